@@ -1,41 +1,58 @@
 """Delete the soft words of an English criterion, and see whether a check remains."""
 
-from plangate.rules.wording import judgement as faults
-from plangate.rules.wording import plain, soft
-from plangate.rules.wording.judgement import Judgement
-from plangate.rules.wording.tokens import split
+from itertools import dropwhile
 
-_EMPTY = (
-    soft.SOFT
-    | plain.AUXILIARIES
-    | plain.DEGREES
-    | plain.DETERMINERS
-    | plain.PREPOSITIONS
-    | plain.JOINERS
-    | plain.REQUESTS
-    | plain.BROAD
-    | plain.LIGHT_VERBS
-)
+from plangate.rules.wording import claims, context, plain, soft
+from plangate.rules.wording import judgement as faults
+from plangate.rules.wording.claims import Claim
+from plangate.rules.wording.judgement import Judgement
+from plangate.rules.wording.tokens import BREAK, NAME, VALUE, Sentence, split
+
+_ENGLISH = plain.AUXILIARIES | plain.DETERMINERS | plain.CONDITIONS | soft.WORKS | soft.RIGHTLY
+_CHECKS = plain.RESULTS | {NAME, VALUE}
 
 
 def judge(text: str) -> Judgement | None:
-    """Return the fault of an English criterion, if it has one."""
-    words, spans = split(text)
-    if len(words) == 1 and words[0] in soft.PLACEHOLDERS:
-        return Judgement(True, *spans[0], *faults.PLACEHOLDER)
-    marked = [at for at, word in enumerate(words) if word in soft.SOFT]
-    if not marked:
+    """Return the worst fault of an English criterion, if it has one."""
+    sentence = split(text)
+    words = sentence.words
+    if words and words[0] in soft.PLACEHOLDERS and _is_placeholder(words):
+        return Judgement(True, *sentence.span(0, 1), *faults.PLACEHOLDER)
+    found = [fault for claim in claims.find(words) if (fault := _weigh(claim, sentence))]
+    if not found or _is_foreign(words):
         return None
-    short = (
-        len(words) <= 5
-        and words[-1] in soft.WORKS | soft.RIGHTLY
-        and words[marked[0]] in soft.WORKS
-    )
-    if short or _EMPTY.issuperset(words):
-        return Judgement(
-            True, spans[marked[0]][0], spans[marked[-1]][1], *faults.NO_OUTCOME
-        )
-    for at in marked:
-        if words[at] in soft.SUBJECTIVE:
-            return Judgement(False, *spans[at], *faults.OPINION)
-    return None
+    return max(found, key=lambda fault: fault.blocks)
+
+
+def _is_placeholder(words: list[str]) -> bool:
+    """Accept "TBD", "Criterion 1" and "TODO: decide later", but not "Todo list is sorted"."""
+    first, *rest = words
+    if first in soft.REMINDERS and rest[:1] == [BREAK]:
+        return _CHECKS.isdisjoint(rest)
+    return set(rest) <= {first, VALUE if "criteri" in first else first}
+
+
+def _weigh(claim: Claim, sentence: Sentence) -> Judgement | None:
+    remains = _remains(claim, sentence.words)
+    if remains > claim.kind.warns_up_to:
+        return None
+    first = claim.start
+    while sentence.words[first] in plain.AUXILIARIES:
+        first += 1
+    blocks = remains <= claim.kind.blocks_up_to
+    return Judgement(blocks, *sentence.span(first, claim.end), *claim.kind.fault)
+
+
+def _remains(claim: Claim, words: list[str]) -> int:
+    """Grade what the criterion says without the claim."""
+    subject = list(dropwhile(plain.REQUESTS.__contains__, words[: claim.start]))
+    tail = words[claim.end :]
+    if claim.before_noun:
+        return context.around_noun(subject, tail)
+    return context.around_predicate(subject, tail)
+
+
+def _is_foreign(words: list[str]) -> bool:
+    """Other languages share words such as "robust" and "responsive" with English."""
+    foreign = sum(word in plain.FOREIGN or not word.isascii() for word in words)
+    return foreign > sum(word in _ENGLISH for word in words)

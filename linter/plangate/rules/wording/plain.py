@@ -3,92 +3,130 @@
 from plangate.rules.wording.soft import words
 
 COPULAS = words("""
-    is are be been being was were remain remains stay stays look looks feel feels seem seems
-    it's that's everything's
+    are be been being everything's feel feels is it's look looks remain remains seem seems stay
+    stays that's was were
 """)
-AUXILIARIES = COPULAS | words(
-    "should must shall will has have does do needs need gets get"
-)
+AUXILIARIES = COPULAS | words("should must shall will has have does do needs-to need-to has-to")
 DEGREES = words("""
-    fully completely very really highly reasonably sufficiently more quite just now all also
-    visually overall totally entirely always successfully enough mostly generally actually
-    end-to-end super extremely much
+    actually all also always both completely end-to-end entirely extremely fully generally highly
+    just more mostly much noticeably now overall quite really reasonably significantly successfully
+    sufficiently super totally very visually
 """)
-DETERMINERS = words("the a an all every each any both its their our this these those")
-PREPOSITIONS = words(
-    "in on for across with of to into at by from throughout under during as"
-)
+DETERMINERS = words("the a an all every each any most both its their our this these those")
+PREPOSITIONS = words("in on for across with of to into at by from throughout under during as")
 JOINERS = words("and or & + ,")
 
 # Openings that ask for a check without adding to it.
-REQUESTS = words(
-    "verify ensure confirm check validate test make-sure make that manually"
-)
+REQUESTS = words("verify ensure confirm check validate test make-sure make keep that manually")
 
 # Nouns so broad that they point at nothing in particular.
 BROAD = words("""
-    it everything things thing stuff they them feature features functionality function code
-    codebase implementation solution system systems app application project product program
-    software service services module modules component components integration integrations
-    logic behavior behaviour change changes fix fixes task tasks work job story phase step stage
-    milestone sprint epic part setup ui ux gui user users experience interface design layout
-    styling style page pages site website screen frontend backend api architecture structure
-    performance quality security reliability stability usability accessibility readability
-    maintainability scalability efficiency speed error errors handling edge corner case cases
-    scenario scenarios situations requirement requirements criteria acceptance goal goals
-    objectives issue issues problem problems bug bugs result results output flow flows workflow
-    workflows process documentation docs platforms browsers devices environments sizes
-    production use review release deployment development testing refactoring refactor cleanup
-    new main core basic general whole entire various different multiple other necessary relevant
-    supported possible common major key next expected required needed standards practices
-    response time times load loading data mobile desktop business together tool
+    acceptance accessibility accuracy animations api app appearance application architecture backend
+    basic behavior behaviour bug bugs business case cases change changes cleanup code codebase
+    coding common complexity component components concerns consistency core corner coupling coverage
+    criteria data degradation design development different docs documentation duplication edge
+    efficiency entire epic error errors everything expectations experience feature features feedback
+    fix fixes flow flows frontend functionality general goal goals gui handling hierarchy impact
+    implementation integration integrations interactions interface issue issues it key latency
+    layout logic look main maintainability major manner memory message messages milestone module
+    modules multiple navigation necessary needed new next objectives other output overhead page
+    pages part performance phase possible practices problem problems product program project quality
+    readability refactor refactoring relevant reliability required requirement requirements response
+    result results scalability scenario scenarios security separation service services setup site
+    situations software solution spacing speed sprint stability stage stakeholders standards step
+    story structure stuff style styling supported system systems task them they thing things time
+    times tool transitions typography ui usability usage user users ux various visual visuals
+    website whole workflow workflows
 """)
 
-# Verbs that say nothing once their adverb is gone: "renders correctly", "loads quickly".
+# Places so broad that naming them narrows nothing: "on all platforms".
+SETTINGS = words("""
+    according agent big browsers charm ci/cd codebases datasets deployment described desktop
+    developers devices discussed environments everyone everywhere expected files future heavy inputs
+    large like load mobile modes normal people per platforms production projects real-world release
+    review right screen screens sizes small spec specification specified testing themes together
+    types typical use variations
+""")
+
+# Verbs that mean "works" once an adverb follows: "renders correctly".
+BEHAVES = words("""
+    behave behaves behaving display displayed displaying displays execute executes executing
+    function functions integrate integrates load loaded loads operate operates operating perform
+    performing performs render rendered rendering renders respond responding responds run running
+    runs scale scales
+""")
+
+# Verbs that say little without their object or adverb: "handles errors gracefully".
 LIGHT_VERBS = words("""
-    run runs running perform performs performing execute executes executing respond responds
-    responding display displays displayed displaying render renders rendered rendering load loads
-    loaded handle handles handling integrate integrates use uses used follow follows scale scales
-    configured set-up structured encapsulated managed manages designed written styled documented
-    provide provides implement add meets function flows processed
+    configured designed documented encapsulated ensures follow follows implements maintain maintains
+    managed manages offers provide provides reviewed set-up structured styled tested use used uses
+    validated written
 """)
 
 # Verbs that state a result.
 RESULTS = words("""
-    return returns returned contain contains containing exist exists pass passes passing fail
-    fails succeed succeeds print prints show shows showing include includes including emit emits
-    raise raises throw throws exit exits equal equals match matches create creates write writes
-    produce produces reject rejects accepts redirects appear appears sends saves stores removes
-    deletes sets opens closes assert asserts compiles builds yields reports detects resolves
-    triggers prevents preserves persists allows enables disables lists outputs explains describes
-    covers verifies confirms validates ensures demonstrates proves can cannot receives sees
+    accepts allows appear appears applied applies assert asserts becomes builds calculates can
+    cannot closes compiles computes confirm confirms contain containing contains converts counts
+    cover covers creates deletes demonstrates describes detects disables emit emits enables equal
+    equals exist exists exit exits explains extracts fail fails finds generates identifies include
+    includes including keeps lints mark marked marks match matches merges opens parses pass passes
+    passing persists preserves prevents print prints produce produces proves raise raises receives
+    redirects reject rejects removes resolves return returned returns saves sees sends sets show
+    showing shows stores succeed succeeds throw throws tracks triggers validates verifies verify
+    writes yields
+""")
+
+# Openings that order a piece of work, whose result can be inspected.
+ORDERS = words("""
+    add added configure create created define document extract implement move register remove rename
+    replace set update updated wire write
 """)
 
 # Words that bring in a definite condition, means or consequence.
 CONDITIONS = words("""
-    when whenever if unless without after before while until once via using even because so
-    where which that whether than not no never only instead regardless offline e.g i.e
+    after because before even how if instead never no not offline once only regardless so than that
+    unless until using via when whenever where whether which while without
 """)
 
 # "Still works" is a claim about the past, which a reviewer can compare with.
-UNCHANGED = words("still continue continues existing unchanged previous")
+UNCHANGED = words("still continue continues existing unchanged previous remain remains")
 
-# What a tool can find clean, correct or complete.
+# A subject that starts with one of these can be run: "npm install works".
+COMMANDS = words("""
+    bun cargo clippy curl docker docker-compose eslint git mypy npm npx pip pnpm pytest ruff tsc uv
+    yarn
+""")
+
+# A subject that ends with one of these has a tool to judge it: "lint is clean".
 CHECKABLE = words("""
-    lint linter linting build builds typecheck tree status diff checkout test tests suite ci
-    ruff mypy eslint clippy tsc vet audit scan compile compilation sort order ordering cookie
-    cookies id ids hash hashes git
+    audit build ci compilation compile cookie cookies diff lint linter linting scan status suite
+    test tests tree typecheck vet working-directory working-tree
+""")
+
+# Terms of the trade that only look soft.
+TERMS = words("""
+    as-well clean-up fail-fast fails-fast fast-forward fast-path fast-refresh friendly-name
+    graceful-shutdown happy-path happy-paths minimal-api natural-key natural-language natural-sort
+    quick-start secure-cookie significant-bit significant-digits significant-figures smooth-scroll
+    well-above well-before well-below well-formed well-known well-under well-within working-copy
+    working-directory working-tree
+""")
+
+# Broad as a modifier ("user experience"), but definite as a subject ("the user is verified").
+THINGS = words("""
+    animations component data error hierarchy interactions interface key layout message module
+    navigation page response service services tool transitions user users
 """)
 
 # Nouns whose number is only a name: "Phase 2".
-NUMBERED = words(
-    "phase step stage milestone sprint task story agent part wave epic criterion"
-)
+NUMBERED = words("phase step stage milestone sprint task story agent part wave epic criterion")
+
+PHRASES = REQUESTS | AUXILIARIES | DEGREES | LIGHT_VERBS
 
 # Common words of other languages in Latin script that English lacks.
 FOREIGN = words("""
-    el la los las le les il lo gli un une una uno um uma der das den dem ein eine het een de du
-    des del della di da dos est sont es esta sono ist sind und et y e que che qui con com avec mit
-    para por pour dans sur su se ne nicht muss soll doit deve debe och ett jest yang dan ve bir
-    ska er og zijn en al nel wird bleibt reste
+    al avec bir bleibt che com con da dan dans das de debe del della dem den der des deve di die
+    doit du e een ein eine el en er es est esta et ett gli het il ist jest la las le les lo los mit
+    muss ne nel nicht och og para por pour que qui reste se sein sind ska soll sono sont su sur um
+    uma un una und une uno ve wird y yang zijn
 """)

@@ -6,93 +6,104 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# Verbs that claim success and nothing else.
+# Claims of success and nothing else.
 WORKS = words("""
-    work works working worked functions functioning behave behaves behaving operates operate
-    functional operational up-and-running
+    does-the-job does-what-it-should functional functioning nothing-breaks nothing-is-broken
+    operational up-and-running work working works works-without-errors
 """)
 
 # States that say the job is over.
 FINISHED = words("""
-    complete completed done finished finalized finalised ready integrated handled addressed
-    achieved accomplished solved dealt-with taken-care-of good-to-go
+    accomplished achieved addressed complete completed dealt-with done finalised finalized finished
+    good-to-go handled solved taken-care-of
 """)
+
+# The same, where naming a purpose adds no check: "ready for launch".
+READY = words("ready integrated")
 
 # The same, but of a named thing these can be checked: "Retry logic implemented".
 PERFORMED = words("""
-    implemented verified validated tested reviewed fixed resolved met satisfied delivered
-    established considered ensured followed applied maintained covered refactored cleaned-up
-    in-place approved accepted successful confirmed
+    cleaned-up considered covered delivered ensured established fixed followed implemented in-place
+    met minimised minimized reduced refactored resolved satisfied simplified successful verified
 """)
+
+# Verbs that are only as definite as their object: "handles edge cases".
+COPES = words("handle handles meet meets satisfies addresses")
 
 # A change for the better, by no stated amount.
 IMPROVED = words("""
-    improve improves improved improvement improvements enhance enhances enhanced optimize
-    optimizes optimized optimise optimises optimised better faster quicker cleaner simpler easier
-    nicer smoother clearer safer streamlined streamline polish modernized hardened
+    better cleaner clearer easier enhance enhanced enhances faster hardened improve improved
+    improves modernized nicer optimise optimised optimises optimize optimized optimizes quicker
+    safer simpler smoother streamline streamlined
 """)
 
 # Adverbs that stand for an expected result.
-RIGHTLY = words("""
-    correctly properly appropriately accordingly gracefully adequately suitably accurately
-    sensibly as-expected as-intended as-designed as-planned as-desired as-it-should as-they-should
-    without-issues without-issue without-problems without-any-issues without-any-problems
-    without-bugs
+FITTINGLY = words("properly appropriately adequately suitably sensibly")
+RIGHTLY = FITTINGLY | words("""
+    accurately as-designed as-desired as-expected as-intended as-planned correctly gracefully
+    no-bugs no-issues no-problems without-any-issues without-any-problems without-bugs without-issue
+    without-issues without-problems
 """)
 
 # The adjectives for the same.
-RIGHT = words(
-    "correct proper appropriate accurate adequate suitable graceful sufficient ok okay"
-)
+RIGHT = words("correct proper accurate graceful ok okay")
 
-# Praise that has no technical sense.
+# Praise that has no technical sense, wherever it stands.
 SUBJECTIVE = words("""
-    intuitive intuitively user-friendly developer-friendly beginner-friendly mobile-friendly
-    elegant elegantly beautiful beautifully nice nicely polished professional sleek slick
-    attractive appealing pleasing pleasant delightful engaging seamless seamlessly flawless
-    flawlessly robust robustly maintainable understandable idiomatic high-quality good-quality
-    production-ready production-quality production-grade enterprise-grade future-proof bug-free
-    best-practices best-practice well-structured well-organized well-organised well-written
-    well-designed well-documented well-tested well-architected well-commented easy-to-use
-    easy-to-read easy-to-understand easy-to-follow easy-to-maintain easy-to-extend
-    easy-to-navigate self-explanatory excellent awesome satisfactory decent rock-solid
-    performant snappy scalable makes-sense make-sense helpful effortless effortlessly
+    aesthetic aesthetically appealing attractive awesome beautiful beautifully beginner-friendly
+    best-practice best-practices bug-free bulletproof decent delightful developer-friendly easily
+    easy-to-extend easy-to-follow easy-to-maintain easy-to-navigate easy-to-read easy-to-understand
+    easy-to-use effortless effortlessly elegant elegantly engaging enjoyable enterprise-grade
+    ergonomic excellent flawless flawlessly frictionless future-proof good-quality gorgeous
+    hassle-free helpful high-quality idiomatic intuitive intuitively maintainable make-sense
+    makes-sense mobile-friendly nice nicely performant pleasant pleasing polished production-grade
+    production-quality production-ready professional ready-for-production robust robustly rock-solid
+    satisfactory satisfying scalable seamless seamlessly self-explanatory sleek slick snappy
+    stunning top-notch understandable user-friendly well-architected well-balanced well-commented
+    well-defined well-designed well-documented well-formatted well-integrated well-named
+    well-organised well-organized well-structured well-tested well-thought-out well-written
+    world-class
 """)
 
-# Praise that is also a technical term: "clean checkout", "stable sort", "secure cookie".
-QUALITY = words("""
-    good great fine well clean cleanly clear clearly simple easy easily smooth smoothly readable
-    reliable reliably stable secure securely safe responsive consistent consistently modern
-    modular reusable extensible flexible usable accessible tidy neat solid resilient useful
-    meaningful informative comprehensive thorough thoroughly sensible reasonable acceptable
-    effective effectively concise natural organized coherent cohesive friendly testable perfect
-    perfectly happy diverse realistic actionable
+# Praise that decides a criterion as its predicate, and is often harmless before a noun.
+PRAISE = words("""
+    actionable appropriate coherent cohesive comfortable comprehensive concise convenient
+    discoverable diverse easy effective effectively extensible feels-right fine fluid friendly good
+    great happy informative insightful looks-right meaningful modern natural naturally neat perfect
+    perfectly realistic recognizable reliable resilient sensible smooth smoothly straightforward
+    subtle suitable thorough thoroughly tidy uncluttered usable useful well
 """)
+
+# Praise that is also a technical term: "clean checkout", "secure cookie", "clear the cache".
+QUALITY = words("""
+    clean cleanly clear clearly enough flexible legible modular organized readable reliably reusable
+    secure securely simple solid sufficient testable
+""")
+
+# Praise that is as often a property to test: "stable order", "responsive grid".
+PROPERTY = words("stable responsive consistent consistently accessible")
 
 # Amounts with no number.
+TOLERABLE = words("""
+    acceptable acceptably adequate excessive noticeable reasonable significant tolerable too-slow
+    unacceptable
+""")
 UNMEASURED = words("""
-    fast quick quickly rapidly promptly slow efficient efficiently optimal optimally lightweight
-    minimal negligible timely noticeable noticeably significantly
+    efficient efficiently fast high-performance lightweight low-latency minimal negligible optimal
+    optimally promptly quick quickly rapidly timely
 """)
 
 # Whole criteria that only hold the place of one.
-PLACEHOLDERS = words("""
-    tbd tba tbc todo to-do fixme wip n/a na none nil null nothing xxx placeholder unknown pending
-    later yes lgtm pass passes test tests testing success same ditto etc to-be-determined
-    to-be-defined to-be-decided to-be-confirmed to-be-added not-applicable see-above see-below
-    see-description see-title as-above same-as-above as-described as-discussed as-specified
-    criteria criterion acceptance-criteria acceptance-criterion lorem-ipsum no-issues no-problems
-    no-bugs fill-in fill-in-later fill-this-in
+REMINDERS = words("tbd tba tbc todo fixme n/a")
+PLACEHOLDERS = REMINDERS | words("""
+    acceptance-criteria acceptance-criterion as-above criteria criterion ditto etc fill-in
+    fill-in-later fill-this-in later lgtm lorem-ipsum na nil none not-applicable nothing null pass
+    passes pending placeholder same-as-above see-above see-below see-description see-title success
+    test tested testing tests to-be-added to-be-confirmed to-be-decided to-be-defined
+    to-be-determined to-do unknown wip xxx yes
 """)
 
-SOFT = (
-    WORKS
-    | FINISHED
-    | PERFORMED
-    | IMPROVED
-    | RIGHTLY
-    | RIGHT
-    | SUBJECTIVE
-    | QUALITY
-    | UNMEASURED
+SOFT = WORKS.union(
+    FINISHED | READY | PERFORMED | COPES | IMPROVED | RIGHTLY | RIGHT,
+    SUBJECTIVE | PRAISE | QUALITY | PROPERTY | TOLERABLE | UNMEASURED,
 )
