@@ -32,6 +32,7 @@ All requirements are [met]
 The code is [clean and maintainable]
 The booking form is [easy to use]
 [Good] user experience
+[Intuitive] date picker
 [Proper] error handling
 The gallery [loads quickly]
 Latency is [acceptable] under heavy load
@@ -44,8 +45,10 @@ The wizard has three steps and is [intuitive]
 All tests pass and everything [works correctly]
 The code is [clean] and the tests pass
 Exports invoices [quickly]
+[Easily] add notes
+[Helpful] hint shown
 Existing coupons still [work]
-Export of archived invoices [works correctly]
+Export to archived folders [works correctly]
 Checkout form [works] on mobile
 Nested coupon group discounts [work]
 CHANGELOG.md [finished]
@@ -64,6 +67,8 @@ Works without a network connection
 Works on Python 3.12
 Search works: "cafe" finds "café"
 npm install works
+`make lint` clean
+The --base flag works
 The gallery loads quickly (under 2 s)
 Tests pass
 Status is done

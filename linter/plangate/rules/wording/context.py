@@ -3,12 +3,12 @@
 from itertools import pairwise
 
 from plangate.rules.wording import plain, soft
-from plangate.rules.wording.tokens import BREAK, NAME, VALUE
+from plangate.rules.wording.tokens import BREAK, COMMAND, NAME, VALUE
 
 # What remains, from least to most.
 NOTHING = 0  # "The system [works]"
 TOPIC = 1  # "Login [works]"
-AREA = 2  # "Nested namespace imports [work]", "Login [works] on mobile"
+AREA = 2  # "Nested coupon group discounts [work]", "Login [works] on mobile"
 ACTION = 3  # "Parser sorts rows [correctly]"
 DETAIL = 4  # "Export of archived orders to CSV [works]"
 CASE = 5  # "Search [works] with accented names"
@@ -16,8 +16,8 @@ CONDITION = 6  # "Search [works] without an index"
 RESULT = 7  # "Search [correctly] returns the newest first"
 FIGURE = 8  # "Search [is fast]: under 200 ms"
 
-# The most words that a subject of each grade has, not counting empty ones.
-_TOPIC_WORDS = 2
+# The most words that a subject of each grade has, not counting empty ones. A compound is two.
+_TOPIC_WORDS = 3
 _AREA_WORDS = 4
 _DETAIL_WORDS = 6
 
@@ -25,18 +25,19 @@ _GRAMMAR = plain.AUXILIARIES.union(
     plain.DEGREES, plain.DETERMINERS, plain.PREPOSITIONS, plain.JOINERS, [BREAK]
 )
 _EMPTY = _GRAMMAR.union(plain.BROAD, plain.LIGHT_VERBS, soft.SOFT)
-_EMPTY_TAIL = _EMPTY | plain.SETTINGS | plain.BEHAVES
+_EMPTY_TAIL = _EMPTY | plain.SETTINGS
+_RESULTS = plain.RESULTS | {COMMAND}
 _DEFINITE = plain.CONDITIONS | {NAME, VALUE}
 _NARROWS_TAIL = plain.PREPOSITIONS - {"as"}
-_NARROWING = plain.PREPOSITIONS.union(plain.UNCHANGED, plain.AUXILIARIES, [NAME, VALUE, BREAK])
+_NARROWING = (plain.PREPOSITIONS - {"of"}).union(plain.UNCHANGED, plain.AUXILIARIES, [BREAK])
 
 
 def around_predicate(subject: list[str], tail: list[str]) -> int:
     """Grade the words on both sides of a claim such as "is robust"."""
     before, after = max(_of_subject(subject), _of_ends(subject)), _of_tail(tail)
     if max(before, after) > DETAIL and _is_empty_clause(subject, tail):
-        return DETAIL
-    return CASE if NAME in subject and before == after == DETAIL else max(before, after)
+        return ACTION
+    return max(before, after)
 
 
 def around_noun(before: list[str], after: list[str]) -> int:
@@ -47,17 +48,20 @@ def around_noun(before: list[str], after: list[str]) -> int:
         grade = _of_subject(before[1:] + after)
         return max(grade, CASE if grade else DETAIL)
     grade = _of_subject(before + after)
+    if grade == TOPIC and (before or after[-1].endswith(("ed", "wn"))):
+        return ACTION  # a statement, where "intuitive search" is only a label
     # In "shows an appropriate message" the verb has no object of its own to check.
-    hollow = len(before) <= _AREA_WORDS and _EMPTY.issuperset(after) and grade == RESULT
+    hollow = len(before) <= 2 and _EMPTY.issuperset(after) and grade == RESULT
     return DETAIL if hollow and _DEFINITE.isdisjoint(before) else grade
 
 
 def _of_subject(words: list[str]) -> int:
-    if not plain.RESULTS.isdisjoint(words):
+    if not _RESULTS.isdisjoint(words):
         return RESULT
-    if not plain.CONDITIONS.isdisjoint(words):
-        return CONDITION
-    size = sum(word not in _EMPTY for word in words)
+    content = [word for word in words if word not in _EMPTY]
+    if not _DEFINITE.isdisjoint(content):
+        return DETAIL if set(content) == {NAME} else CONDITION
+    size = sum(1 + ("-" in word) for word in content)
     if size > _DETAIL_WORDS:
         return CASE
     if size > _AREA_WORDS or not _NARROWING.isdisjoint(words):
@@ -85,11 +89,12 @@ def _of_tail(words: list[str]) -> int:
         return AREA if _NARROWS_TAIL.intersection(words) and not _is_blanket(words) else NOTHING
     if VALUE in words:
         return FIGURE
-    if not plain.RESULTS.isdisjoint(words):
+    if not _RESULTS.isdisjoint(words):
         return RESULT
     if not _DEFINITE.isdisjoint(words):
         return CONDITION
-    return DETAIL if _is_blanket(words) else CASE
+    one_more_adjective = len(words) == 2 and words[0] in plain.JOINERS
+    return DETAIL if one_more_adjective or _is_blanket(words) else CASE
 
 
 def _is_blanket(tail: list[str]) -> bool:

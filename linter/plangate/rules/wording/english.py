@@ -6,10 +6,10 @@ from plangate.rules.wording import claims, context, plain, soft
 from plangate.rules.wording import judgement as faults
 from plangate.rules.wording.claims import Claim
 from plangate.rules.wording.judgement import Judgement
-from plangate.rules.wording.tokens import BREAK, NAME, VALUE, Sentence, split
+from plangate.rules.wording.tokens import BREAK, COMMAND, NAME, VALUE, Sentence, split
 
 _ENGLISH = plain.AUXILIARIES | plain.DETERMINERS | plain.CONDITIONS | soft.WORKS | soft.RIGHTLY
-_CHECKS = plain.RESULTS | {NAME, VALUE}
+_CHECKS = plain.RESULTS | {COMMAND, NAME, VALUE}
 
 
 def judge(text: str) -> Judgement | None:

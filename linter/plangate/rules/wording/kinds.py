@@ -30,6 +30,11 @@ _WORKS_RIGHTLY = Kind(AREA, CASE, faults.NO_OUTCOME)  # "works correctly"
 _BEHAVES_RIGHTLY = Kind(TOPIC, CASE, faults.NO_EXPECTATION)  # "renders correctly"
 _BROAD_PRAISE = Kind(NOTHING, DETAIL, faults.OPINION)  # "clean code", unlike "clean checkout"
 
+_CLEAN = soft.words("clean cleanly")  # of anything specific, it means that a tool finds no fault
+_SUBJECTIVE_ADVERBS = frozenset(
+    word for word in soft.SUBJECTIVE if word.endswith("ly") and "-" not in word
+)
+
 # The first row that shares a word with the claim decides.
 _AS_PREDICATE = (
     (soft.SUBJECTIVE, Kind(AREA, FIGURE, faults.OPINION)),
@@ -38,22 +43,25 @@ _AS_PREDICATE = (
     (soft.PRAISE, Kind(AREA, RESULT, faults.OPINION)),
     (soft.WORKS, Kind(TOPIC, DETAIL, faults.NO_OUTCOME)),
     (soft.IMPROVED, Kind(NOTHING, CASE, faults.NO_MEASURE)),
+    (soft.FITTINGLY - {"properly"}, Kind(NOTHING, RESULT, faults.NO_EXPECTATION)),
     (soft.FITTINGLY, Kind(NOTHING, DETAIL, faults.NO_EXPECTATION)),
     (soft.RIGHTLY, Kind(NOTHING, ACTION, faults.NO_EXPECTATION)),
     (soft.RIGHT, Kind(NOTHING, DETAIL, faults.NO_EXPECTATION)),
-    (soft.QUALITY, Kind(NOTHING, CASE, faults.OPINION)),
+    (soft.QUALITY - _CLEAN, Kind(NOTHING, CASE, faults.OPINION)),
+    (_CLEAN, Kind(NOTHING, ACTION, faults.OPINION)),
     (soft.READY, Kind(NOTHING, CASE, faults.NO_FINISH_LINE)),
     (soft.FINISHED, Kind(NOTHING, DETAIL, faults.NO_FINISH_LINE)),
     (soft.PERFORMED, Kind(NOTHING, NOTHING, faults.NO_FINISH_LINE)),
     (soft.PROPERTY, Kind(NEVER, AREA, faults.OPINION)),
 )
 _BEFORE_NOUN = (
-    (soft.SUBJECTIVE, Kind(NOTHING, FIGURE, faults.OPINION)),
+    (_SUBJECTIVE_ADVERBS, Kind(NOTHING, FIGURE, faults.OPINION)),
+    (soft.SUBJECTIVE, Kind(TOPIC, FIGURE, faults.OPINION)),
     (soft.TOLERABLE, Kind(NOTHING, RESULT, faults.NO_MEASURE)),
-    (soft.UNMEASURED, Kind(NOTHING, AREA, faults.NO_MEASURE)),
+    (soft.UNMEASURED, Kind(NOTHING, ACTION, faults.NO_MEASURE)),
     (soft.PRAISE, Kind(NOTHING, DETAIL, faults.OPINION)),
     (soft.IMPROVED, Kind(NOTHING, DETAIL, faults.NO_MEASURE)),
-    (soft.FITTINGLY, Kind(NOTHING, AREA, faults.NO_EXPECTATION)),
+    (soft.FITTINGLY, Kind(NOTHING, ACTION, faults.NO_EXPECTATION)),
     (soft.RIGHT | soft.RIGHTLY | soft.COPES, Kind(NOTHING, NOTHING, faults.NO_EXPECTATION)),
     (soft.QUALITY | soft.PROPERTY, Kind(NEVER, NOTHING, faults.OPINION)),
     (soft.WORKS, Kind(NOTHING, NOTHING, faults.NO_OUTCOME)),

@@ -27,16 +27,16 @@ BROAD = words("""
     criteria data degradation design development different docs documentation duplication edge
     efficiency entire epic error errors everything expectations experience feature features feedback
     fix fixes flow flows frontend functionality general goal goals gui handling hierarchy impact
-    implementation integration integrations interactions interface issue issues it key latency
-    layout logic look main maintainability major manner memory message messages milestone module
-    modules multiple navigation necessary needed new next objectives other output overhead page
-    pages part performance phase possible practices problem problems product program project quality
-    readability refactor refactoring relevant reliability required requirement requirements response
-    result results scalability scenario scenarios security separation service services setup site
-    situations software solution spacing speed sprint stability stage stakeholders standards step
-    story structure stuff style styling supported system systems task them they thing things time
-    times tool transitions typography ui usability usage user users ux various visual visuals
-    website whole workflow workflows
+    implementation integration integrations interactions interface interfaces issue issues it key
+    latency layout logic look main maintainability major manner memory message messages milestone
+    module modules multiple navigation necessary needed new next objectives other output overhead
+    page pages part performance phase possible practices problem problems product program project
+    quality readability refactor refactoring relevant reliability required requirement requirements
+    response result results scalability scenario scenarios security separation service services
+    setup site situations software solution spacing speed sprint stability stage stakeholders
+    standards step story structure structures stuff style styling supported system systems task them
+    they thing things time times tool transitions typography ui usability usage user users ux
+    various visual visuals website whole workflow workflows
 """)
 
 # Places so broad that naming them narrows nothing: "on all platforms".
@@ -85,7 +85,7 @@ ORDERS = words("""
 # Words that bring in a definite condition, means or consequence.
 CONDITIONS = words("""
     after because before even how if instead never no not offline once only regardless so than that
-    unless until using via when whenever where whether which while without
+    unless until using via what what's when whenever where whether which while without
 """)
 
 # "Still works" is a claim about the past, which a reviewer can compare with.

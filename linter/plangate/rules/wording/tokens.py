@@ -7,6 +7,7 @@ from typing import NamedTuple
 from plangate.rules.wording import markup, plain, soft
 
 NAME = "<name>"  # an identifier, a path or code
+COMMAND = "<command>"  # several words of code
 VALUE = "<value>"  # a number, a quotation or a comparison
 BREAK = "<break>"  # punctuation that ends a statement
 
@@ -20,7 +21,6 @@ _PHRASES = frozenset(
 )
 _LONGEST_PHRASE = 4
 _FIRST_PAIRS = frozenset(tuple(phrase.split("-")[:2]) for phrase in _PHRASES)
-_BEFORE_IDLE_NUMBER = plain.NUMBERED | {"all"}
 
 
 class Sentence(NamedTuple):
@@ -59,6 +59,8 @@ def _classify(token: str) -> str:
         return NAME if token[0].islower() and token.isascii() else token.lower()
     if token in _BREAKS:
         return BREAK
+    if token[0] == "`" and " " in token:
+        return COMMAND
     word = token.lower().replace("\u2019", "'")
     if word in plain.JOINERS or _is_compound(word):
         return word
@@ -74,7 +76,7 @@ def _is_compound(word: str) -> bool:
 def _read_in_place(words: list[str], tokens: list[str]) -> None:
     """Read the 2 of "Phase 2" as no value, and the "Done" of "moves to Done" as a name."""
     for at, before in enumerate(tokens[:-1], 1):
-        if words[at] == VALUE and words[at - 1] in _BEFORE_IDLE_NUMBER:
+        if words[at] == VALUE and (words[at - 1] in plain.NUMBERED or words[:at] == ["all"]):
             words[at] = words[at - 1]
         elif words[at] in soft.SOFT and tokens[at].istitle() and before.islower():
             words[at] = NAME
