@@ -47,12 +47,12 @@ The code is [clean] and the tests pass
 Exports invoices [quickly]
 [Easily] add notes
 [Helpful] hint shown
-Existing coupons still [work]
+Existing features still [work]
 Export to archived folders [works correctly]
 Checkout form [works] on mobile
 Nested coupon group discounts [work]
 CHANGELOG.md [finished]
-Webhooks fire [correctly]
+Missing avatars are [handled gracefully]
 Document caching [best practices]
 Shows an [appropriate] message
 No [noticeable] flicker

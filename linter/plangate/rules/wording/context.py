@@ -50,6 +50,8 @@ def around_noun(before: list[str], after: list[str]) -> int:
     grade = _of_subject(before + after)
     if grade == TOPIC and (before or after[-1].endswith(("ed", "wn"))):
         return ACTION  # a statement, where "intuitive search" is only a label
+    if grade == DETAIL and before:
+        return CASE
     # In "shows an appropriate message" the verb has no object of its own to check.
     hollow = len(before) <= 2 and _EMPTY.issuperset(after) and grade == RESULT
     return DETAIL if hollow and _DEFINITE.isdisjoint(before) else grade
@@ -61,7 +63,13 @@ def _of_subject(words: list[str]) -> int:
     content = [word for word in words if word not in _EMPTY]
     if not _DEFINITE.isdisjoint(content):
         return DETAIL if set(content) == {NAME} else CONDITION
-    size = sum(1 + ("-" in word) for word in content)
+    if content and plain.UNCHANGED.issuperset(content):
+        return ACTION
+    return _of_phrase(words, size=sum(1 + ("-" in word) for word in content))
+
+
+def _of_phrase(words: list[str], size: int) -> int:
+    """Grade a subject that states no result or condition by its size and shape."""
     if size > _DETAIL_WORDS:
         return CASE
     if size > _AREA_WORDS or not _NARROWING.isdisjoint(words):
@@ -93,8 +101,9 @@ def _of_tail(words: list[str]) -> int:
         return RESULT
     if not _DEFINITE.isdisjoint(words):
         return CONDITION
-    one_more_adjective = len(words) == 2 and words[0] in plain.JOINERS
-    return DETAIL if one_more_adjective or _is_blanket(words) else CASE
+    if len(words) == 2 and words[0] in plain.JOINERS:
+        return DETAIL  # only one more adjective
+    return ACTION if _is_blanket(words) and "," not in words else CASE
 
 
 def _is_blanket(tail: list[str]) -> bool:

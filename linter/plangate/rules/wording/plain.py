@@ -106,10 +106,10 @@ CHECKABLE = words("""
 # Terms of the trade that only look soft.
 TERMS = words("""
     as-well clean-up fail-fast fails-fast fast-forward fast-path fast-refresh friendly-name
-    graceful-shutdown happy-path happy-paths minimal-api natural-key natural-language natural-sort
-    quick-start secure-cookie significant-bit significant-digits significant-figures smooth-scroll
-    well-above well-before well-below well-formed well-known well-under well-within working-copy
-    working-directory working-tree
+    graceful-shutdown happy-path happy-paths integrated-into integrated-with minimal-api natural-key
+    natural-language natural-sort quick-start secure-cookie significant-bit significant-digits
+    significant-figures smooth-scroll well-above well-before well-below well-formed well-known
+    well-under well-within working-copy working-directory working-tree
 """)
 
 # Broad as a modifier ("user experience"), but definite as a subject ("the user is verified").
