@@ -1,0 +1,149 @@
+"""Reads and writes a project's files. Paths are relative to its root, with forward slashes."""
+
+import os
+import stat
+from collections.abc import Mapping
+from contextlib import suppress
+from json import detect_encoding
+
+from plangate.diagnostic import Location, Place, Unreadable
+from plangate.syntax.document import Document
+
+MAX_BYTES = 16 * 2**20
+_FIRST_READ = 2**16
+# Without O_NONBLOCK, opening a named pipe would wait for a writer.
+_FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+class Files:
+    def __init__(self, root: str, unsaved: Mapping[str, str]) -> None:
+        self.root = root
+        self.unsaved = unsaved
+        self._texts = dict(unsaved)
+        self._documents: dict[str, Document] = {}
+        # By path, for the files that were not plain UTF-8.
+        self.encodings: dict[str, str] = {}
+
+    def absolute(self, path: str) -> str:
+        return f"{self.root}/{path}"
+
+    def exists(self, path: str) -> bool:
+        """True for a file or a folder, on disk or in the editor."""
+        return os.path.lexists(self.absolute(path)) or any(within(p, path) for p in self.unsaved)
+
+    def names(self, folder: str) -> list[str]:
+        """What is in a folder, sorted. Nothing, if there is no such folder."""
+        try:
+            names = set(os.listdir(self.absolute(folder)))
+        except (FileNotFoundError, NotADirectoryError):
+            names = set()
+        below = (path for path in self.unsaved if path.startswith(folder + "/"))
+        return sorted(names.union(path[len(folder) + 1 :].partition("/")[0] for path in below))
+
+    def text(self, path: str) -> str:
+        """Line ends are kept as they are. Raises `Unreadable`."""
+        text = self._texts.get(path)
+        if text is None:
+            data = _read(self.absolute(path))
+            encoding = detect_encoding(data)
+            text = self._texts[path] = _decode(data, encoding)
+            if encoding != "utf-8":
+                self.encodings[path] = encoding
+        return text
+
+    def document(self, path: str) -> Document:
+        if path not in self._documents:
+            try:
+                self._documents[path] = Document(path, self.text(path))
+            except Unreadable:
+                self._documents[path] = Document(path, "")
+        return self._documents[path]
+
+    def locate(self, place: Place) -> Location:
+        return self.document(place.path).locate(place)
+
+    def encoded(self, path: str, text: str) -> bytes | None:
+        """New text in the file's own encoding, or None if the file changed since it was read."""
+        data = _read(self.absolute(path))
+        encoding: str = detect_encoding(data)
+        if _decode(data, encoding) != self.text(path):
+            return None
+        if encoding in ("utf-16", "utf-32"):  # these codecs would write this machine's byte order
+            encoding += "-le" if data.startswith(b"\xff") else "-be"
+            text = "\ufeff" + text
+        return text.encode(encoding, "backslashreplace")
+
+
+def within(path: str, folder: str) -> bool:
+    """Whether a path is the folder or lies below it. The root is the empty path."""
+    return not folder or path == folder or path.startswith(folder + "/")
+
+
+def relative(path: str, root: str) -> str:
+    """An absolute path as the project spells it. Outside the project, it starts with `..`."""
+    try:
+        spelled = os.path.relpath(path, root).replace(os.sep, "/")
+    except ValueError:  # another drive
+        return ".."
+    return "" if spelled == "." else spelled
+
+
+def write(path: str, data: bytes) -> None:
+    """Replaces the file at an absolute path whole or not at all, and keeps its permissions."""
+    write_all({path: data})
+
+
+def write_all(contents: Mapping[str, bytes]) -> None:
+    """No file is replaced until all are safely on disk, so a full disk changes none."""
+    suffix = f".tmp.{os.getpid()}"
+    try:
+        for path, data in contents.items():
+            _discard(path + suffix)
+            with open(path + suffix, "xb") as file:
+                file.write(data)
+            with suppress(FileNotFoundError):
+                os.chmod(path + suffix, stat.S_IMODE(os.stat(path).st_mode))
+        for path in contents:
+            os.replace(path + suffix, path)
+    except BaseException:
+        for path in contents:
+            _discard(path + suffix)
+        raise
+
+
+def _discard(path: str) -> None:
+    with suppress(OSError):
+        os.unlink(path)
+
+
+def _read(path: str) -> bytes:
+    try:
+        descriptor = os.open(path, _FLAGS)
+        try:
+            data = os.read(descriptor, _FIRST_READ)
+            return data if 0 < len(data) < _FIRST_READ else data + _rest(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        help = "make it a readable file, or delete it"
+        raise Unreadable(f"cannot be read: {error.strerror}", help) from None
+
+
+def _rest(descriptor: int) -> bytes:
+    status = os.fstat(descriptor)
+    if not stat.S_ISREG(status.st_mode):
+        raise Unreadable("is not a regular file", "replace it with one, or delete it")
+    if status.st_size > MAX_BYTES:
+        raise Unreadable(f"is larger than {MAX_BYTES >> 20} MiB", "move the bulk to another file")
+    with open(descriptor, "rb", closefd=False) as file:
+        return file.read(MAX_BYTES)
+
+
+def _decode(data: bytes, encoding: str) -> str:
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        raise Unreadable("is not UTF-8 or UTF-16 text", "save it as UTF-8") from None
+    if "\0" in text:
+        raise Unreadable("is binary, not text", "restore the file, or delete it")
+    return text

@@ -1,0 +1,34 @@
+"""Asks git questions, without letting a repository's own settings start programs."""
+
+import os
+import subprocess
+
+from plangate.diagnostic import UserError
+
+_GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "log.showSignature=false")
+
+
+class GitError(UserError):
+    """git is missing, or it said no."""
+
+
+def git(folder: str, *arguments: str) -> str:
+    """The output of a git command, less its last line end."""
+    try:
+        done = subprocess.run(
+            [*_GIT, *arguments], cwd=folder, stdin=subprocess.DEVNULL, capture_output=True
+        )
+    except OSError as error:
+        raise GitError(f"git cannot be started: {error.strerror}", "install git") from None
+    if done.returncode:
+        reason = os.fsdecode(done.stderr).strip().partition("\n")[0]
+        raise GitError(f"git {arguments[0]} failed: {reason or f'exit status {done.returncode}'}")
+    return os.fsdecode(done.stdout).removesuffix("\n")
+
+
+def ask(folder: str, *arguments: str) -> str | None:
+    """The same, but None where there is no git, no repository or no answer."""
+    try:
+        return git(folder, *arguments)
+    except GitError:
+        return None

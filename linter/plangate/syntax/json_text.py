@@ -1,0 +1,134 @@
+"""JSON values from the standard parser, and their positions from a token scan."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from plangate.diagnostic import Route, Unreadable
+from plangate.syntax.text import quote
+from plangate.syntax.values import MAX_DEPTH, Member, Members, number, too_deep
+
+_NESTS = (dict, list)
+_TOKEN = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[\[\]{}]|[^\s\[\]{},:"]++'
+
+
+class _RepeatedKey(Exception):
+    pass
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    value = dict(pairs)
+    if len(value) < len(pairs):
+        raise _RepeatedKey
+    return value
+
+
+def _constant(name: str) -> None:
+    raise Unreadable(f"is not valid JSON: it holds {name}", "write a number, or put it in quotes")
+
+
+_STRICT = json.JSONDecoder(object_pairs_hook=_object, parse_float=number, parse_constant=_constant)
+_LENIENT = json.JSONDecoder(parse_float=number, parse_constant=_constant)
+
+
+def parse(text: str) -> tuple[Any, list[Unreadable]]:
+    """The value, and a problem for each repeated key, of which the last one counts."""
+    try:
+        return _decode(_STRICT, text), []
+    except _RepeatedKey:
+        return _decode(_LENIENT, text), list(_repeated_keys(text))
+
+
+def _decode(decoder: json.JSONDecoder, text: str) -> Any:
+    try:
+        value = decoder.decode(text)
+    except json.JSONDecodeError as error:
+        raise _explain(error) from None
+    except RecursionError:
+        raise too_deep() from None
+    except ValueError:
+        raise Unreadable("holds a number too long to read", "put it in quotes") from None
+    if text.count("[") + text.count("{") > MAX_DEPTH:
+        _limit_depth(value)
+    return value
+
+
+def _limit_depth(value: object) -> None:
+    level: Iterable[object] = [value]
+    for _ in range(MAX_DEPTH + 1):
+        holders = [v.values() if isinstance(v, dict) else v for v in level if isinstance(v, _NESTS)]
+        if not holders:
+            return
+        level = chain.from_iterable(holders)
+    raise too_deep()
+
+
+def _explain(error: json.JSONDecodeError) -> Unreadable:
+    """Names the usual causes, in words that are the same in every Python version."""
+    text, at = error.doc, error.pos
+    before, rest = text[:at].rstrip(), text[at:]
+    if not text.strip():
+        return Unreadable("is empty", "write a JSON object in it, or delete it")
+    if re.match(r",\s*[\]}]", rest):
+        cause, help = "a trailing comma", "remove the comma"
+    elif before.endswith(",") and rest.startswith(("]", "}")):
+        cause, help, at = "a trailing comma", "remove the comma", len(before) - 1
+    elif rest.startswith(("//", "/*", "#")):
+        cause, help = "a comment", "remove it; JSON has no comments"
+    elif rest.startswith("```"):
+        cause, help = "a Markdown code fence", "remove the ``` lines"
+    elif rest.startswith(("'", "“", "”", "‘")):
+        cause, help = "the wrong kind of quotes", 'use straight double quotes (")'
+    elif not rest.strip() or error.msg.startswith("Unterminated"):
+        cause, help = "it ends too early", "finish the file, or restore it"
+        at = min(at, len(text.rstrip()) - 1)
+    elif "escape" in error.msg:
+        cause, help = "a lone backslash", "double it, or write paths with /"
+    elif "control" in error.msg:
+        cause, help = "a line break or tab inside quotes", r"close the quote, or write \n or \t"
+    else:
+        cause, help = error.msg[0].lower() + error.msg[1:], "correct the JSON at this spot"
+    return Unreadable(f"is not valid JSON: {cause}", help, at)
+
+
+def _repeated_keys(text: str) -> Iterator[Unreadable]:
+    seen: set[tuple[int, str | int]] = set()
+    for route, member, parent in _scan(text):
+        if route and (parent, route[-1]) in seen:
+            message = f"has the key {quote(str(route[-1]))} twice"
+            yield Unreadable(message, "keep one: only the last counts", member.key_start)
+        elif route:
+            seen.add((parent, route[-1]))
+
+
+def members(text: str) -> Members:
+    """Where each value of valid JSON stands."""
+    return {route: member for route, member, _ in _scan(text)}
+
+
+def _scan(text: str) -> Iterator[tuple[Route, Member, int]]:
+    """Each value as it ends: its route, its offsets, and the offset of what holds it."""
+    holders: list[tuple[Route, int, int, int, int, int]] = []
+    route: Route = ()
+    key: re.Match[str] | None = None
+    holder, items = -1, 0
+    for token in re.finditer(_TOKEN, text):
+        start, end = token.span()
+        if text[start] in "]}":
+            here = route
+            route, holder, items, key_start, key_end, start = holders.pop()
+            yield here, Member(key_start, key_end, start, end), holder
+        elif key is None and holders and text[holder] == "{":
+            key = token
+        else:
+            name = items if key is None else json.loads(key[0]) if "\\" in key[0] else key[0][1:-1]
+            here = (*route, name) if holders else ()
+            key_start, key_end = key.span() if key else (start, start)
+            key, items = None, items + 1
+            if text[start] in "[{":
+                holders.append((route, holder, items, key_start, key_end, start))
+                route, holder, items = here, start, 0
+            else:
+                yield here, Member(key_start, key_end, start, end), holder

@@ -1,0 +1,59 @@
+"""The JSON Schemas. A compiled copy clears valid values, so jsonschema loads only for faults."""
+
+import json
+import os
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+from plangate.diagnostic import Place, Route
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+_SUFFIX = ".schema.json"
+
+
+class Problem(NamedTuple):
+    route: Route
+    message: str
+    help: str
+    on_key: bool = False
+
+    def place(self, path: str) -> Place:
+        return Place(path, self.route, on_key=self.on_key)
+
+
+def _folder() -> str:
+    """Inside the package once it is installed; at the top of a checkout."""
+    installed = os.path.join(_PACKAGE, "schemas")
+    return installed if os.path.isdir(installed) else os.path.join(_PACKAGE, "../../schemas")
+
+
+def names() -> list[str]:
+    return sorted(name.removesuffix(_SUFFIX) for name in os.listdir(_folder()) if _SUFFIX in name)
+
+
+def source(name: str) -> str:
+    with open(os.path.join(_folder(), name + _SUFFIX), encoding="utf-8") as file:
+        return file.read()
+
+
+@cache
+def _compiled(name: str) -> Callable[[object], object]:
+    import fastjsonschema
+
+    schema = json.loads(source(name))
+    validate: Callable[[object], object] = fastjsonschema.compile(
+        schema, use_default=False, use_formats=False, detailed_exceptions=False
+    )
+    return validate
+
+
+def problems(name: str, value: Any) -> list[Problem]:
+    """Everything in the value that the named schema forbids."""
+    try:
+        _compiled(name)(value)
+    except (ValueError, OverflowError):
+        from plangate.syntax.schema_errors import explain
+
+        return explain(name, value)
+    return []

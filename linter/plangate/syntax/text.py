@@ -1,0 +1,43 @@
+"""Small helpers for the words that we print."""
+
+import re
+from collections.abc import Sequence
+
+_DIGITS = re.compile(r"[0-9]+")
+
+
+def printable(text: str) -> str:
+    """One line with no control characters, so users' text cannot steer a terminal or a log."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def quote(text: str, limit: int = 80) -> str:
+    text = " ".join(text.split())
+    return f'"{text}"' if len(text) <= limit else f'"{text[: limit - 1]}…"'
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def join(names: Sequence[str], limit: int = 8, word: str = "and") -> str:
+    """`a, b and c`, or `a, b and 5 more` past the limit."""
+    if len(names) > limit:
+        names = [*names[: limit - 1], f"{len(names) - limit + 1} more"]
+    return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def natural(text: str) -> str:
+    """A sort key that puts task-2 before task-10."""
+    return _DIGITS.sub(lambda number: number[0].zfill(20), text)
+
+
+def fold(text: str) -> str:
+    """The same for any letter case or Unicode normal form."""
+    if text.isascii():
+        return text.lower()
+    from unicodedata import normalize
+
+    return normalize("NFC", normalize("NFD", text).casefold())

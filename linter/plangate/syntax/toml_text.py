@@ -1,0 +1,43 @@
+"""TOML values from the standard parser, and the positions of its tables and plain keys."""
+
+import re
+import tomllib
+from typing import Any
+
+from plangate.diagnostic import Route, Unreadable
+from plangate.syntax.values import Member, Members, too_deep
+
+_LINE = r"""(?m)^[ \t]*(?:(\[\[?)([^\[\]\n]+)\]+|["']?([\w-]+)["']?[ \t]*=[ \t]*([^\r\n]*))"""
+
+
+def parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise too_deep() from None
+    except ValueError as error:
+        cause, _, where = str(error).partition(" (at ")
+        offset = len(text)
+        if position := re.match(r"line (\d+), column (\d+)", where):
+            lines = text.split("\n")[: int(position[1]) - 1]
+            offset = sum(len(line) + 1 for line in lines) + int(position[2]) - 1
+        help = "correct the TOML at this spot; text needs quotes, and a backslash needs doubling"
+        raise Unreadable(f"is not valid TOML: {cause}", help, offset) from None
+
+
+def members(text: str) -> Members:
+    found: Members = {}
+    table: Route = ()
+    repeats: dict[Route, int] = {}
+    for line in re.finditer(_LINE, text):
+        if line[3]:
+            found.setdefault((*table, line[3]), Member(*line.span(3), *line.span(4)))
+            continue
+        table = tuple(part.strip(" \"'") for part in line[2].split("."))
+        header = Member(line.start(1), line.end(), line.start(1), line.end())
+        found.setdefault(table, header)
+        if line[1] == "[[":
+            repeats[table] = repeats.get(table, -1) + 1
+            table = (*table, repeats[table])
+            found[table] = header
+    return found
