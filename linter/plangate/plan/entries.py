@@ -1,0 +1,145 @@
+"""Reads one scope entry as people write it, and gives the clean paths that it means."""
+
+import os
+import posixpath
+import re
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from plangate.project.files import relative
+
+MAX_LENGTH = 1024
+MAX_SEGMENTS = 64
+MAX_CHOICES = 256
+
+# Nearly every entry is already clean, and skips all that follows.
+is_clean = re.compile(
+    r"(?:[\w@\[(+$][\w.@\[\]()+$-]{0,127}+/){0,15}+[\w@\[(+$][\w.@\[\]()+$-]{0,127}+", re.ASCII
+).fullmatch
+
+_NOTE = r"\s+(?:\([^()]*\)|\[[^\[\]]*\])$|(?:(?<=`)|(?<=/)|(?<=\*)|(?<=\w))\s+(?:[-–—#]|--)\s[^/]*$"
+_LINES = r"(?<=\w)(?::\d+(?:[-:]\d+)?|#L\d+(?:-L?\d+)?)$"
+_NEW = r"(?i)\W*(?:new(?: (?:file|folder|dir|directory)s?)?|(?:to )?(?:be )?created?|mới)(?! ?\w)"
+
+
+class Refused(Exception):
+    """An entry that names no path in the project. The message completes "<entry> …"."""
+
+    def __init__(self, kind: Literal["unsafe", "ambiguous", "unknown"], why: str, help: str):
+        super().__init__(why)
+        self.kind = kind
+        self.help = help
+
+
+class Entry(NamedTuple):
+    paths: list[str]  # a trailing slash marks a folder, and "/" is the whole project
+    new: bool
+
+
+def read(text: str, root: str) -> Entry:
+    """Raises `Refused`."""
+    if len(text) > MAX_LENGTH:
+        raise Refused("ambiguous", f"is longer than {MAX_LENGTH} characters", "write one path")
+    parts = [split_note(part) for part in _listed(text)]
+    paths = [_normal(choice, root) for path, _ in parts for choice in _expand(path)]
+    return Entry(list(dict.fromkeys(paths)), any(re.match(_NEW, note) for _, note in parts))
+
+
+def split_note(text: str) -> tuple[str, str]:
+    """The path, with forward slashes and no quotes, and the note that follows it."""
+    path = text.strip()
+    if path.startswith("`") and path.count("`") == 2:
+        _, path, note = path.split("`")
+    else:
+        note = ""
+    # `Chapter 1 - Intro.md` is a name; `a.md - rewrite` is a name and a note.
+    while (found := re.search(_NOTE, path)) and not _is_name(path, found):
+        path, note = path[: found.start()], found[0] + note
+    path = path.strip("`\"' \t")
+    path = re.sub(r"\\(?=[\[(][^\\/]*\\[\])])|\\(?=[\])])", "", path)  # a glob-escaped bracket
+    return re.sub(_LINES, "", path.replace("\\", "/")), note
+
+
+def respelt(text: str) -> str:
+    """The entry without backticks, backslashes, `./` or doubled slashes. Its note stays."""
+    found = re.fullmatch(r"\s*+(`?)([^\s`]++)\1(\s++\([^()]*+\))?\s*+", text)
+    if is_clean(text) or not found or re.search(r"^[/\\]|://|\\[\[\]()]", found[2]):
+        return text
+    path = found[2].replace("\\", "/")
+    segments = [segment for segment in path.split("/") if segment not in ("", ".")]
+    slash = "/" * path.endswith(("/", "/."))
+    return "/".join(segments) + slash + (found[3] or "") if segments else text
+
+
+def _is_name(path: str, note: re.Match[str]) -> bool:
+    bracketed = note[0].lstrip()[0] in "(["
+    return not bracketed and not re.search(r"(?:\.\w+|[/*`])$", path[: note.start()])
+
+
+def _listed(text: str) -> list[str]:
+    """Several paths in one entry each count, or the later ones would go unguarded."""
+    parts = re.split(r"[,;]\s+(?![^(){}]*[)}])", text)
+    looks_like_a_path = r"[^\s]*(?:\.\w+|/[^\s]*)"
+    if all(re.fullmatch(looks_like_a_path, split_note(part)[0]) for part in parts):
+        return parts
+    return [text]
+
+
+def _expand(pattern: str) -> list[str]:
+    """`{a,b}` gives both. Braces with no comma are literal."""
+    done: list[str] = []
+    waiting = [pattern]
+    while waiting:
+        text = waiting.pop()
+        if (group := _first_group(text)) is None:
+            done.append(text)
+        else:
+            start, end, choices = group
+            waiting += [text[:start] + choice.strip() + text[end:] for choice in reversed(choices)]
+        if len(done) + len(waiting) > MAX_CHOICES:
+            why = f"expands to more than {MAX_CHOICES} paths"
+            raise Refused("ambiguous", why, "use a folder or a * in place of the braces")
+    return done
+
+
+def _first_group(text: str) -> tuple[int, int, list[str]] | None:
+    """The outermost braces that hold a comma, with their choices."""
+    opened: list[list[int]] = []
+    best: list[int] = []
+    for mark in re.finditer(r"[{,}]", text):
+        if mark[0] == "{":
+            opened.append([mark.start()])
+        elif opened:
+            opened[-1].append(mark.start())
+            if mark[0] == "}" and len(cuts := opened.pop()) > 2:
+                best = min(best or cuts, cuts)
+    if not best:
+        return None
+    return best[0], best[-1] + 1, [text[a + 1 : b] for a, b in pairwise(best)]
+
+
+def _normal(path: str, root: str) -> str:
+    if re.match(r"[A-Za-z][\w+.-]+://", path):
+        raise Refused("unknown", "is an address, not a path", "move it to the description")
+    if not path:
+        raise Refused("unknown", "names no path", "write a path relative to the project root")
+    if re.search(r"[\x00-\x1f\x7f]", path):
+        help = "write one path to an entry, with / between its folders"
+        raise Refused("unsafe", "holds a control character", help)
+    folder = path.endswith(("/", "/.", "/.."))
+    if os.path.isabs(path):
+        path = _inside(path, root)
+    path = posixpath.normpath(path)
+    if re.match(r"\.\.(?:/|$)|/|~[\w.-]*(?:/|$)|[A-Za-z]:/|\$HOME/|%\w+%/", path):
+        raise Refused("unsafe", "is outside the project", "write it relative to the project root")
+    if path.count("/") >= MAX_SEGMENTS:
+        raise Refused("ambiguous", f"is more than {MAX_SEGMENTS} folders deep", "write one path")
+    return "/" if path == "." else path + "/" * folder
+
+
+def _inside(path: str, root: str) -> str:
+    """The project may be reached through a link, as /tmp is on macOS."""
+    try:
+        return relative(os.path.realpath(path), root) or "."
+    except (ValueError, OSError):
+        return path
