@@ -1,0 +1,45 @@
+"""Oh-My-Link: one JSON file for each task, and decisions in Markdown beside them."""
+
+from plangate import formats
+from plangate.formats.ohmylink import decisions
+from plangate.formats.ohmylink.tasks import Reader
+from plangate.plan.model import Plan
+from plangate.project.files import Files
+from plangate.syntax.text import natural
+
+TASKS = ".oh-my-link/tasks"
+
+
+def find(files: Files) -> list[str]:
+    """Oh-My-Link keeps an empty folder between plans, and that is no plan."""
+    return [TASKS] if any(map(_is_task, files.names(TASKS))) else []
+
+
+def load(files: Files, path: str) -> list[Plan]:
+    names = sorted(filter(_is_task, files.names(path)), key=natural)
+    formats.limit(path, len(names))
+    reader = Reader(files)
+    for name in names:
+        reader.read(f"{path}/{name}", name[:-5])
+    record = decisions.read(files)
+    faults = reader.faults()
+    faults["invalid-file"] += record.unreadable
+    plan = Plan(
+        kind="oh-my-link",
+        path=path,
+        nodes=reader.nodes,
+        states=("scope", "tree", "criteria", "risk", "decisions", "status"),
+        faults=faults,
+        unread=reader.unread,
+        questions=record.questions,
+        decisions=record.ids,
+        side_files=record.paths,
+        runnable=True,
+    )
+    return [plan]
+
+
+def _is_task(name: str) -> bool:
+    """Not a worker's result, a temporary file, a lock, or an editor's hidden file."""
+    name = name.lower()
+    return name.endswith(".json") and not name.endswith(".result.json") and name[0] != "."

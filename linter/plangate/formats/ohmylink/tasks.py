@@ -1,0 +1,156 @@
+"""Task files to nodes. A faulty file gives as much of a node as it can, so checking goes on."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from plangate.diagnostic import Edit, Fault, Fix, Place, Unreadable
+from plangate.formats.ohmylink import host
+from plangate.plan.model import Layout, Node
+from plangate.project.files import Files
+from plangate.syntax import json_text, schema
+from plangate.syntax.duration import seconds
+from plangate.syntax.text import fold, quote
+from plangate.syntax.values import text_of, texts_of
+
+_KEYS = {"criteria": "acceptance_criteria", "decisions": "locked_decisions"}
+_LAYOUTS = {
+    (id_key, scope_key): Layout({**_KEYS, "id": id_key, "scope": scope_key})
+    for id_key in ("link_id", "id")
+    for scope_key in ("file_scope", "files_in_scope")
+}
+_TEXTS = ("link_id", "id", "title", "description", "status", "risk", "kind", "verify")
+_LISTS = (*_KEYS.values(), "file_scope", "files_in_scope", "depends_on", "new_files")
+_MEANS_DEPENDS_ON = r"(?i)depend(?:s|enc(?:y|ies))?[-_ ]?(?:on)?|deps|blocked[-_ ]?by"
+
+
+class Reader:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._faults: defaultdict[str, list[Fault]] = defaultdict(list)
+        self._misnamed: list[tuple[Node, str]] = []
+        self._foreign: list[host.Trait] = []
+        self.nodes: list[Node] = []
+        self.unread: set[str] = set()
+
+    def read(self, path: str, stem: str) -> None:
+        text = ""
+        try:
+            text = self._files.text(path)
+            data, repeats = json_text.parse(text)
+            if not isinstance(data, dict):
+                help = "write one task to a file, as {…}; move other files out of this folder"
+                raise Unreadable("is not a JSON object", help, len(text) - len(text.lstrip()))
+        except Unreadable as unreadable:
+            self._faults["invalid-file"].append(unreadable.fault(path))
+            self.unread.update([stem], re.findall(r'"(?:link_)?id"\s*:\s*"([^"]+)"', text)[:1])
+            return
+        problems = schema.problems("task", data)
+        usable = _salvage(data) if problems else data
+        node = _node(usable, path, stem)
+        self.nodes.append(node)
+        if node.id != stem:
+            self._misnamed.append((node, stem))
+        for repeat in repeats:
+            self._faults["invalid-file"].append(repeat.fault(path, [node.id]))
+        self._faults["schema"] += [_schema_fault(node, data, problem) for problem in problems]
+        self._faults["schema"] += _beyond_the_schema(node, data)
+        self._foreign += host.traits(node, data, self._files.encodings.get(path))
+
+    def faults(self) -> dict[str, list[Fault]]:
+        self._faults["id-file-mismatch"] += self._mismatches()
+        self._faults["host-incompatible"] += host.faults(self._foreign)
+        return self._faults
+
+    def _mismatches(self) -> Iterator[Fault]:
+        """A copied file whose id was not changed is one fault: the duplicate."""
+        uses = Counter(fold(node.id) for node in self.nodes) if self._misnamed else {}
+        for node, stem in self._misnamed:
+            if uses[fold(node.id)] == 1 and _composed(stem) != _composed(node.id):
+                key = node.layout.word("id")
+                message = f"{node.id}: {key} differs from the file name, {stem}.json"
+                help = f"rename the file to {node.id}.json, or set {key} to {quote(stem)}"
+                yield Fault(message, help, node.at("id"), [node.id])
+
+
+def _composed(name: str) -> str:
+    """macOS may store a file name's accents decomposed."""
+    from unicodedata import normalize
+
+    return normalize("NFC", name)
+
+
+def _node(data: dict[str, Any], path: str, stem: str) -> Node:
+    get = data.get
+    id_key = "id" if "link_id" not in data and "id" in data else "link_id"
+    scope_key = "files_in_scope" if "file_scope" not in data else "file_scope"
+    return Node(
+        get(id_key) or stem,
+        path,
+        _LAYOUTS[id_key, scope_key],
+        get("title", ""),
+        get("description", ""),
+        get("acceptance_criteria", ()),
+        get(scope_key, ()),
+        get("depends_on", ()),
+        get("status", "pending"),
+        get("locked_decisions", ()),
+        get("new_files", ()),
+        get("risk", "").lower(),
+        get("kind", "").lower(),
+        get("verify", ""),
+        seconds(data["estimate"]) if "estimate" in data else None,
+    )
+
+
+def _salvage(data: dict[str, Any]) -> dict[str, Any]:
+    """The fields in their right types, with blanks for what cannot be used."""
+    usable = data | {key: text_of(data[key]).strip() for key in _TEXTS if key in data}
+    for key in data.keys() & _LISTS:
+        usable[key] = [text.strip() for text in texts_of(data[key])]
+    if usable.get("status") not in ("in_progress", "done", "failed"):
+        usable["status"] = "pending"
+    return usable
+
+
+def _schema_fault(node: Node, data: dict[str, Any], problem: schema.Problem) -> Fault:
+    place = problem.place(node.path)
+    fault = Fault(f"{node.id}: {problem.message}", problem.help, place, [node.id])
+    key, *rest = problem.route or ("",)
+    if key not in ("link_id", "id", "depends_on") or key not in data:
+        return fault
+    value = data[key][rest[0]] if rest else data[key]
+    text = text_of(value)
+    if key == "depends_on" and not rest and (text.strip() or value is None):
+        wanted: str | list[str] = [text] if text else []
+    elif text and not isinstance(value, str):
+        wanted = text
+        fault = fault._replace(help=f'write "{text}" in quotes: the number {text} matches no id')
+    else:
+        return fault
+    title = "Write it as a list" if isinstance(wanted, list) else f'Write "{text}" in quotes'
+    return fault._replace(fix=Fix(title, [Edit("set", place, wanted)]))
+
+
+def _beyond_the_schema(node: Node, data: dict[str, Any]) -> Iterator[Fault]:
+    """Fields that would otherwise be dropped without a word."""
+    if not node.depends_on:
+        for key in data:
+            if key != "depends_on" and data[key] and re.fullmatch(_MEANS_DEPENDS_ON, key):
+                place = Place(node.path, (key,), on_key=True)
+                rename = Fix("Rename to depends_on", [Edit("rename", place, "depends_on")])
+                message = f"{node.id}: {key} orders nothing, since only depends_on is read"
+                fix = None if "depends_on" in data else rename
+                yield Fault(message, "put these ids in depends_on", place, [node.id], fix=fix)
+    if "files_in_scope" in data and _lost(data["files_in_scope"], node):
+        message = f"{node.id}: files_in_scope names paths that file_scope lacks"
+        place = Place(node.path, ("files_in_scope",), on_key=True)
+        yield Fault(message, "put every path in file_scope", place, [node.id])
+    if node.estimate is None and (text := text_of(data.get("estimate"))):
+        message = f"{node.id}: estimate is {quote(text)}, which is not a duration"
+        yield Fault(message, 'write "90s", "20m" or "1h30m"', node.at("estimate"), [node.id])
+
+
+def _lost(paths: object, node: Node) -> bool:
+    return bool({path.strip() for path in texts_of(paths)} - {"", *map(str.strip, node.scope)})

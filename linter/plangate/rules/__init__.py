@@ -1,0 +1,87 @@
+"""The table of rules. A rule's module holds its page, as the docstring, and its `check`.
+
+A rule with no `check` is raised by the loaders, since only they see the file as it was written.
+"""
+
+from collections.abc import Iterator
+from importlib import import_module
+from types import ModuleType
+from typing import Literal, NamedTuple
+
+from plangate.diagnostic import Fault, Severity, UserError
+from plangate.plan.context import Context
+from plangate.plan.model import Topic
+from plangate.rules.audit import CONTRACT
+from plangate.syntax.spelling import nearest
+
+Pass = Literal["structural", "scope", "readiness", "audit"]
+
+
+class Rule(NamedTuple):
+    name: str
+    pass_: Pass
+    severity: Severity
+    needs: Topic | None = None
+    tag: str = ""  # in the protocol's list of issues, where it is not the name of the pass
+
+    @property
+    def fixed(self) -> bool:
+        """Nothing else can be trusted while the structure is wrong."""
+        return self.pass_ == "structural" and self.severity == "error"
+
+    @property
+    def page(self) -> str:
+        return (self._module().__doc__ or "").strip()
+
+    @property
+    def summary(self) -> str:
+        return self.page.partition("\n")[0]
+
+    def applies(self, context: Context) -> bool:
+        return self.needs is None or self.needs in context.plan.states
+
+    def faults(self, context: Context) -> Iterator[Fault]:
+        yield from context.plan.faults.get(self.name, ())
+        if check := getattr(self._module(), "check", None):
+            yield from check(context)
+
+    def _module(self) -> ModuleType:
+        folder = "audit." if self.pass_ == "audit" else ""
+        return import_module(f"plangate.rules.{folder}{self.name.replace('-', '_')}")
+
+
+_TABLE = (
+    Rule("invalid-file", "structural", "error"),
+    Rule("schema", "structural", "error"),
+    Rule("duplicate-id", "structural", "error"),
+    Rule("id-file-mismatch", "structural", "error"),
+    Rule("status-not-pending", "structural", "error", "status"),
+    Rule("unknown-dependency", "structural", "error"),
+    Rule("self-dependency", "structural", "error"),
+    Rule("dependency-cycle", "structural", "error"),
+    Rule("host-incompatible", "structural", "warning"),
+    Rule("wave-mismatch", "structural", "warning", "waves"),
+    Rule("dependency-spelling", "structural", "warning", "waves"),
+    Rule("unused-waiver", "structural", "warning"),
+    Rule("file-conflict", "scope", "error", "scope", "CONFLICT"),
+    Rule("evidence-conflict", "scope", "error", "evidence", "CONFLICT"),
+    Rule("ambiguous-path", "scope", "error", "scope"),
+    Rule("unsafe-path", "scope", "error"),
+    Rule("shared-resource", "scope", "warning", "scope"),
+    Rule("undeclared-path", "scope", "warning", "scope"),
+    Rule("unknown-path", "scope", "warning", "tree"),
+    Rule("large-scope", "scope", "warning", "scope"),
+    Rule("open-question", "readiness", "error", "decisions"),
+    Rule("risk-without-spike", "readiness", "error", "risk"),
+    Rule("vague-criterion", "readiness", "error", "criteria"),
+    Rule("weak-criterion", "readiness", "warning", "criteria"),
+    Rule("unknown-decision", "readiness", "warning", "decisions"),
+    *(Rule(name, "audit", severity, "evidence") for name, severity in CONTRACT),
+)
+RULES = {rule.name: rule for rule in _TABLE}
+
+
+def named(name: str) -> Rule:
+    if name not in RULES:
+        raise UserError(f'there is no rule "{name}"', f"did you mean {nearest(name, RULES)}?")
+    return RULES[name]

@@ -1,0 +1,5 @@
+"""Rules about evidence, which `audit` and `run platforms` apply."""
+
+from plangate.diagnostic import Severity
+
+CONTRACT: tuple[tuple[str, Severity], ...] = ()

@@ -1,0 +1,46 @@
+"""Tasks wait for each other in a circle, so none of them can start.
+
+Each separate cycle is one finding, written as a path in which `a -> b` means that a depends on b.
+Tasks that only wait behind a cycle are not named. A tangle shows up to 20 of its cycles.
+
+Remove one dependency on the path. If both directions are real, move the shared part into a task of
+its own. Only the author knows which edge is wrong, so `plangate fix` does not choose.
+"""
+
+from collections.abc import Iterator
+
+from plangate.diagnostic import Fault, Place
+from plangate.plan.context import Context
+from plangate.plan.graph import Graph
+
+_SHOWN = 40
+
+
+def check(context: Context) -> Iterator[Fault]:
+    graph = context.graph
+    for knot in sorted(knot for knot in graph.knots if len(knot) > 1):
+        from plangate.plan.cycles import cycles
+
+        yield from (_fault(graph, cycle) for cycle in cycles(graph.needs, knot))
+
+
+def _fault(graph: Graph, cycle: list[int]) -> Fault:
+    ids = graph.ids(cycle)
+    path = (
+        ids if len(ids) <= _SHOWN else [*ids[: _SHOWN - 1], f"({len(ids) - _SHOWN} more)", ids[-1]]
+    )
+    edges = list(zip(cycle, [*cycle[1:], cycle[0]], strict=True))[:_SHOWN]
+    written = [place for edge in edges if (place := _written(graph, *edge))]
+    place, *related = written or [graph.nodes[cycle[0]].at("id")]
+    word = graph.nodes[cycle[0]].layout.word("depends_on")
+    help = f"remove one of these from {word}; an arrow reads as 'depends on'"
+    return Fault(f"dependency cycle: {' -> '.join([*path, ids[0]])}", help, place, ids, related)
+
+
+def _written(graph: Graph, vertex: int, needed: int) -> Place | None:
+    """None for an edge that the format implies."""
+    node = graph.nodes[vertex]
+    for index, name in enumerate(node.depends_on):
+        if graph.vertex(name) == needed:
+            return node.at("depends_on", index)._replace(note=f"{node.id} depends on {name}")
+    return None

@@ -1,0 +1,93 @@
+"""Tasks that could run at the same time claim the same file.
+
+Two tasks are concurrent when neither reaches the other through its dependencies. Being in different
+waves orders nothing. Their workers would overwrite each other's edits.
+
+Files, folders and globs are compared by the paths that they can mean, whether or not those exist
+yet: `src/**/*.ts` overlaps `src/auth/*`, and `src/*.ts` does not overlap `src/*.css`. Letter case,
+`./`, backslashes and symbolic links make no difference.
+
+Make one task depend on the other, or give the file to one of them. `plangate fix` adds the
+dependencies that keep the plan shortest.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from plangate.diagnostic import Fault
+from plangate.plan.collisions import Collision, collide, distinct
+from plangate.plan.context import Context
+from plangate.plan.graph import Graph
+from plangate.plan.scopes import Area, Claim, Overlap, owners, place
+from plangate.plan.segments import sample
+from plangate.syntax.text import join
+
+
+def check(context: Context) -> Iterator[Fault]:
+    graph = context.graph
+    seen = set()
+    for overlap in context.scopes.overlaps:
+        claims = overlap.claims
+        if collision := collide(graph, overlap.area.claims, claims):
+            # A path behind a link is claimed under two names, and is still one conflict.
+            twin = overlap.area.real, frozenset(owners(collision.left + collision.right))
+            if twin not in seen:
+                seen.add(twin)
+                yield _fault(graph, overlap, collision, _sure(context, overlap.area.claims, claims))
+
+
+def _fault(graph: Graph, overlap: Overlap, collision: Collision, sure: bool) -> Fault:
+    area, before, after = overlap.area, collision.before, collision.after
+    claims = distinct(graph, collision.left + collision.right)
+    blamed = next(claim for claim in claims if claim[0].id == after.id)
+    related = [place(c)._replace(note=f"claimed by {c[0].id}") for c in claims if c is not blamed]
+    help = after.layout.how_to_order(before, after)
+    if len(claims) > 2:
+        help += ", and likewise for the rest"
+    return Fault(
+        _message(overlap, collision),
+        help,
+        place(blamed),
+        owners(claims),
+        related,
+        sure=sure,
+        subject=area.pattern,
+        sides=(owners(collision.left), owners(collision.right)),
+    )
+
+
+def _message(overlap: Overlap, collision: Collision) -> str:
+    area = overlap.area
+    exposed = {id(claim) for claim in collision.right}
+    others = [
+        (other, example, owners(claims))
+        for other, example in overlap.others
+        if (claims := [claim for claim in other.claims if id(claim) in exposed])
+    ]
+    holders = owners(collision.left)
+    if not others:
+        example = "" if area.kind == "file" else f" (for example {_sample(area)})"
+        return f"{area.kind} {area} claimed by {join(holders, 12)}{example}"
+    if len(others) == 1:
+        other, example, rivals = others[0]
+        both = [f"{name} ({area})" for name in holders]
+        both += [name if other.kind == "file" else f"{name} ({other})" for name in rivals]
+        return f"file {example} claimed by {join(both, 12)}"
+    shared = [f"{example} ({join(rivals, 3)})" for _, example, rivals in others]
+    return f"{area.kind} {area} claimed by {join(holders)} also covers {join(shared, 6)}"
+
+
+def _sample(area: Area) -> str:
+    pattern = area.path if area.kind == "glob" else f"{area.path}/*".lstrip("/")
+    return sample(pattern.replace("**", "*"))
+
+
+def _sure(context: Context, left: Sequence[Claim], right: Sequence[Claim]) -> bool:
+    """Not where prose only hints at the path, nor where declared waves keep the tasks apart."""
+    graph = context.graph
+    left, right = ([c for c in side if c[2] not in c[0].guessed] for side in (left, right))
+    for wave in {claim[0].wave for claim in left}:
+        ours = [claim for claim in left if claim[0].wave == wave]
+        theirs = [claim for claim in right if wave is None or claim[0].wave in (wave, None)]
+        if collide(graph, ours, theirs):
+            return True
+    return False

@@ -1,0 +1,20 @@
+"""A question from planning has no answer yet.
+
+Each worker would settle it in its own way. In `.oh-my-link/plans/decisions.md`, an unticked box, an
+entry under an open-questions heading, and an empty or TBD answer all count. In the current
+`CONTEXT.md`, an empty or TBD Decision cell does. A question mark alone does not.
+
+Write down the answer.
+"""
+
+from collections.abc import Iterator
+
+from plangate.diagnostic import Fault
+from plangate.plan.context import Context
+from plangate.syntax.text import quote
+
+
+def check(context: Context) -> Iterator[Fault]:
+    for text, place in context.plan.questions if context.nodes else ():
+        help = "write the answer here; tick the box or move the entry once it is settled"
+        yield Fault(f"open question: {quote(text, 120)}", help, place)

@@ -1,0 +1,81 @@
+"""A HIGH risk task has no spike or prototype before it.
+
+A task is HIGH risk if it has `"risk": "high"`, or `[HIGH RISK]` or `Risk: HIGH` in its title or
+description. Risk is never inferred from the subject. A spike has `"kind": "spike"` or
+`"prototype"`, or says so in its id or title, and needs no spike itself.
+
+Add a small task that tries out the risky part, and make this one depend on it, directly or through
+other tasks.
+"""
+
+import re
+from collections.abc import Iterator
+
+from plangate.diagnostic import Fault
+from plangate.plan.context import Context
+from plangate.plan.graph import Graph, flood
+from plangate.plan.model import Node
+from plangate.syntax.text import join
+
+_MARK = (
+    r"(?i)\[\s?(?:high[ _-]risk|risk:? high)\s?\]"
+    r"|\brisk(?: level)?\**:[* ]{0,4}high\b(?!-\w| (?:cpu|memory|load|latency|traffic))"
+)
+# Not `Object.prototype`, "prototype pollution" or a spike in traffic.
+_SPIKE = (
+    r"(?i)(?<![a-z.])(?<!traffic )(?<!latency )(?<!memory )(?<!cpu )(?<!load )"
+    r"(?:spike|prototyp(?:e|ing))(?![a-z]|[ -](?:pollution|chain|in (?:traffic|latency)))"
+)
+
+
+def check(context: Context) -> Iterator[Fault]:
+    risky = [(node, field) for node in context.nodes if (field := _marked(node))]
+    if not risky:
+        return
+    graph = context.graph
+    spikes = [vertex for vertex, node in enumerate(graph.nodes) if is_spike(node)]
+    guarded = set(graph.ids(flood(graph.feeds, spikes))) | _behind_the_past(context)
+    for node, field in risky:
+        if node.id not in guarded:
+            yield _fault(graph, node, field, spikes)
+
+
+def is_spike(node: Node) -> bool:
+    return node.kind in ("spike", "prototype") or bool(
+        re.search(_SPIKE, f"{node.id}; {node.title}")
+    )
+
+
+def _marked(node: Node) -> str | None:
+    if node.risk == "high":
+        return "risk"
+    for field, text in (("title", node.title), ("description", node.description)):
+        if "risk" in text.lower() and re.search(_MARK, text):
+            return field
+    return None
+
+
+def _behind_the_past(context: Context) -> set[str]:
+    """Tasks behind a spike that is done, or behind a file that might hold one."""
+    whole = Graph(context.plan.nodes)
+    starts = [
+        vertex
+        for vertex, node in enumerate(whole.nodes)
+        if (context.is_done(node) and is_spike(node))
+        or any(name in context.plan.unread for name in node.depends_on)
+    ]
+    return set(whole.ids(flood(whole.feeds, starts)))
+
+
+def _fault(graph: Graph, node: Node, field: str, spikes: list[int]) -> Fault:
+    message = f"{node.id} is HIGH risk with no preceding spike"
+    help = 'add a task with "kind": "spike" that tries the risky part, and depend on it'
+    fault = Fault(message, help, node.at(field), [node.id])
+    # With several spikes, only the author knows which one is about this risk.
+    if len(spikes) == 1 and not graph.upstream[spikes[0]] >> graph.index[node.id] & 1:
+        spike = graph.nodes[spikes[0]]
+        return fault._replace(help=node.layout.how_to_order(spike, node), order=(spike.id, node.id))
+    if spikes:
+        names = join(graph.ids(spikes[:5]), 5, "or")
+        return fault._replace(help=f"make it depend on a spike ({names}), or on a new one")
+    return fault

@@ -1,0 +1,21 @@
+"""A task depends on itself.
+
+It would wait for ever. Remove the entry, or replace it with the id that was meant.
+`plangate fix` removes it.
+"""
+
+from collections.abc import Iterator
+
+from plangate.diagnostic import Fault, Fix
+from plangate.plan.context import Context
+
+
+def check(context: Context) -> Iterator[Fault]:
+    for node in context.nodes:
+        if node.id in node.depends_on:
+            index = node.depends_on.index(node.id)
+            edits = node.layout.change(node, "depends_on", index, None)
+            fix = Fix("Remove the dependency on itself", edits) if edits else None
+            help = f'remove "{node.id}" from {node.layout.word("depends_on")}'
+            place = node.at("depends_on", index)
+            yield Fault(f"{node.id} depends on itself", help, place, [node.id], fix=fix)

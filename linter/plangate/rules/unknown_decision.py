@@ -1,0 +1,31 @@
+"""A task cites a decision that is not on record.
+
+`locked_decisions` names `D7`, but neither `CONTEXT.md` nor `decisions.md` has a D7. The task may
+rest on something that was never agreed. Where no decision is on record, nothing is checked.
+
+Correct the id, or record the decision.
+"""
+
+import re
+from collections.abc import Iterator
+
+from plangate.diagnostic import Fault
+from plangate.plan.context import Context
+from plangate.syntax.text import join, natural
+
+
+def check(context: Context) -> Iterator[Fault]:
+    if not (recorded := context.plan.decisions):
+        return
+    numbers = set(map(_number, recorded))
+    help = f"record it, or cite one of {join(sorted(recorded, key=natural), word='or')}"
+    for node in context.nodes:
+        for index, text in enumerate(node.decisions):
+            if (cited := re.match(r"\W*([Dd]-?\d+)\b", text)) and _number(cited[1]) not in numbers:
+                place = node.at("decisions", index)._replace(words=cited[1])
+                message = f"{node.id}: decision {cited[1]} is not on record"
+                yield Fault(message, help, place, [node.id])
+
+
+def _number(name: str) -> str:
+    return name.lstrip("Dd-0")

@@ -1,0 +1,87 @@
+"""A task depends on an id that the plan does not have.
+
+Some hosts wait for it for ever. Others drop it, and run the task too early.
+
+The help names the id that was probably meant: one with another letter case, a slip in it, or a
+prefix left out. `plangate fix` corrects letter case, and guesses at nothing else.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from plangate.diagnostic import Fault, Fix
+from plangate.plan.context import Context
+from plangate.plan.model import Node
+from plangate.syntax.spelling import Speller
+from plangate.syntax.text import fold, join, quote
+
+
+def check(context: Context) -> Iterator[Fault]:
+    ids = [node.id for node in context.plan.nodes]
+    known = {"", *ids, *context.plan.unread}
+    hints = _Hints(ids, context.plan.noun)
+    for node in context.nodes:
+        if not known.issuperset(node.depends_on):
+            names = enumerate(node.depends_on)
+            yield from (hints.fault(node, i, name) for i, name in names if name not in known)
+
+
+class _Hints:
+    def __init__(self, ids: list[str], noun: str) -> None:
+        self._ids = ids
+        self._noun = noun
+
+    def fault(self, node: Node, index: int, name: str) -> Fault:
+        word = node.layout.word("depends_on")
+        message = f"{node.id}: {word} names {quote(name)}, which is no {self._noun} in this plan"
+        fault = Fault(message, self._help(node, name), node.at("depends_on", index), [node.id])
+        same = self._folded.get(fold(name.strip()), [])
+        if len(same) == 1 and (edits := node.layout.change(node, "depends_on", index, same[0])):
+            return fault._replace(fix=Fix(f'Write "{same[0]}"', edits))
+        return fault
+
+    def _help(self, node: Node, name: str) -> str:
+        parts = [part for part in re.split(r"[,;\s]+", name) if part]
+        if len(parts) > 1 and ("," in name or all(fold(part) in self._folded for part in parts)):
+            return f"write each id as an item of its own: {', '.join(map(quote, parts[:8]))}"
+        meant = self._meant(name.strip(), node.id)
+        if meant:
+            return f"did you mean {join([quote(each) for each in meant[:4]], word='or')}?"
+        return f"remove it, or add the {self._noun}; the plan has {join(self._ids[:7], 7)}" + (
+            ", among others" * (len(self._ids) > 7)
+        )
+
+    def _meant(self, name: str, own: str) -> list[str]:
+        name = re.sub(r"\.(?:json|ya?ml|md)$", "", name)
+        whole = self._folded.get(fold(name)) or [self._speller.meant(name) or own]
+        for found in (whole, self._by_part.get(_bare(name), [])[:5]):
+            if others := [each for each in found if each != own]:
+                return others
+        return []
+
+    @cached_property
+    def _folded(self) -> dict[str, list[str]]:
+        folded: dict[str, list[str]] = {}
+        for name in dict.fromkeys(self._ids):
+            folded.setdefault(fold(name), []).append(name)
+        return folded
+
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self._ids)
+
+    @cached_property
+    def _by_part(self) -> dict[str, list[str]]:
+        """Ids by their starts and ends: `task-01-login` under `task-1` and `1-login`."""
+        found: dict[str, list[str]] = {}
+        for name in self._ids:
+            words = _bare(name).split()[:8]
+            cuts = range(1, len(words))
+            for part in [words[cut:] for cut in cuts] + [words[:cut] for cut in cuts]:
+                found.setdefault(" ".join(part), []).append(name)
+        return found
+
+
+def _bare(name: str) -> str:
+    return " ".join(w.lstrip("0") or "0" for w in re.findall(r"\d+|[^\W\d_]+", fold(name)))

@@ -1,0 +1,53 @@
+"""A scope entry is not in the project, and is not marked as new.
+
+Often the task creates it. But if it is a slip, the worker will change a file that nobody has
+checked for conflicts. Where a real path is near, the help names it.
+
+Correct the path, list it in `new_files`, or write ` (new)` after it.
+"""
+
+from collections.abc import Iterator
+
+from plangate.diagnostic import Fault, Fix
+from plangate.plan.context import Context
+from plangate.plan.scopes import Area, owners, place
+from plangate.syntax.text import fold, join
+
+_MARK = 'list it in new_files or add " (new)"'
+
+
+def check(context: Context) -> Iterator[Fault]:
+    yield from context.scopes.refusals("unknown")
+    for area, meant, ambiguous in context.missing:
+        if not ambiguous:
+            help = f"did you mean {meant[0]}? If it is new," if meant else "if the task creates it,"
+            yield _fault(area, "does not exist", f"{help} {_MARK}")._replace(routine=not meant)
+    for area in context.scopes.areas.values():
+        if area.real != area.path and area.exists and not area.new and _by_case(area):
+            yield _miscased(area)
+
+
+def _fault(area: Area, what: str, help: str) -> Fault:
+    tasks = owners(area.claims)
+    message = f"{join(tasks, 3)}: {area} {what}"
+    return Fault(message, help, place(area.claims[0]), tasks, subject=area.pattern)
+
+
+def _by_case(area: Area) -> bool:
+    """Not by a link, and not by how accents are stored."""
+    from unicodedata import normalize
+
+    composed = {normalize("NFC", path) for path in (area.real, area.path)}
+    return fold(area.real) == fold(area.path) and len(composed) == 2
+
+
+def _miscased(area: Area) -> Fault:
+    edits = [
+        edit
+        for node, field, index in area.claims
+        if area.path in (text := getattr(node, field)[index])
+        for edit in node.layout.change(node, field, index, text.replace(area.path, area.real, 1))
+    ]
+    help = f"write {area.real}, or Linux will get a second file"
+    fault = _fault(area, "has another letter case on disk", help)
+    return fault._replace(fix=Fix(f"Write {area.real}", edits) if edits else None)
