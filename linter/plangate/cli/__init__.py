@@ -1,0 +1,102 @@
+"""The command line: one error boundary around one function for each command.
+
+A command is the function `command` of its module. Its docstring is the help, its keyword-only
+parameters are options, and the text in each `Annotated` is that parameter's help.
+"""
+
+import gc
+import os
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from importlib import import_module
+from typing import NoReturn
+
+from plangate import __version__
+from plangate.diagnostic import UserError
+from plangate.output.terminal import emit, paint_for
+from plangate.syntax.spelling import nearest
+
+COMMANDS = (
+    "check",
+    "waves",
+    "fix",
+    "run",
+    "audit",
+    "handoff",
+    "init",
+    "explain",
+    "schema",
+    "lsp",
+    "hook",
+    "agent-hook",
+)
+_LONG_LIVED = ("run", "handoff", "lsp")
+
+
+def console() -> NoReturn:
+    if not set(sys.argv[1:2]).intersection(_LONG_LIVED):
+        gc.disable()  # a check frees almost nothing, and collecting would take a third of its time
+    status = main(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
+
+
+def main(arguments: Sequence[str]) -> int:
+    try:
+        return _dispatch(list(arguments))
+    except UserError as error:
+        return _fail(2, str(error), error.help)
+    except OSError as error:
+        return _fail(
+            2, ": ".join(map(str, filter(None, (error.filename, error.strerror or error))))
+        )
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        return _fail(
+            3, f"internal error: {error!r} {_origin(error)}", "this is a bug; please report it"
+        )
+
+
+def function(name: str) -> Callable[..., int]:
+    command: Callable[..., int] = import_module(f"plangate.cli.{name.replace('-', '_')}").command
+    return command
+
+
+def _dispatch(arguments: list[str]) -> int:
+    from plangate.cli import shortcut
+
+    if arguments == ["--version"]:
+        emit(f"plangate {__version__}\n")
+        return 0
+    if not set(arguments[:1]).intersection((*COMMANDS, "--help", "-h")):
+        _refuse_misspelt_command("".join(arguments[:1]))
+        arguments.insert(0, "check")
+    name, *rest = arguments
+    if name in COMMANDS and (values := shortcut.parse(function(name), rest)) is not None:
+        return function(name)(**values)
+    from plangate.cli import parser
+
+    return parser.run(arguments)
+
+
+def _refuse_misspelt_command(word: str) -> None:
+    if word[:1].isalpha() and word.replace("-", "").isalpha() and not os.path.lexists(word):
+        message = f"{word} is neither a command nor a path"
+        raise UserError(message, f"did you mean `plangate {nearest(word, COMMANDS)}`?")
+
+
+def _fail(status: int, message: str, help: str = "") -> int:
+    paint = paint_for(sys.stderr)
+    text = f"{paint('error:', 'red')} {paint(message)}\n"
+    with suppress(OSError):
+        emit(text + (f"{paint('help:', 'bold')} {paint(help)}\n" if help else ""), sys.stderr)
+    return status
+
+
+def _origin(error: Exception) -> str:
+    from traceback import extract_tb
+
+    frames = extract_tb(error.__traceback__)[-3:]
+    return " < ".join(f"{os.path.basename(f.filename)}:{f.lineno}" for f in reversed(frames))

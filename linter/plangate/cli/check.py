@@ -1,0 +1,41 @@
+import os
+from importlib import import_module
+from typing import Annotated, Literal
+
+from plangate import engine
+from plangate.cli.options import PathArgument, StageOption, StrictOption
+from plangate.engine.report import Report
+from plangate.output import text
+from plangate.output.terminal import emit, paint_for
+from plangate.project import files
+
+Format = Literal["text", "json", "markdown"]
+
+
+def command(
+    path: PathArgument = None,
+    *,
+    format: Annotated[Format, "How to print the report."] = "text",
+    stage: StageOption = "gate",
+    strict: StrictOption = False,
+    report: Annotated[bool, "Also write .oh-my-link/plans/validation-report.md."] = False,
+) -> int:
+    """Check the plan: READY with its waves, or BLOCKED with what to mend."""
+    result = engine.check(path, stage=stage, strict=strict)
+    emit(text.render(result, paint_for()) if format == "text" else _render(result, format))
+    if report:
+        _write_report(result)
+    return result.exit_status
+
+
+def _render(report: Report, format: str) -> str:
+    rendered: str = import_module(f"plangate.output.{format}").render(report)
+    return rendered
+
+
+def _write_report(report: Report) -> None:
+    """A project with no Oh-My-Link folder does not get one."""
+    project = report.project.files
+    folder = project.absolute(".oh-my-link/plans" if project.exists(".oh-my-link") else ".plangate")
+    os.makedirs(folder, exist_ok=True)
+    files.write(f"{folder}/validation-report.md", _render(report, "markdown").encode())

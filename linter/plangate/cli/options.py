@@ -1,0 +1,14 @@
+"""Parameters that several commands share."""
+
+from typing import Annotated
+
+from plangate.plan.model import Stage
+
+PathArgument = Annotated[
+    str | None, "A project root, or anything inside a plan. Default: the nearest project."
+]
+StageOption = Annotated[
+    Stage,
+    "gate: before any work. running: done tasks are left out. replay: all count as pending.",
+]
+StrictOption = Annotated[bool, "Let warnings block."]

@@ -1,0 +1,56 @@
+"""Finds plans, runs the rules over them and gives the verdict. Every interface comes here."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from plangate.diagnostic import Fault
+from plangate.engine import discover
+from plangate.engine.policy import Policy
+from plangate.engine.report import Finding, PlanReport, Report
+from plangate.plan.context import Context
+from plangate.plan.model import Plan, Stage
+from plangate.project.project import Project
+from plangate.rules import RULES, Rule
+
+_GATE = [rule for rule in RULES.values() if rule.pass_ != "audit"]
+
+
+def check(
+    path: str | None = None,
+    *,
+    stage: Stage = "gate",
+    strict: bool = False,
+    unsaved: Mapping[str, str] | None = None,
+) -> Report:
+    """Raises `discover.NoPlan` where there is none. `unsaved` has texts by absolute path."""
+    project, plans, whole = discover.plans(path, unsaved or {})
+    return check_plans(project, plans, stage=stage, strict=strict, whole=whole)
+
+
+def check_plans(
+    project: Project,
+    plans: Sequence[Plan],
+    *,
+    stage: Stage = "gate",
+    strict: bool = False,
+    whole: bool = False,
+) -> Report:
+    """`whole` says that these are all the project's plans, so an idle waiver is an unused one."""
+    policy = Policy(project, strict)
+    contexts = [Context(plan, project, stage) for plan in plans]
+    reports = [PlanReport(context, list(run(_GATE, context, policy))) for context in contexts]
+    return Report(project, reports, list(policy.unused(contexts)) if whole else [])
+
+
+def run(rules: Iterable[Rule], context: Context, policy: Policy) -> Iterator[Finding]:
+    """Waived findings are among them."""
+    done = {node.id for node in context.plan.nodes if context.is_done(node)}
+    done -= {node.id for node in context.nodes} if done else set()
+    for rule in rules:
+        if rule.applies(context) and policy.is_on(rule):
+            for fault in rule.faults(context):
+                if not _is_past(fault, done):
+                    yield policy.judge(rule, fault, context)
+
+
+def _is_past(fault: Fault, done: set[str]) -> bool:
+    return bool(fault.tasks) and done.issuperset(fault.tasks)

@@ -1,0 +1,120 @@
+"""Turns findings into new file texts. Nothing is written until `write` is called."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from plangate import engine
+from plangate.diagnostic import Edit, Fault, Fix, UserError
+from plangate.engine import discover, tidy
+from plangate.engine.report import Finding, PlanReport, Report
+from plangate.plan import collisions, ordering
+from plangate.plan.model import Stage
+from plangate.project import files
+from plangate.project.files import Files
+from plangate.project.project import Project
+from plangate.syntax.text import join
+
+# One round can uncover work for the next: a new edge may call for a later wave.
+_ROUNDS = 8
+
+
+class Mended(NamedTuple):
+    before: Report
+    after: Report
+    titles: list[str]
+    texts: dict[str, str]  # by path, for the files that change
+
+
+def mend(path: str | None, stage: Stage) -> Mended:
+    """What has one right answer is mended first, since a corrected id may order a conflict."""
+    before = report = engine.check(path, stage=stage)
+    titles: list[str] = []
+    texts: dict[str, str] = {}
+    for _ in range(_ROUNDS):
+        fixes = _certain(report) or [fix for p in report.plans for fix in _Orders(p).all()]
+        if not (changed := edited(report.project.files, fixes)):
+            break
+        titles += [fix.title for fix in fixes]
+        texts |= changed
+        report = _again(before, texts, stage)
+    return Mended(before, report, titles, texts)
+
+
+def offers(report: Report, findings: Iterable[Finding]) -> Iterator[tuple[Finding, Fix]]:
+    """For an editor: the part of `mend`'s work that belongs to each of these findings."""
+    orders = {plan.context: _Orders(plan) for plan in report.plans}
+    for finding in findings:
+        if finding.fault.fix:
+            yield finding, finding.fault.fix
+        elif finding.context and finding.orderable and (fix := orders[finding.context].of(finding)):
+            yield finding, fix
+
+
+def edited(project: Files, fixes: Sequence[Fix]) -> dict[str, str]:
+    """The new text of each file that the fixes change. Of two edits to one spot, the first wins."""
+    edits: dict[str, dict[object, Edit]] = {}
+    for edit in (edit for fix in fixes for edit in fix.edits):
+        place = edit.place
+        spot = place.span or (place.route, edit.action == "append" and edit.value)
+        edits.setdefault(place.path, {}).setdefault(spot, edit)
+    texts = {path: project.document(path).edited(each.values()) for path, each in edits.items()}
+    return {path: text for path, text in texts.items() if text != project.text(path)}
+
+
+def write(mended: Mended) -> None:
+    """All the files, or none."""
+    project = mended.before.project.files
+    contents = {}
+    for path, text in mended.texts.items():
+        if (data := project.encoded(path, text)) is None:
+            raise UserError(f"{path} changed while it was being fixed", "run `plangate fix` again")
+        contents[os.path.realpath(project.absolute(path))] = data
+    files.write_all(contents)
+
+
+def _certain(report: Report) -> list[Fix]:
+    fixes = [finding.fault.fix for finding in report.findings if finding.fault.fix]
+    return fixes or [fix for plan in report.plans for fix in tidy.fixes(plan.context)]
+
+
+def _again(first: Report, texts: dict[str, str], stage: Stage) -> Report:
+    project = Project(first.project.root, texts)
+    paths = {plan.plan.path for plan in first.plans}
+    return engine.check_plans(project, discover.load(project, paths), stage=stage)
+
+
+class _Orders:
+    """New dependencies for one plan, chosen for all its findings at once."""
+
+    def __init__(self, report: PlanReport) -> None:
+        self._graph = report.context.graph
+        self._faults = [finding.fault for finding in report.findings if finding.orderable]
+
+    def all(self) -> list[Fix]:
+        added = self._chosen.added if self._faults else {}
+        return [self._fix({vertex: needs}) for vertex, needs in added.items()]
+
+    def of(self, finding: Finding) -> Fix | None:
+        """Alone, a finding cannot lean on the edges that others would bring."""
+        added = self._chosen.only(self._demands([finding.fault]))
+        return self._fix(added) if added else None
+
+    @cached_property
+    def _chosen(self) -> ordering.Ordering:
+        return ordering.Ordering(self._graph, self._demands(self._faults))
+
+    def _demands(self, faults: Sequence[Fault]) -> ordering.Demands:
+        index = self._graph.index
+        return ordering.Demands(
+            collisions.rivals(self._graph, [fault.sides for fault in faults if fault.sides]),
+            [(index[fault.order[0]], index[fault.order[1]]) for fault in faults if fault.order],
+        )
+
+    def _fix(self, added: dict[int, list[int]]) -> Fix:
+        nodes = self._graph.nodes
+        steps = [(nodes[vertex], [nodes[v] for v in needs]) for vertex, needs in added.items()]
+        titles = [f"{node.id} after {join([n.id for n in needs])}" for node, needs in steps]
+        edits = [edit for node, needs in steps for edit in node.layout.order(needs, node)]
+        return Fix(f"Run {join(titles, 3)}", edits)

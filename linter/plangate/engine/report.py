@@ -1,0 +1,163 @@
+"""The result of a check, which every output format and every host reads."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, Literal
+
+from plangate.diagnostic import Fault, Location, Severity
+from plangate.plan.context import Context
+from plangate.project.files import Files
+from plangate.project.project import Project
+from plangate.rules import Rule
+
+Verdict = Literal["READY", "BLOCKED"]
+
+
+class Finding:
+    """A fault as judged. Its file is scanned for positions only when they are asked for."""
+
+    __slots__ = ("_files", "blocks", "context", "definition", "fault", "severity", "waiver")
+
+    def __init__(
+        self,
+        rule: Rule,
+        fault: Fault,
+        severity: Severity,
+        blocks: bool,
+        waiver: str,
+        context: Context | None,
+        files: Files,
+    ) -> None:
+        self.definition = rule
+        self.fault = fault
+        self.severity = severity
+        self.blocks = blocks  # an error, or under `strict` any finding
+        self.waiver = waiver  # the reason, if it is waived
+        self.context = context
+        self._files = files
+
+    def __repr__(self) -> str:
+        return f"<{self.severity} {self.rule} at {self.location}: {self.message}>"
+
+    @property
+    def rule(self) -> str:
+        return self.definition.name
+
+    @property
+    def tag(self) -> str:
+        return self.definition.tag or self.definition.pass_.upper()
+
+    @property
+    def tasks(self) -> list[str]:
+        return list(self.fault.tasks)
+
+    @property
+    def message(self) -> str:
+        return self.fault.message
+
+    @property
+    def help(self) -> str:
+        help = self.fault.help
+        offer = " `plangate fix` corrects it" if help.endswith("?") else ", or run `plangate fix`"
+        return help + offer * self.fixable
+
+    @property
+    def location(self) -> Location:
+        return self._files.locate(self.fault.place)
+
+    def related(self, limit: int | None = None) -> list[tuple[Location, str]]:
+        return [(self._files.locate(place), place.note) for place in self.fault.related[:limit]]
+
+    @property
+    def orderable(self) -> bool:
+        """Whether new dependencies mend it."""
+        fault, context = self.fault, self.context
+        if not context or not (fault.order or (fault.sides and self.rule == "file-conflict")):
+            return False
+        return not context.graph.knots and context.nodes[0].layout.can_order
+
+    @property
+    def fixable(self) -> bool:
+        return self.fault.fix is not None or self.orderable
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "rule": self.rule,
+            "severity": self.severity,
+            "pass": self.definition.pass_,
+            "plan": self.context and self.context.plan.path,
+            "tasks": self.tasks,
+            "message": self.message,
+            "help": self.help,
+            "location": self.location._asdict(),
+            "related": [{**at._asdict(), "message": note} for at, note in self.related()],
+            "fixable": self.fixable,
+        }
+
+
+class PlanReport:
+    def __init__(self, context: Context, judged: Sequence[Finding]) -> None:
+        self.context = context
+        self.plan = context.plan
+        self.findings = [finding for finding in judged if not finding.waiver]
+        self.waived = [finding for finding in judged if finding.waiver]
+        self.verdict = verdict(self.findings)
+
+    @cached_property
+    def waves(self) -> list[list[str]] | None:
+        graph = self.context.graph
+        return [graph.ids(wave) for wave in graph.waves] if self.verdict == "READY" else None
+
+    @property
+    def blocked_ids(self) -> set[str]:
+        return {task for finding in self.findings if finding.blocks for task in finding.tasks}
+
+    @property
+    def not_checked(self) -> list[str]:
+        """What the format cannot state. For a platform, the scope is its evidence folder."""
+        states = self.plan.states
+        stated = {
+            "scope": "scope" in states or "evidence" in states,
+            "criteria": "criteria" in states,
+        }
+        return [topic for topic, known in stated.items() if not known]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "kind": self.plan.kind,
+            "path": self.plan.path,
+            "name": self.plan.name or None,
+            "stage": self.context.stage,
+            "verdict": self.verdict,
+            "fingerprint": self.plan.fingerprint(),
+            "waves": self.waves,
+            "not_checked": self.not_checked,
+        }
+
+
+class Report:
+    def __init__(self, project: Project, plans: list[PlanReport], general: list[Finding]) -> None:
+        self.project = project
+        self.plans = plans
+        self.findings = [finding for plan in plans for finding in plan.findings]
+        self.findings += [finding for finding in general if not finding.waiver]
+        self.waived = [finding for plan in plans for finding in plan.waived]
+        self.verdict = verdict(self.findings)
+
+    @property
+    def exit_status(self) -> int:
+        return 0 if self.verdict == "READY" else 1
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON report. `plangate schema report` describes it."""
+        return {
+            "version": 1,
+            "verdict": self.verdict,
+            "plans": [plan.to_dict() for plan in self.plans],
+            "findings": [finding.to_dict() for finding in self.findings],
+            "waived": [{**each.to_dict(), "reason": each.waiver} for each in self.waived],
+        }
+
+
+def verdict(findings: Sequence[Finding]) -> Verdict:
+    return "BLOCKED" if any(finding.blocks for finding in findings) else "READY"

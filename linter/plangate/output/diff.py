@@ -1,0 +1,58 @@
+"""What `plangate fix` prints."""
+
+import re
+from collections.abc import Iterator
+from difflib import unified_diff
+
+from plangate.engine.fix import Mended
+from plangate.engine.report import Report
+from plangate.output.terminal import Colour, Paint
+from plangate.syntax.text import count, printable
+
+_COLOURS: dict[str, Colour] = {"+": "green", "-": "red", "@": "cyan"}
+
+
+def render(mended: Mended, paint: Paint) -> str:
+    """A unified diff. Tabs and line ends are kept, so that `git apply` takes it."""
+    project = mended.before.project.files
+    return "".join(
+        _line(line, paint)
+        for path, text in mended.texts.items()
+        for line in _diff(path, project.text(path), text, project.encodings.get(path))
+    )
+
+
+def summary(mended: Mended, written: bool) -> list[str]:
+    after = mended.after
+    issues = sum(finding.blocks for finding in after.findings)
+    left = f"{count(issues, 'issue')} to mend by hand; see `plangate check`" if issues else "READY"
+    if not mended.texts:
+        return [f"Nothing to fix: {left}."]
+    fixes = f"{count(len(mended.titles), 'change')} in {count(len(mended.texts), 'file')}"
+    lines = [f"Made {fixes}." if written else f"Would make {fixes}; `--write` applies this diff."]
+    old, new = _waves(mended.before), _waves(after)
+    if old and new:
+        lines.append(f"Waves: {old} -> {new}." if old != new else f"Waves: still {new}.")
+    return [*lines, f"{'Now' if written else 'Then'}: {left}."]
+
+
+def _waves(report: Report) -> int:
+    graphs = [plan.context.graph for plan in report.plans]
+    return 0 if any(graph.knots for graph in graphs) else sum(len(g.waves) for g in graphs)
+
+
+def _diff(path: str, old: str, new: str, encoding: str | None) -> Iterator[str]:
+    mark = "\ufeff" * (encoding == "utf-8-sig")
+    before, after = (re.findall(r"[^\n]*\n|[^\n]+", mark + text) for text in (old, new))
+    for line in unified_diff(before, after, f"a/{printable(path)}", f"b/{printable(path)}"):
+        yield line
+        if not line.endswith("\n"):
+            yield "\\ No newline at end of file\n"
+
+
+def _line(line: str, paint: Paint) -> str:
+    colour = _COLOURS.get(line[0])
+    parts = re.split(r"([\t\xa0\ufeff]|\r?\n\Z)", line if line.endswith("\n") else line + "\n")
+    return "".join(
+        part if i % 2 or not part else paint(part, colour) for i, part in enumerate(parts)
+    )

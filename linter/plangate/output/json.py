@@ -1,0 +1,21 @@
+"""The versioned JSON report."""
+
+import json
+
+from plangate.engine.report import Report
+
+
+def render(report: Report) -> str:
+    return dumps(report.to_dict())
+
+
+def dumps(document: dict[str, object]) -> str:
+    """One line for each item of a list, which reads well and keeps the fast encoder in use."""
+    members = []
+    for key, value in document.items():
+        if isinstance(value, list) and value:
+            items = ",\n".join(f"    {json.dumps(item)}" for item in value)
+            members.append(f"  {json.dumps(key)}: [\n{items}\n  ]")
+        else:
+            members.append(f"  {json.dumps(key)}: {json.dumps(value)}")
+    return "{\n" + ",\n".join(members) + "\n}\n"

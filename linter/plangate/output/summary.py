@@ -1,0 +1,61 @@
+"""The protocol's three result lines. They never claim more than was checked."""
+
+from plangate.engine.report import PlanReport
+from plangate.syntax.text import count
+
+
+def passes(report: PlanReport) -> list[tuple[str, str, str]]:
+    """The name, result and detail of each pass."""
+    failed = {finding.definition.pass_ for finding in report.findings if finding.blocks}
+    results = {
+        "structural": _structural(report),
+        "scope": _scope(report),
+        "readiness": _readiness(report),
+    }
+    return [
+        (name.capitalize(), *(("FAIL", "") if name in failed else result))
+        for name, result in results.items()
+    ]
+
+
+def is_finished(report: PlanReport) -> bool:
+    return not report.context.nodes and not report.findings
+
+
+def _structural(report: PlanReport) -> tuple[str, str]:
+    total = len(report.plan.nodes)
+    done = total - len(report.context.nodes)
+    tasks = count(total, report.plan.noun) + (f", {done} done" if done else "")
+    return "PASS", f"{tasks}, no cycles, all fields present"
+
+
+def _scope(report: PlanReport) -> tuple[str, str]:
+    if "scope" in report.not_checked:
+        return "NOT CHECKED", "this format lists no files"
+    context = report.context
+    if "evidence" in report.plan.states:
+        rule, size = "evidence-conflict", count(len(context.nodes), "evidence folder")
+    else:
+        rule, size = "file-conflict", count(context.scopes.file_count, "file")
+    if context.project.config.rules.get(rule) == "off":
+        return "PASS", f"{size}, conflicts not checked"
+    notes = [
+        count(number, noun)
+        for findings, noun in (
+            (report.findings, "conflict warning"),
+            (report.waived, "waived conflict"),
+        )
+        if (number := sum(finding.rule == rule for finding in findings))
+    ]
+    if "scope" in report.plan.states and (silent := sum(not n.scope for n in context.nodes)):
+        notes = [
+            *(notes or ["no conflicts"]),
+            f"not checked: {count(silent, 'task')} with no files",
+        ]
+    return "PASS", ", ".join([size, *(notes or ["no conflicts"])])
+
+
+def _readiness(report: PlanReport) -> tuple[str, str]:
+    if "criteria" in report.not_checked:
+        return "NOT CHECKED", "this format has no criteria for each task"
+    return "PASS", ""

@@ -1,0 +1,46 @@
+"""Writing to standard output: the same bytes everywhere, and colour only on a terminal."""
+
+import os
+import sys
+from typing import Literal, TextIO
+
+from plangate.syntax.text import printable
+
+Colour = Literal["bold", "dim", "red", "green", "yellow", "cyan"]
+_CODES = {"bold": 1, "dim": 2, "red": "1;31", "green": "1;32", "yellow": 33, "cyan": 36}
+
+
+class Paint:
+    """Makes any text safe to print, and colours it if asked to."""
+
+    def __init__(self, on: bool = False) -> None:
+        self._on = on
+
+    def __call__(self, text: str, colour: Colour | None = None) -> str:
+        text = printable(text)
+        return f"\x1b[{_CODES[colour]}m{text}\x1b[0m" if colour and self._on else text
+
+
+def paint_for(stream: TextIO | None = None) -> Paint:
+    stream = stream or sys.stdout
+    wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return Paint(wanted and stream is not None and stream.isatty())
+
+
+def emit(text: str, stream: TextIO | None = None) -> None:
+    """A reader that has gone away, as `head` does, changes no exit status."""
+    stream = stream or sys.stdout
+    if stream is None:
+        return
+    try:
+        stream.buffer.write(text.encode("utf-8", "backslashreplace"))
+        stream.buffer.flush()
+    except OSError as error:
+        # Python would try the same write again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise
+
+
+def lines(parts: list[str]) -> str:
+    return "".join(part + "\n" for part in parts)

@@ -1,0 +1,114 @@
+"""The protocol's READY and BLOCKED texts, with warnings and waves."""
+
+from collections.abc import Sequence
+
+from plangate.engine.report import Finding, PlanReport, Report
+from plangate.output.summary import is_finished, passes
+from plangate.output.terminal import Paint, lines
+from plangate.syntax.text import count, join
+
+GATE_3 = [
+    "Proceed to Gate 3 — choose execution mode:",
+    "  [S] Sequential  — one Worker at a time, safest",
+    "  [P] Parallel    — concurrent Workers on non-overlapping tracks",
+]
+_RELATED = 4
+_FOLDED = 6
+
+
+def render(report: Report, paint: Paint | None = None, *, gate: bool = True) -> str:
+    """`gate` ends a READY report with the Gate 3 choice."""
+    paint = paint or Paint()
+    ready = report.verdict == "READY"
+    issues = [finding for finding in report.findings if finding.blocks]
+    warnings = [finding for finding in report.findings if not finding.blocks]
+    blocks = [[paint(f"VALIDATION: {report.verdict}", "green" if ready else "red")]]
+    if ready:
+        blocks += _plans(report, paint)
+    blocks.append(listing("Issues found:", issues, paint))
+    blocks.append(listing("Warnings:", warnings, paint))
+    if report.waived:
+        rules = join(list(dict.fromkeys(finding.rule for finding in report.waived)))
+        blocks.append([paint(f"Waived: {count(len(report.waived), 'finding')} ({rules})", "dim")])
+    if not ready:
+        blocks += [_tally(report), ["Resolve these issues before execution can proceed."]]
+    elif len(report.plans) == 1:
+        blocks.append(waves(report.plans[0], paint))
+    if ready and gate and any(p.plan.runnable and p.waves for p in report.plans):
+        blocks.append(GATE_3)
+    return "\n".join(lines(block) for block in blocks if block)
+
+
+def listing(title: str, findings: Sequence[Finding], paint: Paint) -> list[str]:
+    """A numbered list. Routine warnings, which a sound plan has by the dozen, share one entry."""
+    routine = [finding for finding in findings if finding.fault.routine and not finding.blocks]
+    if len(routine) > 1:
+        findings = [finding for finding in findings if not finding.fault.routine or finding.blocks]
+    entries = [_entry(finding, paint) for finding in findings]
+    if len(routine) > 1:
+        entries.append(_folded(routine, paint))
+    listed = [paint(title, "bold")] if entries else []
+    for number, (first, *rest) in enumerate(entries, 1):
+        label = f"  {number}. "
+        listed += [label + first, *(" " * len(label) + line for line in rest)]
+    return listed
+
+
+def waves(report: PlanReport, paint: Paint) -> list[str]:
+    if not report.waves:
+        return ["Nothing is left to do."]
+    numbered = enumerate(report.waves)
+    return [
+        paint("Waves:", "bold"),
+        *(paint(f"  Wave {n}: {', '.join(ids)}") for n, ids in numbered),
+    ]
+
+
+def _plans(report: Report, paint: Paint) -> list[list[str]]:
+    if len(report.plans) == 1:
+        return [_passes(report.plans[0], paint)]
+    busy = [plan for plan in report.plans if not is_finished(plan)]
+    blocks = [[paint(p.plan.label, "cyan"), *_passes(p, paint), *waves(p, paint)] for p in busy]
+    if finished := len(report.plans) - len(busy):
+        blocks.append([f"{count(finished, 'finished plan')} with nothing left to do."])
+    return blocks
+
+
+def _passes(report: PlanReport, paint: Paint) -> list[str]:
+    return [
+        f"{name}: {paint(result, 'green' if result == 'PASS' else 'yellow')}"
+        + (f" ({detail})" if detail else "")
+        for name, result, detail in passes(report)
+    ]
+
+
+def _tally(report: Report) -> list[str]:
+    blocked = sum(plan.verdict == "BLOCKED" for plan in report.plans)
+    return [f"BLOCKED: {blocked} of {len(report.plans)} plans."] if len(report.plans) > 1 else []
+
+
+def _entry(finding: Finding, paint: Paint) -> list[str]:
+    entry = [f"{_tag(finding, paint)} {paint(finding.message)}", _where(finding, paint)]
+    entry += [paint(f"see {at}: {note}", "dim") for at, note in finding.related(_RELATED)]
+    if (hidden := len(finding.fault.related) - _RELATED) > 0:
+        entry.append(paint(f"and {count(hidden, 'more place')}", "dim"))
+    return [*entry, _help(finding, paint)]
+
+
+def _folded(findings: Sequence[Finding], paint: Paint) -> list[str]:
+    first = findings[0]
+    paths = join([finding.fault.subject for finding in findings], _FOLDED)
+    message = f"{len(findings)} paths do not exist yet: {paths}"
+    return [f"{_tag(first, paint)} {paint(message)}", _where(first, paint), _help(first, paint)]
+
+
+def _tag(finding: Finding, paint: Paint) -> str:
+    return paint(f"[{finding.tag}]", "red" if finding.blocks else "yellow")
+
+
+def _where(finding: Finding, paint: Paint) -> str:
+    return f"{paint(str(finding.location), 'cyan')} {paint(f'({finding.rule})', 'dim')}"
+
+
+def _help(finding: Finding, paint: Paint) -> str:
+    return f"{paint('help:', 'bold')} {paint(finding.help)}"

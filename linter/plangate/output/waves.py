@@ -1,0 +1,80 @@
+"""What `plangate waves` prints: how each READY plan would run."""
+
+from typing import Any
+
+from plangate.engine.report import PlanReport, Report
+from plangate.output import json, mermaid, text
+from plangate.output.summary import is_finished
+from plangate.output.terminal import Paint, lines
+from plangate.plan.timing import Timing, timing
+from plangate.syntax.duration import spoken
+from plangate.syntax.text import count, join, printable
+
+
+def as_text(report: Report, paint: Paint) -> str:
+    """A BLOCKED plan has no waves to trust, so its issues stand in their place."""
+    blocks = []
+    for plan in _shown(report):
+        if plan.waves is not None:
+            blocks += [[paint(plan.plan.label, "cyan")]] * (len(report.plans) > 1)
+            blocks += [text.waves(plan, paint), *_outlook(plan, paint)]
+    printed = [lines(block) for block in blocks]
+    if report.verdict == "BLOCKED":
+        printed.append(text.render(report, paint))
+    return "\n".join(printed)
+
+
+def as_json(report: Report) -> str:
+    plans = [plan.to_dict() | _figures(plan) for plan in report.plans]
+    return json.dumps(report.to_dict() | {"plans": plans})
+
+
+def as_mermaid(report: Report) -> str:
+    """BLOCKED plans are drawn too, since a picture helps most with a cycle."""
+    plans = _shown(report)
+    charts = [mermaid.render(plan.context.graph, plan.blocked_ids) for plan in plans]
+    if len(plans) == 1:
+        return charts[0]
+    titles = [f"%% {mermaid.label(plan.plan.label)}\n" for plan in plans]
+    return "\n".join(title + chart for title, chart in zip(titles, charts, strict=True))
+
+
+def _shown(report: Report) -> list[PlanReport]:
+    return [plan for plan in report.plans if not is_finished(plan)] or report.plans[-1:]
+
+
+def _timing(report: PlanReport) -> Timing:
+    return timing(report.context.graph, {})
+
+
+def _outlook(report: PlanReport, paint: Paint) -> list[list[str]]:
+    if not report.waves:
+        return []
+    times, noun = _timing(report), report.plan.noun
+    tracks = [paint(f"  Track {n}: {', '.join(ids)}") for n, ids in enumerate(times.tracks, 1)]
+    figures = [f"Critical path: {printable(' -> '.join(times.critical_path))}"]
+    if times.timed:
+        by_waves, eager, one_by_one = map(spoken, (times.by_waves, times.eager, times.sequential))
+        figures.append(
+            f"Estimate: {by_waves} by waves, {eager} at best, {one_by_one} one at a time"
+        )
+        basis = ""
+    else:
+        basis = f" ({count(int(times.sequential), noun)} in {count(int(times.eager), 'step')})"
+    figures.append(f"Best speed-up: {times.speed_up:.1f}x over sequential{basis}")
+    if times.assumed:
+        figures.append(paint(f"No estimate for {join(times.assumed)}: counted as the mean", "dim"))
+    return [[paint("Independent tracks:", "bold"), *tracks], figures]
+
+
+def _figures(report: PlanReport) -> dict[str, Any]:
+    if report.waves is None:
+        return dict.fromkeys(("tracks", "critical_path", "speed_up", "estimate"))
+    times = _timing(report)
+    seconds = {"sequential": times.sequential, "waves": times.by_waves, "eager": times.eager}
+    return {
+        "tracks": times.tracks,
+        "critical_path": times.critical_path,
+        "speed_up": round(times.speed_up, 2),
+        "estimate": seconds if times.timed else None,
+    }

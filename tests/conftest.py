@@ -1,0 +1,31 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.support import Workspace
+
+
+@pytest.fixture(autouse=True)
+def plain_environment(monkeypatch):
+    """The same results on a developer's machine, in CI, in a git hook and inside a worker."""
+    for name in list(os.environ):
+        if name.startswith(("GITHUB_", "GH_", "GIT_", "OML_", "PLANGATE_ID", "NO_COLOR")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "plangate tests")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "tests@example.invalid")
+
+
+@pytest.fixture
+def project(tmp_path) -> Workspace:
+    return Workspace(tmp_path / "project")
+
+
+@pytest.fixture(scope="session")
+def shared() -> Path:
+    """The folder of other people's plans and criteria, which is not part of this repository."""
+    if not os.environ.get("PLANGATE_SHARED"):
+        pytest.skip("PLANGATE_SHARED does not name the folder of real plans")
+    return Path(os.environ["PLANGATE_SHARED"])
