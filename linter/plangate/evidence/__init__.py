@@ -1,0 +1,1 @@
+"""What validators leave on disk, and the verdicts that follow from it."""
