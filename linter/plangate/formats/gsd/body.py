@@ -1,0 +1,81 @@
+"""What a plan says below its front matter, in XML-like tags that are not always well formed."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from plangate.diagnostic import Span
+
+Piece = tuple[str, int]  # text as it is written, and its offset
+
+_BULLET = r"\n[ \t]*+(?:[-*]|\d{1,3}[.)])[ \t]++(?:\[[ xX]\][ \t]++)?"
+_ENTRY = r"(?:[^,;\n({]++|\([^()\n]*+\)|\{[^{}\n]*+\}|[({])++"
+_PATH = r"(?:[-*]\s++)?`?((?:[\w.@+$~*/\\\[\]-]|\([\w.-]++\)(?=/)|\{[\w.,/-]++\})++)`?(\s.*+)?"
+_NOT_WRITTEN = r"(?i)\b(?:read|reference|verif|no (?:change|edit|modif)|unchanged|inspect|review)"
+
+
+def tagged(text: str, start: int, name: str) -> Iterator[Span]:
+    """The inside of each such element. A tag that prose only mentions has no end of its own."""
+    opening, closing = f"<{name}>", f"</{name}>"
+    while (end := text.find(closing, start)) >= 0:
+        if (at := text.rfind(opening, start, end)) >= 0:
+            yield at + len(opening), end
+        start = end + len(closing)
+
+
+def objective(text: str, start: int) -> Piece:
+    """Its first line, which is what GSD shows as a plan's title."""
+    for begin, end in tagged(text, start, "objective"):
+        inside = text[begin:end].lstrip()
+        return inside.partition("\n")[0].rstrip(), end - len(inside)
+    return "", 0
+
+
+def criteria(text: str, start: int) -> list[Piece]:
+    """Each bullet is one criterion, and so is an element that has none."""
+    found = []
+    for name in ("acceptance_criteria", "done"):
+        for begin, end in tagged(text, start, name):
+            inside = text[begin:end]
+            parts = re.split(_BULLET, inside) if "\n" in inside else [inside]
+            for part in map(str.strip, parts):
+                begin = text.find(part, begin)
+                # A line that ends in a colon only introduces the bullets.
+                if part and not part.endswith(":"):
+                    found.append((part, begin))
+                begin += len(part)
+    return found
+
+
+def files(text: str, start: int, declared: Sequence[str]) -> list[Piece]:
+    """The paths in the tasks' `<files>` that the front matter lacks."""
+    known = set(declared)
+    found = []
+    for begin, end in tagged(text, start, "files"):
+        if known.issuperset(text[begin:end].replace(",", " ").split()):
+            continue
+        for entry in re.compile(_ENTRY).finditer(text, begin, end):
+            path = _path(entry[0].strip())
+            if path and path not in known:
+                known.add(path)
+                found.append((path, text.find(path, entry.start())))
+    return _unlisted(found, declared) if found else found
+
+
+def _path(entry: str) -> str:
+    """Nothing for prose, for a file that is only read, and for a path that is not the project's."""
+    found = re.fullmatch(_PATH, entry)
+    if not found or not re.search(r"/.|\.[A-Za-z]|^[A-Z]\w+file$", found[1]):
+        return ""
+    note = (found[2] or "").strip()
+    if note and (note[0] not in "([-–—#" or re.search(_NOT_WRITTEN, note)):
+        return ""
+    return "" if found[1].lower() == "n/a" or found[1].startswith(("/", "~")) else found[1]
+
+
+def _unlisted(found: list[Piece], declared: Sequence[str]) -> list[Piece]:
+    """`<files>` often shortens a declared path to its last parts."""
+    endings = set()
+    for entry in declared:
+        parts = entry.partition(" ")[0].strip("`").split("/")[-16:]
+        endings.update("/".join(parts[cut:]) for cut in range(len(parts)))
+    return [piece for piece in found if piece[0].removeprefix("./") not in endings]

@@ -1,0 +1,133 @@
+"""Where each field stands in a PLAN.md, and how to splice its `depends_on`."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from plangate.diagnostic import Edit, Place, Span
+from plangate.formats.gsd import body
+from plangate.formats.gsd.frontmatter import FrontMatter, span
+from plangate.plan.model import Layout, Node
+
+_WORDS = {"scope": "files_modified", "criteria": "must_haves.truths"}
+_SCOPE_KEYS = ("files_modified", "files-modified", "files_deleted", "files-deleted")
+
+
+class PlanFile(Layout):
+    """One plan's text. Positions are worked out only for what is reported."""
+
+    criteria_can_block = True
+
+    def __init__(self, text: str) -> None:
+        super().__init__(_WORDS)
+        self.text = text
+        self.front = FrontMatter(text)
+
+    def title(self) -> str:
+        return body.objective(self.text, self.front.end)[0]
+
+    def criteria(self) -> list[str]:
+        self.front.nest("must_haves", "truths")
+        tasks = [text for text, _ in body.criteria(self.text, self.front.end)]
+        return self.front.values("truths") + tasks
+
+    def scope(self) -> tuple[list[str], range]:
+        """The paths, and the positions of those that only a task's `<files>` names."""
+        declared = self._declared()
+        others = [path for path, _ in body.files(self.text, self.front.end, declared)]
+        return declared + others, range(len(declared), len(declared) + len(others))
+
+    def place(self, node: Node, field: str, index: int | None) -> Place:
+        spans = self._spans.get(field)
+        if spans is None:
+            spans = self._spans[field] = self._find(field)
+        first_line = 0, len(self.text[:200].partition("\n")[0].rstrip())
+        return Place(node.path, span=spans[index or 0] if spans else first_line)
+
+    def order(self, before: Sequence[Node], after: Node) -> list[Edit]:
+        return [_splice(after, *edit) for edit in self._adding([node.id for node in before])]
+
+    def change(self, node: Node, field: str, index: int, value: str | None) -> list[Edit]:
+        if field != "depends_on":
+            return []
+        spans = [span(item) for item in self.front.items(field)]
+        if value is None:
+            return [_splice(node, *edit) for edit in self._removing(spans, index)]
+        return [_splice(node, spans[index], self._written(value, spans[index]))]
+
+    @cached_property
+    def _spans(self) -> dict[str, list[Span]]:
+        return {}
+
+    def _declared(self) -> list[str]:
+        front = self.front
+        return [path for key in _SCOPE_KEYS if key in front.regions for path in front.values(key)]
+
+    def _find(self, field: str) -> list[Span]:
+        keys: Sequence[str] = [field]
+        pieces: list[body.Piece] = []
+        if field == "scope":
+            keys, pieces = _SCOPE_KEYS, body.files(self.text, self.front.end, self._declared())
+        elif field == "criteria":
+            keys, pieces = ["truths"], body.criteria(self.text, self.front.end)
+        elif field == "title":
+            keys, pieces = [], [body.objective(self.text, self.front.end)]
+        spans = [span(item) for key in keys for item in self.front.items(key)]
+        return spans + [(at, at + len(text)) for text, at in pieces]
+
+    def _adding(self, names: list[str]) -> list[tuple[Span, str]]:
+        """The new items follow the style of the last one."""
+        items = self.front.items("depends_on")
+        last = span(items[-1]) if items else None
+        written = [self._written(name, last) for name in names]
+        listed = ", ".join(written)
+        first = self.front.first("depends_on")
+        if not first:
+            return [self._new_line(f"depends_on: [{listed}]")]
+        start, style = first.start("item"), first["item"][:1]
+        if not last:
+            if style == "[":
+                return [((start + 1, start + 1), listed)]
+            return [((first.pos, span(first)[1] if style else first.pos), f" [{listed}]")]
+        if style == "-":
+            end = items[-1].start("item") + len(items[-1]["item"].removesuffix("\r"))
+            lead = self._newline + self.text[items[-1].start() + 1 : last[0]]
+            return [((end, end), "".join(lead + each for each in written))]
+        if style == "[":
+            return [((last[1], last[1]), f", {listed}")]
+        return [(last, f"[{self.text[slice(*last)]}, {listed}]")]
+
+    def _removing(self, spans: list[Span], index: int) -> list[tuple[Span, str]]:
+        first = self.front.first("depends_on")
+        start, end = spans[index]
+        if first and first["item"].startswith("-"):
+            line = self.text.rfind("\n", 0, start) + 1, self.text.find("\n", end) + 1 or end
+            return [(line, ""), *[((first.pos, first.pos), " []")] * (len(spans) == 1)]
+        if len(spans) > 1:
+            return [((spans[index - 1][1], end) if index else (start, spans[1][0]), "")]
+        return [((start, end), "" if first and first["item"].startswith("[") else "[]")]
+
+    def _new_line(self, line: str) -> tuple[Span, str]:
+        """After `wave`, where GSD's template has it, or else at the top."""
+        front, newline = self.front, self._newline
+        if not front.start:
+            return (0, 0), f"---{newline}{line}{newline}---{newline}"
+        at = front.regions["wave"][1] if "wave" in front.regions else front.start
+        at -= self.text[at - 1] == "\r"
+        return (at, at), newline + line
+
+    def _written(self, name: str, like: Span | None) -> str:
+        mark = self.text[like[0]] if like else '"'
+        if mark not in "\"'" and re.fullmatch(r"\d[\w.]*+-[\w.-]++", name):
+            return name
+        if mark == "'":
+            return "'" + name.replace("'", "''") + "'"
+        return '"' + re.sub(r'["\\]', r"\\\g<0>", name) + '"'
+
+    @property
+    def _newline(self) -> str:
+        return "\r\n" if self.text.partition("\n")[0].endswith("\r") else "\n"
+
+
+def _splice(node: Node, at: Span, text: str) -> Edit:
+    return Edit("set", Place(node.path, span=at), text)

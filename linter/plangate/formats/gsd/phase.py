@@ -1,0 +1,184 @@
+"""One phase's files to nodes. Of a finished plan, only the front matter is read at first."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import cast
+
+from plangate import formats
+from plangate.diagnostic import Fault, Fix, Place, Unreadable
+from plangate.formats.gsd import folders, gaps
+from plangate.formats.gsd.frontmatter import FrontMatter
+from plangate.formats.gsd.layout import PlanFile
+from plangate.formats.gsd.references import Meaning, References
+from plangate.plan.model import Node
+from plangate.project.files import Files
+from plangate.syntax.text import natural, quote
+
+
+class _Finished(Node):
+    """Most of a project's plans are finished, and only a replay asks what they say."""
+
+    @property
+    def title(self) -> str:
+        return cast(PlanFile, self.layout).title()
+
+    @cached_property
+    def criteria(self) -> Sequence[str]:
+        return cast(PlanFile, self.layout).criteria()
+
+    @property
+    def scope(self) -> Sequence[str]:
+        return self._scope[0]
+
+    @property
+    def guessed(self) -> Collection[int]:
+        return self._scope[1]
+
+    @cached_property
+    def _scope(self) -> tuple[list[str], range]:
+        return cast(PlanFile, self.layout).scope()
+
+
+class Phase:
+    def __init__(self, files: Files, path: str) -> None:
+        self._files = files
+        self._path = path
+        self.faults: defaultdict[str, list[Fault]] = defaultdict(list)
+        self.unread: set[str] = set()
+        names = files.names(path)
+        self._names = folders.ids(names, "PLAN")
+        formats.limit(path, len(self._names))
+        summaries = folders.ids(names, "SUMMARY")
+        self._summaries = _by_other_names(summaries, path) | summaries
+        read = {
+            name: file for name in sorted(self._names, key=natural) if (file := self._read(name))
+        }
+        self._waves = dict.fromkeys(self.unread) | {
+            name: _wave(f.front) for name, f in read.items()
+        }
+        self._dropped = {name for name, file in read.items() if _is(file.front, "superseded")}
+        self._references = References(files, path, self._waves)
+        nodes = [self._node(name, file) for name, file in read.items() if name not in self._dropped]
+        self.nodes = gaps.ordered(nodes)
+
+    def _read(self, name: str) -> PlanFile | None:
+        path = f"{self._path}/{self._names[name]}"
+        try:
+            text = self._files.text(path)
+        except Unreadable as unreadable:
+            self.faults["invalid-file"].append(unreadable.fault(path, [name]))
+            if self._is_done(name):
+                return PlanFile("")
+            self.unread.add(name)
+            return None
+        return PlanFile(text) if text and not text.isspace() else None
+
+    def _is_done(self, name: str) -> bool:
+        """A summary that says `status: blocked` records an attempt, not a result."""
+        summaries = self._summaries
+        summary = summaries and (summaries.get(name) or summaries.get(folders.canonical(name)))
+        if not summary:
+            return False
+        try:
+            text = self._files.text(f"{self._path}/{summary}")
+        except Unreadable:
+            return True
+        return not ("\nstatus:" in text and _is(FrontMatter(text), "blocked"))
+
+    def _node(self, name: str, file: PlanFile) -> Node:
+        path, front = f"{self._path}/{self._names[name]}", file.front
+        written = front.values("depends_on")
+        meanings = {
+            index: self._references.meaning(text, name)
+            for index, text in enumerate(written)
+            if text not in self._waves or text in self._dropped
+        }
+        needs = written.copy()
+        for index, meaning in meanings.items():
+            needs[index] = self._needed(meaning, written[index])
+        kind = gaps.GAP if front.scalar("gap_closure").lower() == "true" else ""
+        wave = self._waves[name]
+        node: Node
+        if self._is_done(name):
+            node = _Finished(
+                name, path, file, depends_on=needs, status="done", kind=kind, wave=wave
+            )
+        else:
+            scope, guessed = file.scope()
+            title, criteria = file.title(), file.criteria()
+            node = Node(
+                name,
+                path,
+                file,
+                title,
+                "",
+                criteria,
+                scope,
+                needs,
+                kind=kind,
+                wave=wave,
+                guessed=guessed,
+            )
+        for index, meaning in meanings.items():
+            self._judge(node, index, written[index], meaning)
+        if front.start and not (front.closed and file.text.startswith("---")):
+            self.faults["host-incompatible"].append(_unseen(node, front))
+        return node
+
+    def _needed(self, meaning: Meaning, written: str) -> str:
+        if meaning.kind == "missing":
+            return written
+        return meaning.id if meaning.kind != "doubtful" and meaning.id not in self._dropped else ""
+
+    def _judge(self, node: Node, index: int, written: str, meaning: Meaning) -> None:
+        said, full = f"{node.id}: depends_on names {quote(written)}", node.depends_on[index]
+        if meaning.kind == "short" and full and full != node.id:
+            message = f"{said}, a spelling of {full} that GSD may drop"
+            fix = Fix(f'Write "{full}"', node.layout.change(node, "depends_on", index, full))
+            fault = Fault(message, f'write "{full}"', node.at("depends_on", index), [node.id])
+            self.faults["dependency-spelling"].append(fault._replace(fix=fix))
+        elif meaning.kind == "doubtful":
+            message = f"{said}, which is no plan of this project, so it orders nothing"
+            help = (
+                f'did you mean "{meaning.id}"?' if meaning.id else "write a plan's id, or remove it"
+            )
+            fault = Fault(message, help, node.at("depends_on", index), [node.id], sure=False)
+            self.faults["unknown-dependency"].append(fault)
+
+
+def _by_other_names(summaries: dict[str, str], path: str) -> dict[str, str]:
+    """Executors also write `03-01-auth-SUMMARY.md`, or put the folder's name before the number."""
+    prefix = path.rpartition("/")[2] + "-"
+    found = {}
+    for name, file in summaries.items():
+        if name.startswith(prefix):
+            number = name.removeprefix(prefix)
+            found[number] = found[f"{prefix.partition('-')[0]}-{number}"] = file
+        elif name.count("-") > 1:
+            found[folders.canonical(name)] = file
+    return found
+
+
+def _is(front: FrontMatter, status: str) -> bool:
+    return "status" in front.regions and front.scalar("status").lower() == status
+
+
+def _wave(front: FrontMatter) -> int | None:
+    text = front.scalar("wave")
+    if text.isdecimal() and len(text) < 10:
+        return int(text)
+    digits = re.match(r"[0-9]{1,9}", text)
+    return int(digits[0]) if digits else None
+
+
+def _unseen(node: Node, front: FrontMatter) -> Fault:
+    why, help = (
+        ("does not start the file", "move it to the first line")
+        if front.closed
+        else ("is never closed", "end it with a line of ---")
+    )
+    message = f"{node.id}: the front matter {why}, so GSD reads none of it"
+    start = front.text.rfind("---", 0, front.start)
+    return Fault(message, help, Place(node.path, span=(start, start + 3)), [node.id])

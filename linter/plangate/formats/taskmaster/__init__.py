@@ -1,0 +1,82 @@
+"""Task Master: one JSON file, in which each tag is a plan of tasks and subtasks."""
+
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from plangate.diagnostic import Route, Unreadable
+from plangate.formats.taskmaster.tasks import Reader
+from plangate.plan.model import Plan
+from plangate.project.files import Files
+from plangate.syntax import json_text
+
+CURRENT = ".taskmaster/tasks/tasks.json"
+LEGACY = "tasks/tasks.json"
+
+
+def find(files: Files) -> list[str]:
+    """Task Master itself looks at the old place only when the new one has no file."""
+    if _has_text(files, CURRENT):
+        return [CURRENT]
+    # Seen from inside `.taskmaster`, the current place reads like the old one.
+    if os.path.basename(files.root) == ".taskmaster" or not _has_text(files, LEGACY):
+        return []
+    return [LEGACY] if _is_ours(files) else []
+
+
+def load(files: Files, path: str) -> list[Plan]:
+    try:
+        data, repeats = json_text.parse(files.text(path))
+        tags = list(_tags(data))
+        if data and not tags:
+            raise Unreadable("has no list of tasks", 'write {"master": {"tasks": […]}}')
+    except Unreadable as unreadable:
+        return [Plan("task-master", path, (), (), {"invalid-file": [unreadable.fault(path)]})]
+    plans = []
+    for name, route, tasks in (tag for tag in tags if tag[2]):
+        reader = Reader(path, route, tasks)
+        if not plans:
+            # Task Master takes the last of two equal keys, as we do.
+            reader.faults["invalid-file"] += [r.fault(path)._replace(sure=False) for r in repeats]
+        plans.append(
+            Plan("task-master", path, reader.nodes, ("criteria",), reader.faults, name=name)
+        )
+    return plans
+
+
+def _tags(data: object) -> Iterator[tuple[str, Route, list[Any]]]:
+    """The name, route and tasks of each tag. A file from before tags has one, with no name."""
+    for name, value in data.items() if isinstance(data, dict) else ():
+        if isinstance(value, dict) and isinstance(value.get("tasks"), list):
+            yield name, (name, "tasks"), value["tasks"]
+        elif isinstance(value, list) and name == "tasks":
+            yield "", (name,), value
+        elif isinstance(value, list) and any(isinstance(t, dict) and "id" in t for t in value):
+            yield name, (name,), value
+
+
+def _has_text(files: Files, path: str) -> bool:
+    try:
+        return files.exists(path) and bool(files.text(path).strip())
+    except Unreadable:
+        return True
+
+
+def _is_ours(files: Files) -> bool:
+    """Many tools keep a `tasks/tasks.json`."""
+    text = ""
+    try:
+        text = files.text(LEGACY)
+        tags = _tags(json_text.parse(text)[0])
+    except Unreadable:
+        return '"testStrategy"' in text or any(
+            map(files.exists, (".taskmaster", ".taskmasterconfig"))
+        )
+    return any(_is_task(task) for _, _, tasks in tags for task in tasks)
+
+
+def _is_task(task: object) -> bool:
+    keys = task.keys() if isinstance(task, dict) else set()
+    return keys >= {"id", "title", "dependencies"} and not keys.isdisjoint(
+        ("status", "testStrategy", "subtasks")
+    )
