@@ -1,82 +1,132 @@
 """A task's text tells it to change a file outside its scope, which a concurrent task also wants.
 
-The scopes look separate, but the worker follows the text. A file that is only cited, as an example
-to follow or as something to import or read, does not count.
+The scopes look separate, but the worker follows the text. The other task may have the file in its
+scope, or name it in its own text. A file that is only cited, as an example to follow or as
+something to import, run or read, does not count.
 
 Add the file to the task's scope, so that the conflict can be ordered, or reword the task.
 """
 
 from collections.abc import Iterator
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from plangate.diagnostic import Fault
+from plangate.plan import mentions
 from plangate.plan.context import Context
-from plangate.plan.mentions import written_files
 from plangate.plan.model import Node
 from plangate.plan.scopes import owners
 from plangate.syntax.text import fold, join
 
 
+class _Mention(NamedTuple):
+    node: Node
+    field: str
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.node.title if self.field == "title" else self.node.description
+
+
 def check(context: Context) -> Iterator[Fault]:
-    graph, names = context.graph, _Names(context)
-    strays: dict[str, dict[str, tuple[Node, str, str]]] = {}
+    paths = _Paths(context)
+    strays: dict[str, list[_Mention]] = {}
     for node in context.nodes:
-        for field in ("description", "title"):
-            for words in written_files(getattr(node, field)):
-                if path := names.outside(node, words):
-                    strays.setdefault(path, {}).setdefault(node.id, (node, field, words))
-    for path, mentions in strays.items():
-        holders = owners([claim for area in context.scopes.covering(path) for claim in area.claims])
-        wanting = graph.mask([*holders, *mentions])
-        exposed = [name for name in mentions if graph.concurrent(graph.index[name], wanting)]
-        if not exposed:
-            continue
-        rivals = graph.mask(exposed)
-        holders = [name for name in holders if graph.concurrent(graph.index[name], rivals)]
-        yield _fault(path, [mentions[name] for name in exposed], holders)
+        for field, text in (("description", node.description), ("title", node.title)):
+            for start, end in mentions.names(text):
+                name = text[start:end]
+                if name not in node.scope and (path := paths.outside(node, name)):
+                    strays.setdefault(path, []).append(_Mention(node, field, start, end))
+    for path, found in strays.items():
+        yield from _collision(context, path, found, paths.owners(path))
 
 
-def _fault(path: str, mentions: list[tuple[Node, str, str]], holders: list[str]) -> Fault:
-    writers = [node.id for node, _, _ in mentions]
+def _collision(
+    context: Context, path: str, found: list[_Mention], holders: dict[str, None]
+) -> Iterator[Fault]:
+    graph = context.graph
+
+    def meets(name: str, others: int) -> int:
+        return graph.concurrent(graph.index[name], others)
+
+    # Reading a sentence costs the most, so it waits until there is a task to collide with.
+    everyone = graph.mask([*holders, *(each.node.id for each in found)])
+    writers, namers = _read([each for each in found if meets(each.node.id, everyone)])
+    wanting = graph.mask([*holders, *writers, *namers])
+    if exposed := {name: each for name, each in writers.items() if meets(name, wanting)}:
+        mask = graph.mask(exposed)
+        rivals = [name for name in holders | namers if name not in exposed and meets(name, mask)]
+        yield _fault(path, list(exposed.values()), rivals)
+
+
+def _read(found: list[_Mention]) -> tuple[dict[str, _Mention], dict[str, None]]:
+    """The tasks that are told to change the file, and those that may be."""
+    writers: dict[str, _Mention] = {}
+    namers: dict[str, None] = {}
+    for mention in found:
+        from plangate.plan.intent import intent
+
+        wanted = intent(mention.text, mention.start, mention.end)
+        if wanted == "changed":
+            writers.setdefault(mention.node.id, mention)
+        elif wanted != "cited":
+            namers[mention.node.id] = None
+    return writers, namers
+
+
+def _fault(path: str, told: list[_Mention], rivals: list[str]) -> Fault:
+    writers = [each.node.id for each in told]
     place, *related = [
-        node.at(field)._replace(words=words, note=f"named by {node.id}")
-        for node, field, words in mentions
+        each.node.at(each.field)._replace(
+            words=each.text[each.start : each.end], note=f"named by {each.node.id}"
+        )
+        for each in told
     ]
     are, scope = ("is", "its scope") if len(writers) == 1 else ("are", "their scopes")
     message = f"{join(writers)} {are} told to change {path}, outside {scope}"
-    if holders:
-        message += f", while {join(holders, 4)} may be changing it"
-    node = mentions[0][0]
+    if rivals:
+        message += f", while {join(rivals, 4)} may be changing it"
+    node = told[0].node
     help = f"add {path} to {node.layout.word('scope')} of {node.id}, or reword the task"
-    tasks = writers + holders
+    tasks = writers + rivals
     return Fault(message, help, place, tasks, related, subject=path, sides=(writers, tasks))
 
 
-class _Names:
+class _Paths:
     """Prose gives paths in part, so a name means the one known path that ends with it."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
         self._spelled: dict[str, str] = {}
-        self._owners = cache(self._find_owners)
+        self._meant = cache(self._find_meant)
+        self.owners = cache(self._find_owners)
 
-    def outside(self, node: Node, words: str) -> str | None:
-        """The file that the words mean, unless the node claims it."""
-        key = fold(words).replace("\\", "/").removeprefix("./")
-        if any(fold(entry).endswith(key) for entry in node.scope):
-            return None
-        scopes, tree = self._context.scopes, self._context.project.tree
-        meant = self._endings.get(key, [])
-        real, kind = tree.find(words.replace("\\", "/").removeprefix("./"))
-        if key in scopes.areas or kind == "file" or ("/" in key and not meant):
-            meant = [real]
-        if len(meant) != 1 or node.id in self._owners(meant[0]):
-            return None
-        return self._spelled.setdefault(fold(meant[0]), meant[0])
+    def outside(self, node: Node, name: str) -> str | None:
+        """The file that the name means, unless the node claims it."""
+        name = mentions.slashed(name)
+        ending = "/" + fold(name)
+        for entry in (*node.scope, *node.new_files):
+            if ending in "/" + fold(entry):
+                return None
+        path = self._meant(name)
+        return None if not path or node.id in self.owners(path) else path
 
-    def _find_owners(self, path: str) -> set[str]:
+    def _find_meant(self, name: str) -> str | None:
+        if name.startswith(("/", "~", "$", "../")) or "*" in name or ":" in name:
+            return None
+        real, kind = self._context.project.tree.find(name)
+        if kind != "file" and fold(name) not in self._context.scopes.areas:
+            ends = self._endings.get(fold(name), [real])
+            if len(ends) > 1 or mentions.is_common(name):
+                return None
+            real = ends[0]
+        return self._spelled.setdefault(fold(real), real)
+
+    def _find_owners(self, path: str) -> dict[str, None]:
         areas = self._context.scopes.covering(path)
-        return {claim[0].id for area in areas for claim in area.claims}
+        return dict.fromkeys(owners([claim for area in areas for claim in area.claims]))
 
     @cached_property
     def _endings(self) -> dict[str, list[str]]:

@@ -1,17 +1,40 @@
-"""Spec Kit: one Markdown checklist for each feature."""
+"""Spec Kit: one Markdown checklist for each feature, with its files and its order in the prose."""
 
-import re
-
-from plangate.plan.model import Layout, Node, Plan
+from plangate import formats
+from plangate.diagnostic import Unreadable
+from plangate.formats.speckit import checklist
+from plangate.plan.model import Plan, Topic
 from plangate.project.files import Files
+
+_KIND = "spec-kit"
+_STATES: tuple[Topic, ...] = ("scope",)
 
 
 def find(files: Files) -> list[str]:
-    paths = (f"specs/{name}/tasks.md" for name in files.names("specs"))
-    return [path for path in paths if files.exists(path)]
+    folders = [f"specs/{name}" for name in files.names("specs")]
+    return [path for folder in folders if (path := _plan_in(files, folder))]
 
 
 def load(files: Files, path: str) -> list[Plan]:
-    ids = list(dict.fromkeys(re.findall(r"(?m)^- \[.\] (T\d+)", files.document(path).text)))
-    nodes = [Node(name, path, Layout({}), after=ids[i - 1 : i]) for i, name in enumerate(ids)]
-    return [Plan("spec-kit", path, nodes, ())] if nodes else []
+    from plangate.formats.speckit.tasks import build
+
+    try:
+        text = files.text(path)
+    except Unreadable as error:
+        return [Plan(_KIND, path, [], _STATES, {"invalid-file": [error.fault(path)]})]
+    items = checklist.read(text)
+    formats.limit(path, len(items))
+    nodes, faults = build(files, path, items)
+    return [Plan(_KIND, path, nodes, _STATES, faults)] if nodes else []
+
+
+def _plan_in(files: Files, folder: str) -> str | None:
+    """Other tools keep a tasks.md too, but do not number their tasks T001."""
+    names = {name.lower(): name for name in files.names(folder)}
+    if "tasks.md" not in names:
+        return None
+    path = f"{folder}/{names['tasks.md']}"
+    try:
+        return path if checklist.has_tasks(files.text(path)) else None
+    except Unreadable:
+        return path if "spec.md" in names or files.exists(".specify") else None

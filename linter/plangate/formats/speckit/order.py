@@ -1,0 +1,69 @@
+"""The order that a checklist implies, and the fewest `[P]`s to drop so that it is safe."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from plangate.formats.speckit.checklist import Item
+from plangate.plan.graph import Graph
+from plangate.plan.model import Node
+from plangate.syntax.text import fold
+
+_WIDEST = 100  # two steps this wide in a row would need too many edges
+
+
+def steps(items: Sequence[Item]) -> list[list[int]]:
+    """Positions, grouped by what may run together: one task, or adjacent `[P]`s of a section."""
+    found: list[list[int]] = []
+    for at, item in enumerate(items):
+        previous = items[at - 1]
+        if at and item.parallel and previous.parallel and item.section == previous.section:
+            found[-1].append(at)
+        else:
+            found.append([at])
+    return found
+
+
+def narrowed(groups: list[list[int]], scopes: Sequence[Sequence[str]]) -> list[list[int]]:
+    """Keeps the edges linear: of a very wide step, one task that collides with none goes last."""
+    found: list[list[int]] = []
+    for number, group in enumerate(groups, 1):
+        if len(group) > _WIDEST and number < len(groups):
+            uses = Counter(fold(path) for at in group for path in scopes[at])
+            last = min(reversed(group), key=lambda at: sum(uses[fold(p)] - 1 for p in scopes[at]))
+            found += [[at for at in group if at != last], [last]]
+        else:
+            found.append(group)
+    return found
+
+
+def implied(items: Sequence[Item], groups: list[list[int]]) -> dict[int, list[str]]:
+    """What each task follows. A done task may be left out, so the order also reaches past it."""
+    after: dict[int, list[str]] = {}
+    previous: list[str] = []
+    bridged: list[str] = []
+    unfinished: list[str] = []
+    for group in groups:
+        after |= {at: previous if items[at].done else bridged for at in group}
+        previous = [items[at].id for at in group]
+        pending = [items[at].id for at in group if not items[at].done]
+        bridged = previous if pending else previous + unfinished
+        unfinished = pending or unfinished
+    return after
+
+
+def cuts(nodes: Sequence[Node], made: frozenset[str] = frozenset()) -> frozenset[str]:
+    """The tasks that must lose their `[P]`, beyond those `made`, for no two to share a file.
+
+    A task without one parts all before it from all after it. So each cut is as late as it can be.
+    """
+    graph = Graph(nodes)
+    found = set(made)
+    holders: dict[str, int] = {}
+    for vertex, node in enumerate(nodes):
+        paths = [fold(path) for path in node.scope]
+        if node.id in made or any(graph.concurrent(vertex, holders.get(p, 0)) for p in paths):
+            found.add(node.id)
+            holders = {}
+        else:
+            holders |= {path: holders.get(path, 0) | 1 << vertex for path in paths}
+    return frozenset(found)

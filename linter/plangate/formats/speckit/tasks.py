@@ -1,0 +1,139 @@
+"""From the items of a checklist to the nodes of a plan."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from plangate.diagnostic import Fault, Place
+from plangate.formats.speckit import order, paths
+from plangate.formats.speckit.checklist import Item
+from plangate.formats.speckit.layout import Checklist, Spots
+from plangate.formats.speckit.needs import Need, Needs
+from plangate.plan import mentions
+from plangate.plan.graph import Graph
+from plangate.plan.model import Node
+from plangate.project.files import Files
+
+Faults = dict[str, list[Fault]]
+
+
+class Task(Node):
+    __slots__ = ()
+
+    def fingerprint(self) -> str:
+        """`after` moves with progress. The plan's order and `details` say the same without it."""
+        return Node.fingerprint(self._replace(after=()))
+
+
+def build(files: Files, path: str, found: Sequence[Item]) -> tuple[list[Node], Faults]:
+    items = _without_echoes(found)
+    faults = {"duplicate-id": list(_renumber(items, path))}
+    groups = order.steps(items)
+    needs, faults["dependency-cycle"] = _needs(items, groups, path)
+    written = paths.written(files, items)
+    scopes = [[each.text for each in own] for own in written]
+    after = order.implied(items, order.narrowed(groups, scopes))
+    joined = {at for group in groups for at in group[1:]}
+    layout = Checklist()
+    for at, item in enumerate(items):
+        title, _, description = item.text.replace("\r", "").partition("\n")
+        spans = {"scope": [p.span for p in written[at]], "depends_on": [n.span for n in needs[at]]}
+        layout.spots[item.id] = Spots(at, item, spans)
+        task = Task(
+            item.id,
+            path,
+            layout,
+            title=title.strip(),
+            description=" ".join(description.split()),
+            scope=scopes[at],
+            depends_on=[need.id for need in needs[at]],
+            status="done" if item.done else "pending",
+            after=after[at],
+            guessed={index for index, each in enumerate(written[at]) if not each.sure},
+            details={"beside_previous": at in joined},
+        )
+        layout.nodes.append(task)
+    return layout.nodes, faults
+
+
+def _without_echoes(items: Sequence[Item]) -> list[Item]:
+    """Summaries and progress lists repeat tasks. The fullest wording is the task itself."""
+    kept: dict[int, Item] = {}
+    latest: dict[str, int] = {}
+    for at, item in enumerate(items):
+        first = kept.get(latest.get(item.id, -1))
+        if first and _is_echo(item, first):
+            kept[latest[item.id]] = first._replace(done=first.done or item.done)
+            continue
+        if first and _is_echo(first, item):
+            item = item._replace(done=kept.pop(latest[item.id]).done or item.done)
+        kept[at], latest[item.id] = item, at
+    return list(kept.values())
+
+
+def _is_echo(item: Item, original: Item) -> bool:
+    """It names no file that the original lacks, and is no fuller."""
+    names = [item.text[start:end] for start, end in mentions.names(item.text)]
+    if not names and (not item.parallel or (original.parallel and mentions.names(original.text))):
+        return True
+    words, known = (set(re.findall(r"\w+", each.text.lower())) for each in (item, original))
+    return all(name in original.text for name in names) and len(words & known) >= 0.8 * len(words)
+
+
+def _renumber(items: list[Item], path: str) -> Iterator[Fault]:
+    """Spec Kit runs both tasks of one id, so both are checked, the second as `T005#2`."""
+    seen: dict[str, list[Item]] = {}
+    for at, item in enumerate(items):
+        twins = seen.setdefault(item.id.lower(), [])
+        twins.append(item)
+        if len(twins) > 1:
+            name = f"{item.id}#{len(twins)}"
+            items[at] = item._replace(id=name)
+            yield Fault(
+                f"{item.id} is also the id of an earlier task, so this one is shown as {name}",
+                "give each task an id of its own",
+                Place(path, span=item.span),
+                [twins[0].id, name],
+                [Place(path, span=twins[0].span, note="also used here")],
+                sure=False,
+            )
+
+
+def _needs(
+    items: list[Item], groups: list[list[int]], path: str
+) -> tuple[list[list[Need]], list[Fault]]:
+    """The dependencies that count, and a warning for each that the file's order contradicts."""
+    reader = Needs(items)
+    step = {items[at].id: number for number, group in enumerate(groups) for at in group}
+    kept: list[list[Need]] = []
+    ahead: list[tuple[int, Need]] = []
+    earlier: set[str] = set()
+    for at, item in enumerate(items):
+        needs = [need for need in reader.of(item) if need.plain or need.id in earlier]
+        kept.append([need for need in needs if step.get(need.id, 0) <= step[item.id]])
+        ahead += [(at, need) for need in needs if step.get(need.id, 0) > step[item.id]]
+        earlier.add(item.id)
+    circles = _circles(items, kept, ahead) if ahead else {}
+    faults = []
+    for at, need in ahead:
+        name = items[at].id
+        if circles.get(name, -1) == circles.get(need.id):
+            kept[at].append(need)
+        else:
+            message = f"{name} depends on {need.id}, which the file's order runs after it"
+            place = Place(path, span=need.span)
+            faults.append(Fault(message, f"move {name} below {need.id}", place, [name], sure=False))
+    return kept, faults
+
+
+def _circles(
+    items: list[Item], kept: list[list[Need]], ahead: list[tuple[int, Need]]
+) -> dict[str, int]:
+    """Tasks that say that they wait for each other, which no moving of lines can mend."""
+    names = [[need.id for need in needs if need.plain] for needs in kept]
+    for at, need in ahead:
+        names[at].append(need.id)
+    layout = Checklist()
+    graph = Graph(
+        [Node(item.id, "", layout, depends_on=names[at]) for at, item in enumerate(items)]
+    )
+    return {name: number for number, knot in enumerate(graph.knots) for name in graph.ids(knot)}

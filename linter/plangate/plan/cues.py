@@ -1,0 +1,88 @@
+"""The words that show what a sentence wants done with a file."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# The file that follows is changed, and so is the file that the work is put in.
+CHANGES = _words(
+    """add adjust alter amend annotate append augment author build bump change clean complete
+    configure consolidate correct create declare define delete deprecate develop document draft drop
+    edit enhance expand extend fill finalize finish fix flesh generate harden implement improve init
+    initialise initialize insert instrument introduce localize migrate modify move optimize
+    overhaul overwrite patch polish populate prune rebuild record redesign refactor refine refresh
+    regenerate reimplement remove rename reorganize replace restructure revise rework rewrite
+    scaffold setup simplify split strip stub style tidy touch translate trim tweak update upgrade
+    write
+    actualizar agregar añadir crear eliminar escribir implementar modificar adicionar atualizar
+    criar escrever remover ajouter créer implémenter modifier добавить изменить обновить реализовать
+    создать написать sửa thêm tạo xóa nhật viết
+    创建 新建 新增 添加 更新 修改 扩展 实现 编写 删除 重构"""
+)
+# Only the file that the work is put in is changed: "import a.py in b.py".
+PUTS = _words(
+    """apply attach bind call capture connect convert copy disable display emit enable enforce
+    export expose extract handle hook import include inject install integrate link list log make map
+    mark mention merge mount note pass pin place plug port propagate provide put re-export register
+    render return route save set show store surface swap switch thread track wire wrap"""
+)
+READS = _words(
+    """analyse analyze assert audit benchmark check compare confirm consult ensure examine execute
+    explore find follow grep identify inspect investigate lint load locate look measure observe open
+    parse profile re-run read rerun research review run scan search see study test trace understand
+    validate verify
+    ejecutar revisar validar verificar executar rodar vérifier проверить запустить chạy đọc xem
+    运行 执行 验证 检查 确认 阅读"""
+)
+REMOVES = _words(
+    "delete drop export extract move prune re-export remove strip eliminar remover xóa"
+)
+# In a list of outputs: "modified a.py".
+CHANGED = _words("added created edited extended modified new rewritten updated")
+
+# Before an order: "and then add", "you must also update".
+LEADS = _words(
+    """, : + & - → ( also and but finally first just must need needs next now or please should then
+    to will y e et и và cập hãy"""
+)
+FORBIDS = _words(
+    """avoid cannot don't dont instead neither never no nor not nothing rather shouldn't mustn't
+    without won't zero sin não không đừng не 不"""
+)
+PLACES = _words("at in inside into onto to under within dans em en na no à в trong vào 在")
+LABELS = _words(
+    "archivo arquivo deliverable fichier file file(s) files location output path paths target 文件"
+)
+# Between a verb or a preposition and its file, these say nothing.
+FILLERS = _words(
+    """a an both class component current doc empty existing failing file files initial main module
+    out page project root script shared skeleton spec test tests the top-level unit up"""
+)
+JOINS = _words(", + & / and or plus y e et и và 和 与")
+
+# Directly before a file, these make it a source.
+SOURCES = _words(
+    """about after against alongside as before beside by calling calls consume consumes consuming
+    covering covers depends dependencies for from importing imports input inputs of on over per
+    prerequisites reading reads requires running runs source than through use uses using via with
+    con com de desde según conforme selon theo từ 从 根据 按照 使用 通过"""
+)
+# Anywhere shortly before it, these make it a model.
+MODELS = _words(
+    """according analogous cf compare copying e.g eg follow following follows inspired like matches
+    matching mimic mirror mirroring mirrors modeled modelled ref refer reference references
+    referencing reuse reuses reusing same see similar unlike giống như 参考 参照"""
+)
+# Before "in", these say that something is there already.
+EXISTING = _words(
+    """already approach as convention conventions declared defined described detailed documented
+    done established example examples exist exists found given identified idiom implemented is are
+    laid link links listed live lives located one ones outlined pattern patterns point pointing
+    points provided relative seen shown specified stated stays those used"""
+)
+# What follows describes the work, and need not be where it goes.
+CLAUSES = _words(
+    """asserting asserts because if once since so that unless until verifies verifying when where
+    whether which while whose"""
+)
