@@ -5,27 +5,41 @@ from typing import Annotated, Literal
 from plangate import engine
 from plangate.cli.options import PathArgument, StageOption, StrictOption
 from plangate.engine.report import Report
-from plangate.output import text
+from plangate.output import actions, text
 from plangate.output.terminal import emit, paint_for
 from plangate.project import files
 
-Format = Literal["text", "json", "markdown"]
+Format = Literal["text", "json", "sarif", "github", "markdown"]
 
 
 def command(
     path: PathArgument = None,
     *,
-    format: Annotated[Format, "How to print the report."] = "text",
+    format: Annotated[
+        Format | None, "How to print the report. Default: github on GitHub Actions, else text."
+    ] = None,
     stage: StageOption = "gate",
     strict: StrictOption = False,
     report: Annotated[bool, "Also write .oh-my-link/plans/validation-report.md."] = False,
 ) -> int:
     """Check the plan: READY with its waves, or BLOCKED with what to mend."""
     result = engine.check(path, stage=stage, strict=strict)
-    emit(text.render(result, paint_for()) if format == "text" else _render(result, format))
+    _print(result, format or ("github" if actions.is_host() else "text"))
     if report:
         _write_report(result)
     return result.exit_status
+
+
+def _print(report: Report, format: Format) -> None:
+    if format == "github":
+        from plangate.output import github
+
+        github.publish_report(report)
+    elif format in ("json", "sarif"):
+        emit(actions.inert_json(_render(report, format)))
+    else:
+        printed = text.render(report, paint_for()) if format == "text" else _render(report, format)
+        emit(actions.inert(printed) if actions.is_host() else printed)
 
 
 def _render(report: Report, format: str) -> str:

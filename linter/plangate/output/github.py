@@ -1,0 +1,101 @@
+"""For GitHub Actions: annotations beside the readable text, a job summary, and step outputs."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
+
+from plangate.engine.report import Finding, Report
+from plangate.output import markdown, repository, text
+from plangate.output.actions import inert
+from plangate.output.terminal import emit, lines
+from plangate.project.project import Project
+from plangate.syntax.text import count, printable
+
+MAX_ANNOTATIONS = 10  # of each level: GitHub drops a step's later ones unseen
+MAX_SUMMARY = 2**20  # bytes: GitHub drops a larger summary whole
+_RELATED = 4
+_CUT = "\n**This summary is cut at GitHub's limit. The log has the rest.**\n"
+
+
+def publish_report(report: Report) -> None:
+    readable = text.render(report, gate=False)
+    publish(report.findings, report.project, readable, markdown.render(report), _outputs(report))
+
+
+def publish(
+    findings: Sequence[Finding],
+    project: Project,
+    readable: str,
+    summary: str,
+    outputs: Mapping[str, str],
+) -> None:
+    """`readable` goes to the log and `summary` is Markdown. Each output is one line."""
+    emit(annotations(findings, project) + inert(readable))
+    _append("GITHUB_OUTPUT", lines([f"{name}={value}" for name, value in outputs.items()]))
+    _append("GITHUB_STEP_SUMMARY", summary + "\n", MAX_SUMMARY)
+
+
+def annotations(findings: Sequence[Finding], project: Project) -> str:
+    prefix = repository.prefix(project)
+    errors = [finding for finding in findings if finding.blocks]
+    warnings = sorted((f for f in findings if not f.blocks), key=lambda f: f.fault.routine)
+    shown = errors[:MAX_ANNOTATIONS] + warnings[:MAX_ANNOTATIONS]
+    commands = [_annotation(finding, prefix) for finding in shown]
+    if rest := len(findings) - len(shown):
+        note = f"{count(rest, 'more finding')} in the log and the job summary"
+        commands.append(f"::notice title=plangate::{note}")
+    return lines(commands)
+
+
+def _annotation(finding: Finding, prefix: str) -> str:
+    properties = ",".join(f"{name}={_property(v)}" for name, v in _properties(finding, prefix))
+    related = [f"see {prefix}{at}: {note}" for at, note in finding.related(_RELATED)]
+    message = "\n".join(map(printable, [finding.message, *related, f"help: {finding.help}"]))
+    return f"::{'error' if finding.blocks else 'warning'} {properties}::{_data(inert(message))}"
+
+
+def _properties(finding: Finding, prefix: str) -> Iterator[tuple[str, object]]:
+    at = finding.location
+    yield from {"file": prefix + at.path, "line": at.line, "endLine": at.end_line}.items()
+    if at.line == at.end_line:  # columns are refused across lines, and the last one is included
+        yield from {"col": at.column, "endColumn": max(at.column, at.end_column - 1)}.items()
+    yield "title", f"plangate ({finding.rule})"
+
+
+def _data(message: str) -> str:
+    return message.replace("%", "%25").replace("\n", "%0A")
+
+
+def _property(value: object) -> str:
+    return _data(printable(str(value))).replace(":", "%3A").replace(",", "%2C")
+
+
+def _outputs(report: Report) -> dict[str, str]:
+    """Plans do not wait for each other, so wave n holds wave n of every plan."""
+    side_by_side = zip_longest(*(plan.waves or () for plan in report.plans), fillvalue=())
+    waves = [[name for wave in same for name in wave] for same in side_by_side]
+    return {
+        "verdict": report.verdict,
+        "waves": json.dumps(waves if report.verdict == "READY" else None),
+    }
+
+
+def _append(variable: str, content: str, limit: int = sys.maxsize) -> None:
+    """A file that is out of reach, as from inside a container, changes no verdict."""
+    if path := os.environ.get(variable):
+        try:
+            with open(path, "ab") as file:
+                file.write(_fitted(content.encode(), limit - file.tell()))
+        except OSError as error:
+            emit(f"warning: {variable} cannot be written: {error.strerror}\n", sys.stderr)
+
+
+def _fitted(summary: bytes, room: int) -> bytes:
+    if len(summary) <= room:
+        return summary
+    kept = summary[: max(room - len(_CUT) - 1, 0)].rpartition(b"\n")[0]
+    if kept.count(b"\n```") % 2:  # half a diagram would swallow the note
+        kept = kept.rpartition(b"\n```")[0]
+    return kept and kept + b"\n" + _CUT.encode()
