@@ -1,0 +1,65 @@
+"""A file that is open in the editor, and where it belongs."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from plangate.diagnostic import Unreadable, UserError
+from plangate.engine import discover
+from plangate.lsp.text import BOM
+from plangate.project import config
+from plangate.project.files import Files, relative, within
+
+
+class Buffer:
+    def __init__(self, uri: str, file: str, source: str, version: int) -> None:
+        self.uri = uri
+        self.file = file
+        self.source = source
+        self.version = version
+        self.parsed: str | None = None  # the last text in which tasks were found
+        self.saved()
+
+    @property
+    def text(self) -> str:
+        return self.source.removeprefix(BOM)
+
+    def changed(self, source: str, version: int) -> None:
+        self.source, self.version = source, version
+        self._edited = True
+        self._existed = os.path.lexists(self.file)
+
+    def saved(self) -> None:
+        self._edited = False
+        self._existed = os.path.lexists(self.file)
+        self.root = discover.root(self.file)
+        # The root as the editor spells it, which may be through a link.
+        folders = Path(self.file).parents
+        self.base = next((f for f in folders if os.path.realpath(f) == self.root), Path(self.root))
+        self.path = relative(self.file, str(self.base))
+        self._side_of: set[str] | None = None
+
+    def counts(self, disk: Files) -> bool:
+        """Editors keep a deleted file open, and show one that the command line cannot decode."""
+        try:
+            disk.text(self.path)
+        except Unreadable:
+            return self._edited if os.path.lexists(self.file) else not self._existed
+        return True
+
+    def bears_on(self, plans: list[str]) -> set[str]:
+        """Those of the project's plans, by path, whose findings can depend on this file."""
+        if self.path == config.PATH:
+            return set(plans)
+        if around := {plan for plan in plans if within(self.path, plan)}:
+            return around
+        if self._side_of is None:
+            self._side_of = self._find_side_of()
+        return self._side_of.intersection(plans)
+
+    def _find_side_of(self) -> set[str]:
+        """Only a loaded plan knows its side files, so this is not asked at every keystroke."""
+        with suppress(UserError, OSError):
+            found = discover.plans(self.file, {self.file: self.text})
+            return {plan.path for plan in found.plans if plan.holds(self.path)}
+        return set()

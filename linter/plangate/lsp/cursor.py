@@ -1,0 +1,61 @@
+"""Whether the cursor is in a list of dependencies, read from text that need not parse."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from plangate.diagnostic import Span
+
+_REACH = 20_000  # characters that a list may take up before the cursor
+_ITEMS = r"""(?:"[^"\r\n]*+"|'[^'\r\n]*+'|\#[^\r\n]*+[\r\n]|[^\]:{}"'\#])*+"""
+_OPEN = r"""(?P<quote>["'])[^"'\r\n]*+"""
+_SHAPES = {
+    "brackets": rf"""["']?\s*+:\s*+\[{_ITEMS}(?:{_OPEN})?""",
+    "dashes": r"""["']?:(?:[ \t]*+(?:[-\#][^\r\n]*+)?[\r\n]++)++"""
+    rf"""[ \t]*+-[ \t]++(?:{_OPEN}|[^\s:"'\#]*+)""",
+    "prose": r""":?[ \t][^\r\n();]*+""",
+}
+_BARE = r"""[^\s,\[\]()"'{}]*+"""
+
+
+class Slot(NamedTuple):
+    """The item at the cursor, which may be empty."""
+
+    span: Span  # without its quotes
+    quote: str  # the one that opens it
+    closed: bool
+    listed: str  # the list's text before the item
+
+
+def slot(text: str, offset: int, words: Collection[str]) -> Slot | None:
+    """`words` are what the format calls the list. Words with a space in them stand in prose."""
+    start = max(offset - _REACH, 0)
+    pattern = rf"(?<![\w-])(?i:{'|'.join(map(re.escape, words))})"
+    openers = list(re.compile(pattern).finditer(text, start, offset))
+    if not openers:
+        return None
+    opener = openers[-1]
+    for shape in ("prose",) if " " in opener[0] else ("brackets", "dashes"):
+        if found := re.compile(_SHAPES[shape]).fullmatch(text, opener.end(), offset):
+            return _item(text, found)
+    return None
+
+
+def _item(text: str, found: re.Match[str]) -> Slot | None:
+    offset = found.end()
+    if quote := found.groupdict().get("quote") or "":
+        start = found.end("quote")
+        # In `["ta, "b"]` the next quote opens another item.
+        rest = re.compile(rf"(?:[^\r\n,\]{quote}]*+(?={quote}))|{_BARE}").match(text, offset)
+    else:
+        start = offset - _length(re.match(_BARE, found[0][::-1]))
+        rest = re.compile(_BARE).match(text, offset)
+        if text[start - 1] in "\"'":  # just after a finished item
+            return None
+    end = offset + _length(rest)
+    closed = bool(quote) and text.startswith(quote, end)
+    return Slot((start, end), quote, closed, text[found.start() : start])
+
+
+def _length(match: re.Match[str] | None) -> int:
+    return len(match[0]) if match else 0

@@ -1,0 +1,174 @@
+"""The protocol: which message leads to what."""
+
+import asyncio
+import gc
+import os
+import signal
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from plangate import __version__, formats
+from plangate.lsp import actions, completion, navigation
+from plangate.lsp.buffer import Buffer
+from plangate.lsp.session import Session
+from plangate.project import config
+
+# Long enough to read the next waiting message, so a backlog of keystrokes costs one check.
+_PAUSE = 0.002
+# Not every editor watches files, and none watches all that a plan can name.
+_POLL = 1.0
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        # Whole texts, since pygls applies partial ones by other line ends than the protocol's.
+        super().__init__("plangate", __version__, types.TextDocumentSyncKind.Full)
+        self.session = Session(self.text_document_publish_diagnostics)
+        self.was_shut_down = False
+        self._timer: asyncio.TimerHandle | None = None
+
+    def settle_soon(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(_PAUSE, self._settle)
+
+    def poll(self) -> None:
+        asyncio.get_running_loop().call_later(_POLL, self.poll)
+        self.session.poll()
+        self.settle_soon()
+
+    def supports(self, capability: str) -> object:
+        found: object = self.client_capabilities
+        for name in capability.split("."):
+            found = getattr(found, name, None)
+        return found
+
+    @property
+    def versioned(self) -> bool:
+        return bool(self.supports("workspace.workspace_edit.document_changes"))
+
+    def _settle(self) -> None:
+        if not self.was_shut_down:
+            self.session.settle()
+
+
+server = Server()
+
+
+def serve() -> int:
+    """The protocol asks for status 1 where the editor left without a shutdown request."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # else pygls would wait for one more line
+    gc.freeze()
+    server.start_io()
+    return 0 if server.was_shut_down else 1
+
+
+@server.feature(types.INITIALIZED)
+def _initialized(ls: Server, params: types.InitializedParams) -> None:
+    ls.session.encoding = ls.workspace.position_encoding or "utf-16"
+    ls.poll()
+    if ls.supports("workspace.did_change_watched_files.dynamic_registration"):
+        markers = [config.PATH, *(path for each in formats.MARKERS.values() for path in each)]
+        globs = [f"**/{marker}{below}" for marker in markers for below in ("", "/**")]
+        watchers = [types.FileSystemWatcher(glob) for glob in globs]
+        options = types.DidChangeWatchedFilesRegistrationOptions(watchers)
+        wish = types.Registration("plans", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        ls.client_register_capability(types.RegistrationParams([wish]))
+
+
+@server.feature(types.SHUTDOWN)
+def _shutdown(ls: Server, params: None) -> None:
+    ls.was_shut_down = True
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+def _opened(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
+    document = params.text_document
+    if file := to_fs_path(document.uri):
+        ls.session.close(document.uri)
+        file = os.path.abspath(file)
+        ls.session.touch(Buffer(document.uri, file, document.text, document.version))
+        ls.settle_soon()
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+def _changed(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
+    if (buffer := ls.session.buffers.get(params.text_document.uri)) and params.content_changes:
+        buffer.changed(params.content_changes[-1].text, params.text_document.version)
+        ls.session.touch(buffer)
+        ls.settle_soon()
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+def _saved(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
+    if buffer := ls.session.buffers.get(params.text_document.uri):
+        ls.session.close(buffer.uri)  # its first save can make a new project of its folder
+        buffer.saved()
+        ls.session.touch(buffer)
+        ls.settle_soon()
+
+
+@server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+def _closed(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
+    ls.session.close(params.text_document.uri)
+    ls.settle_soon()
+
+
+@server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+def _disk_changed(ls: Server, params: types.DidChangeWatchedFilesParams) -> None:
+    ls.session.disk_changed()
+    ls.settle_soon()
+
+
+@server.feature(
+    types.TEXT_DOCUMENT_CODE_ACTION,
+    types.CodeActionOptions(
+        [types.CodeActionKind.QuickFix, actions.FIX_ALL], resolve_provider=True
+    ),
+)
+def _code_actions(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
+    ls.session.poll()  # an edit to a closed file must fit what is on disk now
+    if not (current := ls.session.current(params.text_document.uri)):
+        return []
+    found: list[types.CodeAction] = []
+    if _is_wanted("quickfix", params.context):
+        found += actions.quick_fixes(*current, params.range, ls.versioned)
+    if _is_wanted(actions.FIX_ALL, params.context):
+        later = ls.supports("text_document.code_action.resolve_support.properties")
+        is_lazy = isinstance(later, list | tuple) and "edit" in later
+        found += [each if is_lazy else _resolve(ls, each) for each in actions.fix_all(*current)]
+    return found
+
+
+def _is_wanted(kind: str, context: types.CodeActionContext) -> bool:
+    return not context.only or any(f"{kind}.".startswith(each + ".") for each in context.only)
+
+
+@server.feature(types.CODE_ACTION_RESOLVE)
+def _resolve(ls: Server, action: types.CodeAction) -> types.CodeAction:
+    ls.session.poll()
+    if action.kind == actions.FIX_ALL and (current := ls.session.current(str(action.data))):
+        action.edit = actions.fix_all_edit(*current, ls.versioned)
+    return action
+
+
+@server.feature(
+    types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=['"', "["])
+)
+def _complete(ls: Server, params: types.CompletionParams) -> list[types.CompletionItem]:
+    current = ls.session.current(params.text_document.uri)
+    return completion.items(*current, params.position) if current else []
+
+
+@server.feature(types.TEXT_DOCUMENT_DEFINITION)
+def _define(ls: Server, params: types.DefinitionParams) -> list[types.Location] | None:
+    current = ls.session.current(params.text_document.uri)
+    return navigation.definitions(*current, params.position) if current else None
+
+
+@server.feature(types.TEXT_DOCUMENT_HOVER)
+def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
+    current = ls.session.current(params.text_document.uri)
+    return navigation.hover(*current, params.position) if current else None

@@ -1,0 +1,108 @@
+"""What is open, what needs checking again, and what the editor has been told."""
+
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from lsprotocol import types
+
+from plangate import formats
+from plangate.lsp import diagnostics
+from plangate.lsp.buffer import Buffer
+from plangate.lsp.snapshot import Snapshot
+from plangate.project.files import Files
+
+Publish = Callable[[types.PublishDiagnosticsParams], None]
+
+
+class Session:
+    def __init__(self, publish: Publish) -> None:
+        self.encoding = "utf-16"
+        self.buffers: dict[str, Buffer] = {}  # by URI, the one that was touched last at the end
+        self._publish = publish
+        self._touched: set[str] = set()
+        # The rest is by project root.
+        self._stale: set[str] = set()
+        self._snapshots: dict[str, Snapshot] = {}
+        self._stamps: dict[str, object] = {}
+        self._shown: dict[str, dict[str, object]] = {}
+
+    def touch(self, buffer: Buffer) -> None:
+        self.buffers.pop(buffer.uri, None)
+        self.buffers[buffer.uri] = buffer
+        self._touched.add(buffer.uri)
+
+    def close(self, uri: str) -> None:
+        if buffer := self.buffers.pop(uri, None):
+            self._touched.discard(uri)
+            self._stale.add(buffer.root)
+
+    def disk_changed(self) -> None:
+        self._stale.update(self._snapshots)
+
+    def poll(self) -> None:
+        """Stamps are taken before the check that they set off, so no change can fall between."""
+        for root, snapshot in self._snapshots.items():
+            if (stamps := snapshot.stamps()) != self._stamps.get(root):
+                self._stamps[root] = stamps
+                self._stale.add(root)
+
+    def current(self, uri: str) -> tuple[Snapshot, str] | None:
+        """The up-to-date check that an open file of a plan is part of, and the file's path."""
+        self.settle()
+        buffer = self.buffers.get(uri)
+        snapshot = buffer and self._snapshots.get(buffer.root)
+        if buffer and snapshot and buffer.path in snapshot.members:
+            return (snapshot, buffer.path) if snapshot.buffers.get(buffer.path) is buffer else None
+        return None
+
+    def settle(self) -> None:
+        touched, self._touched = [self.buffers[uri] for uri in self._touched], set()
+        roots, self._stale = self._stale, set()
+        roots.update(buffer.root for buffer in touched if self._matters(buffer))
+        with _no_collection():
+            for root in roots:
+                self._refresh(root, touched)
+
+    def _matters(self, buffer: Buffer) -> bool:
+        """Typing in any other file of the project costs no check."""
+        snapshot = self._snapshots.get(buffer.root)
+        if not snapshot or buffer.path in snapshot.members:
+            return True
+        with suppress(OSError):
+            found = formats.find(Files(buffer.root, {buffer.path: buffer.text}))
+            return bool(buffer.bears_on([path for path, _ in found]))
+        return True
+
+    def _refresh(self, root: str, touched: list[Buffer]) -> None:
+        buffers = [buffer for buffer in self.buffers.values() if buffer.root == root]
+        if not buffers:
+            self._show(root, {}, [])
+            for table in (self._snapshots, self._stamps, self._shown):
+                table.pop(root, None)
+            return
+        snapshot = Snapshot(buffers, self.encoding)
+        answered = [b.uri for b in touched if b.root == root and b.path in snapshot.members]
+        self._show(root, diagnostics.sheets(snapshot), answered)
+        self._snapshots[root] = snapshot  # last, since freeing the old one takes time
+
+    def _show(self, root: str, sheets: dict[str, diagnostics.Sheet], answered: list[str]) -> None:
+        """Clearing comes first, since the editor may read two URIs as one file."""
+        before = self._shown.get(root, {})
+        self._shown[root] = {uri: sheet.basis for uri, sheet in sheets.items()}
+        cleared = [uri for uri in before if uri not in sheets]
+        changed = [uri for uri, sheet in sheets.items() if sheet.basis != before.get(uri)]
+        for uri in dict.fromkeys(cleared + answered + changed):
+            found = sheets[uri].build() if uri in sheets else []
+            version = self.buffers[uri].version if uri in self.buffers else None
+            self._publish(types.PublishDiagnosticsParams(uri, found, version))
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Garbage is collected after the editor has its answer."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
