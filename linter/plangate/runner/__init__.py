@@ -1,0 +1,1 @@
+"""Executes a READY plan. It knows no format and no rule."""

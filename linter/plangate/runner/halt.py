@@ -1,0 +1,38 @@
+"""The one switch by which a signal, a job or the scheduler stops a run."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+
+
+class Halt:
+    """Plain attributes, since a signal handler must take no lock."""
+
+    def __init__(self) -> None:
+        self.reason = ""  # once set, nothing more is scheduled
+        self.now = False  # what is running is ended too
+        self.impatient = False  # after a second signal, with no grace period
+        self.signal = 0
+
+    def request(self, reason: str, *, now: bool = False) -> None:
+        self.reason = self.reason or reason
+        self.now |= now
+
+    @contextmanager
+    def on_signals(self) -> Iterator[None]:
+        """Under `nohup`, a hang-up stays ignored."""
+        nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+        caught = [number for number in _SIGNALS if not (nohup and number == signal.SIGHUP)]
+        before = {number: signal.signal(number, self._receive) for number in caught}
+        try:
+            yield
+        finally:
+            for number, handler in before.items():
+                signal.signal(number, handler)
+
+    def _receive(self, number: int, _: object) -> None:
+        self.impatient = self.signal == number == signal.SIGINT
+        self.signal = self.signal or number
+        self.request(f"interrupted by {signal.Signals(number).name}", now=True)

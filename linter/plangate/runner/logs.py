@@ -1,0 +1,17 @@
+"""Reads the end of a log, however large the log is."""
+
+import os
+import re
+
+_ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))")
+
+
+def tail(path: str, lines: int, size: int = 4096) -> list[str]:
+    """The last lines that say something, within the last `size` bytes, without their colours."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - size))
+            text = _ESCAPES.sub("", file.read(size).decode(errors="replace"))
+    except OSError:
+        return []
+    return [line.rstrip().expandtabs() for line in text.splitlines() if line.strip()][-lines:]

@@ -1,0 +1,163 @@
+"""Starts commands, each in a session of its own, and leaves nothing of them behind."""
+
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from itertools import count
+from threading import Event, Lock, Thread
+from typing import Literal, NamedTuple
+
+from plangate.runner import reaper
+from plangate.runner.halt import Halt
+from plangate.syntax.duration import spoken
+
+Command = str | Sequence[str]  # text goes to the shell; a list is the arguments themselves
+Ending = Literal["exited", "timed out", "interrupted", "unstartable"]
+
+
+class Exit(NamedTuple):
+    how: Ending
+    status: int = 0  # negative for a signal
+    seconds: float = 0.0
+    error: str = ""  # why it could not be started
+
+    @property
+    def ok(self) -> bool:
+        return self.how == "exited" and self.status == 0
+
+    def __str__(self) -> str:
+        """Completes "the command …"."""
+        if self.how == "unstartable":
+            return f"cannot be started: {self.error}"
+        if self.how == "timed out":
+            return f"timed out after {spoken(self.seconds)}"
+        if self.how == "interrupted":
+            return "was interrupted"
+        if self.status < 0:
+            return f"was killed by signal {-self.status} ({signal.strsignal(-self.status)})"
+        return f"exited with status {self.status}"
+
+
+def shown(command: Command) -> str:
+    return command if isinstance(command, str) else shlex.join(command)
+
+
+class _Child:
+    def __init__(self, pid: int, mark: str, timeout: float | None) -> None:
+        self.pid = pid
+        self.mark = mark
+        self.deadline = time.monotonic() + (timeout or float("inf"))
+        self.how: Ending = "exited"
+        self.ending: Thread | None = None
+
+
+class Processes:
+    """`mark` starts the mark of every child. `on_start` is told each pid."""
+
+    def __init__(
+        self, root: str, mark: str, grace: float, halt: Halt, on_start: Callable[[int], None]
+    ) -> None:
+        self._root = root
+        self._mark = mark
+        self._grace = grace
+        self._halt = halt
+        self._on_start = on_start
+        self._environment = {**os.environb, b"PWD": os.fsencode(root)}
+        self._numbers = count()
+        self._children: set[_Child] = set()
+        self._lock = Lock()
+
+    @contextmanager
+    def watched(self) -> Iterator[None]:
+        """Timeouts and halts take effect inside. At the end, whatever is left is ended."""
+        over = Event()
+        Thread(target=self._watch, args=[over], daemon=True).start()
+        try:
+            yield
+        finally:
+            over.set()
+            self.end(self._mark, ())
+
+    def run(
+        self,
+        command: Command,
+        brief: str,
+        log: str,
+        variables: Mapping[str, str],
+        timeout: float | None,
+    ) -> Exit:
+        """Input comes from one file and output goes to another, so no pipe can hold us up."""
+        if self._halt.now:
+            return Exit("interrupted")
+        mark, began = f"{self._mark}{next(self._numbers)}.", time.monotonic()
+        variables = {**variables, "PLANGATE_BRIEF": brief, reaper.MARK: mark}
+        with open(brief, "rb", buffering=0) as source, open(log, "ab", buffering=0) as sink:
+            try:
+                process = self._start(command, source.fileno(), sink.fileno(), variables)
+            except (OSError, ValueError) as error:
+                reason = getattr(error, "strerror", None) or error
+                return Exit("unstartable", error=f"{shown(command)}: {reason}")
+        how = self._wait(process, _Child(process.pid, mark, timeout))
+        seconds = timeout if how == "timed out" and timeout else time.monotonic() - began
+        if how == "exited" and self._shell_found_nothing(command, process.returncode):
+            return Exit("unstartable", error=f"the shell cannot run {command}")
+        return Exit(how, process.returncode, seconds)
+
+    def end(self, mark: str, sessions: Sequence[int]) -> int:
+        return reaper.end(mark, sessions, self._grace, lambda: self._halt.impatient)
+
+    def _start(
+        self, command: Command, source: int, sink: int, variables: Mapping[str, str]
+    ) -> "subprocess.Popen[bytes]":
+        added = {name.encode(): os.fsencode(value) for name, value in variables.items()}
+        return subprocess.Popen(
+            command,
+            shell=isinstance(command, str),
+            cwd=self._root,
+            env=self._environment | added,
+            stdin=source,
+            stdout=sink,
+            stderr=sink,
+            start_new_session=True,
+        )
+
+    def _wait(self, process: "subprocess.Popen[bytes]", child: _Child) -> Ending:
+        with self._lock:
+            self._children.add(child)
+        self._on_start(child.pid)
+        status = process.wait()
+        with self._lock:
+            self._children.remove(child)
+        if child.ending:
+            child.ending.join()
+        elif status or _group_lives(child.pid):  # searching all processes is too slow to do always
+            self.end(child.mark, [child.pid])
+        return child.how
+
+    def _watch(self, over: Event) -> None:
+        while not over.wait(0.05):
+            with self._lock:
+                for child in self._children:
+                    if not child.ending and (self._halt.now or time.monotonic() > child.deadline):
+                        child.how = "interrupted" if self._halt.now else "timed out"
+                        child.ending = Thread(target=self.end, args=[child.mark, [child.pid]])
+                        child.ending.start()
+
+    def _shell_found_nothing(self, command: Command, status: int) -> bool:
+        """A program that did start may end with these statuses too."""
+        if not isinstance(command, str) or status not in (126, 127):
+            return False
+        program = "".join(command.split()[:1]).strip("\"'")
+        return not shutil.which(os.path.join(self._root, program) if "/" in program else program)
+
+
+def _group_lives(group: int) -> bool:
+    with suppress(OSError):
+        os.killpg(group, 0)
+        return True
+    return False

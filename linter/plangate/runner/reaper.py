@@ -1,0 +1,67 @@
+"""Finds and ends all that a command started, even what left its process group."""
+
+import os
+import signal
+import time
+from collections.abc import Callable, Collection
+from contextlib import suppress
+
+import psutil
+
+MARK = "PLANGATE_MARK"  # in the environment of every child, and so of its children
+_GONE = (psutil.Error, ProcessLookupError, PermissionError)
+_PATIENCE = 5.0  # even KILL cannot end a process that is stuck in the kernel
+
+
+def end(mark: str, sessions: Collection[int], grace: float, hurry: Callable[[], bool]) -> int:
+    """TERM, a grace period, then KILL, for what is in these sessions or has a mark that starts so.
+
+    Gives the number of processes that there were.
+    """
+    alive = _find(mark, sessions, ())
+    found = len(alive)
+    _send(alive, signal.SIGTERM, signal.SIGCONT)  # a stopped process would not see the TERM
+    deadline = time.monotonic() + grace
+    while alive and time.monotonic() < deadline + _PATIENCE:
+        if hurry() or time.monotonic() >= deadline:
+            _send(alive, signal.SIGKILL)
+        time.sleep(0.02)
+        alive = _find(mark, sessions, alive)
+    return found
+
+
+def started_at(pid: int, moment: float) -> bool:
+    """Whether a pid still means the process that was started then. Pids get used again."""
+    with suppress(*_GONE):
+        return abs(psutil.Process(pid).create_time() - moment) < 2
+    return False
+
+
+def _find(
+    mark: str, sessions: Collection[int], known: Collection[psutil.Process]
+) -> set[psutil.Process]:
+    """With each go its children and the session that it leads, whatever their environment."""
+    found: set[psutil.Process] = set()
+    relatives: dict[int, list[psutil.Process]] = {}  # by parent and by session
+    waiting = list(sessions)
+    for pid in psutil.pids():
+        with suppress(*_GONE):
+            process, session = psutil.Process(pid), os.getsid(pid)
+            if session != os.getsid(0) and process.status() != psutil.STATUS_ZOMBIE:
+                for key in (process.ppid(), session):
+                    relatives.setdefault(key, []).append(process)
+                if process in known or process.environ().get(MARK, "").startswith(mark):
+                    found.add(process)
+                    waiting.append(pid)
+    while waiting:
+        related = relatives.pop(waiting.pop(), [])
+        found.update(related)
+        waiting += [process.pid for process in related]
+    return found
+
+
+def _send(processes: Collection[psutil.Process], *signals: int) -> None:
+    for process in processes:
+        for number in signals:
+            with suppress(*_GONE):
+                process.send_signal(number)

@@ -1,0 +1,119 @@
+"""Runs a job for each vertex of a sound graph, in order, on a limited number of threads."""
+
+from bisect import insort
+from collections.abc import Callable, Sequence
+from threading import Condition, Thread
+from typing import Literal, NamedTuple
+
+from plangate.plan.graph import Graph, bits, flood
+from plangate.plan.timing import remaining
+from plangate.runner.halt import Halt
+
+Schedule = Literal["eager", "waves"]
+BLOCKED = "BLOCKED"
+
+
+class Outcome(NamedTuple):
+    state: str  # the word that people see
+    passed: bool | None  # None: it was cut short, which neither frees nor blocks anything
+    reason: str = ""
+    log: str = ""  # relative to the project root
+    blocked_by: Sequence[str] = ()
+
+
+NOT_STARTED = Outcome("not started", None)
+
+
+class Scheduler:
+    """`eager` starts a vertex once all that it needs has passed, and a failure blocks only its
+    dependants. `waves` finishes each wave first, and a failure blocks all later waves.
+    """
+
+    def __init__(
+        self,
+        graph: Graph,
+        exclusions: Sequence[int],
+        costs: Sequence[float],
+        schedule: Schedule,
+        halt: Halt,
+    ) -> None:
+        self._graph = graph
+        self._exclusions = exclusions
+        self._by_waves = schedule == "waves"
+        self._halt = halt
+        self._priority = [(-ahead, vertex) for vertex, ahead in enumerate(remaining(graph, costs))]
+        self._waves = iter(graph.waves)
+        self._unmet = [len(needs) for needs in graph.needs]
+        self._ready: list[int] = []
+        self._running = 0
+        self._failed = 0
+        self._outcomes: dict[int, Outcome] = {}
+        self._errors: list[BaseException] = []
+        self._changed = Condition()
+
+    def run(self, job: Callable[[int], Outcome], jobs: int) -> list[Outcome]:
+        """An outcome for every vertex. If a job raises, the others are ended first."""
+        self._open_wave()
+        size = min(jobs, len(self._graph.nodes))
+        threads = [Thread(target=self._work, args=[job]) for _ in range(size)]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            while thread.is_alive():
+                thread.join(0.1)  # a signal that lands on another thread does not wake this one
+        if self._errors:
+            raise self._errors[0]
+        return self._all_outcomes()
+
+    def _work(self, job: Callable[[int], Outcome]) -> None:
+        while (vertex := self._take()) is not None:
+            try:
+                outcome = job(vertex)
+            except BaseException as error:
+                self._errors.append(error)
+                self._halt.request("an error", now=True)
+                outcome = NOT_STARTED
+            with self._changed:
+                self._finish(vertex, outcome)
+                self._changed.notify_all()
+
+    def _take(self) -> int | None:
+        """The ready vertex with the longest path ahead that nothing running excludes."""
+        with self._changed:
+            while not self._halt.reason and (self._ready or self._running):
+                for position, vertex in enumerate(self._ready):
+                    if not self._exclusions[vertex] & self._running:
+                        self._running |= 1 << vertex
+                        return self._ready.pop(position)
+                self._changed.wait()
+        return None
+
+    def _finish(self, vertex: int, outcome: Outcome) -> None:
+        self._outcomes[vertex] = outcome
+        self._running ^= 1 << vertex
+        self._failed |= (outcome.passed is False) << vertex
+        if not self._by_waves:
+            self._release(self._graph.feeds[vertex] if outcome.passed else ())
+        elif not (self._ready or self._running) and all(o.passed for o in self._outcomes.values()):
+            self._open_wave()
+
+    def _open_wave(self) -> None:
+        self._ready = sorted(next(self._waves, ()), key=self._priority.__getitem__)
+
+    def _release(self, dependants: Sequence[int]) -> None:
+        for vertex in dependants:
+            self._unmet[vertex] -= 1
+            if not self._unmet[vertex]:
+                insort(self._ready, vertex, key=self._priority.__getitem__)
+
+    def _all_outcomes(self) -> list[Outcome]:
+        graph, outcomes = self._graph, self._outcomes
+        for vertex in self._blocked() - outcomes.keys():
+            causes = graph.ids(bits(graph.upstream[vertex] & self._failed or self._failed))
+            outcomes[vertex] = Outcome(BLOCKED, False, blocked_by=causes)
+        return [outcomes.get(vertex, NOT_STARTED) for vertex in range(len(graph.nodes))]
+
+    def _blocked(self) -> set[int]:
+        if self._by_waves and self._failed:
+            return {vertex for wave in self._waves for vertex in wave}
+        return flood(self._graph.feeds, bits(self._failed))

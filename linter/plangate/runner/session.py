@@ -1,0 +1,138 @@
+"""One run of one plan: its number, folder, journal, processes and board."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from urllib.parse import quote
+
+from plangate import journal
+from plangate.output.terminal import emit
+from plangate.plan.graph import Graph
+from plangate.plan.model import Node, Plan, digest
+from plangate.plan.timing import costs_of
+from plangate.runner import lock, reaper
+from plangate.runner.board import Board
+from plangate.runner.halt import Halt
+from plangate.runner.process import Command, Exit, Processes
+from plangate.runner.scheduler import Outcome, Schedule, Scheduler
+from plangate.syntax.text import count
+
+
+class Session:
+    """Made by `opened`. Paths are relative to the project root."""
+
+    def __init__(self, root: str, plan: Plan, grace: float) -> None:
+        self.root = root
+        self.plan = plan
+        self.journal = journal.Journal(root, plan)
+        self.number = self._next_number()
+        self.folder = f"{journal.folder(plan)}/{self.number:04}"
+        self.halt = Halt()
+        self.board = Board(())
+        # By path, so a copy of the project never takes the original's workers for its own.
+        self._mark = digest([root, plan.noun]) + "."
+        self.processes = Processes(root, self._mark, grace, self.halt, self._started)
+
+    def record(self, event: str, node: Node | None = None, **fields: object) -> None:
+        about = {"id": node.id, "definition": node.fingerprint()} if node else {}
+        self._in_folder(lambda: self.journal.append(event, run=self.number, **about, **fields))
+
+    def file(self, node: Node, name: str) -> str:
+        """The path for one of a node's files in this run, such as `1.worker.log`."""
+        stem = quote(node.id, safe="", errors="replace")
+        return f"{self.folder}/{stem if len(stem) < 100 else digest(node.id)}.{name}"
+
+    def write(self, path: str, text: str) -> None:
+        def write() -> None:
+            with open(f"{self.root}/{path}", "wb", buffering=0) as file:
+                file.write(text.encode(errors="backslashreplace"))
+
+        self._in_folder(write)
+
+    def execute(
+        self,
+        node: Node,
+        command: Command,
+        brief: str,
+        log: str,
+        timeout: float | None,
+        variables: Mapping[str, str],
+    ) -> Exit:
+        """`brief` is a file that `write` made."""
+        brief, log = f"{self.root}/{brief}", f"{self.root}/{log}"
+        variables = {**variables, "PLANGATE_ID": node.id}
+        return self.processes.run(command, brief, log, variables, timeout)
+
+    def schedule(
+        self,
+        graph: Graph,
+        exclusions: list[int],
+        job: Callable[[Node], Outcome],
+        schedule: Schedule,
+        jobs: int,
+        live: bool = True,
+    ) -> dict[str, Outcome]:
+        """Calls the job for each node, on threads, and gives every node's outcome by id."""
+
+        def shown(vertex: int) -> Outcome:
+            outcome = job(graph.nodes[vertex])
+            self.board.finish(graph.nodes[vertex].id, outcome)
+            return outcome
+
+        measured = journal.durations(self.root, self.plan)
+        known = [measured.get(n.id) if n.estimate is None else n.estimate for n in graph.nodes]
+        scheduler = Scheduler(graph, exclusions, costs_of(known), schedule, self.halt)
+        self.board = Board(graph.ids(graph.order))
+        with self.board.shown(live):
+            return dict(zip(graph.index, scheduler.run(shown, jobs), strict=True))
+
+    def end_survivors(self) -> None:
+        """Under the lock, any process with this plan's mark is left from a run that was killed."""
+        leaders = [
+            record["pid"]
+            for record in self.journal.records("process")
+            if record.get("mark") == self._mark
+            and record.get("run") == self.number - 1
+            and reaper.started_at(record["pid"], record["time"])
+        ]
+        if ended := self.processes.end(self._mark, leaders):
+            emit(f"Ended {count(ended, 'leftover program')} of an earlier run.\n")
+
+    def _started(self, pid: int) -> None:
+        self.record("process", pid=pid, mark=self._mark)
+
+    def _next_number(self) -> int:
+        names = os.listdir(f"{self.root}/{journal.folder(self.plan)}")
+        numbers = [int(name) for name in names if name.isdecimal()]
+        numbers += [record.get("run", 0) for record in self.journal.records("run")]
+        return max(numbers, default=0) + 1
+
+    def _in_folder(self, write: Callable[[], None]) -> None:
+        """The folder is made on first use, and again if a worker's `git clean` took it."""
+        try:
+            write()
+        except FileNotFoundError:
+            _make(self.root, self.folder)
+            write()
+
+
+@contextmanager
+def opened(root: str, plan: Plan, grace: float) -> Iterator[Session]:
+    """Inside, no earlier run's process is alive and signals halt the run. Main thread only."""
+    _make(root, journal.folder(plan))
+    with lock.exclusive(f"{root}/{journal.folder(plan)}"):
+        session = Session(root, plan, grace)
+        with session.halt.on_signals(), session.processes.watched():
+            session.end_survivors()
+            session.record("run", plan=plan.fingerprint())
+            yield session
+
+
+def _make(root: str, folder: str) -> None:
+    os.makedirs(f"{root}/{folder}", exist_ok=True)
+    ignore = f"{root}/{journal.RUNS}/.gitignore"
+    with suppress(FileNotFoundError):
+        if os.path.getsize(ignore):
+            return
+    with open(ignore, "w") as file:
+        file.write("*\n")
