@@ -1,28 +1,134 @@
-"""A task's declared wave is not later than that of a task it depends on.
+"""A task's declared wave disagrees with its dependencies.
 
-Tools that obey `wave` would start both together, whatever `depends_on` says.
+Older versions of GSD obey `wave`, and current ones work waves out from `depends_on`. With a wave
+that is too early, the older ones start a task beside one that it needs. With a wave that is too
+late, the current ones start it sooner than its author meant.
 
-Raise the wave. `plangate fix` does it, for the tasks behind this one too.
+`plangate fix` sets each wave to the one after the task's dependencies, for the tasks behind it too.
+Where a late wave is all that orders a task, it adds the wave before to its dependencies.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from plangate.diagnostic import Edit, Fault, Fix
 from plangate.plan.context import Context
+from plangate.plan.model import Node
+from plangate.syntax.text import join
+
+_MOST_EDGES = 16  # for one task; more than this is for its author to choose among
 
 
 def check(context: Context) -> Iterator[Fault]:
-    graph = context.graph
-    mended: dict[str, int] = {}
-    for node in (graph.nodes[vertex] for wave in graph.waves for vertex in wave):
-        needed = [graph.nodes[v] for v in map(graph.vertex, node.depends_on) if v is not None]
-        needed = [other for other in needed if other.id in mended]
+    raised = _Waves(context, lower=False)
+    early = [(node, need) for node in raised.nodes if (need := raised.not_before(node))]
+    for node, need in early:
+        message = f"{node.id} is in wave {node.wave} but needs {need.id}, in wave {need.wave}"
+        related = [need.at("wave")._replace(note=f"the wave of {need.id}")]
+        help, fix = f"set wave to {raised.of[node.id]}", raised.fix(node)
+        yield Fault(message, help, node.at("wave"), [node.id, need.id], related, fix)
+    if late := [node for node in raised.nodes if raised.is_late(node)]:
+        # Raising comes first, and `fix` lowers in its next round.
+        waves = raised if early else _Waves(context, lower=True)
+        yield from (_late(node, waves, fixable=not early) for node in late)
+    yield from _unordered(context, raised)
+
+
+class _Waves:
+    """The wave that each task should declare. Each kind of task counts its waves afresh."""
+
+    def __init__(self, context: Context, lower: bool) -> None:
+        self._context = context
+        graph = context.graph
+        self._done = {node.id: node for node in context.plan.nodes if node.id not in graph.index}
+        self._pending: dict[str, Node] = {}
+        self.of: dict[str, int] = {}
+        self._cause: dict[str, str] = {}
+        self._moved: dict[str, list[Node]] = {}  # under the task whose fix moves them
+        for node in (graph.nodes[vertex] for wave in graph.waves for vertex in wave):
+            self._settle(node, lower)
+        self.nodes = [n for n in graph.nodes if n.wave is not None and n.id in self._pending]
+
+    def not_before(self, node: Node) -> Node | None:
+        for need in self._needs(node):
+            if need.wave is not None and node.wave is not None and need.wave >= node.wave:
+                return need
+        return None
+
+    def is_late(self, node: Node) -> bool:
+        return node.wave is not None and node.wave > (self.earliest(node) or node.wave)
+
+    def earliest(self, node: Node) -> int | None:
+        """None where something other than the dependencies may explain a later wave."""
+        latest = -1
+        for name in node.depends_on:
+            need = self._pending.get(name) or self._done.get(name)
+            if not need or need.wave is None or need.kind != node.kind:
+                return None
+            latest = max(latest, self.of.get(name, need.wave))
+        if latest < 0 or (latest + 1 < (node.wave or 0) and _collides(self._context, node)):
+            return None
+        return latest + 1
+
+    def fix(self, node: Node) -> Fix:
+        moved = dict.fromkeys([node.id, *(each.id for each in self._moved.get(node.id, ()))])
+        edits = [Edit("set", self._pending[name].at("wave"), self.of[name]) for name in moved]
+        rest = ", and move the tasks behind it" * (len(moved) > 1)
+        return Fix(f"Put {node.id} in wave {self.of[node.id]}{rest}", edits)
+
+    def _needs(self, node: Node) -> list[Node]:
+        needs = map(self._pending.get, node.depends_on)
+        return [need for need in needs if need and need.kind == node.kind and need.id in self.of]
+
+    def _settle(self, node: Node, lower: bool) -> None:
+        needs = self._needs(node)
+        self._pending[node.id] = node
         if node.wave is None:
-            continue
-        wave = mended[node.id] = max([node.wave, *(mended[other.id] + 1 for other in needed)])
-        for other in [other for other in needed if (other.wave or 0) >= node.wave][:1]:
-            message = f"{node.id} is in wave {node.wave} but needs {other.id}, in wave {other.wave}"
-            place = node.at("wave")
-            fix = Fix(f"Set wave to {wave}", [Edit("set", place, wave)])
-            related = [other.at("wave")._replace(note=f"the wave of {other.id}")]
-            yield Fault(message, f"set wave to {wave}", place, [node.id, other.id], related, fix)
+            return
+        least = max([self.of[need.id] + 1 for need in needs], default=0)
+        wave = self.of[node.id] = (lower and self.earliest(node)) or max(node.wave, least)
+        if wave != node.wave:
+            causes = [self._cause[need.id] for need in needs if need.id in self._cause]
+            cause = self._cause[node.id] = causes[0] if causes else node.id
+            self._moved.setdefault(cause, []).append(node)
+
+
+def _collides(context: Context, node: Node) -> bool:
+    """Then the wave keeps two tasks off one file, and `file-conflict` asks for the edge."""
+    vertex = context.graph.index[node.id]
+    return bool(context.graph.concurrent(vertex, context.overlapping[vertex]))
+
+
+def _late(node: Node, waves: _Waves, fixable: bool) -> Fault:
+    wave = waves.earliest(node)
+    message = f"{node.id} is in wave {node.wave}, but its dependencies let it start in wave {wave}"
+    help = f"add what it waits for to {node.layout.word('depends_on')}, or set wave to {wave}"
+    return Fault(
+        message, help, node.at("wave"), [node.id], fix=waves.fix(node) if fixable else None
+    )
+
+
+def _unordered(context: Context, waves: _Waves) -> Iterator[Fault]:
+    """Tasks that have no dependencies, and yet are declared to follow others."""
+    groups: dict[tuple[str, int], list[Node]] = {}
+    for node in waves.nodes:
+        groups.setdefault((node.kind, waves.of[node.id]), []).append(node)
+    graph, keys = context.graph, sorted(groups)
+    for node in (node for node in waves.nodes if not node.depends_on):
+        at = bisect_left(keys, (node.kind, waves.of[node.id]))
+        if at and keys[at - 1][0] == node.kind and not _collides(context, node):
+            before = groups[keys[at - 1]]
+            # Through a task with no wave, one of them may already wait for this one.
+            others = graph.mask(each.id for each in before[:_MOST_EDGES])
+            if graph.concurrent(graph.index[node.id], others) == others:
+                yield _follows(node, before)
+
+
+def _follows(node: Node, before: list[Node]) -> Fault:
+    word = node.layout.word("depends_on")
+    names = join([each.id for each in before[:4]], 4) + (", among others" * (len(before) > 4))
+    message = f"{node.id} is in wave {node.wave}, but nothing in {word} makes it wait for {names}"
+    fault = Fault(message, f"add what it waits for to {word}", node.at("wave"), [node.id])
+    if len(before) > _MOST_EDGES:
+        return fault
+    return fault._replace(fix=Fix(f"Run {node.id} after {names}", node.layout.order(before, node)))

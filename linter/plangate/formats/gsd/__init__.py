@@ -2,8 +2,10 @@
 
 from plangate.diagnostic import Unreadable
 from plangate.formats.gsd import folders
-from plangate.plan.model import Plan
+from plangate.plan.model import Plan, Topic
 from plangate.project.files import Files
+
+_STATES: tuple[Topic, ...] = ("scope", "criteria", "waves")
 
 
 def find(files: Files) -> list[str]:
@@ -14,8 +16,7 @@ def load(files: Files, path: str) -> list[Plan]:
     from plangate.formats.gsd.phase import Phase
 
     phase = Phase(files, path)
-    states = ("scope", "criteria", "waves")
-    plan = Plan("gsd", path, phase.nodes, states, phase.faults, phase.unread)
+    plan = Plan("gsd", path, phase.nodes, _STATES, phase.faults, phase.unread)
     return [plan] if phase.nodes or phase.unread else []
 
 

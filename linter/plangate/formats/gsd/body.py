@@ -11,6 +11,11 @@ _BULLET = r"\n[ \t]*+(?:[-*]|\d{1,3}[.)])[ \t]++(?:\[[ xX]\][ \t]++)?"
 _ENTRY = r"(?:[^,;\n({]++|\([^()\n]*+\)|\{[^{}\n]*+\}|[({])++"
 _PATH = r"(?:[-*]\s++)?`?((?:[\w.@+$~*/\\\[\]-]|\([\w.-]++\)(?=/)|\{[\w.,/-]++\})++)`?(\s.*+)?"
 _NOT_WRITTEN = r"(?i)\b(?:read|reference|verif|no (?:change|edit|modif)|unchanged|inspect|review)"
+_ONLY_LOOKS = (
+    r"(?i)type=.checkpoint|(?:verification|validation|review|audit|check)\s*+</name>"
+    r"|<name>\s*+(?:task[\s\w.]{0,8}[:.—–-]\s*+)?(?:(?:final|full|manual|human)\W)?"
+    r"(?:verif|validat|review|audit|check|confirm|inspect|read|run|analy|investigat|research|smoke)"
+)
 
 
 def tagged(text: str, start: int, name: str) -> Iterator[Span]:
@@ -61,6 +66,14 @@ def files(text: str, start: int, declared: Sequence[str]) -> list[Piece]:
     return _unlisted(found, declared) if found else found
 
 
+def is_written(text: str, piece: Piece) -> bool:
+    """Whether a path of `<files>` is plainly one file that its task changes."""
+    path, at = piece
+    task = text[max(text.rfind("<task ", 0, at), text.rfind("<task>", 0, at), at - 600, 0) : at]
+    is_file = re.fullmatch(r"(?!\.\./|\.planning/)[^*]*\.\w++", path)
+    return bool(is_file) and "<name>" in task and not re.search(_ONLY_LOOKS, task)
+
+
 def _path(entry: str) -> str:
     """Nothing for prose, for a file that is only read, and for a path that is not the project's."""
     found = re.fullmatch(_PATH, entry)
@@ -74,7 +87,7 @@ def _path(entry: str) -> str:
 
 def _unlisted(found: list[Piece], declared: Sequence[str]) -> list[Piece]:
     """`<files>` often shortens a declared path to its last parts."""
-    endings = set()
+    endings: set[str] = set()
     for entry in declared:
         parts = entry.partition(" ")[0].strip("`").split("/")[-16:]
         endings.update("/".join(parts[cut:]) for cut in range(len(parts)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property, lru_cache
 
 from plangate.project.files import Files
 from plangate.syntax.text import natural
@@ -41,11 +42,50 @@ def canonical(name: str) -> str:
 
 
 def numbers(name: str) -> tuple[str, ...]:
-    """The numbers in a name, without leading zeros: `3.1` and `2b` for `03.1-auth-02b`."""
-    parts = re.split(r"[-_/\s]", name.lower())
-    numeric = (part for part in parts if re.fullmatch(r"\d++[a-z]?(?:\.\d++)*+", part))
-    return tuple(re.sub(r"(?<!\d)0+(?=\d)", "", part) for part in numeric)
+    """The numbers that place a plan, without leading zeros: `3.1`, `2b` for `03.1-auth-02b`."""
+    found: list[str] = []
+    for part in re.split(r"[-_\s]", name.lower()):
+        if re.fullmatch(r"\d++[a-z]?(?:\.\d++)*+", part):
+            found.append(re.sub(r"(?<!\d)0+(?=\d)", "", part))
+        elif len(found) > 1:
+            break
+    return tuple(found)
 
 
 def phase_number(path: str) -> str:
     return "".join(numbers(path.rpartition("/")[2])[:1])
+
+
+class Index:
+    """The project's phases, for dependencies that lead from one to another."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._plans: dict[str, set[str]] = {}
+        self.phases: dict[str, list[str]] = {}  # by number, which each milestone may use again
+        for path in phases(files):
+            self.phases.setdefault(phase_number(path), []).append(path)
+
+    def plans(self, phase: str) -> set[str]:
+        """Each plan's own number."""
+        if phase not in self._plans:
+            names = [name for path in self.phases.get(phase, ()) for name in self._ids(path)]
+            self._plans[phase] = {number for name in names for number in numbers(name)[-1:]}
+        return self._plans[phase]
+
+    def has_name(self, name: str) -> bool:
+        """Whether a phase's folder or a plan is called this, in lower case."""
+        return name in self._names
+
+    @cached_property
+    def _names(self) -> set[str]:
+        paths = [path for paths in self.phases.values() for path in paths]
+        return {name.lower() for p in paths for name in (p.rpartition("/")[2], *self._ids(p))}
+
+    def _ids(self, path: str) -> list[str]:
+        names = self._files.names(path)
+        return [*ids(names, "PLAN"), *ids(names, "SUMMARY")]
+
+
+# One look at a project has one `Files`, which all of its phases share.
+index = lru_cache(maxsize=1)(Index)

@@ -1,7 +1,7 @@
 """Where each field stands in a PLAN.md, and how to splice its `depends_on`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from plangate.diagnostic import Edit, Place, Span
@@ -16,8 +16,6 @@ _SCOPE_KEYS = ("files_modified", "files-modified", "files_deleted", "files-delet
 class PlanFile(Layout):
     """One plan's text. Positions are worked out only for what is reported."""
 
-    criteria_can_block = True
-
     def __init__(self, text: str) -> None:
         super().__init__(_WORDS)
         self.text = text
@@ -31,11 +29,16 @@ class PlanFile(Layout):
         tasks = [text for text, _ in body.criteria(self.text, self.front.end)]
         return self.front.values("truths") + tasks
 
-    def scope(self) -> tuple[list[str], range]:
-        """The paths, and the positions of those that only a task's `<files>` names."""
+    def scope(self) -> tuple[list[str], Collection[int]]:
+        """The paths, and the positions of those that the plan may not change after all."""
         declared = self._declared()
-        others = [path for path, _ in body.files(self.text, self.front.end, declared)]
-        return declared + others, range(len(declared), len(declared) + len(others))
+        if not (others := body.files(self.text, self.front.end, declared)):
+            return declared, ()
+        # Plans from before waves were run one at a time.
+        waved = "wave" in self.front.regions
+        numbered = enumerate(others, len(declared))
+        guessed = {i for i, piece in numbered if not (waved and body.is_written(self.text, piece))}
+        return declared + [path for path, _ in others], guessed
 
     def place(self, node: Node, field: str, index: int | None) -> Place:
         spans = self._spans.get(field)
@@ -44,8 +47,16 @@ class PlanFile(Layout):
         first_line = 0, len(self.text[:200].partition("\n")[0].rstrip())
         return Place(node.path, span=spans[index or 0] if spans else first_line)
 
+    def how_to_order(self, before: Node, after: Node) -> str:
+        pair = (after, before) if _is_later(before, after) else (before, after)
+        return super().how_to_order(*pair)
+
     def order(self, before: Sequence[Node], after: Node) -> list[Edit]:
-        return [_splice(after, *edit) for edit in self._adding([node.id for node in before])]
+        """An edge never turns round the order that declared waves give."""
+        turned = [node for node in before if _is_later(node, after)]
+        names = [node.id for node in before if not _is_later(node, after)]
+        edits = [edit for node in turned for edit in node.layout.order([after], node)]
+        return [_splice(after, *self._adding(names)), *edits] if names else edits
 
     def change(self, node: Node, field: str, index: int, value: str | None) -> list[Edit]:
         if field != "depends_on":
@@ -61,7 +72,8 @@ class PlanFile(Layout):
 
     def _declared(self) -> list[str]:
         front = self.front
-        return [path for key in _SCOPE_KEYS if key in front.regions for path in front.values(key)]
+        paths = [path for key in _SCOPE_KEYS if key in front.regions for path in front.values(key)]
+        return [path if "." in path and " " not in path else _path(path) for path in paths]
 
     def _find(self, field: str) -> list[Span]:
         keys: Sequence[str] = [field]
@@ -72,10 +84,14 @@ class PlanFile(Layout):
             keys, pieces = ["truths"], body.criteria(self.text, self.front.end)
         elif field == "title":
             keys, pieces = [], [body.objective(self.text, self.front.end)]
+        elif field == "wave" and (first := self.front.first(field)):
+            # The digits alone, so that a new wave keeps its quotes.
+            digits = re.compile("[0-9]++").search(self.text, *span(first))
+            return [digits.span()] if digits else []
         spans = [span(item) for key in keys for item in self.front.items(key)]
         return spans + [(at, at + len(text)) for text, at in pieces]
 
-    def _adding(self, names: list[str]) -> list[tuple[Span, str]]:
+    def _adding(self, names: list[str]) -> tuple[Span, str]:
         """The new items follow the style of the last one."""
         items = self.front.items("depends_on")
         last = span(items[-1]) if items else None
@@ -83,19 +99,19 @@ class PlanFile(Layout):
         listed = ", ".join(written)
         first = self.front.first("depends_on")
         if not first:
-            return [self._new_line(f"depends_on: [{listed}]")]
+            return self._new_line(f"depends_on: [{listed}]")
         start, style = first.start("item"), first["item"][:1]
         if not last:
             if style == "[":
-                return [((start + 1, start + 1), listed)]
-            return [((first.pos, span(first)[1] if style else first.pos), f" [{listed}]")]
+                return (start + 1, start + 1), listed
+            return (first.pos, span(first)[1] if style else first.pos), f" [{listed}]"
         if style == "-":
             end = items[-1].start("item") + len(items[-1]["item"].removesuffix("\r"))
             lead = self._newline + self.text[items[-1].start() + 1 : last[0]]
-            return [((end, end), "".join(lead + each for each in written))]
+            return (end, end), "".join(lead + each for each in written)
         if style == "[":
-            return [((last[1], last[1]), f", {listed}")]
-        return [(last, f"[{self.text[slice(*last)]}, {listed}]")]
+            return (last[1], last[1]), f", {listed}"
+        return last, f"[{self.text[slice(*last)]}, {listed}]"
 
     def _removing(self, spans: list[Span], index: int) -> list[tuple[Span, str]]:
         first = self.front.first("depends_on")
@@ -127,6 +143,23 @@ class PlanFile(Layout):
     @property
     def _newline(self) -> str:
         return "\r\n" if self.text.partition("\n")[0].endswith("\r") else "\n"
+
+
+def _path(entry: str) -> str:
+    """Two plans that both change "none" share no file."""
+    if field := re.match(r"""(?:path|file): ++["']?([^"'\s]++)""", entry):
+        return field[1]
+    return (
+        ""
+        if re.match(r"(?i)[(\[<]?(?:none|n/a|tbd|no \w++)(?![\w./-])|\([^/]*+$", entry)
+        else entry
+    )
+
+
+def _is_later(one: Node, other: Node) -> bool:
+    if one.wave is None or other.wave is None or one.kind != other.kind:
+        return False
+    return one.wave > other.wave
 
 
 def _splice(node: Node, at: Span, text: str) -> Edit:

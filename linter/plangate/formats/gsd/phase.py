@@ -7,14 +7,14 @@ from functools import cached_property
 from typing import cast
 
 from plangate import formats
-from plangate.diagnostic import Fault, Fix, Place, Unreadable
-from plangate.formats.gsd import folders, gaps
+from plangate.diagnostic import Fault, Unreadable
+from plangate.formats.gsd import faults, folders, gaps
 from plangate.formats.gsd.frontmatter import FrontMatter
 from plangate.formats.gsd.layout import PlanFile
 from plangate.formats.gsd.references import Meaning, References
 from plangate.plan.model import Node
 from plangate.project.files import Files
-from plangate.syntax.text import natural, quote
+from plangate.syntax.text import natural
 
 
 class _Finished(Node):
@@ -37,7 +37,7 @@ class _Finished(Node):
         return self._scope[1]
 
     @cached_property
-    def _scope(self) -> tuple[list[str], range]:
+    def _scope(self) -> tuple[list[str], Collection[int]]:
         return cast(PlanFile, self.layout).scope()
 
 
@@ -122,30 +122,17 @@ class Phase:
                 guessed=guessed,
             )
         for index, meaning in meanings.items():
-            self._judge(node, index, written[index], meaning)
+            for rule, fault in faults.of_dependency(node, index, written[index], meaning):
+                self.faults[rule].append(fault)
         if front.start and not (front.closed and file.text.startswith("---")):
-            self.faults["host-incompatible"].append(_unseen(node, front))
+            self.faults["host-incompatible"].append(faults.unseen(node, front))
         return node
 
     def _needed(self, meaning: Meaning, written: str) -> str:
         if meaning.kind == "missing":
             return written
-        return meaning.id if meaning.kind != "doubtful" and meaning.id not in self._dropped else ""
-
-    def _judge(self, node: Node, index: int, written: str, meaning: Meaning) -> None:
-        said, full = f"{node.id}: depends_on names {quote(written)}", node.depends_on[index]
-        if meaning.kind == "short" and full and full != node.id:
-            message = f"{said}, a spelling of {full} that GSD may drop"
-            fix = Fix(f'Write "{full}"', node.layout.change(node, "depends_on", index, full))
-            fault = Fault(message, f'write "{full}"', node.at("depends_on", index), [node.id])
-            self.faults["dependency-spelling"].append(fault._replace(fix=fix))
-        elif meaning.kind == "doubtful":
-            message = f"{said}, which is no plan of this project, so it orders nothing"
-            help = (
-                f'did you mean "{meaning.id}"?' if meaning.id else "write a plan's id, or remove it"
-            )
-            fault = Fault(message, help, node.at("depends_on", index), [node.id], sure=False)
-            self.faults["unknown-dependency"].append(fault)
+        is_plan = meaning.kind in ("plan", "short") and meaning.id not in self._dropped
+        return meaning.id if is_plan else ""
 
 
 def _by_other_names(summaries: dict[str, str], path: str) -> dict[str, str]:
@@ -171,14 +158,3 @@ def _wave(front: FrontMatter) -> int | None:
         return int(text)
     digits = re.match(r"[0-9]{1,9}", text)
     return int(digits[0]) if digits else None
-
-
-def _unseen(node: Node, front: FrontMatter) -> Fault:
-    why, help = (
-        ("does not start the file", "move it to the first line")
-        if front.closed
-        else ("is never closed", "end it with a line of ---")
-    )
-    message = f"{node.id}: the front matter {why}, so GSD reads none of it"
-    start = front.text.rfind("---", 0, front.start)
-    return Fault(message, help, Place(node.path, span=(start, start + 3)), [node.id])

@@ -6,12 +6,13 @@ from typing import Any
 
 from plangate.diagnostic import Route, Unreadable
 from plangate.formats.taskmaster.tasks import Reader
-from plangate.plan.model import Plan
+from plangate.plan.model import Plan, Topic
 from plangate.project.files import Files
 from plangate.syntax import json_text
 
 CURRENT = ".taskmaster/tasks/tasks.json"
 LEGACY = "tasks/tasks.json"
+_STATES: tuple[Topic, ...] = ("criteria",)
 
 
 def find(files: Files) -> list[str]:
@@ -31,16 +32,14 @@ def load(files: Files, path: str) -> list[Plan]:
         if data and not tags:
             raise Unreadable("has no list of tasks", 'write {"master": {"tasks": […]}}')
     except Unreadable as unreadable:
-        return [Plan("task-master", path, (), (), {"invalid-file": [unreadable.fault(path)]})]
-    plans = []
+        return [Plan("task-master", path, (), _STATES, {"invalid-file": [unreadable.fault(path)]})]
+    plans: list[Plan] = []
     for name, route, tasks in (tag for tag in tags if tag[2]):
         reader = Reader(path, route, tasks)
         if not plans:
             # Task Master takes the last of two equal keys, as we do.
             reader.faults["invalid-file"] += [r.fault(path)._replace(sure=False) for r in repeats]
-        plans.append(
-            Plan("task-master", path, reader.nodes, ("criteria",), reader.faults, name=name)
-        )
+        plans.append(Plan("task-master", path, reader.nodes, _STATES, reader.faults, name=name))
     return plans
 
 

@@ -65,9 +65,9 @@ def _lifted(slips: list[Slip], parent: Node, known: Mapping[str, Node]) -> Itera
     for node, index in slips:
         meant = _task_meant((node, index), parent, known)
         message = f"{node.id} waits for subtask {parent.id}.{meant}, which does not exist"
-        help = f"a bare id in a subtask means a sibling; list task {meant} in dependencies of {parent.id}"
-        if meant == parent.id or meant in parent.depends_on:
-            help = f"a bare id in a subtask means a sibling, not task {meant}; remove it"
+        needless = meant == parent.id or meant in parent.depends_on
+        advice = "remove it" if needless else f"move it to dependencies of task {parent.id}"
+        help = f"a bare id in a subtask means a sibling, not task {meant}; {advice}"
         # Naming a pending task would keep a finished subtask's finding alive.
         named = [meant] if node.status != "done" or known[meant].status == "done" else []
         yield Fault(message, help, node.at("depends_on", index), [node.id, *named])
