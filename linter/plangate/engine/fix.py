@@ -10,14 +10,16 @@ from plangate.diagnostic import Edit, Fault, Fix, UserError
 from plangate.engine import discover, tidy
 from plangate.engine.report import Finding, PlanReport, Report
 from plangate.plan import collisions, ordering
+from plangate.plan.graph import bits
 from plangate.plan.model import Stage
+from plangate.plan.risk import high_risk_field, is_spike
 from plangate.project import files
 from plangate.project.files import Files
 from plangate.project.project import Project
 from plangate.syntax.text import join
 
 # One round can uncover work for the next: a new edge may call for a later wave.
-_ROUNDS = 8
+_ROUNDS = 100
 
 
 class Mended(NamedTuple):
@@ -75,8 +77,12 @@ def write(mended: Mended) -> None:
 
 
 def _certain(report: Report) -> list[Fix]:
-    fixes = [finding.fault.fix for finding in report.findings if finding.fault.fix]
-    return fixes or [fix for plan in report.plans for fix in tidy.fixes(plan.context)]
+    """Errors first: renaming `dependsOn` also settles the warning that `depends_on` is missing."""
+    for severity in ("error", "warning"):
+        faults = [finding.fault for finding in report.findings if finding.severity == severity]
+        if fixes := [fault.fix for fault in faults if fault.fix]:
+            return fixes
+    return [fix for plan in report.plans for fix in tidy.fixes(plan.context)]
 
 
 def _again(first: Report, texts: dict[str, str], stage: Stage) -> Report:
@@ -106,11 +112,13 @@ class _Orders:
         return ordering.Ordering(self._graph, self._demands(self._faults))
 
     def _demands(self, faults: Sequence[Fault]) -> ordering.Demands:
-        index = self._graph.index
-        return ordering.Demands(
-            collisions.rivals(self._graph, [fault.sides for fault in faults if fault.sides]),
-            [(index[fault.order[0]], index[fault.order[1]]) for fault in faults if fault.order],
-        )
+        index, nodes = self._graph.index, self._graph.nodes
+        rivals = collisions.rivals(self._graph, [fault.sides for fault in faults if fault.sides])
+        steps = [(index[fault.order[0]], index[fault.order[1]]) for fault in faults if fault.order]
+        for vertex, others in enumerate(rivals):
+            if others and high_risk_field(nodes[vertex]) and not is_spike(nodes[vertex]):
+                steps += [(other, vertex) for other in bits(others) if is_spike(nodes[other])]
+        return ordering.Demands(rivals, steps)
 
     def _fix(self, added: dict[int, list[int]]) -> Fix:
         nodes = self._graph.nodes

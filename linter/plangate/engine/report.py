@@ -74,7 +74,10 @@ class Finding:
         fault, context = self.fault, self.context
         if not context or not (fault.order or (fault.sides and self.rule == "file-conflict")):
             return False
-        return not context.graph.knots and context.nodes[0].layout.can_order
+        graph = context.graph
+        ids = fault.order or fault.tasks
+        placed = not graph.knots or all(graph.is_placed(graph.index[name]) for name in ids)
+        return placed and context.nodes[0].layout.can_order
 
     @property
     def fixable(self) -> bool:

@@ -17,7 +17,9 @@ is_clean = re.compile(
     r"(?:[\w@\[(+$][\w.@\[\]()+$-]{0,127}+/){0,15}+[\w@\[(+$][\w.@\[\]()+$-]{0,127}+", re.ASCII
 ).fullmatch
 
-_NOTE = r"\s+(?:\([^()]*\)|\[[^\[\]]*\])$|(?:(?<=`)|(?<=/)|(?<=\*)|(?<=\w))\s+(?:[-–—#]|--)\s[^/]*$"
+# `Part 1 - Intro.md` is a name; `intro.md - rewrite` is a name and a note.
+_DASHED_NOTE = r"(?:\.[A-Za-z]\w*+|[/*`)])(\s++(?:[-–—#]|--)\s.*)"
+_BRACKETED_NOTE = r"(?<!\s)(\s++(?:\([^()]*+\)|\[[^\[\]]*+\]))$"
 _LINES = r"(?<=\w)(?::\d+(?:[-:]\d+)?|#L\d+(?:-L?\d+)?)$"
 _NEW = r"(?i)\W*(?:new(?: (?:file|folder|dir|directory)s?)?|(?:to )?(?:be )?created?|mới)(?! ?\w)"
 
@@ -52,9 +54,8 @@ def split_note(text: str) -> tuple[str, str]:
         _, path, note = path.split("`")
     else:
         note = ""
-    # `Chapter 1 - Intro.md` is a name; `a.md - rewrite` is a name and a note.
-    while (found := re.search(_NOTE, path)) and not _is_name(path, found):
-        path, note = path[: found.start()], found[0] + note
+    while found := re.search(_BRACKETED_NOTE, path) or re.search(_DASHED_NOTE, path):
+        path, note = path[: found.start(1)], found[1] + note
     path = path.strip("`\"' \t")
     path = re.sub(r"\\(?=[\[(][^\\/]*\\[\])])|\\(?=[\])])", "", path)  # a glob-escaped bracket
     return re.sub(_LINES, "", path.replace("\\", "/")), note
@@ -69,11 +70,6 @@ def respelt(text: str) -> str:
     segments = [segment for segment in path.split("/") if segment not in ("", ".")]
     slash = "/" * path.endswith(("/", "/."))
     return "/".join(segments) + slash + (found[3] or "") if segments else text
-
-
-def _is_name(path: str, note: re.Match[str]) -> bool:
-    bracketed = note[0].lstrip()[0] in "(["
-    return not bracketed and not re.search(r"(?:\.\w+|[/*`])$", path[: note.start()])
 
 
 def _listed(text: str) -> list[str]:

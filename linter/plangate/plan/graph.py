@@ -39,6 +39,10 @@ class Graph:
         """Those of the others that no dependency path puts before or after the vertex."""
         return others & ~self._ordered[vertex]
 
+    def is_placed(self, vertex: int) -> bool:
+        """Whether it is in a wave, and so neither on a cycle nor behind one."""
+        return self.rank[vertex] < self._placed
+
     def direct(self, vertex: int) -> list[int]:
         """What a vertex needs, less what it gets through those. A cycle keeps all its edges."""
         needs = self.needs[vertex]
@@ -66,7 +70,7 @@ class Graph:
     @cached_property
     def knots(self) -> list[list[int]]:
         """The strongly connected groups among the vertices that are in no wave, upstream first."""
-        if sum(map(len, self.waves)) == len(self.nodes):
+        if self._placed == len(self.nodes):
             return []
         from plangate.plan.cycles import knots
 
@@ -76,6 +80,10 @@ class Graph:
     def upstream(self) -> list[int]:
         """For each vertex, itself and all that it waits for."""
         return reach(self.needs, self._groups)
+
+    @cached_property
+    def _placed(self) -> int:
+        return sum(map(len, self.waves))
 
     @cached_property
     def _groups(self) -> list[list[int]]:

@@ -6,10 +6,12 @@ backwards and forwards, from several starting priorities.
 
 from collections.abc import Sequence
 from heapq import heappop, heappush
+from itertools import groupby
+from operator import itemgetter
 from random import Random
 from typing import NamedTuple
 
-from plangate.plan.graph import Edges, Graph, bits, layers, reverse
+from plangate.plan.graph import Edges, Graph, bits, flood, layers, reverse
 
 _EFFORT = 4000  # tasks to schedule in all, over the starts
 _MAX_STARTS = 40
@@ -55,11 +57,13 @@ class Ordering:
 
 
 def _with_steps(graph: Graph, steps: Sequence[tuple[int, int]]) -> Edges:
-    """Steps all start from one spike that no risky task precedes, so they close no cycle."""
-    needs = [list(each) for each in graph.needs]
-    for before, after in steps:
-        if before not in needs[after]:
-            needs[after].append(before)
+    """Without the steps that would close a cycle, and without the cycles that are there."""
+    needs = [list(each) if graph.is_placed(v) else [] for v, each in enumerate(graph.needs)]
+    for before, group in groupby(sorted(set(steps)), key=itemgetter(0)):
+        upstream = flood(needs, [before])
+        for _, after in group:
+            if after not in upstream and before not in needs[after]:
+                needs[after].append(before)
     return needs
 
 

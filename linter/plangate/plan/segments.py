@@ -36,7 +36,8 @@ def meet(a: str, b: str) -> str | None:
         if not x and not y:
             return name
         if x == y == "*":
-            waiting += [(i + 1, j, name + "x"), (i, j + 1, name + "x")]
+            name += "" if name[-1:].isalnum() else "x"
+            waiting += [(i + 1, j, name), (i, j + 1, name)]
         elif x == "*":
             waiting += [(i, j + 1, name + sample(y))] * bool(y) + [(i + 1, j, name)]
         elif y == "*":

@@ -8,28 +8,18 @@ Add a small task that tries out the risky part, and make this one depend on it, 
 other tasks.
 """
 
-import re
 from collections.abc import Iterator
 
 from plangate.diagnostic import Fault
 from plangate.plan.context import Context
 from plangate.plan.graph import Graph, flood
 from plangate.plan.model import Node
+from plangate.plan.risk import high_risk_field, is_spike
 from plangate.syntax.text import join
-
-_MARK = (
-    r"(?i)\[\s?(?:high[ _-]risk|risk:? high)\s?\]"
-    r"|\brisk(?: level)?\**:[* ]{0,4}high\b(?!-\w| (?:cpu|memory|load|latency|traffic))"
-)
-# Not `Object.prototype`, "prototype pollution" or a spike in traffic.
-_SPIKE = (
-    r"(?i)(?<![a-z.])(?<!traffic )(?<!latency )(?<!memory )(?<!cpu )(?<!load )"
-    r"(?:spike|prototyp(?:e|ing))(?![a-z]|[ -](?:pollution|chain|in (?:traffic|latency)))"
-)
 
 
 def check(context: Context) -> Iterator[Fault]:
-    risky = [(node, field) for node in context.nodes if (field := _marked(node))]
+    risky = [(node, field) for node in context.nodes if (field := high_risk_field(node))]
     if not risky:
         return
     graph = context.graph
@@ -38,21 +28,6 @@ def check(context: Context) -> Iterator[Fault]:
     for node, field in risky:
         if node.id not in guarded:
             yield _fault(graph, node, field, spikes)
-
-
-def is_spike(node: Node) -> bool:
-    return node.kind in ("spike", "prototype") or bool(
-        re.search(_SPIKE, f"{node.id}; {node.title}")
-    )
-
-
-def _marked(node: Node) -> str | None:
-    if node.risk == "high":
-        return "risk"
-    for field, text in (("title", node.title), ("description", node.description)):
-        if "risk" in text.lower() and re.search(_MARK, text):
-            return field
-    return None
 
 
 def _behind_the_past(context: Context) -> set[str]:
