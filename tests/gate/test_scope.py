@@ -1,0 +1,257 @@
+import os
+import unicodedata
+
+import pytest
+
+from plangate import UserError
+
+
+def conflicts(project, first, second):
+    project.task("a", file_scope=[first])
+    project.task("b", file_scope=[second])
+    return [each.message for each in project.check().findings if each.rule == "file-conflict"]
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "./src/café.ts",
+        "src//café.ts",
+        "src\\café.ts",
+        ".\\src\\café.ts",
+        "lib/../src/café.ts",
+        "`src/café.ts`",
+        "`src/café.ts` (new)",
+        "src/café.ts (add the guard, then test it)",
+        "src/café.ts - add the guard",
+        "src/café.ts — see lib/old.ts",
+        "src/café.ts [NEW]",
+        "src/café.ts:10-20",
+        " src/café.ts\n",
+        "SRC/CAFÉ.TS",
+        unicodedata.normalize("NFD", "src/café.ts"),
+        "lib/x.ts, src/café.ts",
+        "src/{bar,café}.ts",
+        "{lib,src/{x,café}}.ts",
+        "src/caf?.ts",
+        "src",
+        "src/",
+        "src/*",
+        "**",
+        ".",
+    ],
+)
+def test_every_spelling_of_a_file_conflicts(project, spelling):
+    assert len(conflicts(project, "src/café.ts", spelling)) == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "example"),
+    [
+        ("src/**/*.ts", "src/auth/*", "src/auth/x.ts"),
+        ("src/*Test.java", "src/Login*", "src/LoginTest.java"),
+        ("src/", "src/auth/", "src/auth/x"),
+        ("packages/*/", "packages/ui/src/a.ts", "packages/ui/src/a.ts"),
+        ("app/(auth)/[id]/page.tsx", "app/(auth)/*/page.tsx", "app/(auth)/[id]/page.tsx"),
+        ("app/[id]/page.tsx", "app/\\[id\\]/page.tsx", "app/[id]/page.tsx"),
+        ("app/[id]/page.tsx", "app\\[id]\\page.tsx", "app/[id]/page.tsx"),
+    ],
+)
+def test_an_overlap_gives_a_path_that_both_cover(project, first, second, example):
+    [message] = conflicts(project, first, second)
+    assert message.startswith(f"file {example} claimed by ")
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("src/*.ts", "src/*.css"),
+        ("src/*.ts", "src/auth/a.ts"),
+        ("src/*.ts", "src/auth/"),
+        ("src/auth", "src/authors/a.ts"),
+        ("app/[id]/page.tsx", "app/i/page.tsx"),
+        ("app/(auth)/a.tsx", "app/(shop)/a.tsx"),
+        ("docs/Part 1 - Intro.md", "docs/Part 1 - Setup.md"),
+        ("docs/v1.2 - Intro.md", "docs/v1.2 - Setup.md"),
+        ("https://example.com/a", "https://example.com/a"),
+    ],
+)
+def test_separate_scopes_are_ready(project, first, second):
+    assert conflicts(project, first, second) == []
+    assert project.check().verdict == "READY"
+
+
+def test_an_absolute_path_inside_the_project_is_that_file(project):
+    assert conflicts(project, "src/a.ts", f"{project.root}/src/a.ts")
+    assert "unsafe-path" not in project.rules()
+
+
+@pytest.mark.parametrize("other", ["real/a.ts", "real/", "real/*.ts", "links/"])
+def test_a_path_through_a_link_is_claimed_under_both_names(project, other):
+    project.touch("real/a.ts", "links/keep")
+    os.symlink("../real", project.root / "links/to")
+    assert len(conflicts(project, "links/to/a.ts", other)) == 1
+
+
+def test_two_claims_through_one_link_are_one_finding(project):
+    project.touch("real/a.ts")
+    os.symlink("real", project.root / "to")
+    assert len(conflicts(project, "to/a.ts", "to/a.ts")) == 1
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "..",
+        "a/../../b",
+        "~/.ssh/config",
+        "C:\\Windows\\a",
+        "\\\\host\\a",
+        "sub/.GIT/config",
+        "out/a",
+        "out/*.ts",
+        "{a,../b}/c",
+        "a\nb",
+        "hooks/x",
+    ],
+)
+def test_unsafe_paths_block(project, path):
+    project.touch(".git/hooks/keep")
+    os.symlink(project.root.parent, project.root / "out")
+    os.symlink(".git/hooks", project.root / "hooks")
+    project.task("a", file_scope=[path], new_files=["a/c"])
+    assert project.rules() == ["unsafe-path"]
+
+
+def test_a_link_loop_is_only_a_missing_path(project):
+    os.symlink("loop", project.root / "loop")
+    project.task("a", file_scope=["loop/a.ts", "**/*.ts"])
+    assert project.rules() == ["unknown-path"]
+
+
+def test_many_tasks_on_one_file_are_one_finding(project):
+    for number in range(50):
+        project.task(f"t{number}", file_scope=["a.py (new)"])
+    [finding] = project.check().findings
+    assert len(finding.tasks) == 50
+
+
+def test_other_waves_order_nothing(project):
+    project.task("a", file_scope=["x.py (new)"])
+    project.task("b")
+    project.task("c", file_scope=["x.py"], depends_on=["b"])
+    assert project.rules() == ["file-conflict"]
+
+
+def test_new_files_are_claims_too(project):
+    project.task("a", new_files=["x.py"])
+    project.task("b", new_files=["x.py"])
+    assert project.rules() == ["file-conflict"]
+
+
+@pytest.mark.parametrize(
+    ("claimed", "real"),
+    [
+        ("src/runtime/mod.rs", "src/runtime.rs"),
+        ("src/button.ts", "src/button/index.ts"),
+        ("src/app.js", "src/app.tsx"),
+        ("src/midleware.ts", "src/middleware.ts"),
+        ("src/servcies/user.ts", "src/services/user.ts"),
+        ("src/user-store.ts", "src/userStore.ts"),
+        ("auth/login.ts", "packages/web/auth/login.ts"),
+        ("src/readme.md", "src/README.md"),
+    ],
+)
+def test_a_near_miss_warns_with_the_real_path(project, claimed, real):
+    project.touch(real)
+    project.task("a", file_scope=[claimed])
+    [finding] = project.check().findings
+    assert (finding.rule, finding.severity) == ("unknown-path", "warning")
+    assert real in finding.help
+
+
+@pytest.mark.parametrize(("claimed", "real"), [("step2.py", "step1.py"), ("src/b.ts", "src/a.ts")])
+def test_a_new_sibling_is_no_near_miss(project, claimed, real):
+    project.touch(real)
+    project.task("a", file_scope=[claimed])
+    assert "did you mean" not in project.check().findings[0].help
+
+
+def test_a_path_with_company_in_a_new_folder_is_not_ambiguous(project):
+    project.touch("web/auth/index.ts", "api/auth/index.ts")
+    project.task("a", file_scope=["auth/index.ts", "auth/deep/guard.ts"])
+    assert project.check().verdict == "READY"
+
+
+@pytest.mark.parametrize("ignored", ["node_modules/x", "web/dist", "cache"])
+def test_ignored_folders_make_nothing_ambiguous_or_large(project, ignored):
+    project.write(".gitignore", "\ufeffcache/\r\n[\r\n")
+    project.write("web/.gitignore", "/dist\n")
+    project.touch("api/auth/index.ts", f"{ignored}/auth/index.ts")
+    project.touch(*(f"{ignored}/{number}.js" for number in range(40)))
+    project.task("a", file_scope=["auth/index.ts", "**/*.js"])
+    assert project.rules() == ["unknown-path"]
+
+
+def test_a_folder_counts_its_files(project):
+    project.touch(*(f"src/{number}.js" for number in range(31)))
+    project.task("a", file_scope=["src", "src/1.js"])
+    assert [f.message for f in project.check().findings] == [
+        "the plan covers 31 files, more than 30"
+    ]
+
+
+@pytest.mark.parametrize("entry", ["{a,b}" * 40, "a/" * 200 + "b", "x" * 5000])
+def test_an_entry_past_a_limit_blocks(project, entry):
+    project.task("a", file_scope=[entry])
+    assert project.rules() == ["ambiguous-path"]
+
+
+def test_patterns_built_to_backtrack_are_decided(project):
+    project.touch("a" * 200)
+    project.write(".gitignore", "*a" * 30 + "*b\n")
+    assert conflicts(project, "*a" * 60 + "*b", "a*" * 60 + "c") == []
+
+
+def test_too_many_overlapping_patterns_are_refused(project):
+    project.task("a", file_scope=[f"**/m{number}/**" for number in range(2000)])
+    with pytest.raises(UserError, match="too many different patterns"):
+        project.check()
+
+
+@pytest.mark.parametrize(
+    ("files", "first", "second", "shared"),
+    [
+        (["Cargo.lock"], "a/Cargo.toml", "b/Cargo.toml", True),
+        (["uv.lock"], "a/pyproject.toml", "pyproject.toml", True),
+        (["package-lock.json"], "package.json", "package-lock.json", True),
+        (["go.sum"], "go.mod", "go.sum", True),
+        (["poetry.lock"], "a/pyproject.toml", "pyproject.toml", False),
+        (["go.sum"], "a/go.mod", "go.mod", False),
+        (["yarn.lock", "uv.lock"], "package.json", "pyproject.toml", False),
+        (["yarn.lock"], "package.json", "package.json", False),  # already a conflict
+        ([], "db/migration/V7__a.sql", "db/migration/V8__b.sql", True),
+        ([], "migrations/003_a/up.sql", "migrations/003_b/up.sql", True),
+        (["migrations/01_a.sql"], "migrations/*_b.sql", "migrations/NNNN_c.py", True),
+        (
+            ["migrations/1_a.py", "migrations/2_b.py"],
+            "migrations/1_a.py",
+            "migrations/2_b.py",
+            False,
+        ),
+        ([], "a/migrations/0002_a.py", "b/migrations/0002_b.py", False),
+        ([], "migrations/2026_03_01_a.php", "migrations/2026_03_02_b.php", False),
+    ],
+)
+def test_shared_resources(project, files, first, second, shared):
+    project.touch(*files)
+    conflicts(project, first, second)
+    assert ("shared-resource" in project.rules()) == shared
+
+
+def test_a_configured_resource_is_shared_until_the_tasks_are_ordered(project):
+    project.config('[resources]\nschema = ["db/*.sql", "api/types/"]\n')
+    conflicts(project, "db/users.sql (new)", "api/types/user.ts (new)")
+    assert project.rules() == ["shared-resource"]
+    project.task("b", file_scope=["api/types/user.ts (new)"], depends_on=["a"])
+    assert project.rules() == []
