@@ -38,6 +38,10 @@ READS = _words(
 REMOVES = _words(
     "delete drop export extract move prune re-export remove strip eliminar remover xóa"
 )
+# These leave their object as it is.
+TAKES = _words("call convert copy import include link list mention pass port render return show")
+# Checks that often turn out to need a change.
+ENSURES = _words("assert ensure test validate")
 # In a list of outputs: "modified a.py".
 CHANGED = _words("added created edited extended modified new rewritten updated")
 
@@ -52,8 +56,10 @@ FORBIDS = _words(
 )
 PLACES = _words("at in inside into onto to under within dans em en na no à в trong vào 在")
 LABELS = _words(
-    "archivo arquivo deliverable fichier file file(s) files location output path paths target 文件"
+    """archivo archivos arquivo arquivos caminho deliverable deliverables fichier file file(s) files
+    location output path paths ruta target файл 文件 路径 ファイル 파일"""
 )
+PARTS = _words("beginning block body bottom end header section start top")
 # Between a verb or a preposition and its file, these say nothing.
 FILLERS = _words(
     """a an both class component current doc empty existing failing file files initial main module
@@ -70,9 +76,9 @@ SOURCES = _words(
 )
 # Anywhere shortly before it, these make it a model.
 MODELS = _words(
-    """according analogous cf compare copying e.g eg follow following follows inspired like matches
-    matching mimic mirror mirroring mirrors modeled modelled ref refer reference references
-    referencing reuse reuses reusing same see similar unlike giống như 参考 参照"""
+    """according analogous cf compare copying e.g eg follow following follows inspired like
+    matches match matching mimic mirror mirroring mirrors modeled modelled ref refer reference
+    references referencing reuse reuses reusing same see similar unlike giống như 参考 参照"""
 )
 # Before "in", these say that something is there already.
 EXISTING = _words(
@@ -81,8 +87,13 @@ EXISTING = _words(
     laid link links listed live lives located one ones outlined pattern patterns point pointing
     points provided relative seen shown specified stated stays those used"""
 )
+MAY = _words("can could may might would")
 # What follows describes the work, and need not be where it goes.
 CLAUSES = _words(
     """asserting asserts because if once since so that unless until verifies verifying when where
     whether which while whose"""
 )
+
+FILE = "<file>"  # stands for any other file in the sentence
+VERBS = CHANGES | PUTS | READS
+ITEMS = JOINS | FILLERS | {FILE}

@@ -31,7 +31,7 @@ _LIBRARIES = frozenset(
     passport pdf phaser pixi plotly prism react reveal solid three video vue web3""".split()
 )
 _COMMON_STEMS = frozenset(
-    """__init__ conftest index layout lib loading main mod page readme route skill types
+    """__init__ index layout lib loading mod page readme route skill types
     +page +layout +server""".split()
 )
 
@@ -93,7 +93,7 @@ def _is_file(path: str) -> bool:
         return name in ("Dockerfile", "Makefile")
     if extension == "js" and name.lower() in _LIBRARIES and (name[0].isupper() or not folder):
         return path.count("/") > 1
-    if "." in folder and _is_no_folder(folder):
+    if ("." in folder or "@" in folder) and _is_no_folder(folder):
         return False
     if (stem and extension in _EXTENSIONS) or (stem.isupper() and extension.lower() in _EXTENSIONS):
         return True
@@ -103,8 +103,10 @@ def _is_file(path: str) -> bool:
 
 
 def _is_no_folder(folder: str) -> bool:
-    """A host, a path cut short with dots, or the first of `a.py/b.py`."""
+    """A host, a package, a path cut short with dots, or the first of `a.py/b.py`."""
     first = folder.partition("/")[0]
     stem, _, ending = first.rpartition(".")
     is_host = ending in ("com", "org", "net", "io", "dev", "ai")
-    return "..." in folder or (bool(stem) and (is_host or ending in _EXTENSIONS))
+    return (
+        "..." in folder or first[:1] == "@" or (bool(stem) and (is_host or ending in _EXTENSIONS))
+    )

@@ -18,6 +18,8 @@ from plangate.plan.model import Node
 from plangate.plan.scopes import owners
 from plangate.syntax.text import fold, join
 
+_DATA = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".txt", ".csv", ".tsv", ".xml")
+
 
 class _Mention(NamedTuple):
     node: Node
@@ -31,6 +33,8 @@ class _Mention(NamedTuple):
 
 
 def check(context: Context) -> Iterator[Fault]:
+    if not context.nodes or getattr(context.nodes[0].layout, "scope_is_prose", False):
+        return
     paths = _Paths(context)
     strays: dict[str, list[_Mention]] = {}
     for node in context.nodes:
@@ -119,7 +123,9 @@ class _Paths:
         real, kind = self._context.project.tree.find(name)
         if kind != "file" and fold(name) not in self._context.scopes.areas:
             ends = self._endings.get(fold(name), [real])
-            if len(ends) > 1 or mentions.is_common(name):
+            # A bare `config.yaml` that nobody has is more often the product's data.
+            is_data = ends == [real] and "/" not in name and name.endswith(_DATA)
+            if len(ends) > 1 or is_data or mentions.is_common(name):
                 return None
             real = ends[0]
         return self._spelled.setdefault(fold(real), real)

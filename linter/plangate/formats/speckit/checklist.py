@@ -10,13 +10,14 @@ from plangate.syntax.markdown import Line, prose
 ID = r"T-?\d{1,6}+(?:\.\d{1,4})*+(?:[A-Za-z]\d?)?+(?:-[A-Z0-9]{1,12}\b|-[a-z]\b)?+(?!\w)"
 _BULLET = r"(?:[-*+]|\d{1,4}[.)])[ \t]++"
 _HEAD = (
-    rf"[ \t]*+(?P<lead>#{{1,6}}[ \t]++|\|[ \t]*+)?(?P<bullet>{_BULLET})?\**+"
-    r"(?P<box>\[[^\]\n]{0,2}\]|[✅✔☑✓☐⬜❌⏳]\ufe0f?)?[ \t]*+(?:\[P\] )?"
+    rf"[ \t]*+(?:#{{1,6}}[ \t]++|\|[ \t]*+)?(?:{_BULLET})?\**+"
+    r"(?P<box>\[[^\]\n]{0,2}\]|[✅✔☑✓☐⬜❌⏳]\ufe0f?)?[ \t]*+(?:\[P\] |#+ )?"
     rf"(?P<marks>[*_`~\[]*+)(?:Task:? )?(?P<id>{ID})"
 )
 # What stands between the id and the words: `**: [P] [US1] `.
 _TAGS = r"(?:[\s*_`~:.|\]✅\\–—-]|\[[^\[\]`]{1,30}\](?!\(|/)|\(P\d?\))*"
 _PARALLEL = r"(\*\*|`|)\\?\[[Pp]\\?\]\1"
+_TRAILING = r"(?:[\s*|✅]|\[[^\[\]]*\])*+"
 _DONE = r"(?i)✅|\[x\]|^[\W_]*status[\W_]*(?:done|completed?)\b"
 
 
@@ -77,7 +78,7 @@ def _continues(lines: list[Line], first: int, at: int) -> bool:
         return True
     if re.match(r"(?i)[\W_]*(?:file|path|location)(?:s|\(s\))?\**:", line.text):
         return bool(lines[at - 1].text.strip())
-    if not re.match(_BULLET, head.text.lstrip()):
+    if not re.match(rf"\s*{_BULLET}(?!\[.\] #)", head.text):
         return not _divides(line) and not line.text.startswith(("|", "---"))
     # A wrapped line need not be indented.
     return bool(lines[at - 1].text.strip() and re.match(r"\s*[^\W\d]|\s*[`(]", line.text))
@@ -97,7 +98,7 @@ def _indent(line: Line) -> int:
 def _item(head: re.Match[str], lines: list[Line], section: int) -> Item:
     first = lines[0]
     tags = re.match(_TAGS, _rest(head))
-    words = head.end() + (len(tags[0].rstrip("`*_.\\")) if tags else 0)
+    words = head.end() + (len(tags[0].rstrip("`*_.~\\")) if tags else 0)
     parts, end = [first.text[words:]], first.start + len(first.text)
     for line in lines[1:]:
         parts += ["\n".rjust(line.start - end), line.text]
@@ -122,7 +123,8 @@ def _mark(line: Line, words: int) -> Span | None:
     text = line.text
     for found in re.finditer(_PARALLEL, text) if "[P" in text or "[p" in text else ():
         start, end = found.span()
-        if start < words or re.fullmatch(r"(?:[\s*|✅]|\[[^\[\]]*\])*+", text[end:]):
+        is_last = len(text) - end < 80 and re.fullmatch(_TRAILING, text[end:])
+        if start < words or is_last:
             spaced = text[start - 1] == " " and text[end : end + 1] in " *:"
             return line.start + start - spaced, line.start + end
     return None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from plangate.diagnostic import Span
@@ -11,7 +12,7 @@ _REFERENCE = r"T-?\d{1,6}+(?:\.\d{1,4})*+[a-z]?+(?:-(?!T\d)[A-Z]{1,12}\b)?+(?!\w
 _RANGE = r"\s?(?:[-–—]|\.{2,3}|through|to)\s?"
 _PHRASE = (
     r"(?i:\b(?P<not>(?:not|no|never|n't) )?(?P<cue>depend(?:s|ent|ing)?\s+(?:up)?on|depends"
-    r"|dependenc(?:y|ies)|deps?|blocked\s+by|gated\s+on|requires|needs|prerequisites?|after"
+    r"|dependenc(?:y|ies|ias?)|deps?|blocked\s+by|gated\s+on|requires|needs|prerequisites?|after"
     r"|depende\s+de)|依赖)[\s:*：]*+(?:tasks?\s)?"
     rf"(?P<ids>{_REFERENCE}(?:(?:{_RANGE}|(?:[\s,/+&、]|and\b)++){_REFERENCE})*+)"
 )
@@ -25,7 +26,8 @@ class Need(NamedTuple):
 
 
 class Needs:
-    def __init__(self, items: Sequence[Item]) -> None:
+    def __init__(self, items: Sequence[Item], text: str) -> None:
+        self._text = text
         self._ids = [item.id for item in items]
         self._positions = {_key(name): at for at, name in enumerate(self._ids)}
 
@@ -47,8 +49,15 @@ class Needs:
             elif found[2]:  # a range may be loose at its ends
                 names = [self._ids[at] for at in (first, last) if at is not None]
             else:
-                names = [found[1]]
+                names = [] if _key(found[1]) in self._traces else [found[1]]
             yield from ((name, found.span()) for name in names)
+
+    @cached_property
+    def _traces(self) -> set[str]:
+        """Ids that are no task, and no slip either: split into T012a and T012b, or only noted."""
+        noted = re.findall(rf"(?m)^[^\w\n]*+(?:[xX]\][^\w\n]*+)?({_REFERENCE})", self._text)
+        parents = [part for name in self._ids for part in re.findall(r"T-?\d+", name)]
+        return {_key(name) for name in noted + parents}
 
 
 def _key(name: str) -> str:

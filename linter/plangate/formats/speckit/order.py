@@ -1,14 +1,15 @@
 """The order that a checklist implies, and the fewest `[P]`s to drop so that it is safe."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from plangate.formats.speckit.checklist import Item
+from plangate.formats.speckit.needs import Need, Needs
 from plangate.plan.graph import Graph
 from plangate.plan.model import Node
 from plangate.syntax.text import fold
 
-_WIDEST = 100  # two steps this wide in a row would need too many edges
+_WIDEST = 50  # two wider steps in a row would need too many edges
 
 
 def steps(items: Sequence[Item]) -> list[list[int]]:
@@ -23,13 +24,32 @@ def steps(items: Sequence[Item]) -> list[list[int]]:
     return found
 
 
-def narrowed(groups: list[list[int]], scopes: Sequence[Sequence[str]]) -> list[list[int]]:
-    """Keeps the edges linear: of a very wide step, one task that collides with none goes last."""
+def stated(
+    reader: Needs, items: Sequence[Item], groups: list[list[int]]
+) -> tuple[list[list[Need]], list[tuple[int, Need]]]:
+    """Each task's written dependencies, and apart from them those on a task of a later step."""
+    step = {items[at].id: number for number, group in enumerate(groups) for at in group}
+    kept: list[list[Need]] = []
+    ahead: list[tuple[int, Need]] = []
+    earlier: set[str] = set()
+    for at, item in enumerate(items):
+        needs = [need for need in reader.of(item) if need.plain or need.id in earlier]
+        kept.append([need for need in needs if step.get(need.id, 0) <= step[item.id]])
+        ahead += [(at, need) for need in needs if step.get(need.id, 0) > step[item.id]]
+        earlier.add(item.id)
+    return kept, ahead
+
+
+def narrowed(
+    groups: list[list[int]], scopes: Sequence[Sequence[str]], needed: Collection[int]
+) -> list[list[int]]:
+    """Keeps the edges linear: between two very wide steps goes one task that collides with none."""
     found: list[list[int]] = []
-    for number, group in enumerate(groups, 1):
-        if len(group) > _WIDEST and number < len(groups):
+    for group, following in zip(groups, [*groups[1:], []], strict=False):
+        is_wide = min(len(group), len(following)) > _WIDEST
+        if is_wide and (free := [at for at in reversed(group) if at not in needed]):
             uses = Counter(fold(path) for at in group for path in scopes[at])
-            last = min(reversed(group), key=lambda at: sum(uses[fold(p)] - 1 for p in scopes[at]))
+            last = min(free, key=lambda at: sum(uses[fold(p)] - 1 for p in scopes[at]))
             found += [[at for at in group if at != last], [last]]
         else:
             found.append(group)

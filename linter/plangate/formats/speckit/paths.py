@@ -11,13 +11,20 @@ from plangate.plan.intent import Intent, intent
 from plangate.project.files import Files, within
 from plangate.syntax.text import fold
 
-# Spec Kit's own documents, which every task reads and few change.
-_DESIGN = (
+# Spec Kit's own documents, which every task reads and few change, and scripts as they are run.
+_USED = (
     r"(?:^|/)(?:spec|plan|research|data-model|quickstart|constitution|tasks)\.md$"
-    r"|^(?:specs/[^/]+/)?(?:contracts|checklists)/.*\.(?:md|ya?ml|json)$"
+    r"|^(?:specs/[^/]+/)?(?:contracts|checklists)/.*\.(?:md|ya?ml|json)$|^\./.*\.(?:sh|ps1)$"
 )
+_NOTES = r"\n[ \t\r]*+(?:[-*+\n#]|\d+[.)]|\w+:)"  # where a task's opening words end
 _FOLDER = r"(?<![\w/.:-])(\.?\w[\w.-]*+/(?:[\w.()\[\]-]++/)*+)(?![\w*{<(\[]|\.\w)"
+_WHERE = r"`?(?: \w+)? (?:at|in|inside|under) `?([^\s`/]*+/[^\s`]*+)"
+_SETTING = r"^\.|file$|config\.|\.(?:json|toml|ya?ml|txt|mod|md)$"  # each package may have its own
+_APART = (
+    r"(?i)\b(?:back-?end|front-?end|each|for (?:the )?[\w-]+ (?:service|package|app|module))\b|~/"
+)
 _SAME_FILE = r"\b(?:in|to) (?:the )?same (?:test )?file\b"
+_ELSEWHERE = r"/(?:api|v\d+|\.well-known|dev|etc|opt|proc|tmp|usr|var)/|.*\.(?:json|xml|txt|html)$"
 _MACHINE = r"[A-Za-z]:/|/(?:Users|home|mnt|root|Volumes|workspaces?)/"
 
 
@@ -40,29 +47,35 @@ def _own(files: Files, item: Item) -> Iterator[Path]:
     text = item.text
     judged = [(span, _intent(text, span)) for span in mentions.names(text)]
     is_open = all(wanted != "changed" for _, wanted in judged)
-    last = None
+    notes = found.start() if (found := re.search(_NOTES, text)) else len(text)
+    last = len(text)
     for (start, end), wanted in judged:
-        is_listed = last is not None and re.fullmatch(r"(?:[\W\d]|and)*", text[last:start])
-        sure = wanted == "changed" or (wanted == "placed" and bool(is_open or is_listed))
+        is_listed = 0 <= start - last < 40 and re.fullmatch(r"(?:[\W\d]|and)*", text[last:start])
+        is_first = is_open and (start < notes or _leads_line(text, start))
+        sure = wanted == "changed" or (wanted == "placed" and bool(is_first or is_listed))
         if sure:
             is_open, last = False, end
-        if wanted != "cited" and (path := _in_project(files, text, (start, end))):
+        if wanted != "cited" and (path := _in_project(files, text, (start, end), sure)):
             yield Path(path[0], (item.start + start, item.start + end), sure and path[1])
+
+
+def _leads_line(text: str, start: int) -> bool:
+    return bool(re.search(r"\n(?:\W|in\b)*$", text[max(0, start - 30) : start]))
 
 
 def _intent(text: str, span: Span) -> Intent:
     wanted = intent(text, *span)
-    is_design = wanted != "changed" and re.search(_DESIGN, text[span[0] : span[1]])
-    return "cited" if is_design else wanted
+    is_used = wanted != "changed" and re.search(_USED, text[span[0] : span[1]])
+    return "cited" if is_used else wanted
 
 
-def _in_project(files: Files, text: str, span: Span) -> tuple[str, bool] | None:
+def _in_project(files: Files, text: str, span: Span, sure: bool) -> tuple[str, bool] | None:
     """The path from the project's root, and whether that much is certain."""
     path = mentions.slashed(text[span[0] : span[1]])
     if path.startswith(("~", "$")) or ".." in path.split("/") or "//" in path:
         return None
     if path[0] == "/" or path[1:2] == ":":
-        return _rebased(files, path)
+        return _rebased(files, path, sure)
     if "/" not in path:
         return _in_folder(path, text, span[1])
     is_pattern = re.search(r"[*<]|\{[^,]*\}|\}.*\{|XXX|NNN|YYYY|(?:^|/)\.git/", path)
@@ -74,13 +87,19 @@ def _in_folder(name: str, text: str, end: int) -> tuple[str, bool] | None:
     if re.search(r"[*<{]", name):
         return None
     near = text[max(0, end - 300) : end + 300]
-    folders = set(re.findall(_FOLDER, near)) if "/" in near else set()
-    if folders and (inside := re.match(rf"`?(?: \w+)? (?:in|under) `?{_FOLDER}", text[end:][:300])):
-        return inside[1] + name, True
-    return name, not folders and (name == "README.md" or not mentions.is_common(name))
+    if "/" in near and (where := re.match(_WHERE, text[end : end + 300])):
+        if where[1].startswith(("~", "$")):
+            return None
+        inside = re.fullmatch(_FOLDER, where[1].removeprefix("./").rstrip("/.,") + "/")
+        is_file = mentions.names(where[1])
+        return (inside[1] + name, True) if inside and not is_file else (name, False)
+    # "Create the backend's .env.example" is not the frontend's.
+    is_one_of_many = re.search(_SETTING, name) and re.search(_APART, near)
+    is_apart = is_one_of_many or ("/" in near and re.search(_FOLDER, near))
+    return name, not is_apart and (name == "README.md" or not mentions.is_common(name))
 
 
-def _rebased(files: Files, path: str) -> tuple[str, bool] | None:
+def _rebased(files: Files, path: str, sure: bool) -> tuple[str, bool] | None:
     """An absolute path is the author's checkout, the project's root, a route or a system file."""
     root = files.root.replace("\\", "/")
     if within(path, root):
@@ -90,7 +109,8 @@ def _rebased(files: Files, path: str) -> tuple[str, bool] | None:
     for cut in range(2, len(parts)) if is_checkout else range(len(parts) > 1):
         if files.exists(parts[cut]):
             return "/".join(parts[cut:]), False
-    return ("/".join(parts), False) if is_checkout else None
+    is_source = sure and len(parts) > 1 and not re.match(_ELSEWHERE, path)
+    return ("/".join(parts), False) if is_checkout or is_source else None
 
 
 def _inherited(item: Item, previous: list[Path]) -> list[Path]:
@@ -122,8 +142,7 @@ def _completed(path: Path, whole: dict[str, list[str]]) -> Path:
         return path
     if len(longer) > 1:
         return path._replace(sure=False)
-    is_setting = re.search(r"^\.|file$|config\.|\.(?:json|toml|ya?ml|txt|mod|md)$", path.text)
-    return path if is_setting else path._replace(text=longer[0])
+    return path if re.search(_SETTING, path.text) else path._replace(text=longer[0])
 
 
 def _distinct(paths: list[Path]) -> list[Path]:

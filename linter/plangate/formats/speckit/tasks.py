@@ -12,6 +12,7 @@ from plangate.plan import mentions
 from plangate.plan.graph import Graph
 from plangate.plan.model import Node
 from plangate.project.files import Files
+from plangate.syntax.text import join
 
 Faults = dict[str, list[Fault]]
 
@@ -28,10 +29,11 @@ def build(files: Files, path: str, found: Sequence[Item]) -> tuple[list[Node], F
     items = _without_echoes(found)
     faults = {"duplicate-id": list(_renumber(items, path))}
     groups = order.steps(items)
-    needs, faults["dependency-cycle"] = _needs(items, groups, path)
+    needs, ahead = order.stated(Needs(items, files.text(path)), items, groups)
+    faults["dependency-cycle"] = list(_contradictions(items, needs, ahead, path))
     written = paths.written(files, items)
     scopes = [[each.text for each in own] for own in written]
-    after = order.implied(items, order.narrowed(groups, scopes))
+    after = order.implied(items, order.narrowed(groups, scopes, _needed(items, groups, needs)))
     joined = {at for group in groups for at in group[1:]}
     layout = Checklist()
     for at, item in enumerate(items):
@@ -53,6 +55,15 @@ def build(files: Files, path: str, found: Sequence[Item]) -> tuple[list[Node], F
         )
         layout.nodes.append(task)
     return layout.nodes, faults
+
+
+def _needed(items: list[Item], groups: list[list[int]], needs: list[list[Need]]) -> set[int]:
+    """The tasks that another of their own step waits for."""
+    found: set[int] = set()
+    for group in groups:
+        names = {need.id for at in group for need in needs[at]}
+        found.update(at for at in group if items[at].id in names)
+    return found
 
 
 def _without_echoes(items: Sequence[Item]) -> list[Item]:
@@ -98,42 +109,30 @@ def _renumber(items: list[Item], path: str) -> Iterator[Fault]:
             )
 
 
-def _needs(
-    items: list[Item], groups: list[list[int]], path: str
-) -> tuple[list[list[Need]], list[Fault]]:
-    """The dependencies that count, and a warning for each that the file's order contradicts."""
-    reader = Needs(items)
-    step = {items[at].id: number for number, group in enumerate(groups) for at in group}
-    kept: list[list[Need]] = []
-    ahead: list[tuple[int, Need]] = []
-    earlier: set[str] = set()
-    for at, item in enumerate(items):
-        needs = [need for need in reader.of(item) if need.plain or need.id in earlier]
-        kept.append([need for need in needs if step.get(need.id, 0) <= step[item.id]])
-        ahead += [(at, need) for need in needs if step.get(need.id, 0) > step[item.id]]
-        earlier.add(item.id)
-    circles = _circles(items, kept, ahead) if ahead else {}
-    faults = []
+def _contradictions(
+    items: list[Item], needs: list[list[Need]], ahead: list[tuple[int, Need]], path: str
+) -> Iterator[Fault]:
+    """Moving a line mends a dependency on a later task, unless the two wait for each other."""
+    circles = _circles(items, needs, ahead) if ahead else {}
     for at, need in ahead:
-        name = items[at].id
-        if circles.get(name, -1) == circles.get(need.id):
-            kept[at].append(need)
+        name, place = items[at].id, Place(path, span=need.span)
+        if need.id in (circle := circles.get(name, [])):
+            message = f"dependency cycle: {join(circle)} wait for each other"
+            yield Fault(message, f'remove {need.id} from "depends on" of {name}', place, circle)
         else:
             message = f"{name} depends on {need.id}, which the file's order runs after it"
-            place = Place(path, span=need.span)
-            faults.append(Fault(message, f"move {name} below {need.id}", place, [name], sure=False))
-    return kept, faults
+            yield Fault(message, f"move {name} below {need.id}", place, [name], sure=False)
 
 
 def _circles(
-    items: list[Item], kept: list[list[Need]], ahead: list[tuple[int, Need]]
-) -> dict[str, int]:
-    """Tasks that say that they wait for each other, which no moving of lines can mend."""
-    names = [[need.id for need in needs if need.plain] for needs in kept]
+    items: list[Item], needs: list[list[Need]], ahead: list[tuple[int, Need]]
+) -> dict[str, list[str]]:
+    """For each unfinished task, those that are in one written cycle with it."""
+    names = [[need.id for need in own if need.plain] for own in needs]
     for at, need in ahead:
         names[at].append(need.id)
     layout = Checklist()
-    graph = Graph(
-        [Node(item.id, "", layout, depends_on=names[at]) for at, item in enumerate(items)]
-    )
-    return {name: number for number, knot in enumerate(graph.knots) for name in graph.ids(knot)}
+    pending = [(item, own) for item, own in zip(items, names, strict=True) if not item.done]
+    graph = Graph([Node(item.id, "", layout, depends_on=own) for item, own in pending])
+    circles = [graph.ids(sorted(knot)) for knot in graph.knots]
+    return {name: circle for circle in circles for name in circle}

@@ -1,0 +1,258 @@
+"""Reading Spec Kit's tasks.md: its tasks, their order and their files."""
+
+import pytest
+
+from plangate.engine.discover import NoPlan
+from tests.support import FIXTURES
+
+PLAN = "specs/001-demo/tasks.md"
+
+
+def check(project, *lines: str, stage: str = "gate"):
+    """A line that starts with an id gets its checkbox."""
+    project.write(PLAN, "".join(f"{'- [ ] ' * line.startswith('T0')}{line}\n" for line in lines))
+    return project.check(stage=stage)
+
+
+def summary(report) -> list[tuple[str, str, list[str]]]:
+    return [(each.rule, each.severity, each.tasks) for each in report.findings]
+
+
+def waves(report) -> str:
+    return " ".join("+".join(wave) for wave in report.plans[0].waves)
+
+
+def pointed(project, at) -> str:
+    return project.read(at.path).splitlines()[at.line - 1][at.column - 1 : at.end_column - 1]
+
+
+def test_a_conflict_is_told_in_spec_kit_s_words(project):
+    project.copy(FIXTURES / "speckit/conflict")
+    report = project.check()
+    assert summary(report) == [("file-conflict", "error", ["T004", "T005"])]
+    (finding,) = report.findings
+    assert (finding.location.line, pointed(project, finding.location)) == (12, "src/api/recipes.py")
+    assert finding.help.startswith("remove [P] from T005")
+    assert report.plans[0].not_checked == ["criteria"]
+
+
+def test_a_sound_plan_has_waves(project):
+    project.copy(FIXTURES / "speckit/ready")
+    assert waves(project.check()) == "T002+T003 T004 T005 T006"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "# Tasks\n\n- [ ] 1. Build it\n  - [ ] 1.1 Model\n    - _Requirements: 1.1_\n",
+        "## 1. Work\n- [ ] 1.1 Test the API\n",
+        "- [ ] Tidy up\n- [x] Tell Tom\n",
+        "```\n- [ ] T001 An example\n```\n",
+        "<!--\n- [ ] T001 A sample\n-->\n",
+    ],
+)
+def test_other_files_are_no_plan(project, text):
+    project.write(PLAN, text)
+    with pytest.raises(NoPlan):
+        project.check()
+
+
+def test_an_unreadable_plan_is_said_to_be(project):
+    project.write(PLAN, b"- [ ] T001 caf\xe9\n")
+    project.touch("specs/001-demo/spec.md", "specs/notes.md")
+    assert project.rules() == ["invalid-file"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "- [ ] T00{n} [P] [US1] Edit src/a.py",
+        "* [ ] **T00{n}** [P] Edit `src/a.py`",
+        "{n}. [ ] **T1.{n} [P]**: Edit src/a.py",
+        "- [ ] T02{n}a [US1] [P] Edit src/a.py",
+        "- [ ] T03{n}-MIN Edit src/a.py [P]",
+        "- [ ] [P] T00{n} Edit src/a.py",
+        "- [ ] [T00{n}] [P] Edit src/a.py",
+        "- [ ] T00{n} [P] Unit test for case {n} in\n      src/a.py",
+        "- [ ] T00{n} [P] Part {n}\n  - File: src/a.py\n",
+        "- [ ] T00{n} [P] Part {n}\n  src/a.py",
+        "### T00{n} [P]: Part {n}\n**File**: `src/a.py`\n\n#### Steps\nWork.\n\n---",
+        "- [ ] ### T00{n} [P] Part {n}\n**Owner**: web\n**File**: `src/a.py`\n",
+        "- **T00{n}** [P] Edit src/a.py",
+        "| T00{n} | [P] | Edit src/a.py |",
+    ],
+)
+def test_the_ways_to_write_a_task(project, form):
+    project.write(PLAN, f"## Phase 1\n\n{form.format(n=1)}\n{form.format(n=2)}\n")
+    (finding,) = project.check().findings
+    assert (finding.rule, finding.severity) == ("file-conflict", "error")
+    assert pointed(project, finding.location) == "src/a.py"
+    assert project.run("fix", "--write").returncode == 0
+    assert project.read(PLAN).count("[P]") == 1
+
+
+@pytest.mark.parametrize(
+    "between",
+    ["## Phase 2", "\n**Tests**\n", "\n**Checkpoint**: it builds\n", "T009 Build", "- [ ] Build"],
+)
+def test_what_ends_a_parallel_run(project, between):
+    assert check(project, "T001 [P] Edit a/b.py", between, "T002 [P] Edit a/b.py").findings == []
+
+
+def test_a_priority_or_a_remark_is_no_parallel_mark(project):
+    report = check(project, "T001 [P1] Edit a/b.py", "T002 Edit a/b.py, not [P] as it is shared")
+    assert waves(report) == "T001 T002"
+
+
+def test_done_tasks_keep_the_others_apart(project):
+    lines = ["T001 [P] Edit a/b.py", "- [X] T002 Build", "- [x] T003 Ship", "T004 [P] Edit a/b.py"]
+    assert waves(check(project, *lines)) == "T001 T004"
+    assert waves(check(project, *lines, stage="replay")) == "T001 T002 T003 T004"
+
+
+def test_a_finished_plan_is_quiet_until_replayed(project):
+    lines = ["- [x] T001 [P] Edit a/b.py", "- ✅ T002 [P] Edit a/b.py (depends on T099)"]
+    assert check(project, *lines).findings == []
+    assert check(project, *lines, stage="replay").verdict == "BLOCKED"
+
+
+def test_progress_leaves_the_fingerprint(project):
+    reports = [check(project, "T001 A", f"- [{box}] T002 B", "T003 C") for box in " x"]
+    assert len({report.plans[0].plan.fingerprint() for report in reports}) == 1
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Build part {n} per data-model.md and contracts/api.yaml",
+        "Create src/p{n}.py following the pattern in src/base.py",
+        "Render the versions from `conf/versions.yaml` in src/p{n}.py",
+        "Add case {n} in tests/unit/",
+        "Implement GET /api/v{n}/openapi.json and /health/ready.json",
+        "Upgrade to Node.js 22.{n} and Next.js",
+        "Run ./scripts/check.sh and `pytest tests/test_all.py`",
+        "Verify dependency {n} in package.json",
+        "Add .env to p{n}/.gitignore",
+        "Copy conf/base.yaml to p{n}/conf.yaml",
+        "Create __init__.py in src/p{n}/",
+        "Create `NOTES.md` at `~/agents/p{n}/NOTES.md`",
+        "Create config.json in p{n}/config.json",
+        "Part {n}\n  - File: src/p{n}.py\n  - References:\n    - src/base.py",
+        "Store the token in ~/.tool/state.json",
+    ],
+)
+def test_what_is_not_written_is_no_conflict(project, words):
+    assert summary(check(project, *(f"T00{n} [P] {words.format(n=n)}" for n in (1, 2)))) == []
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Add part {n} to /Users/kim/shop/src/a.py",
+        "Add part {n} to C:\\work\\shop\\src\\a.py",
+        "Write the pages docs/*.md",
+        "Add migration db/XXXX_change.sql",
+        "Create index.ts for part {n}",
+        "Create .env.example for the p{n} service",
+        "Ensure that badge {n} shows in src/a.py",
+        "Part {n}\n  - Notes: src/a.py",
+    ],
+)
+def test_an_unclear_path_only_warns(project, words):
+    project.touch("src/other.py")
+    report = check(project, *(f"T00{n} [P] {words.format(n=n)}" for n in (1, 2)))
+    assert summary(report) == [("file-conflict", "warning", ["T001", "T002"])]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Add a case to cart.py",
+        "Add another case in the same file",
+        "Create cart.py in src/shop/",
+        "Edit src\\shop\\Cart.py",
+        "Add totals per data-model.md in ./src/shop/cart.py",
+        "Add totals (src/shop/cart.py)",
+        "`src/shop/cart.py`: totals",
+    ],
+)
+def test_other_ways_to_name_the_same_file(project, words):
+    report = check(project, "T001 [P] Create src/shop/cart.py", f"T002 [P] {words}")
+    assert summary(report) == [("file-conflict", "error", ["T001", "T002"])]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "(depends on T001, T002)",
+        "[depends on T1-T2]",
+        "after T001 and T002",
+        "\n  Deps: T001..T002",
+    ],
+)
+def test_a_written_dependency_orders_parallel_tasks(project, words):
+    lines = ["T001 [P] Edit a/b.py", "T002 [P] Edit a/c.py", f"T003 [P] Edit a/b.py {words}"]
+    assert waves(check(project, *lines)) == "T001+T002 T003"
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "found"),
+    [
+        ("(depends on T099)", "", [("unknown-dependency", "error", ["T001"])]),
+        ("(depends on T001)", "", [("self-dependency", "error", ["T001"])]),
+        ("(depends on T003)", "", [("dependency-cycle", "warning", ["T001"])]),
+        (
+            "(depends on T003)",
+            "(depends on T001)",
+            [("dependency-cycle", "error", ["T001", "T003"])],
+        ),
+        ("(depends on T099 of the login feature)", "", []),
+        ("so that the clean-up after T001 is short", "", []),
+        ("and check again after T003", "", []),
+        ("", "(depends on T002)", []),
+        ("", "(depends on T050)\n\nT050 was dropped.", []),
+    ],
+)
+def test_only_a_plain_dependency_can_be_a_fault(project, first, last, found):
+    report = check(project, f"T001 Start {first}", "T002a Go on", f"T003 End {last}")
+    assert summary(report) == found
+
+
+def test_repeated_ids_are_one_task(project):
+    report = check(
+        project,
+        "T001 [P] Create the cart in src/cart.py",
+        "T002 [P] Create the till in src/till.py",
+        "## Order",
+        "- T001, T002 can run together",
+        "```\n- [ ] T002 [P] Edit src/cart.py\n```",
+        "## Progress",
+        "- [x] T001 Cart",
+        "T002 [P] Create the till in src/till.py",
+    )
+    assert (summary(report), waves(report)) == ([], "T002")
+
+
+def test_two_tasks_with_one_id_are_both_checked(project):
+    report = check(
+        project, "T001 [P] Add totals to a/b.py", "T001 [P] Write the tax rules in a/b.py"
+    )
+    assert [found[:2] for found in summary(report)] == [
+        ("duplicate-id", "warning"),
+        ("file-conflict", "error"),
+    ]
+
+
+def test_wide_steps_in_a_row_keep_their_order_with_few_edges(project):
+    lines = [f"T0{n:03} [P] Edit src/f{n % 400}.py" for n in range(800)]
+    lines.insert(400, "## Phase 2")
+    project.config("[scope]\nmax_files = 1000\n")
+    report = check(project, *lines)
+    assert report.findings == []
+    assert sum(len(node.after) for node in report.plans[0].plan.nodes) < 1000
+
+
+def test_running_stays_with_spec_kit(project):
+    project.copy(FIXTURES / "speckit/ready")
+    assert not project.check().plans[0].plan.runnable
