@@ -98,10 +98,10 @@ class Editor:
             for d in each
         )
 
-    def cold_findings(self, root: Path, inside: Path | None = None) -> list[tuple]:
+    def cold_findings(self, root: Path) -> list[tuple]:
         """What `plangate check --stage running` finds on disk, in the shape of `findings`."""
         found = []
-        for each in plangate.check(inside or root, stage="running").findings:
+        for each in plangate.check(root, stage="running").findings:
             path, line, column, end_line, end_column = each.location
             text = self.text(root / path)
             starts = [0, *(end.end() for end in re.finditer(r"\r\n|\r|\n", text))]

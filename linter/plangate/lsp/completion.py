@@ -42,11 +42,17 @@ def _candidates(found: Roster) -> list[tuple[Node, bool]]:
     own = [graph.index[found.own.id]] if found.own else []
     later = flood(graph.feeds, own)
     listed = set(re.findall(r"""[^\s,\[\]"']+""", found.slot.listed))
+    # Inside a nested task, the id of an outer one would be read as that of a sibling.
+    depth = _depth(found.own) if found.own else 0
     return [
         (node, vertex in later)
         for vertex, node in enumerate(graph.nodes)
-        if vertex not in own and node.id not in listed
+        if vertex not in own and node.id not in listed and _depth(node) >= depth
     ]
+
+
+def _depth(node: Node) -> int:
+    return len(node.at("id").route)
 
 
 def _written(found: Roster, node: Node, path: str, is_json: bool) -> str:

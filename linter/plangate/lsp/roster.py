@@ -21,7 +21,7 @@ def at(snapshot: Snapshot, path: str, offset: int) -> Roster | None:
     """None outside a list of dependencies."""
     files, plans = _last_parsed(snapshot, path)
     layouts = [plan.nodes[0].layout for plan in plans if plan.nodes]
-    words = {layout.word("depends_on") for layout in layouts}
+    words = {layout.word("depends_on").strip('"') for layout in layouts}
     slot = cursor.slot(snapshot.text(path).body, offset, words) if words else None
     if not slot:
         return None

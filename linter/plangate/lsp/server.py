@@ -2,8 +2,10 @@
 
 import asyncio
 import gc
+import logging
 import os
 import signal
+import time
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -16,7 +18,7 @@ from plangate.lsp.session import Session
 from plangate.project import config
 
 # Long enough to read the next waiting message, so a backlog of keystrokes costs one check.
-_PAUSE = 0.002
+_PAUSE = 0.003
 # Not every editor watches files, and none watches all that a plan can name.
 _POLL = 1.0
 
@@ -28,16 +30,21 @@ class Server(LanguageServer):
         self.session = Session(self.text_document_publish_diagnostics)
         self.was_shut_down = False
         self._timer: asyncio.TimerHandle | None = None
+        self._settled = 0.0
 
     def settle_soon(self) -> None:
+        """A message on the heels of the last check was waiting, and more may be behind it."""
         if self._timer:
             self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(_PAUSE, self._settle)
+        is_backlog = self._timer or time.monotonic() - self._settled < _PAUSE
+        self._timer = asyncio.get_running_loop().call_later(
+            _PAUSE if is_backlog else 0, self._settle
+        )
 
     def poll(self) -> None:
         asyncio.get_running_loop().call_later(_POLL, self.poll)
-        self.session.poll()
-        self.settle_soon()
+        if self.session.poll():
+            self.settle_soon()
 
     def supports(self, capability: str) -> object:
         found: object = self.client_capabilities
@@ -50,8 +57,10 @@ class Server(LanguageServer):
         return bool(self.supports("workspace.workspace_edit.document_changes"))
 
     def _settle(self) -> None:
+        self._timer = None
         if not self.was_shut_down:
             self.session.settle()
+        self._settled = time.monotonic()
 
 
 server = Server()
@@ -60,6 +69,7 @@ server = Server()
 def serve() -> int:
     """The protocol asks for status 1 where the editor left without a shutdown request."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # else pygls would wait for one more line
+    logging.disable()  # pygls tells the editor of each error, and would add a traceback
     gc.freeze()
     server.start_io()
     return 0 if server.was_shut_down else 1

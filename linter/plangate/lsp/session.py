@@ -40,12 +40,13 @@ class Session:
     def disk_changed(self) -> None:
         self._stale.update(self._snapshots)
 
-    def poll(self) -> None:
+    def poll(self) -> bool:
         """Stamps are taken before the check that they set off, so no change can fall between."""
         for root, snapshot in self._snapshots.items():
             if (stamps := snapshot.stamps()) != self._stamps.get(root):
                 self._stamps[root] = stamps
                 self._stale.add(root)
+        return bool(self._stale)
 
     def current(self, uri: str) -> tuple[Snapshot, str] | None:
         """The up-to-date check that an open file of a plan is part of, and the file's path."""
