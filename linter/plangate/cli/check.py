@@ -9,7 +9,7 @@ from plangate.output import actions, text
 from plangate.output.terminal import emit, paint_for
 from plangate.project import files
 
-Format = Literal["text", "json", "sarif", "github", "markdown"]
+Format = Literal["text", "concise", "json", "sarif", "github", "markdown"]
 
 
 def command(
@@ -39,7 +39,7 @@ def _print(report: Report, format: Format) -> None:
         emit(actions.inert_json(_render(report, format)))
     else:
         printed = text.render(report, paint_for()) if format == "text" else _render(report, format)
-        emit(actions.inert(printed) if actions.is_host() else printed)
+        emit(actions.for_log(printed))
 
 
 def _render(report: Report, format: str) -> str:

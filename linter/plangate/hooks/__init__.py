@@ -1,0 +1,1 @@
+"""Checks that another program starts: git before a commit, and a coding agent as it works."""

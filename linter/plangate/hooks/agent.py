@@ -1,0 +1,65 @@
+"""Claude Code's hook protocol. Most events concern no plan, and end here without the engine."""
+
+import json
+import os
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from plangate.diagnostic import UserError
+from plangate.output.terminal import emit
+
+Event = Mapping[str, Any]
+_PLAN_SUFFIXES = (".json", ".md", ".yaml", ".yml")
+
+
+def answer(project: str | None) -> int:
+    """Status 2 hands standard error to the model. With 0, only JSON on standard output counts."""
+    if sys.stdin.isatty():
+        emit("agent-hook reads a Claude Code hook event on standard input\n", sys.stderr)
+        return 0
+    data = sys.stdin.buffer.read()
+    if os.environ.get("PLANGATE_ID") or os.environ.get("OML_TEAM_WORKER") == "1":
+        return 0
+    event = json.loads(data)
+    try:
+        return _answer(event, project)
+    except UserError as error:
+        _reply({"systemMessage": f"plangate did not check the plan: {error}"})
+        return 0
+
+
+def _answer(event: Event, project: str | None) -> int:
+    name = event.get("hook_event_name")
+    if name == "PostToolUse" and (path := _written(event)):
+        from plangate.hooks import after_write
+
+        advice = after_write.advice(path, event.get("cwd"))
+    elif name in ("Stop", "SubagentStop") and not event.get("stop_hook_active"):
+        from plangate.hooks import on_stop
+
+        advice = on_stop.advice(event, project)
+    else:
+        return 0
+    if advice and advice.blocks:
+        emit(advice.text, sys.stderr)
+        return 2
+    if advice:
+        _reply({"hookSpecificOutput": {"hookEventName": name, "additionalContext": advice.text}})
+    return 0
+
+
+def _written(event: Event) -> str | None:
+    """The file that a tool wrote, if its path alone does not rule out every plan."""
+    path = event.get("tool_input", {}).get("file_path", "")
+    if event.get("tool_name") == "Read" or not path.lower().endswith(_PLAN_SUFFIXES):
+        return None
+    from plangate.formats import MARKERS
+
+    path = os.path.abspath(os.path.join(event.get("cwd", ""), path))
+    homes = {marker.partition("/")[0] for markers in MARKERS.values() for marker in markers}
+    return None if homes.isdisjoint(path.lower().split(os.sep)) else path
+
+
+def _reply(output: Mapping[str, object]) -> None:
+    emit(json.dumps(output) + "\n")
