@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from plangate import journal
 from plangate.engine.report import PlanReport, Report
 from plangate.output import json, mermaid, text
 from plangate.output.summary import is_finished
@@ -10,6 +11,9 @@ from plangate.plan.timing import Timing, timing
 from plangate.syntax.duration import spoken
 from plangate.syntax.text import count, join, printable
 
+_ASSIGNED = ("role", "evidence_dir", "member")
+_HEAD = ["Wave", "Platform", "Role", "Evidence folder", "Member"]
+
 
 def as_text(report: Report, paint: Paint) -> str:
     """A BLOCKED plan has no waves to trust, so its issues stand in their place."""
@@ -17,7 +21,7 @@ def as_text(report: Report, paint: Paint) -> str:
     for plan in _shown(report):
         if plan.waves is not None:
             blocks += [[paint(plan.plan.label, "cyan")]] * (len(report.plans) > 1)
-            blocks += [text.waves(plan, paint), *_outlook(plan, paint)]
+            blocks += [text.waves(plan, paint), *_table(plan, paint), *_outlook(plan, paint)]
     printed = [lines(block) for block in blocks]
     if report.verdict == "BLOCKED":
         printed.append(text.render(report, paint))
@@ -44,7 +48,36 @@ def _shown(report: Report) -> list[PlanReport]:
 
 
 def _timing(report: PlanReport) -> Timing:
-    return timing(report.context.graph, {})
+    measured = journal.durations(report.context.project.root, report.plan)
+    return timing(report.context.graph, measured)
+
+
+def _assignments(report: PlanReport) -> list[dict[str, Any]]:
+    """Who validates each platform, and where. Nothing for a plan of tasks."""
+    graph = report.context.graph
+    return [
+        {"wave": number, "platform": graph.nodes[vertex].id}
+        | {key: graph.nodes[vertex].details[key] or None for key in _ASSIGNED}
+        for number, wave in enumerate(graph.waves if "evidence" in report.plan.states else ())
+        for vertex in wave
+    ]
+
+
+def _table(report: PlanReport, paint: Paint) -> list[list[str]]:
+    rows = [
+        [
+            str(row["wave"]),
+            row["platform"],
+            row["role"],
+            row["evidence_dir"] + "/",
+            row["member"] or "-",
+        ]
+        for row in _assignments(report)
+    ]
+    rows = [list(map(printable, row)) for row in (_HEAD, *rows)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    padded = ["  ".join(["", *map(str.ljust, row, widths)]).rstrip() for row in rows]
+    return [[paint("Platform assignments:", "bold"), *padded]] if len(rows) > 1 else []
 
 
 def _outlook(report: PlanReport, paint: Paint) -> list[list[str]]:
@@ -69,7 +102,7 @@ def _outlook(report: PlanReport, paint: Paint) -> list[list[str]]:
 
 def _figures(report: PlanReport) -> dict[str, Any]:
     if report.waves is None:
-        return dict.fromkeys(("tracks", "critical_path", "speed_up", "estimate"))
+        return dict.fromkeys(("tracks", "critical_path", "speed_up", "estimate", "assignments"))
     times = _timing(report)
     seconds = {"sequential": times.sequential, "waves": times.by_waves, "eager": times.eager}
     return {
@@ -77,4 +110,5 @@ def _figures(report: PlanReport) -> dict[str, Any]:
         "critical_path": times.critical_path,
         "speed_up": round(times.speed_up, 2),
         "estimate": seconds if times.timed else None,
+        "assignments": _assignments(report) or None,
     }

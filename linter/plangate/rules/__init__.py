@@ -26,8 +26,9 @@ class Rule(NamedTuple):
 
     @property
     def fixed(self) -> bool:
-        """Nothing else can be trusted while the structure is wrong."""
-        return self.pass_ == "structural" and self.severity == "error"
+        """Nothing else can be trusted while the structure is wrong, and a verdict is a fact."""
+        is_verdict = self.name in ("no-verdict", "failed-validation")
+        return is_verdict or (self.pass_ == "structural" and self.severity == "error")
 
     @property
     def page(self) -> str:
@@ -76,6 +77,14 @@ _TABLE = (
     Rule("vague-criterion", "readiness", "error", "criteria"),
     Rule("weak-criterion", "readiness", "warning", "criteria"),
     Rule("unknown-decision", "readiness", "warning", "decisions"),
+    Rule("no-verdict", "audit", "error", "evidence", "INCOMPLETE"),
+    Rule("failed-validation", "audit", "error", "evidence", "FAIL"),
+    Rule("stale-evidence", "audit", "error", "evidence", "EVIDENCE"),
+    Rule("changed-evidence", "audit", "error", "evidence", "EVIDENCE"),
+    Rule("missing-evidence", "audit", "error", "evidence", "EVIDENCE"),
+    Rule("fact-mismatch", "audit", "warning", "evidence", "CONSISTENCY"),
+    Rule("unreported-journey", "audit", "warning", "evidence", "EVIDENCE"),
+    Rule("untidy-evidence", "audit", "warning", "evidence", "EVIDENCE"),
     *(Rule(name, "audit", severity, "evidence") for name, severity in CONTRACT),
 )
 RULES = {rule.name: rule for rule in _TABLE}

@@ -1,10 +1,10 @@
 """Platform manifests: one YAML file for each platform to validate."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+import os
+from collections.abc import Collection, Mapping
 
 from plangate import formats
-from plangate.diagnostic import Fault, Unreadable
+from plangate.diagnostic import Unreadable
 from plangate.evidence.layout import EVIDENCE
 from plangate.formats.platforms import manifest
 from plangate.plan.model import Node, Plan
@@ -24,31 +24,39 @@ def find(files: Files) -> list[str]:
 def load(files: Files, path: str) -> list[Plan]:
     names = list(filter(_is_manifest, files.names(path)))
     formats.limit(path, len(names))
-    faults: defaultdict[str, list[Fault]] = defaultdict(list)
-    nodes, unread = [], set()
+    read, unread, broken = [], set(), []
     for name in names:
         try:
-            node, found = manifest.read(files, f"{path}/{name}")
+            read.append(manifest.read(files, f"{path}/{name}"))
         except Unreadable as unreadable:
-            faults["invalid-file"].append(unreadable.fault(f"{path}/{name}"))
+            broken.append(unreadable.fault(f"{path}/{name}"))
             unread.update(manifest.likely_names(files, f"{path}/{name}"))
-            continue
-        nodes.append(node)
-        for rule, fault in found:
-            faults[rule].append(fault)
-    return [_plan(path, nodes, unread)._replace(faults=faults, runnable=True)]
+    plan = _plan(path, read, unread)
+    return [plan._replace(faults={**plan.faults, "invalid-file": broken}, runnable=True)]
 
 
-def implied(folders: Sequence[str]) -> Plan:
+def implied(files: Files) -> Plan:
     """The plan that evidence folders with no manifests stand for."""
-    return _plan(EVIDENCE, [manifest.implied(name) for name in folders], ())
+    names = [name for name in files.names(EVIDENCE) if name[0] != "."]
+    folders = [name for name in names if os.path.isdir(files.absolute(f"{EVIDENCE}/{name}"))]
+    return _plan(EVIDENCE, [manifest.implied(files, name) for name in folders], ())
 
 
-def _plan(path: str, nodes: list[Node], unread: Collection[str]) -> Plan:
+def _plan(path: str, read: list[manifest.Read], unread: Collection[str]) -> Plan:
+    nodes = sorted((each.node for each in read), key=_protocol_order)
     present = {fold(name): name for name in (*sorted(unread), *(node.id for node in nodes))}
-    nodes.sort(key=lambda node: (_ORDER.get(fold(node.id), len(_ORDER)), natural(node.id)))
+    faults = {
+        "schema": [fault for each in read for fault in each.invalid],
+        "unsafe-path": [fault for each in read for fault in each.unsafe],
+    }
     linked = [_linked(node, present) for node in nodes]
-    return Plan("platforms", path, linked, ("criteria", "evidence"), unread=unread, noun="platform")
+    return Plan(
+        "platforms", path, linked, ("criteria", "evidence"), faults, unread, noun="platform"
+    )
+
+
+def _protocol_order(node: Node) -> tuple[int, str]:
+    return _ORDER.get(fold(node.id), len(_ORDER)), natural(node.id)
 
 
 def _linked(node: Node, present: Mapping[str, str]) -> Node:

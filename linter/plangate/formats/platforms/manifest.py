@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from plangate.diagnostic import Edit, Fault, Place, Route, Unreadable
 from plangate.evidence.layout import EVIDENCE
@@ -36,8 +36,14 @@ class _Layout(Layout):
         return []
 
 
-def read(files: Files, path: str) -> tuple[Node, list[tuple[str, Fault]]]:
-    """The node, and its faults by rule. Raises `Unreadable`."""
+class Read(NamedTuple):
+    node: Node
+    unsafe: Sequence[Fault]
+    invalid: Sequence[Fault] = ()
+
+
+def read(files: Files, path: str) -> Read:
+    """Raises `Unreadable`."""
     from plangate.syntax import yaml_text
 
     data, _ = yaml_text.parse(files.text(path))
@@ -45,20 +51,23 @@ def read(files: Files, path: str) -> tuple[Node, list[tuple[str, Fault]]]:
         problem = "is empty" if data is None else "is not a YAML mapping"
         raise Unreadable(problem, "write `platform: <name>` and its other keys, or delete it")
     node = _node(data, path)
-    faults = [("schema", fault) for fault in _schema_faults(node, data)]
-    written = node.details["evidence_dir"]
+    return _confined(node, files)._replace(invalid=list(_schema_faults(node, data)))
+
+
+def implied(files: Files, name: str) -> Read:
+    where = f"{EVIDENCE}/{name}"
+    return _confined(_node({"platform": name, "evidence_dir": where}, where), files)
+
+
+def _confined(node: Node, files: Files) -> Read:
+    written, faults = node.details["evidence_dir"], []
     try:
         evidence = folder.resolve(written, files.root)
     except folder.Unsafe as unsafe:
         message = f"{node.id}: the evidence folder {quote(written)} {unsafe}"
-        faults.append(("unsafe-path", Fault(message, unsafe.help, node.at("evidence"), [node.id])))
+        faults.append(Fault(message, unsafe.help, node.at("evidence"), [node.id]))
         evidence = ""  # nothing may be read or moved there, even under a waiver
-    return node._replace(details={**node.details, "evidence_dir": evidence}), faults
-
-
-def implied(name: str) -> Node:
-    where = f"{EVIDENCE}/{name}"
-    return _node({"platform": name, "evidence_dir": where}, where)
+    return Read(node._replace(details={**node.details, "evidence_dir": evidence}), faults)
 
 
 def likely_names(files: Files, path: str) -> set[str]:

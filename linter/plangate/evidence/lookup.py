@@ -1,0 +1,101 @@
+"""Finds the file that a citation means."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from plangate.diagnostic import Place
+from plangate.evidence import citations, listing
+from plangate.evidence.folder import BOOKKEEPING, Folder
+from plangate.evidence.layout import COORDINATED, EVIDENCE, INVENTORY
+from plangate.project.files import within
+from plangate.project.project import Project
+from plangate.syntax.text import fold
+
+
+def cited(folder: Folder) -> Iterator[tuple[str, Place]]:
+    """Each name that the reports or the inventory cite, with its place."""
+    known = [folder.path, *folder.names]
+    for source in (*folder.reports, *folder.called(INVENTORY)):
+        text, lines = folder.text(source), folder.reports.get(source)
+        if lines is None:
+            found = list(citations.in_inventory(text, known))
+        else:
+            found = [*citations.in_report(lines, known), *citations.in_fences(text, lines, known)]
+        yield from ((name, folder.at(source)._replace(span=span)) for name, span in found)
+
+
+class Lookup:
+    def __init__(self, folder: Folder, project: Project) -> None:
+        self._folder = folder
+        self._project = project
+        # A file in a subfolder is often cited by its name alone.
+        self._endings: dict[str, list[str]] = {}
+        for name in folder.names:
+            parts = fold(name).split("/")
+            for start in range(len(parts)):
+                self._endings.setdefault("/".join(parts[start:]), []).append(name)
+
+    def own(self, citation: str) -> list[str]:
+        """The folder's files that it may mean."""
+        name = fold(self._local(citation))
+        if "*" in name:
+            return [n for end, ns in self._endings.items() if fnmatchcase(end, name) for n in ns]
+        found = self._endings.get(name, [])
+        return [each for each in found if fold(each) == name] or found
+
+    def problem(self, citation: str) -> str | None:
+        """`missing`, `empty`, or None for a sound citation."""
+        if fold(citation).rpartition("/")[2] in BOOKKEEPING or COORDINATED in citation:
+            return None
+        paths = [f"{self._folder.absolute}/{name}" for name in self.own(citation)]
+        paths = paths or self._of_another_platform(citation)
+        if paths:
+            return "empty" if any(map(listing.is_empty, paths)) else None
+        return None if self._is_no_evidence(citation) else "missing"
+
+    def _local(self, citation: str) -> str:
+        """Without the way to the folder, which may be that of another machine."""
+        path = posixpath.normpath(re.sub(r"^(?:\$\{?\w+\}?|%\w+%)/", "", citation))
+        for way in (self._folder.path, self._folder.path.removeprefix(EVIDENCE + "/")):
+            if fold(path) not in self._endings:
+                short = "" if way.startswith(EVIDENCE) else r"^(?:\.\.)?"
+                path = re.split(f"(?i){short}(?:^|/){re.escape(way)}/", path)[-1]
+        return path
+
+    def _of_another_platform(self, citation: str) -> list[str]:
+        """Upstream evidence may be cited, if its folder is named."""
+        _, inside, rest = citation.rpartition(EVIDENCE + "/")
+        starts = [EVIDENCE] if inside else [self._folder.path, EVIDENCE] if "/" in rest else []
+        found = [self._project.tree.find(posixpath.normpath(f"{top}/{rest}")) for top in starts]
+        return [
+            self._project.files.absolute(path)
+            for path, kind in found
+            if kind == "file" and within(path, EVIDENCE) and not within(path, self._folder.path)
+        ]
+
+    def _is_no_evidence(self, citation: str) -> bool:
+        """A file of the project, or of the system under test, that the report only talks about."""
+        if citations.is_step(citation) or EVIDENCE + "/" in citation:
+            return False
+        paths = (posixpath.normpath(top + citation) for top in ("", self._folder.path + "/"))
+        if any(fold(path) in self._sources for path in paths):
+            return True
+        if citations.extension(citation) in citations.CAPTURES:
+            return False
+        ending = "/" + fold(posixpath.normpath(citation))
+        elsewhere = os.path.isabs(citation) and not re.match(
+            r"/(?:private/)?(?:tmp|var)/", citation
+        )
+        return elsewhere or citation[0] in "~$" or any(p.endswith(ending) for p in self._sources)
+
+    @cached_property
+    def _sources(self) -> set[str]:
+        """What git ignores is left out, since another checkout would not have it."""
+        tree = self._project.tree
+        folders = tree.walk(lambda path: posixpath.basename(path) != EVIDENCE)
+        paths = (f.prefix + name for f in folders for name, k in f.entries.items() if k == "file")
+        return {fold(path) for path in paths if not tree.ignores.hides(path)}

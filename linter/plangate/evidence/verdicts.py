@@ -1,0 +1,21 @@
+"""The protocol's verdicts, and how those of platforms and waves add up."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+Verdict = Literal["PASS", "CONDITIONAL", "BLOCKED", "FAIL", "INCOMPLETE"]
+_BEST_FIRST: tuple[Verdict, ...] = ("PASS", "CONDITIONAL", "BLOCKED", "FAIL", "INCOMPLETE")
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    """A wave's verdict, from those of its platforms."""
+    return max(verdicts, key=_BEST_FIRST.index, default="PASS")
+
+
+def overall(waves: Iterable[Verdict]) -> Verdict:
+    verdict = worst(waves)
+    return "FAIL" if verdict == "BLOCKED" else verdict
+
+
+def proceeds(verdict: Verdict) -> bool:
+    return verdict in ("PASS", "CONDITIONAL")

@@ -1,0 +1,53 @@
+"""The sentences that every form of the coordinated report shares."""
+
+from plangate.engine.audit import Audit, Result
+from plangate.evidence import report
+from plangate.evidence.facts import Comparison
+from plangate.syntax.text import count, join
+
+_PHRASES = {
+    "INCOMPLETE": "came to no verdict",
+    "FAIL": "failed",
+    "BLOCKED": "could not be validated",
+    "CONDITIONAL": "passed with conditions",
+}
+
+
+def reason(audit: Audit) -> str:
+    """Why the overall verdict is what it is."""
+    parts = [
+        f"{join(names)} {phrase}"
+        for verdict, phrase in _PHRASES.items()
+        if (names := [name for name, result in audit.results.items() if result.verdict == verdict])
+    ]
+    if audit.general:
+        parts.append(f"{count(len(audit.general), 'finding')} against the project as a whole")
+    if not audit.results:
+        parts.append("there is no platform, so only requirements were checked")
+    return "; ".join(parts or [f"{join(list(audit.results))} passed"]) + "."
+
+
+def not_checked(audit: Audit) -> list[str]:
+    judged = [r for r in audit.results.values() if r.verdict != "BLOCKED" and r.folder.names]
+    notes = []
+    if audit.left_out:
+        notes.append(f"{join(audit.left_out)}: not part of this run")
+    if unstamped := [result.name for result in judged if not result.folder.stamp]:
+        notes.append(f"the age of the evidence of {join(unstamped)}: it has no stamp")
+    stamps = {result.name: result.folder.stamp for result in judged}
+    if loose := [
+        name for name, stamp in stamps.items() if stamp and not (stamp.commit and audit.commit)
+    ]:
+        notes.append(f"the commit of the evidence of {join(loose)}: there is none to compare")
+    return notes
+
+
+def summary(result: Result) -> str:
+    """In the validator's own words, where its report counts."""
+    counts = result.verdict != "BLOCKED" and not result.folder.by_exit_code
+    reports = result.folder.reports.values() if counts else ()
+    return next(filter(None, map(report.summary, reports)), "")
+
+
+def values(comparison: Comparison) -> str:
+    return ", ".join(f"{fact.platform}: {fact.shown}" for fact in comparison.facts)

@@ -1,0 +1,45 @@
+"""A platform's evidence is from another commit, another manifest or another run.
+
+The runner stamps each evidence folder. The evidence is stale once the code has a new commit, the
+platform's journeys or command have changed, or a platform that it depends on has run again. A
+commit that changes only `e2e-evidence/` does not count. With no stamp, the age is not checked.
+
+Run the platform again.
+"""
+
+from collections.abc import Iterator, Mapping
+
+from plangate.diagnostic import Fault
+from plangate.evidence import stamp as stamps
+from plangate.evidence.folder import Folder, folders
+from plangate.evidence.layout import STAMP
+from plangate.evidence.stamp import Stamp
+from plangate.plan.context import Context
+from plangate.syntax.text import fold
+
+
+def check(context: Context) -> Iterator[Fault]:
+    for name, folder in context.once(folders).items():
+        if folder.stamp and (why := next(_reasons(folder, folder.stamp, context), None)):
+            help = f"validate it again with `plangate run platforms {name}`"
+            yield Fault(f"{name}: the evidence is stale: {why}", help, folder.at(STAMP), [name])
+
+
+def _reasons(folder: Folder, stamp: Stamp, context: Context) -> Iterator[str]:
+    root, old, new = context.project.root, stamp.commit, context.once(stamps.current)
+    if stamp.reused:
+        yield "the validator brought back the folder of another run"
+    if old and new and old != new and not stamps.only_evidence_differs(root, old, new):
+        yield f"it is from commit {old[:10]}, and this is {new[:10]}"
+    # A platform that only its folder stands for has no manifest to compare.
+    if context.plan.runnable and fold(stamp.platform) != fold(folder.node.id):
+        yield f"it was made for {stamp.platform}"
+    if context.plan.runnable and stamp.definition != stamps.definition(folder.node):
+        yield "the manifest has changed since"
+    yield from _rerun(stamp, context.once(folders))
+
+
+def _rerun(stamp: Stamp, others: Mapping[str, Folder]) -> Iterator[str]:
+    for name, run in stamp.upstream.items():
+        if name in others and (now := others[name].stamp) and now.run != run:
+            yield f"it was made against another run of {name}"
