@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ def plain_environment(monkeypatch):
     for name in list(os.environ):
         if name.startswith(("GITHUB_", "GH_", "GIT_", "OML_", "PLANGATE_ID", "NO_COLOR")):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "plangate tests")

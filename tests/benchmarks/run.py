@@ -181,6 +181,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=7)
     parser.add_argument("--keep", type=Path, help="write the plans here, and reuse them")
     options = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench((options.keep or Path(scratch)).absolute(), options.seed, options.runs)
         for name in options.tables:

@@ -123,8 +123,9 @@ def test_unsafe_paths_block(project, path):
     assert project.rules() == ["unsafe-path"]
 
 
-def test_a_link_loop_is_only_a_missing_path(project):
-    os.symlink("loop", project.root / "loop")
+@pytest.mark.parametrize("target", ["loop", "loop/inner", "gone"])
+def test_a_link_that_leads_nowhere_is_only_a_missing_path(project, target):
+    os.symlink(target, project.root / "loop")
     project.task("a", file_scope=["loop/a.ts", "**/*.ts"])
     assert project.rules() == ["unknown-path"]
 

@@ -43,8 +43,7 @@ def check_plans(
 
 def run(rules: Iterable[Rule], context: Context, policy: Policy) -> Iterator[Finding]:
     """Waived findings are among them."""
-    done = {node.id for node in context.plan.nodes if context.is_done(node)}
-    done -= {node.id for node in context.nodes} if done else set()
+    done = context.done
     for rule in rules:
         if rule.applies(context) and policy.is_on(rule):
             for fault in rule.faults(context):

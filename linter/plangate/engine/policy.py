@@ -44,7 +44,7 @@ class Policy:
         rule = RULES["unused-waiver"]
         if not self._waivers or not self.is_on(rule) or any(c.plan.unread for c in contexts):
             return
-        done = {node.id for c in contexts for node in c.plan.nodes if c.is_done(node)}
+        done = {name for context in contexts for name in context.done}
         for waiver in self._waivers:
             # It may be for a task that is done, or for a rule that `audit` runs.
             resting = done & waiver.tasks or (done and not waiver.tasks)

@@ -19,6 +19,8 @@ class Collision(NamedTuple):
 
 def collide(graph: Graph, left: Sequence[Claim], right: Sequence[Claim]) -> Collision | None:
     """Costs the number of claims, not the number of pairs."""
+    if graph.is_chain([claim[0].id for claim in (*left, *right)]):
+        return None
     if not (exposed := _exposed(graph, left, right)):
         return None
     rivals = exposed if left == right else _exposed(graph, right, exposed)

@@ -22,7 +22,10 @@ class Context:
         self.base = base  # the git revision that an audit compares with
         # Only a format that is checked before it starts has a gate.
         self.stage = "running" if stage == "gate" and "status" not in plan.states else stage
-        self.nodes = [node for node in plan.nodes if not self.is_done(node)]
+        self.nodes, self.done = plan.nodes, set[str]()
+        if self.stage == "running":
+            self.nodes = [node for node in plan.nodes if not self.is_done(node)]
+            self.done = {node.id for node in plan.nodes} - {node.id for node in self.nodes}
         self._results: dict[object, Any] = {}
 
     def is_done(self, node: Node) -> bool:

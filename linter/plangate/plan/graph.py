@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from plangate.plan.model import Node
 from plangate.syntax.text import fold
@@ -38,6 +39,11 @@ class Graph:
     def concurrent(self, vertex: int, others: int) -> int:
         """Those of the others that no dependency path puts before or after the vertex."""
         return others & ~self._ordered[vertex]
+
+    def is_chain(self, ids: Iterable[str]) -> bool:
+        """Whether all are ordered. Most groups are, and this spares them the larger bit sets."""
+        vertices = sorted({self.index[name] for name in ids}, key=self.rank.__getitem__)
+        return all(a in self.needs[b] or self.upstream[b] >> a & 1 for a, b in pairwise(vertices))
 
     def is_placed(self, vertex: int) -> bool:
         """Whether it is in a wave, and so neither on a cycle nor behind one."""
@@ -107,8 +113,12 @@ class Graph:
 
     def _needs(self, vertex: int, node: Node) -> list[int]:
         names = [*node.depends_on, *node.after] if node.after else node.depends_on
-        found = {self.index[name] if name in self.index else self.vertex(name) for name in names}
-        return [other for other in found if other is not None and other != vertex]
+        try:
+            found = set(map(self.index.__getitem__, names))
+        except KeyError:
+            found = {other for other in map(self.vertex, names) if other is not None}
+        found.discard(vertex)
+        return list(found)
 
 
 def bits(mask: int) -> Iterator[int]:

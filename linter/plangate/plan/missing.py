@@ -31,13 +31,11 @@ def missing(scopes: Scopes, tree: Tree) -> list[Missing]:
     absent = [area for area in scopes.areas.values() if not area.exists and not area.new]
     if not absent:
         return []
+    twins = {fold(scopes.areas[key].real) for key in scopes.aliases}
+    absent = [area for area in absent if fold(area.path) not in twins] if twins else absent
     planned = Patterns((area.pattern, area) for area in scopes.wide if area.new)
     search = _Search(scopes, tree, {fold(area.path.rpartition("/")[2]) for area in absent})
-    return [
-        search.explain(area)
-        for area in absent
-        if fold(area.path) not in scopes.aliases and not planned.covering(area.path)
-    ]
+    return [search.explain(area) for area in absent if not planned.covering(area.path)]
 
 
 class _Search:
@@ -89,9 +87,11 @@ class _Search:
     def _renamed(self, path: str) -> str | None:
         """The same module as a file or as a folder, or with a sister extension."""
         stem, dot, extension = path.rpartition(".")
+        folder, _, name = stem.rpartition("/")
         if not dot or "/" in extension:
             return None
-        folder, _, name = stem.rpartition("/")
+        if name not in _ENTRY_POINTS and not self._tree.folder(folder).entries:
+            return None
         stems = [stem, folder] if folder and name in _ENTRY_POINTS else [stem]
         if self._tree.find(stem)[1] == "folder":
             stems += [f"{stem}/{name}" for name in _ENTRY_POINTS]

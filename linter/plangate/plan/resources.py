@@ -24,6 +24,7 @@ _LOCKS = {
 }
 _NO_WORKSPACES = ("poetry.lock", "go.sum")  # these serve only the manifest beside them
 _LOCK_NAMES = frozenset(fold(name) for names in _LOCKS.values() for name in names)
+_PACKAGE_FILES = (*_LOCKS, *_LOCK_NAMES)
 _MIGRATION = r"((?:.*/)?(?:[^/]*migrat(?:e|ions?)|alembic)(?:/versions)?)/([^/]+)"
 # More digits than this make a timestamp, and timestamps do not collide.
 _SEQUENTIAL = r"v?(?:\d{1,6}|n{3,}|x{3,})(?![\dA-Za-z]|[-_]\d\d[-_]\d\d)"
@@ -60,7 +61,7 @@ def lock_files(manifest: str, scopes: Scopes, project: Project) -> list[str]:
 def _uses(scopes: Scopes, project: Project) -> Iterator[tuple[str, str, Area]]:
     numbered: dict[str, bool] = {}
     for key, area in scopes.areas.items():
-        if key.endswith((*_LOCKS, *_LOCK_NAMES)):
+        if key.endswith(_PACKAGE_FILES):
             is_lock = key.rpartition("/")[2] in _LOCK_NAMES
             for lock in [area.real] if is_lock else lock_files(area.real, scopes, project):
                 yield f"the lock file {lock}", lock, area

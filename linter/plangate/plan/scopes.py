@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from plangate.diagnostic import Fault, Place, UserError
 from plangate.plan import entries
-from plangate.plan.entries import Refused
+from plangate.plan.entries import Refused, is_clean
 from plangate.plan.model import Node
 from plangate.plan.patterns import Patterns
 from plangate.plan.segments import is_wild
 from plangate.project.files import within
 from plangate.project.project import Project
+from plangate.project.tree import Kind
 from plangate.syntax.text import fold, quote
 
 MAX_AREAS = 500_000
@@ -32,11 +33,11 @@ class Area:
 
     __slots__ = ("claims", "exists", "kind", "new", "path", "real")
 
-    def __init__(self, path: str, kind: Literal["file", "folder", "glob"], real: str, exists: bool):
+    def __init__(self, path: str, real: str, found: Kind) -> None:
         self.path = path
-        self.kind = kind
+        self.kind = "folder" if found == "folder" else "file"  # or `glob`
         self.real = real  # as the disk spells it, with links resolved
-        self.exists = exists  # of a glob: whether its fixed folders do
+        self.exists = found != "missing"  # of a glob: whether its fixed folders do
         self.new = False
         self.claims: list[Claim] = []
 
@@ -62,14 +63,14 @@ class Overlap(NamedTuple):
 class Scopes:
     def __init__(self, nodes: Sequence[Node], project: Project) -> None:
         self._project = project
+        self._find = project.tree.find
         self.areas: dict[str, Area] = {}  # by folded path
         self.aliases: set[str] = set()  # the keys that lead elsewhere through a link
         self._refused: list[tuple[Claim, Refused]] = []
         for node in nodes:
-            for index, text in enumerate(node.scope):
-                self._claim(text, (node, "scope", index))
-            for index, text in enumerate(node.new_files):
-                self._claim(text, (node, "new_files", index))
+            self._claim(node, "scope", node.scope)
+            if node.new_files:
+                self._claim(node, "new_files", node.new_files)
         for key in self.parents & self.areas.keys():
             if self.areas[key].kind == "file":
                 self.areas[key].kind = "folder"
@@ -123,6 +124,8 @@ class Scopes:
     @cached_property
     def file_count(self) -> int:
         """Named files, and those on disk that folders and globs cover; an empty one counts as 1."""
+        if not self.wide:
+            return len(self.areas) - len(self.aliases)
         tree = self._project.tree
         files = {
             key
@@ -130,7 +133,7 @@ class Scopes:
             if area.kind == "file" and key not in self.aliases
         }
         empty = {area for area in self.wide if fold(area.path) not in self.aliases}
-        for folder in tree.walk(self.patterns.inside) if self.wide else ():
+        for folder in tree.walk(self.patterns.inside):
             for path in (folder.prefix + n for n, k in folder.entries.items() if k != "folder"):
                 if areas := self.patterns.covering(path):
                     files.add(fold(path))
@@ -143,57 +146,57 @@ class Scopes:
             if area.kind == "file":
                 yield from ((wide, area, area.path) for wide in self.patterns.covering(area.path))
 
-    def _claim(self, text: str, claim: Claim) -> None:
-        try:
-            if entries.is_clean(text):
-                self._add(text, claim, claim[1] == "new_files")
-            elif text.strip():
-                paths, new = entries.read(text, self._project.root)
-                for path in paths:
-                    self._add(path, claim, new or claim[1] == "new_files")
-                if len(self.areas) > MAX_AREAS:
-                    message = f"the plan's scopes expand to more than {MAX_AREAS:,} paths"
-                    raise UserError(message, "claim folders in place of their files")
-        except Refused as refused:
-            self._refused.append((claim, refused))
+    def _claim(self, node: Node, field: str, texts: Sequence[str]) -> None:
+        new = field == "new_files"
+        for index, text in enumerate(texts):
+            try:
+                if is_clean(text):
+                    self._add(text, text.lower(), "", (node, field, index), new)
+                elif text.strip():
+                    self._add_entry(text, (node, field, index), new)
+            except Refused as refused:
+                self._refused.append(((node, field, index), refused))
 
-    def _add(self, path: str, claim: Claim, new: bool, follow: bool = True) -> None:
-        slash = path.endswith("/")
-        path = path.removesuffix("/") if not (slash and is_wild(path)) else path + "**"
-        key = fold(path)
-        area = self.areas.get(key) or self._area(path, key)
+    def _add_entry(self, text: str, claim: Claim, new: bool) -> None:
+        entry = entries.read(text, self._project.root)
+        for path in entry.paths:
+            shape = "glob" if is_wild(path) else "folder" if path.endswith("/") else ""
+            path = path.removesuffix("/") if shape == "folder" else path + "**" * path.endswith("/")
+            self._add(path, fold(path), shape, claim, new or entry.new)
+        if len(self.areas) > MAX_AREAS:
+            message = f"the plan's scopes expand to more than {MAX_AREAS:,} paths"
+            raise UserError(message, "claim folders in place of their files")
+
+    def _add(
+        self, path: str, key: str, shape: str, claim: Claim, new: bool, follow: bool = True
+    ) -> None:
+        """`shape` is what the spelling alone says: glob, folder or nothing."""
+        area = self.areas.get(key)
+        if area is None:
+            real, found = self._find_glob(path) if shape == "glob" else self._find(path)
+            if real != path or ".git" in key:
+                self._vet(key, fold(real))
+            area = self.areas[key] = Area(path, real, found)
         area.claims.append(claim)
-        area.new |= new
-        if slash and area.kind == "file":
-            area.kind = "folder"
+        if new:
+            area.new = True
+        if shape:
+            area.kind = shape
         if follow and key in self.aliases:
             # Both names count: a folder may hold the link, or the target, or both.
-            self._add(area.real + "/" * (area.kind == "folder"), claim, new, follow=False)
+            self._add(area.real, fold(area.real), shape, claim, new, follow=False)
 
-    def _area(self, path: str, key: str) -> Area:
-        fixed, rest = _split(path) if is_wild(path) else (path, "")
-        real, found = self._project.tree.find(fixed) if fixed else ("", "folder")
-        if rest:
-            real = f"{real}/{rest}" if real else rest
-        real_key = key if real == path else fold(real)
-        if real_key != key or ".git" in key:
-            _refuse_unsafe(key, real_key)
-        kind: Literal["file", "folder"] = "folder" if found == "folder" else "file"
-        area = self.areas[key] = Area(path, "glob" if rest else kind, real, found != "missing")
+    def _find_glob(self, glob: str) -> tuple[str, Kind]:
+        """Resolves the folders before the first wildcard."""
+        fixed = glob.replace("?", "*").partition("*")[0].rpartition("/")[0]
+        real, found = self._find(fixed)
+        return (real + glob[len(fixed) :]).removeprefix("/"), found
+
+    def _vet(self, key: str, real_key: str) -> None:
+        if within(real_key, ".."):
+            help = "claim a path inside the project"
+            raise Refused("unsafe", "leads out of the project through a link", help)
+        if "/.git/" in f"/{key}/{real_key}/":
+            raise Refused("unsafe", "is inside .git", "remove it: no task should write there")
         if real_key != key:
             self.aliases.add(key)
-        return area
-
-
-def _split(glob: str) -> tuple[str, str]:
-    """The folders before the first wildcard, and the rest."""
-    fixed = glob.replace("?", "*").partition("*")[0].rpartition("/")[0]
-    return fixed, glob[len(fixed) :].removeprefix("/")
-
-
-def _refuse_unsafe(key: str, real_key: str) -> None:
-    if within(real_key, ".."):
-        help = "claim a path inside the project"
-        raise Refused("unsafe", "leads out of the project through a link", help)
-    if "/.git/" in f"/{key}/{real_key}/":
-        raise Refused("unsafe", "is inside .git", "remove it: no task should write to git's files")

@@ -20,6 +20,7 @@ class Files:
         self.root = root
         self.unsaved = unsaved
         self._texts = dict(unsaved)
+        self._names: dict[str, list[str]] = {}
         self._documents: dict[str, Document] = {}
         # By path, for the files that were not plain UTF-8.
         self.encodings: dict[str, str] = {}
@@ -33,12 +34,13 @@ class Files:
 
     def names(self, folder: str) -> list[str]:
         """What is in a folder, sorted. Nothing, if there is no such folder."""
-        try:
-            names = set(os.listdir(self.absolute(folder)))
-        except (FileNotFoundError, NotADirectoryError):
-            names = set()
-        below = (path for path in self.unsaved if path.startswith(folder + "/"))
-        return sorted(names.union(path[len(folder) + 1 :].partition("/")[0] for path in below))
+        if folder not in self._names:
+            below = (path for path in self.unsaved if path.startswith(folder + "/"))
+            names = {path[len(folder) + 1 :].partition("/")[0] for path in below}
+            with suppress(FileNotFoundError, NotADirectoryError):
+                names.update(os.listdir(self.absolute(folder)))
+            self._names[folder] = sorted(names)
+        return self._names[folder]
 
     def text(self, path: str) -> str:
         """Line ends are kept as they are. Raises `Unreadable`."""

@@ -32,10 +32,13 @@ class Tree:
         """Where a path really leads, through links and in any letter case, and what is there."""
         parent, _, name = path.rpartition("/")
         folder = self._folders.get(parent) or self.folder(parent)
-        if name not in folder.entries:
+        kind = folder.entries.get(name)
+        if kind is None:
             name = folder.folded.get(fold(name), name)
-        real, kind = folder.prefix + name, folder.entries.get(name, "missing")
-        return self._follow(real) if kind == "link" else (real, kind)
+            kind = folder.entries.get(name, "missing" if path else "folder")
+        return (
+            self._follow(folder.prefix + name) if kind == "link" else (folder.prefix + name, kind)
+        )
 
     def folder(self, path: str) -> Folder:
         """What is in a folder. One that is missing or outside the project looks empty."""
@@ -71,9 +74,12 @@ class Tree:
         try:
             with os.scandir(self._files.absolute(path)) as found:
                 entries: dict[str, Kind] = {
-                    e.name: "link" if e.is_symlink() else "folder" if e.is_dir() else "file"
-                    for e in found
+                    e.name: "file" if e.is_file(follow_symlinks=False) else _kind(e) for e in found
                 }
         except OSError:
             entries = {}
         return Folder(path, entries)
+
+
+def _kind(entry: os.DirEntry[str]) -> Kind:
+    return "link" if entry.is_symlink() else "folder" if entry.is_dir() else "file"

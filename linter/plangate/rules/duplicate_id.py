@@ -15,6 +15,8 @@ from plangate.syntax.text import fold, join
 
 
 def check(context: Context) -> Iterator[Fault]:
+    if len({fold(node.id) for node in context.plan.nodes}) == len(context.plan.nodes):
+        return
     groups: dict[str, list[Node]] = {}
     for node in context.plan.nodes:
         groups.setdefault(fold(node.id), []).append(node)

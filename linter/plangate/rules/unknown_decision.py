@@ -11,14 +11,14 @@ from collections.abc import Iterator
 
 from plangate.diagnostic import Fault
 from plangate.plan.context import Context
-from plangate.syntax.text import join, natural
+from plangate.syntax.text import in_natural_order, join
 
 
 def check(context: Context) -> Iterator[Fault]:
     if not (recorded := context.plan.decisions):
         return
     numbers = set(map(_number, recorded))
-    help = f"record it, or cite one of {join(sorted(recorded, key=natural), word='or')}"
+    help = f"record it, or cite one of {join(in_natural_order(sorted(recorded)), word='or')}"
     for node in context.nodes:
         for index, text in enumerate(node.decisions):
             if (cited := re.match(r"\W*([Dd]-?\d+)\b", text)) and _number(cited[1]) not in numbers:

@@ -14,23 +14,24 @@ from plangate.plan.scopes import Area, owners, place
 from plangate.syntax.text import fold, join
 
 _MARK = 'list it in new_files or add " (new)"'
+_IF_NEW = f"if the task creates it, {_MARK}"
 
 
 def check(context: Context) -> Iterator[Fault]:
     yield from context.scopes.refusals("unknown")
     for area, meant, ambiguous in context.missing:
         if not ambiguous:
-            help = f"did you mean {meant[0]}? If it is new," if meant else "if the task creates it,"
-            yield _fault(area, "does not exist", f"{help} {_MARK}")._replace(routine=not meant)
+            help = f"did you mean {meant[0]}? If it is new, {_MARK}" if meant else _IF_NEW
+            yield _fault(area, "does not exist", help, routine=not meant)
     for area in context.scopes.areas.values():
         if area.real != area.path and area.exists and not area.new and _by_case(area):
             yield _miscased(area)
 
 
-def _fault(area: Area, what: str, help: str) -> Fault:
+def _fault(area: Area, what: str, help: str, routine: bool = False) -> Fault:
     tasks = owners(area.claims)
     message = f"{join(tasks, 3)}: {area} {what}"
-    return Fault(message, help, place(area.claims[0]), tasks, subject=area.pattern)
+    return Fault(message, help, place(area.claims[0]), tasks, subject=area.pattern, routine=routine)
 
 
 def _by_case(area: Area) -> bool:

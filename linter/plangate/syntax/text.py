@@ -1,7 +1,7 @@
 """Small helpers for the words that we print."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 _DIGITS = re.compile(r"[0-9]+")
 
@@ -27,6 +27,15 @@ def join(names: Sequence[str], limit: int = 8, word: str = "and") -> str:
     if len(names) > limit:
         names = [*names[: limit - 1], f"{len(names) - limit + 1} more"]
     return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def in_natural_order(names: Iterable[str]) -> list[str]:
+    """task-2 before task-10. All names are padded in one pass, which is far quicker."""
+    names = list(names)
+    parts = re.split(r"([0-9]+)", "\0".join(names))
+    parts[1::2] = [number.zfill(20) for number in parts[1::2]]
+    keys = "".join(parts).split("\0")
+    return [names[position] for position in sorted(range(len(names)), key=keys.__getitem__)]
 
 
 def natural(text: str) -> str:

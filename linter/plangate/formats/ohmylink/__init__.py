@@ -5,7 +5,7 @@ from plangate.formats.ohmylink import decisions
 from plangate.formats.ohmylink.tasks import Reader
 from plangate.plan.model import Plan
 from plangate.project.files import Files
-from plangate.syntax.text import natural
+from plangate.syntax.text import in_natural_order
 
 TASKS = ".oh-my-link/tasks"
 
@@ -16,7 +16,7 @@ def find(files: Files) -> list[str]:
 
 
 def load(files: Files, path: str) -> list[Plan]:
-    names = sorted(filter(_is_task, files.names(path)), key=natural)
+    names = in_natural_order(filter(_is_task, files.names(path)))
     formats.limit(path, len(names))
     reader = Reader(files)
     for name in names:

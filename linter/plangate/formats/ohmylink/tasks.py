@@ -22,6 +22,7 @@ _LAYOUTS = {
 }
 _TEXTS = ("link_id", "id", "title", "description", "status", "risk", "kind", "verify")
 _LISTS = (*_KEYS.values(), "file_scope", "files_in_scope", "depends_on", "new_files")
+_USUAL = frozenset((*_TEXTS, *_LISTS)) - {"files_in_scope"}
 _MEANS_DEPENDS_ON = r"(?i)depend(?:s|enc(?:y|ies))?[-_ ]?(?:on)?|deps|blocked[-_ ]?by"
 
 
@@ -54,8 +55,10 @@ class Reader:
             self._misnamed.append((node, stem))
         for repeat in repeats:
             self._faults["invalid-file"].append(repeat.fault(path, [node.id]))
-        self._faults["schema"] += [_schema_fault(node, data, problem) for problem in problems]
-        self._faults["schema"] += _beyond_the_schema(node, data)
+        for problem in problems:
+            self._faults["schema"].append(_schema_fault(node, data, problem))
+        if not _USUAL.issuperset(data):
+            self._faults["schema"] += _beyond_the_schema(node, data)
         self._foreign += host.traits(node, data, self._files.encodings.get(path))
 
     def faults(self) -> dict[str, list[Fault]]:
