@@ -154,6 +154,7 @@ def test_what_is_not_written_is_no_conflict(project, words):
         "Write the pages docs/*.md",
         "Add migration db/XXXX_change.sql",
         "Create index.ts for part {n}",
+        "Create the p{n} Dockerfile",
         "Create .env.example for the p{n} service",
         "Ensure that badge {n} shows in src/a.py",
         "Part {n}\n  - Notes: src/a.py",

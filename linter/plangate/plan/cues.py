@@ -40,8 +40,8 @@ REMOVES = _words(
 )
 # These leave their object as it is.
 TAKES = _words("call convert copy import include link list mention pass port render return show")
-# Checks that often turn out to need a change.
-ENSURES = _words("assert ensure test validate")
+# Reading verbs that often describe code to be written.
+ENSURES = _words("assert ensure find load open parse profile scan search test validate")
 # In a list of outputs: "modified a.py".
 CHANGED = _words("added created edited extended modified new rewritten updated")
 
@@ -80,6 +80,9 @@ MODELS = _words(
     matches match matching mimic mirror mirroring mirrors modeled modelled ref refer reference
     references referencing reuse reuses reusing same see similar unlike giống như 参考 参照"""
 )
+# These are also subjects of work, as in "reference data". They cite only before a pointer.
+TOPICS = _words("compare follow following match matches matching ref reference references same")
+POINTERS = _words("as existing how that the those what")
 # Before "in", these say that something is there already.
 EXISTING = _words(
     """already approach as convention conventions declared defined described detailed documented

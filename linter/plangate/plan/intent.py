@@ -2,7 +2,6 @@
 
 import re
 from functools import cache
-from itertools import takewhile
 from typing import Literal
 
 from plangate.plan import cues
@@ -39,21 +38,30 @@ def intent(text: str, start: int, end: int) -> Intent:
         return _in_brackets(found, words, aside)
     if (found == "changed" and _is_entry(words, after)) or _is_set_aside(text, start):
         return "cited"
-    if found in ("placed", "named") and re.match(_CHANGED_AFTER, after):
+    if found in ("placed", "named") and (re.match(_CHANGED_AFTER, after) or _heads(words, after)):
         return "changed"
     is_alone = re.match(r"[ \r]*(?:\n|$)", after) and before.rstrip(" \t").endswith("\n")
     return "placed" if found == "named" and (is_alone or re.match(r"\s?[にへ에]", after)) else found
 
 
+def _heads(words: list[str], after: str) -> bool:
+    """For "In FILE, add …" and "FILE: add …"."""
+    following = re.match(r"[:\d-]*`?\s?[,:—–-]\s(\w+)", after)
+    verb = following[1].lower() if following else ""
+    return words in ([], ["in"]) and (verb in cues.CHANGES or verb in cues.PUTS - cues.TAKES)
+
+
 def _is_set_aside(text: str, start: int) -> bool:
     """In a list of what not to do, in a line of code, or among a test's scratch files."""
-    lines = text[max(0, start - 4 * REACH) : start].split("\n")
-    if len(lines) > 1 and re.search(_SCRATCH, lines[-1]):
-        return True
-    listed = takewhile(lambda line: re.match(r"\s|[-*+] |\d+[.)] ", line), reversed(lines))
-    number = sum(1 for _ in listed)
-    above = "\n".join(lines[:-number]).rstrip()[-60:] if number else ""
-    return bool(re.search(_BANS, above))
+    above, newline, line = text[max(0, start - 4 * REACH) : start].rpartition("\n")
+    if not newline:
+        return False
+    paragraph = re.split(r"\n\s*\n", above.rstrip())[-1].split("\n")
+    label = next((each for each in reversed(paragraph) if each.rstrip("* \r").endswith(":")), "")
+    # After a blank line, only the first item still belongs to the label.
+    is_apart = not above.rpartition("\n")[2].strip() and label != paragraph[-1]
+    label = label.rstrip() if not is_apart and re.match(r"\s|[-*+] |\d+[.)] ", line) else ""
+    return bool(re.search(_BANS, label) or re.search(_SCRATCH, line) or re.search(_SCRATCH, label))
 
 
 def _is_entry(words: list[str], after: str) -> bool:
@@ -107,12 +115,19 @@ def _place(words: list[str], preposition: str, is_test: bool) -> Intent:
         if is_cut and is_plain:
             return "named" if verb == "extract" or _is_described(words[:at]) else "changed"
         return "cited"
-    if _is_forbidden(words[: at + 1]) or _is_forbidden(words[-2:], 2):
+    is_denied = _is_forbidden(words, 2 if words[-1:] in (["change"], ["changes"], ["edits"]) else 1)
+    if is_denied or _is_forbidden(words[: at + 1]):
         return "cited"
     phrase = _since(between, {FILE, ",", ":", "-"})[-7:]
-    if (words and words[-1] in cues.EXISTING) or cues.MODELS.intersection(phrase):
-        is_object = verb in cues.CHANGES and len(between) < 4 and cues.MODELS.isdisjoint(phrase)
-        is_object = is_object and words[-1].endswith("s")  # "add examples in", not "as shown in"
+    if _has_model(phrase):
+        return (
+            "placed"
+            if is_test and "as" not in phrase and words[-1] not in cues.EXISTING
+            else "cited"
+        )
+    if cues.EXISTING.intersection(words[-1:]) and words[-2:] != ["not", "found"]:
+        # "add examples in", but not "add the fields shown in"
+        is_object = verb in cues.CHANGES and len(between) < 4 and words[-1].endswith("s")
         return "placed" if is_test or is_object else "cited"
     if verb in cues.READS:
         return _read(words, at, is_test)
@@ -122,6 +137,11 @@ def _place(words: list[str], preposition: str, is_test: bool) -> Intent:
     if not verb or cues.CLAUSES.intersection(between) or _is_described(words[:at]):
         return "placed"
     return "placed" if _has_its_file(words[at:]) else "changed"
+
+
+def _has_model(phrase: list[str]) -> bool:
+    points = not (cues.POINTERS.isdisjoint(phrase) and cues.EXISTING.isdisjoint(phrase[-1:]))
+    return any(word in cues.MODELS and (points or word not in cues.TOPICS) for word in phrase)
 
 
 def _read(words: list[str], at: int, is_test: bool) -> Intent:

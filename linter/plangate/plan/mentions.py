@@ -1,7 +1,7 @@
 """Where prose names a file. `plan.intent` tells what the prose wants done with it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from plangate.diagnostic import Span
 
@@ -36,9 +36,14 @@ _COMMON_STEMS = frozenset(
 )
 
 
-def names(text: str) -> Sequence[Span]:
-    """Not addresses, versions, libraries or the members of objects."""
-    ends = [found.end() for found in _ENDING.finditer(text)] if _ENDING.search(text) else []
+def names(text: str, known: Container[str] = ()) -> Sequence[Span]:
+    """Not addresses, versions, libraries or members of objects. Known names are passed over."""
+    ends = []
+    end = 0
+    while found := _ENDING.search(text, end):
+        previous, end = end, found.end()
+        if text[previous:end].rpartition(" ")[2].lstrip("`(") not in known:
+            ends.append(end)
     if "erfile" in text or "kefile" in text:
         ends = sorted(ends + [found.end() for found in re.finditer(_UNDOTTED, text)])
     return [span for end in ends if (span := _name(text, end))] if ends else ()

@@ -39,9 +39,8 @@ def check(context: Context) -> Iterator[Fault]:
     strays: dict[str, list[_Mention]] = {}
     for node in context.nodes:
         for field, text in (("description", node.description), ("title", node.title)):
-            for start, end in mentions.names(text):
-                name = text[start:end]
-                if name not in node.scope and (path := paths.outside(node, name)):
+            for start, end in mentions.names(text, node.scope):
+                if path := paths.outside(node, text[start:end]):
                     strays.setdefault(path, []).append(_Mention(node, field, start, end))
     for path, found in strays.items():
         yield from _collision(context, path, found, paths.owners(path))

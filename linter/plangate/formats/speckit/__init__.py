@@ -37,4 +37,5 @@ def _plan_in(files: Files, folder: str) -> str | None:
     try:
         return path if checklist.has_tasks(files.text(path)) else None
     except Unreadable:
-        return path if "spec.md" in names or files.exists(".specify") else None
+        is_feature = "spec.md" in names or folder.removeprefix("specs/")[:3].isdigit()
+        return path if is_feature or files.exists(".specify") else None

@@ -1,20 +1,21 @@
 """Where a task's parts stand in tasks.md, and how to order two tasks there."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from plangate.diagnostic import Edit, Place, Span
 from plangate.formats.speckit import order
 from plangate.formats.speckit.checklist import Item
+from plangate.formats.speckit.paths import Path, Written
 from plangate.plan.model import Layout, Node
 
 
 class Spots(NamedTuple):
     position: int
     item: Item
-    lists: Mapping[str, Sequence[Span]]  # by field of `Node`
+    needs: Sequence[Span]
 
 
 class Checklist(Layout):
@@ -22,15 +23,21 @@ class Checklist(Layout):
 
     scope_is_prose = True  # so the text can name no file that the scope lacks
 
-    def __init__(self) -> None:
+    def __init__(self, written: Written) -> None:
         super().__init__({"scope": "the files", "depends_on": '"depends on"'})
+        self._written = written
         self.nodes: list[Node] = []
         self.spots: dict[str, Spots] = {}
 
+    def paths(self, node: Node) -> list[Path]:
+        return self._written.by(self._position(node))
+
     def place(self, node: Node, field: str, index: int | None) -> Place:
-        _, item, lists = self.spots[node.id]
+        _, item, needs = self.spots[node.id]
         if index is not None:
-            return Place(node.path, span=lists[field][index])
+            return Place(
+                node.path, span=self.paths(node)[index].span if field == "scope" else needs[index]
+            )
         is_prose = field in ("title", "description")
         return Place(
             node.path, span=(item.start, item.start + len(item.text)) if is_prose else item.span

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 
 from plangate.formats.speckit.checklist import Item
 from plangate.formats.speckit.needs import Need, Needs
+from plangate.formats.speckit.paths import Written
 from plangate.plan.graph import Graph
 from plangate.plan.model import Node
 from plangate.syntax.text import fold
@@ -40,16 +41,15 @@ def stated(
     return kept, ahead
 
 
-def narrowed(
-    groups: list[list[int]], scopes: Sequence[Sequence[str]], needed: Collection[int]
-) -> list[list[int]]:
+def narrowed(groups: list[list[int]], written: Written, needed: Collection[int]) -> list[list[int]]:
     """Keeps the edges linear: between two very wide steps goes one task that collides with none."""
     found: list[list[int]] = []
     for group, following in zip(groups, [*groups[1:], []], strict=False):
         is_wide = min(len(group), len(following)) > _WIDEST
         if is_wide and (free := [at for at in reversed(group) if at not in needed]):
-            uses = Counter(fold(path) for at in group for path in scopes[at])
-            last = min(free, key=lambda at: sum(uses[fold(p)] - 1 for p in scopes[at]))
+            scopes = {at: [fold(path.text) for path in written.by(at)] for at in group}
+            uses = Counter(path for paths in scopes.values() for path in paths)
+            last = min(free, key=lambda at: sum(uses[p] - 1 for p in scopes[at]))
             found += [[at for at in group if at != last], [last]]
         else:
             found.append(group)

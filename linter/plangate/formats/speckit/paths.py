@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from plangate.diagnostic import Span
 from plangate.formats.speckit.checklist import Item
+from plangate.formats.speckit.roots import SETTING, in_project
 from plangate.plan import mentions
+from plangate.plan.entries import is_clean
 from plangate.plan.intent import Intent, intent
-from plangate.project.files import Files, within
+from plangate.project.files import Files
 from plangate.syntax.text import fold
 
 # Spec Kit's own documents, which every task reads and few change, and scripts as they are run.
@@ -17,15 +20,7 @@ _USED = (
     r"|^(?:specs/[^/]+/)?(?:contracts|checklists)/.*\.(?:md|ya?ml|json)$|^\./.*\.(?:sh|ps1)$"
 )
 _NOTES = r"\n[ \t\r]*+(?:[-*+\n#]|\d+[.)]|\w+:)"  # where a task's opening words end
-_FOLDER = r"(?<![\w/.:-])(\.?\w[\w.-]*+/(?:[\w.()\[\]-]++/)*+)(?![\w*{<(\[]|\.\w)"
-_WHERE = r"`?(?: \w+)? (?:at|in|inside|under) `?([^\s`/]*+/[^\s`]*+)"
-_SETTING = r"^\.|file$|config\.|\.(?:json|toml|ya?ml|txt|mod|md)$"  # each package may have its own
-_APART = (
-    r"(?i)\b(?:back-?end|front-?end|each|for (?:the )?[\w-]+ (?:service|package|app|module))\b|~/"
-)
 _SAME_FILE = r"\b(?:in|to) (?:the )?same (?:test )?file\b"
-_ELSEWHERE = r"/(?:api|v\d+|\.well-known|dev|etc|opt|proc|tmp|usr|var)/|.*\.(?:json|xml|txt|html)$"
-_MACHINE = r"[A-Za-z]:/|/(?:Users|home|mnt|root|Volumes|workspaces?)/"
 
 
 class Path(NamedTuple):
@@ -34,12 +29,47 @@ class Path(NamedTuple):
     sure: bool
 
 
-def written(files: Files, items: Sequence[Item]) -> list[list[Path]]:
-    found: list[list[Path]] = []
-    for item in items:
-        found.append(list(_own(files, item)) or _inherited(item, found[-1] if found else []))
-    whole = _by_ending(files, {path.text for paths in found for path in paths})
-    return [_distinct([_completed(path, whole) for path in paths]) for paths in found]
+class Written:
+    """Most of a project's tasks are done, so a task's words are read only when asked for."""
+
+    def __init__(self, files: Files, items: Sequence[Item]) -> None:
+        self._files = files
+        self._items = items
+        self._read: dict[int, list[Path]] = {}
+
+    def by(self, at: int) -> list[Path]:
+        unread = []
+        while at not in self._read:
+            item = self._items[at]
+            own = [self._completed(path) for path in _own(self._files, item)]
+            if own or not at or not (same := re.search(_SAME_FILE, item.text)):
+                self._read[at] = _distinct(own)
+            else:
+                unread.append((at, (item.start + same.start(), item.start + same.end())))
+                at -= 1
+        for later, span in reversed(unread):
+            self._read[later] = [p._replace(span=span) for p in self._read[at] if p.sure][:1]
+        return self._read[unread[0][0] if unread else at]
+
+    def _completed(self, path: Path) -> Path:
+        """A bare name means the one path of the plan that ends with it, unless the root has it."""
+        name = path.text
+        if "/" in name or mentions.is_common(name) or self._files.exists(name):
+            return path
+        whole = self._by_name.get(name, ())
+        if len(whole) > 1:
+            return path._replace(sure=False)
+        return path._replace(text=min(whole)) if whole and not re.search(SETTING, name) else path
+
+    @cached_property
+    def _by_name(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for item in self._items:
+            for start, end in mentions.names(item.text):
+                path = mentions.slashed(item.text[start:end])
+                if "/" in path and is_clean(path) and ".." not in path:
+                    found.setdefault(path.rpartition("/")[2], set()).add(path)
+        return found
 
 
 def _own(files: Files, item: Item) -> Iterator[Path]:
@@ -55,7 +85,7 @@ def _own(files: Files, item: Item) -> Iterator[Path]:
         sure = wanted == "changed" or (wanted == "placed" and bool(is_first or is_listed))
         if sure:
             is_open, last = False, end
-        if wanted != "cited" and (path := _in_project(files, text, (start, end), sure)):
+        if wanted != "cited" and (path := in_project(files, text, (start, end), sure)):
             yield Path(path[0], (item.start + start, item.start + end), sure and path[1])
 
 
@@ -67,82 +97,6 @@ def _intent(text: str, span: Span) -> Intent:
     wanted = intent(text, *span)
     is_used = wanted != "changed" and re.search(_USED, text[span[0] : span[1]])
     return "cited" if is_used else wanted
-
-
-def _in_project(files: Files, text: str, span: Span, sure: bool) -> tuple[str, bool] | None:
-    """The path from the project's root, and whether that much is certain."""
-    path = mentions.slashed(text[span[0] : span[1]])
-    if path.startswith(("~", "$")) or ".." in path.split("/") or "//" in path:
-        return None
-    if path[0] == "/" or path[1:2] == ":":
-        return _rebased(files, path, sure)
-    if "/" not in path:
-        return _in_folder(path, text, span[1])
-    is_pattern = re.search(r"[*<]|\{[^,]*\}|\}.*\{|XXX|NNN|YYYY|(?:^|/)\.git/", path)
-    return path, not is_pattern and path.count("/") < 32
-
-
-def _in_folder(name: str, text: str, end: int) -> tuple[str, bool] | None:
-    """A bare name may lie in a folder that the task names apart from it."""
-    if re.search(r"[*<{]", name):
-        return None
-    near = text[max(0, end - 300) : end + 300]
-    if "/" in near and (where := re.match(_WHERE, text[end : end + 300])):
-        if where[1].startswith(("~", "$")):
-            return None
-        inside = re.fullmatch(_FOLDER, where[1].removeprefix("./").rstrip("/.,") + "/")
-        is_file = mentions.names(where[1])
-        return (inside[1] + name, True) if inside and not is_file else (name, False)
-    # "Create the backend's .env.example" is not the frontend's.
-    is_one_of_many = re.search(_SETTING, name) and re.search(_APART, near)
-    is_apart = is_one_of_many or ("/" in near and re.search(_FOLDER, near))
-    return name, not is_apart and (name == "README.md" or not mentions.is_common(name))
-
-
-def _rebased(files: Files, path: str, sure: bool) -> tuple[str, bool] | None:
-    """An absolute path is the author's checkout, the project's root, a route or a system file."""
-    root = files.root.replace("\\", "/")
-    if within(path, root):
-        return path[len(root) + 1 :], ".git/" not in path
-    parts = path.split("/")[1:]
-    is_checkout = re.match(_MACHINE, path)
-    for cut in range(2, len(parts)) if is_checkout else range(len(parts) > 1):
-        if files.exists(parts[cut]):
-            return "/".join(parts[cut:]), False
-    is_source = sure and len(parts) > 1 and not re.match(_ELSEWHERE, path)
-    return ("/".join(parts), False) if is_checkout or is_source else None
-
-
-def _inherited(item: Item, previous: list[Path]) -> list[Path]:
-    if not previous or not (found := re.search(_SAME_FILE, item.text)):
-        return []
-    span = item.start + found.start(), item.start + found.end()
-    return [path._replace(span=span) for path in previous if path.sure][:1]
-
-
-def _by_ending(files: Files, paths: set[str]) -> dict[str, list[str]]:
-    """For each path that the plan gives in part, the longer ones that it may stand for."""
-    found: dict[str, list[str]] = {}
-    for path in sorted(paths):
-        ending = path
-        while ending := ending.partition("/")[2]:
-            if ending in paths:
-                found.setdefault(ending, []).append(path)
-    return {
-        ending: longer
-        for ending, longer in found.items()
-        if not mentions.is_common(ending) and not files.exists(ending)
-    }
-
-
-def _completed(path: Path, whole: dict[str, list[str]]) -> Path:
-    """A root package.json or src/app.ts may be new, so only a bare source file is surely short."""
-    longer = whole.get(path.text, [])
-    if not longer or "/" in path.text:
-        return path
-    if len(longer) > 1:
-        return path._replace(sure=False)
-    return path if re.search(_SETTING, path.text) else path._replace(text=longer[0])
 
 
 def _distinct(paths: list[Path]) -> list[Path]:

@@ -1,16 +1,19 @@
 """From the items of a checklist to the nodes of a plan."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from typing import cast
 
 from plangate.diagnostic import Fault, Place
-from plangate.formats.speckit import order, paths
+from plangate.formats.speckit import order
 from plangate.formats.speckit.checklist import Item
 from plangate.formats.speckit.layout import Checklist, Spots
 from plangate.formats.speckit.needs import Need, Needs
+from plangate.formats.speckit.paths import Written
 from plangate.plan import mentions
 from plangate.plan.graph import Graph
-from plangate.plan.model import Node
+from plangate.plan.model import Layout, Node
 from plangate.project.files import Files
 from plangate.syntax.text import join
 
@@ -18,7 +21,16 @@ Faults = dict[str, list[Fault]]
 
 
 class Task(Node):
-    __slots__ = ()
+    """Its files are read on first use."""
+
+    @cached_property
+    def scope(self) -> Sequence[str]:
+        return [path.text for path in cast(Checklist, self.layout).paths(self)]
+
+    @cached_property
+    def guessed(self) -> Collection[int]:
+        paths = cast(Checklist, self.layout).paths(self)
+        return {index for index, path in enumerate(paths) if not path.sure}
 
     def fingerprint(self) -> str:
         """`after` moves with progress. The plan's order and `details` say the same without it."""
@@ -31,26 +43,22 @@ def build(files: Files, path: str, found: Sequence[Item]) -> tuple[list[Node], F
     groups = order.steps(items)
     needs, ahead = order.stated(Needs(items, files.text(path)), items, groups)
     faults["dependency-cycle"] = list(_contradictions(items, needs, ahead, path))
-    written = paths.written(files, items)
-    scopes = [[each.text for each in own] for own in written]
-    after = order.implied(items, order.narrowed(groups, scopes, _needed(items, groups, needs)))
+    written = Written(files, items)
+    after = order.implied(items, order.narrowed(groups, written, _needed(items, groups, needs)))
     joined = {at for group in groups for at in group[1:]}
-    layout = Checklist()
+    layout = Checklist(written)
     for at, item in enumerate(items):
         title, _, description = item.text.replace("\r", "").partition("\n")
-        spans = {"scope": [p.span for p in written[at]], "depends_on": [n.span for n in needs[at]]}
-        layout.spots[item.id] = Spots(at, item, spans)
+        layout.spots[item.id] = Spots(at, item, [need.span for need in needs[at]])
         task = Task(
             item.id,
             path,
             layout,
             title=title.strip(),
             description=" ".join(description.split()),
-            scope=scopes[at],
             depends_on=[need.id for need in needs[at]],
             status="done" if item.done else "pending",
             after=after[at],
-            guessed={index for index, each in enumerate(written[at]) if not each.sure},
             details={"beside_previous": at in joined},
         )
         layout.nodes.append(task)
@@ -131,7 +139,7 @@ def _circles(
     names = [[need.id for need in own if need.plain] for own in needs]
     for at, need in ahead:
         names[at].append(need.id)
-    layout = Checklist()
+    layout = Layout({})
     pending = [(item, own) for item, own in zip(items, names, strict=True) if not item.done]
     graph = Graph([Node(item.id, "", layout, depends_on=own) for item, own in pending])
     circles = [graph.ids(sorted(knot)) for knot in graph.knots]

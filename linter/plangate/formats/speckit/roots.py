@@ -1,0 +1,71 @@
+"""From a name in the prose to a path from the project's root."""
+
+import re
+
+from plangate.diagnostic import Span
+from plangate.plan import mentions
+from plangate.plan.cues import ITEMS, PLACES, VERBS
+from plangate.project.files import Files, within
+
+_FOLDER = r"(?<![\w/.:-])(\.?\w[\w.-]*+/(?:[\w.()\[\]-]++/)*+)(?![\w*{<(\[]|\.\w)"
+_WHERE = r"`?(?: \w+)? (?:at|in|inside|under) `?([^\s`/]*+/[^\s`]*+)"
+SETTING = r"^\.|file$|config\.|\.(?:json|toml|ya?ml|txt|mod|md)$"  # each package may have its own
+_APART = (
+    r"(?i)\b(?:back-?end|front-?end|each|for (?:the )?[\w-]+ (?:service|package|app|module))\b|~/"
+)
+_ELSEWHERE = r"/(?:api|v\d+|\.well-known|dev|etc|opt|proc|tmp|usr|var)/|.*\.(?:json|xml|txt|html)$"
+_MACHINE = r"[A-Za-z]:/|/(?:Users|home|mnt|root|Volumes|workspaces?)/"
+
+
+def in_project(files: Files, text: str, span: Span, sure: bool) -> tuple[str, bool] | None:
+    """The path from the project's root, and whether that much is certain."""
+    path = mentions.slashed(text[span[0] : span[1]])
+    if path.startswith(("~", "$")) or ".." in path.split("/") or "//" in path:
+        return None
+    if path[0] == "/" or path[1:2] == ":":
+        return _rebased(files, path, sure)
+    if "/" not in path:
+        return _bare(files, path, text, span)
+    is_pattern = re.search(r"[*<]|\{[^,]*\}|\}.*\{|XXX|NNN|YYYY|(?:^|/)\.git/", path)
+    return path, not is_pattern and path.count("/") < 32
+
+
+def _bare(files: Files, name: str, text: str, span: Span) -> tuple[str, bool] | None:
+    """A name may lie in a folder, or in a part of the project, that the task names apart."""
+    before, after = text[max(0, span[0] - 300) : span[0]], text[span[1] : span[1] + 300]
+    where = re.match(_WHERE, after)
+    if re.search(r"[*<{]", name) or (where and where[1].startswith(("~", "$"))):
+        return None
+    if where:
+        inside = re.fullmatch(_FOLDER, where[1].removeprefix("./").rstrip("/.,") + "/")
+        return (
+            (inside[1] + name, True) if inside and not mentions.names(where[1]) else (name, False)
+        )
+    near = f"{before} {after}"
+    if re.search(SETTING, name) and re.search(_APART, near):
+        return name, False
+    if files.exists(name) and (name == "README.md" or not mentions.is_common(name)):
+        return name, True
+    is_one_of_many = re.search(SETTING, name) and _is_qualified(before, after)
+    return name, not (is_one_of_many or mentions.is_common(name) or re.search(_FOLDER, near))
+
+
+def _is_qualified(before: str, after: str) -> bool:
+    """As in "the worker Dockerfile" and "a Dockerfile for the worker"."""
+    word = re.search(r"(\w+) `?$", before[-30:])
+    is_plain = not word or any(word[1].lower() in kind for kind in (VERBS, PLACES, ITEMS))
+    return not is_plain or bool(re.match(r"`?(?: files?)? for ", after))
+
+
+def _rebased(files: Files, path: str, sure: bool) -> tuple[str, bool] | None:
+    """An absolute path is the author's checkout, the project's root, a route or a system file."""
+    root = files.root.replace("\\", "/")
+    if within(path, root):
+        return path[len(root) + 1 :], ".git/" not in path
+    parts = path.split("/")[1:]
+    is_checkout = re.match(_MACHINE, path)
+    for cut in range(2, len(parts)) if is_checkout else range(len(parts) > 1):
+        if files.exists(parts[cut]):
+            return "/".join(parts[cut:]), False
+    is_source = sure and len(parts) > 1 and not re.match(_ELSEWHERE, path)
+    return ("/".join(parts), False) if is_checkout or is_source else None
