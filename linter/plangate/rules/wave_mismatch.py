@@ -9,7 +9,7 @@ Where a late wave is all that orders a task, it adds the wave before to its depe
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from plangate.diagnostic import Edit, Fault, Fix
 from plangate.plan.context import Context
@@ -20,6 +20,8 @@ _MOST_EDGES = 16  # for one task; more than this is for its author to choose amo
 
 
 def check(context: Context) -> Iterator[Fault]:
+    if _is_exact(context.nodes):
+        return
     raised = _Waves(context, lower=False)
     early = [(node, need) for node in raised.nodes if (need := raised.not_before(node))]
     for node, need in early:
@@ -32,6 +34,15 @@ def check(context: Context) -> Iterator[Fault]:
         waves = raised if early else _Waves(context, lower=True)
         yield from (_late(node, waves, fixable=not early) for node in late)
     yield from _unordered(context, raised)
+
+
+def _is_exact(nodes: Sequence[Node]) -> bool:
+    """The usual case, at a fraction of the cost: each wave is one more than its dependencies'."""
+    waves = {node.id: node.wave for node in nodes}
+    return all(
+        node.wave == 1 + max([0, *[waves.get(name) or 0 for name in node.depends_on]])
+        for node in nodes
+    )
 
 
 class _Waves:
@@ -47,6 +58,7 @@ class _Waves:
         self._moved: dict[str, list[Node]] = {}  # under the task whose fix moves them
         for node in (graph.nodes[vertex] for wave in graph.waves for vertex in wave):
             self._settle(node, lower)
+            self._pending[node.id] = node
         self.nodes = [n for n in graph.nodes if n.wave is not None and n.id in self._pending]
 
     def not_before(self, node: Node) -> Node | None:
@@ -78,11 +90,11 @@ class _Waves:
 
     def _needs(self, node: Node) -> list[Node]:
         needs = map(self._pending.get, node.depends_on)
-        return [need for need in needs if need and need.kind == node.kind and need.id in self.of]
+        others = (need for need in needs if need and need is not node)
+        return [need for need in others if need.kind == node.kind and need.id in self.of]
 
     def _settle(self, node: Node, lower: bool) -> None:
         needs = self._needs(node)
-        self._pending[node.id] = node
         if node.wave is None:
             return
         least = max([self.of[need.id] + 1 for need in needs], default=0)

@@ -1,30 +1,34 @@
 """What a plan says below its front matter, in XML-like tags that are not always well formed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from plangate.diagnostic import Span
 
 Piece = tuple[str, int]  # text as it is written, and its offset
 
+_TASK_HEAD = 2000  # how far before a path its task's name may stand
 _BULLET = r"\n[ \t]*+(?:[-*]|\d{1,3}[.)])[ \t]++(?:\[[ xX]\][ \t]++)?"
 _ENTRY = r"(?:[^,;\n({]++|\([^()\n]*+\)|\{[^{}\n]*+\}|[({])++"
 _PATH = r"(?:[-*]\s++)?`?((?:[\w.@+$~*/\\\[\]-]|\([\w.-]++\)(?=/)|\{[\w.,/-]++\})++)`?(\s.*+)?"
 _NOT_WRITTEN = r"(?i)\b(?:read|reference|verif|no (?:change|edit|modif)|unchanged|inspect|review)"
-_ONLY_LOOKS = (
-    r"(?i)type=.checkpoint|(?:verification|validation|review|audit|check)\s*+</name>"
-    r"|<name>\s*+(?:task[\s\w.]{0,8}[:.—–-]\s*+)?(?:(?:final|full|manual|human)\W)?"
-    r"(?:verif|validat|review|audit|check|confirm|inspect|read|run|analy|investigat|research|smoke)"
+_NAMED = r"(?i)<name>\s*+(?:task[\s\w.]{0,8}[:.—–-]\s*+)?(?:re-?|final |full |manual )?"
+_ONLY_LOOKS = _NAMED + r"(?:verify|run|confirm|audit)\s|type=.checkpoint:(?:human-verify|decision)"
+_MAY_ONLY_LOOK = (
+    _NAMED + r"(?:validate|review|check|inspect|read|analy[sz]e|investigate|research|smoke)\b"
+    r"|type=.checkpoint|(?:verification|validation|review|audit|check)\s*+</name>"
 )
 
 
-def tagged(text: str, start: int, name: str) -> Iterator[Span]:
+def tagged(text: str, start: int, name: str) -> list[Span]:
     """The inside of each such element. A tag that prose only mentions has no end of its own."""
     opening, closing = f"<{name}>", f"</{name}>"
+    found = []
     while (end := text.find(closing, start)) >= 0:
         if (at := text.rfind(opening, start, end)) >= 0:
-            yield at + len(opening), end
-        start = end + len(closing)
+            found.append((at + len(opening), end))
+        start = end + 1
+    return found
 
 
 def objective(text: str, start: int) -> Piece:
@@ -41,7 +45,7 @@ def criteria(text: str, start: int) -> list[Piece]:
     for name in ("acceptance_criteria", "done"):
         for begin, end in tagged(text, start, name):
             inside = text[begin:end]
-            parts = re.split(_BULLET, inside) if "\n" in inside else [inside]
+            parts = re.split(_BULLET, inside) if "\n" in inside else (inside,)
             for part in map(str.strip, parts):
                 begin = text.find(part, begin)
                 # A line that ends in a colon only introduces the bullets.
@@ -52,11 +56,13 @@ def criteria(text: str, start: int) -> list[Piece]:
 
 
 def files(text: str, start: int, declared: Sequence[str]) -> list[Piece]:
-    """The paths in the tasks' `<files>` that the front matter lacks."""
+    """The paths in the tasks' `<files>` that the front matter lacks, less those only looked at."""
     known = set(declared)
     found = []
     for begin, end in tagged(text, start, "files"):
         if known.issuperset(text[begin:end].replace(",", " ").split()):
+            continue
+        if re.search(_ONLY_LOOKS, _task_head(text, begin)):
             continue
         for entry in re.compile(_ENTRY).finditer(text, begin, end):
             path = _path(entry[0].strip())
@@ -69,15 +75,19 @@ def files(text: str, start: int, declared: Sequence[str]) -> list[Piece]:
 def is_written(text: str, piece: Piece) -> bool:
     """Whether a path of `<files>` is plainly one file that its task changes."""
     path, at = piece
-    task = text[max(text.rfind("<task ", 0, at), text.rfind("<task>", 0, at), at - 600, 0) : at]
+    task = _task_head(text, at)
     is_file = re.fullmatch(r"(?!\.\./|\.planning/)[^*]*\.\w++", path)
-    return bool(is_file) and "<name>" in task and not re.search(_ONLY_LOOKS, task)
+    return bool(is_file) and "<name>" in task and not re.search(_MAY_ONLY_LOOK, task)
+
+
+def _task_head(text: str, at: int) -> str:
+    return text[max(0, at - _TASK_HEAD) : at].rpartition("<task")[2]
 
 
 def _path(entry: str) -> str:
     """Nothing for prose, for a file that is only read, and for a path that is not the project's."""
     found = re.fullmatch(_PATH, entry)
-    if not found or not re.search(r"/.|\.[A-Za-z]|^[A-Z]\w+file$", found[1]):
+    if not found or not re.search(r"\w/|/.|\.[A-Za-z]|^[A-Z]\w+file$", found[1]):
         return ""
     note = (found[2] or "").strip()
     if note and (note[0] not in "([-–—#" or re.search(_NOT_WRITTEN, note)):

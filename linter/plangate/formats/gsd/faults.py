@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from plangate.diagnostic import Fault, Fix, Place
+from plangate.diagnostic import Fault, Fix, Place, Span
 from plangate.formats.gsd.frontmatter import FrontMatter
 from plangate.formats.gsd.references import NOTE, Meaning
 from plangate.plan.model import Node
@@ -35,11 +35,19 @@ def of_dependency(
         yield "unknown-dependency", fault("which is no plan of this project", help)
 
 
-def unseen(node: Node, front: FrontMatter) -> Fault:
-    if front.closed:
-        why, help = "does not start the file", "move it to the first line"
+def unseen(node: Node, front: FrontMatter) -> Fault | None:
+    """Front matter that GSD passes over, so that the plan starts in the first wave."""
+    if not front.start:
+        return None
+    opening = front.text.rfind("---", 0, front.start)
+    at: Span | None = opening, opening + 3
+    if not front.closed:
+        why, help = "is never closed, so GSD", "end it with a line of ---"
+    elif opening:
+        why, help = "does not start the file, so GSD", "move it to the first line"
+    elif any(node.depends_on) and (at := front.broken()):
+        why, help = "is not valid YAML, so current GSD", "put this whole value in single quotes"
     else:
-        why, help = "is never closed", "end it with a line of ---"
-    message = f"{node.id}: the front matter {why}, so GSD reads none of it"
-    start = front.text.rfind("---", 0, front.start)
-    return Fault(message, help, Place(node.path, span=(start, start + 3)), [node.id])
+        return None
+    message = f"{node.id}: the front matter {why} reads none of it, depends_on included"
+    return Fault(message, help, Place(node.path, span=at), [node.id])

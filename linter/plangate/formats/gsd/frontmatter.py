@@ -4,6 +4,7 @@ GSD runs plans whose front matter is not valid YAML, and a YAML parser costs mil
 """
 
 import re
+from functools import cached_property
 
 from plangate.diagnostic import Span
 
@@ -12,15 +13,23 @@ _QUOTED = r""""[^"\\]*+(?:\\.[^"\\]*+)*+"|'[^']*+(?:''[^']*+)*+'"""
 _BARE = r"(?:[^,\[\]{\r\n#]++|(?<=\S)#|\[\[[^\[\]\n]*+\]\]|\[[^\[\]\n]*+\]|\{[^{}\n]*+\}|\{)++"
 _FLOW_ITEM = rf"(?:[\s,]++|#[^\n]*+)*+(?:(?P<item>(?:{_QUOTED})(?=\s*+[,\]#])|{_BARE})|\]|\Z)"
 _KEY = re.compile(r"\n([\w-]++):")
-_BLOCK_ITEM = re.compile(r"\n([ \t]*+)-[ \t]++(?P<item>.*+(?:\n\1[ \t]++(?![-#]\s).*+)*+)")
-_VALUE = re.compile(r"(?:\s++|#.*+)*+(?P<item>.*+)")
+_BLOCK_ITEM = r"\n([ \t]*+)-[ \t]++(?P<item>.*+(?:\n\1[ \t]++(?![-#]\s).*+)*+)"
+_VALUE = r"(?:\s++|#.*+)*+(?P<item>.*+)"
+# It ends at the next line that is no deeper, and is no item or comment.
+_TRUTHS = re.compile(r"\n( ++)truths:(.*+(?:\n(?:\1[ -]|[ \r]*+(?=[#\n])).*+)*+)")
+_ALL_QUOTED = re.compile(r'(?:\s*+[-,\[]\s*+"[^"\\\n]*+")*+\s*+\[?\]?\s*+').fullmatch
+_ALL_WORDS = re.compile(r"""(?:\s++- [^\s"'#~]++)++\s*+""").fullmatch
+# The ways in which real plans break YAML: a pattern's backslash inside double quotes, text after
+# a closing quote or bracket, and a leading symbol.
+_BROKEN = re.compile(
+    r"""\n[ \t]*+(?:- ++(?:[\w-]++: ++)?+|[\w-]++: ++)([`@]|\[[^\]\["'\n]*+\] *+[^\s#:,]"""
+    r"""|"(?:[^"\\]++|\\[\s0abtnvfre"/\\N_LPxuU])*+(?:\\.|" *+[^\s#:,\]}]))"""
+)
 _NULLS = ("", "~", "null", "Null", "NULL")
 
 
 class FrontMatter:
-    """A region is the text after a key's colon, up to the next key."""
-
-    __slots__ = ("closed", "end", "regions", "start", "text")
+    """A field is the text from a key's colon to the next key, and a region is where it stands."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -28,44 +37,61 @@ class FrontMatter:
         self.end = text.find("\n---", self.start) if self.start else 0
         self.closed = self.end >= 0
         if not self.closed:
-            body = re.compile(r"\n<|\Z").search(text, self.start)
-            self.end = body.start() if body else len(text)
-        self.regions: dict[str, Span] = {}
-        end = self.end
-        for key in reversed(list(_KEY.finditer(text, self.start, end))):
-            self.regions.setdefault(key[1], (key.end(), end))
-            end = key.start()
+            body = text.find("\n<", self.start)
+            self.end = body if body >= 0 else len(text)
+        parts = _KEY.split(text[self.start : self.end])
+        self.fields = dict(zip(parts[1::2], parts[2::2], strict=True))
+        if truths := _TRUTHS.search(self.fields.get("must_haves", "")):
+            self.fields["truths"] = truths[2]
 
-    def first(self, key: str) -> re.Match[str] | None:
-        """The first line of a key's value, which shows how the rest is written."""
-        region = self.regions.get(key)
-        return _VALUE.match(self.text, *region) if region else None
+    @cached_property
+    def regions(self) -> dict[str, Span]:
+        keys = list(_KEY.finditer(self.text, self.start, self.end))
+        ends = [*(key.start() for key in keys[1:]), self.end]
+        regions = {key[1]: (key.end(), end) for key, end in zip(keys, ends, strict=False)}
+        if truths := _TRUTHS.search(self.text, *regions.get("must_haves", (0, 0))):
+            regions["truths"] = truths.span(2)
+        return regions
 
     def scalar(self, key: str) -> str:
+        field = self.fields.get(key, "").strip()
+        if not field or field.isalnum():
+            return field
         first = self.first(key)
         return value(first["item"]) if first else ""
 
     def values(self, key: str) -> list[str]:
+        field = self.fields.get(key, "")
+        # Nearly every list is in one of these two shapes, which need no positions to read.
+        if _ALL_QUOTED(field):
+            return field.split('"')[1::2]
+        if _ALL_WORDS(field):
+            return field.split()[1::2]
         return [value(item["item"]) for item in self.items(key)]
+
+    def first(self, key: str) -> re.Match[str] | None:
+        """The first line of a key's value, which shows how the rest is written."""
+        return (
+            re.compile(_VALUE).match(self.text, *self.regions[key]) if key in self.fields else None
+        )
 
     def items(self, key: str) -> list[re.Match[str]]:
         """A list in either style. A single value counts as a list of one."""
         first = self.first(key)
-        if not first or first["item"].startswith("[]"):
+        if not first:
             return []
         if first["item"].startswith("["):
             return _flow(self.text, first.start("item") + 1, first.endpos)
         if first["item"].startswith("-"):
-            return list(_BLOCK_ITEM.finditer(self.text, first.pos, first.endpos))
+            return list(re.compile(_BLOCK_ITEM).finditer(self.text, first.pos, first.endpos))
         return [first] if value(first["item"]) else []
 
-    def nest(self, outer: str, key: str) -> None:
-        """Makes a key below another readable as if it were at the top."""
-        if region := self.regions.get(outer):
-            # Its region ends at the next line that is no deeper and no item of a list.
-            pattern = rf"\n([ \t]++){key}:(.*+(?:\n(?:\1[ \t-]|[ \t\r]*+(?:#|(?=\n))).*+)*+)"
-            if found := re.compile(pattern).search(self.text, *region):
-                self.regions[key] = found.span(2)
+    def broken(self) -> Span | None:
+        """A spot that is certainly not YAML. In a block of literal text, anything goes."""
+        found = _BROKEN.search(self.text, self.start, self.end)
+        if not found or re.search(r"[:-] [|>][+-]?\s", self.text[: found.start()]):
+            return None
+        return found.end() - min(2, len(found[1])), found.end()
 
 
 def value(written: str) -> str:

@@ -1,8 +1,8 @@
 """Where each field stands in a PLAN.md, and how to splice its `depends_on`."""
 
 import re
-from collections.abc import Collection, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Sequence
+from functools import cache, cached_property
 
 from plangate.diagnostic import Edit, Place, Span
 from plangate.formats.gsd import body
@@ -25,7 +25,6 @@ class PlanFile(Layout):
         return body.objective(self.text, self.front.end)[0]
 
     def criteria(self) -> list[str]:
-        self.front.nest("must_haves", "truths")
         tasks = [text for text, _ in body.criteria(self.text, self.front.end)]
         return self.front.values("truths") + tasks
 
@@ -35,15 +34,13 @@ class PlanFile(Layout):
         if not (others := body.files(self.text, self.front.end, declared)):
             return declared, ()
         # Plans from before waves were run one at a time.
-        waved = "wave" in self.front.regions
+        waved = "wave" in self.front.fields
         numbered = enumerate(others, len(declared))
         guessed = {i for i, piece in numbered if not (waved and body.is_written(self.text, piece))}
         return declared + [path for path, _ in others], guessed
 
     def place(self, node: Node, field: str, index: int | None) -> Place:
-        spans = self._spans.get(field)
-        if spans is None:
-            spans = self._spans[field] = self._find(field)
+        spans = self._spans(field)
         first_line = 0, len(self.text[:200].partition("\n")[0].rstrip())
         return Place(node.path, span=spans[index or 0] if spans else first_line)
 
@@ -61,18 +58,18 @@ class PlanFile(Layout):
     def change(self, node: Node, field: str, index: int, value: str | None) -> list[Edit]:
         if field != "depends_on":
             return []
-        spans = [span(item) for item in self.front.items(field)]
+        spans = self._spans(field)
         if value is None:
             return [_splice(node, *edit) for edit in self._removing(spans, index)]
         return [_splice(node, spans[index], self._written(value, spans[index]))]
 
     @cached_property
-    def _spans(self) -> dict[str, list[Span]]:
-        return {}
+    def _spans(self) -> Callable[[str], list[Span]]:
+        return cache(self._find)
 
     def _declared(self) -> list[str]:
         front = self.front
-        paths = [path for key in _SCOPE_KEYS if key in front.regions for path in front.values(key)]
+        paths = [path for key in _SCOPE_KEYS if key in front.fields for path in front.values(key)]
         return [path if "." in path and " " not in path else _path(path) for path in paths]
 
     def _find(self, field: str) -> list[Span]:

@@ -88,8 +88,7 @@ class Phase:
         return not ("\nstatus:" in text and _is(FrontMatter(text), "blocked"))
 
     def _node(self, name: str, file: PlanFile) -> Node:
-        path, front = f"{self._path}/{self._names[name]}", file.front
-        written = front.values("depends_on")
+        written = file.front.values("depends_on")
         meanings = {
             index: self._references.meaning(text, name)
             for index, text in enumerate(written)
@@ -98,35 +97,24 @@ class Phase:
         needs = written.copy()
         for index, meaning in meanings.items():
             needs[index] = self._needed(meaning, written[index])
-        kind = gaps.GAP if front.scalar("gap_closure").lower() == "true" else ""
-        wave = self._waves[name]
-        node: Node
-        if self._is_done(name):
-            node = _Finished(
-                name, path, file, depends_on=needs, status="done", kind=kind, wave=wave
-            )
-        else:
-            scope, guessed = file.scope()
-            title, criteria = file.title(), file.criteria()
-            node = Node(
-                name,
-                path,
-                file,
-                title,
-                "",
-                criteria,
-                scope,
-                needs,
-                kind=kind,
-                wave=wave,
-                guessed=guessed,
-            )
+        node = self._build(name, file, needs)
         for index, meaning in meanings.items():
             for rule, fault in faults.of_dependency(node, index, written[index], meaning):
                 self.faults[rule].append(fault)
-        if front.start and not (front.closed and file.text.startswith("---")):
-            self.faults["host-incompatible"].append(faults.unseen(node, front))
+        if unseen := faults.unseen(node, file.front):
+            self.faults["host-incompatible"].append(unseen)
         return node
+
+    def _build(self, name: str, file: PlanFile, needs: list[str]) -> Node:
+        path, wave = f"{self._path}/{self._names[name]}", self._waves[name]
+        kind = gaps.GAP if file.front.scalar("gap_closure").lower() == "true" else ""
+        if self._summaries and self._is_done(name):
+            return _Finished(
+                name, path, file, depends_on=needs, status="done", kind=kind, wave=wave
+            )
+        scope, guessed = file.scope()
+        said = file.title(), "", file.criteria(), scope, needs
+        return Node(name, path, file, *said, kind=kind, wave=wave, guessed=guessed)
 
     def _needed(self, meaning: Meaning, written: str) -> str:
         if meaning.kind == "missing":
@@ -143,13 +131,13 @@ def _by_other_names(summaries: dict[str, str], path: str) -> dict[str, str]:
         if name.startswith(prefix):
             number = name.removeprefix(prefix)
             found[number] = found[f"{prefix.partition('-')[0]}-{number}"] = file
-        elif name.count("-") > 1:
-            found[folders.canonical(name)] = file
+        elif name.count("-") > 1 or name.endswith("-PLAN"):
+            found[folders.canonical(name.removesuffix("-PLAN"))] = file
     return found
 
 
 def _is(front: FrontMatter, status: str) -> bool:
-    return "status" in front.regions and front.scalar("status").lower() == status
+    return "status" in front.fields and front.scalar("status").lower() == status
 
 
 def _wave(front: FrontMatter) -> int | None:

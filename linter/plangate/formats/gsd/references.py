@@ -51,7 +51,9 @@ class References:
             return _OUTSIDE
         if "," in text:
             kinds = {self.meaning(part, own).kind for part in text.split(",")}
-            return _OUTSIDE if kinds == {"outside"} else Meaning("missing")
+            if kinds & {"plan", "short", "missing"}:
+                return Meaning("missing")
+            return Meaning("doubtful") if "doubtful" in kinds else _OUTSIDE
         numbers = _numbers(text)
         if not numbers:
             return _OUTSIDE if "phase" in text else Meaning("doubtful")
@@ -64,11 +66,13 @@ class References:
             return self._several((phase, plan))
         sibling = self._by_number.get(number, "")
         is_bare = bool(re.fullmatch(r"[\d.]++[a-z]?", text))
-        if "phase" in text or (self._is_earlier(number) and not self._precedes(sibling, own)):
-            shadowed = sibling and folders.canonical(sibling).rpartition("-")[2] == text
-            return Meaning("shadowed", sibling) if shadowed else _OUTSIDE
+        gsd_takes_it = bool(sibling) and folders.canonical(sibling).rpartition("-")[2] == text
+        if "phase" in text or self._is_a_phase(number, sibling, own, gsd_takes_it):
+            return Meaning("shadowed", sibling) if gsd_takes_it else _OUTSIDE
+        if is_bare and sibling:
+            return Meaning("short", sibling)
         if is_bare:
-            return Meaning("short", sibling) if sibling else Meaning("missing")
+            return _OUTSIDE if number in folders.index(self._files).phases else Meaning("missing")
         return _OUTSIDE if self._is_earlier(number) else Meaning("doubtful", sibling)
 
     def _several(self, numbers: tuple[str, ...]) -> Meaning:
@@ -84,11 +88,17 @@ class References:
     def _is_earlier(self, phase: str) -> bool:
         return natural(phase) < natural(self._phase)
 
-    def _precedes(self, sibling: str, own: str) -> bool:
-        theirs, ours = self._waves.get(sibling), self._waves[own]
-        if theirs is None or ours is None or theirs == ours:
-            return bool(sibling) and natural(sibling) < natural(own)
-        return theirs < ours
+    def _is_a_phase(self, number: str, sibling: str, own: str, gsd_takes_it: bool) -> bool:
+        """In phase 03, `2` may be phase 02 or plan 03-02. The order of the plans tells which."""
+        if not sibling or not self._is_earlier(number):
+            return self._is_earlier(number)
+        theirs, ours = self._waves[sibling], self._waves[own]
+        has_waves = theirs is not None and ours is not None
+        if has_waves and (theirs or 0) < (ours or 0):
+            return False
+        if natural(sibling) >= natural(own):
+            return True
+        return has_waves and not gsd_takes_it and number in folders.index(self._files).phases
 
     @cached_property
     def _accepted(self) -> dict[str, str]:

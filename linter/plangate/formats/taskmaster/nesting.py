@@ -11,12 +11,16 @@ _FAN = 16  # with more subtasks and more dependencies than this, not every pair 
 def ordered(families: Sequence[Sequence[Node]]) -> list[Node]:
     """Each family is a task and then its subtasks."""
     circling = _on_cycles(families)
-    nodes = []
+    nodes: list[Node] = []
+    seen: set[str] = set()
     for parent, *subtasks in families:
         own = [subtask.id for subtask in subtasks]
+        if parent.id in seen:  # one fault, and not one more for each subtask
+            subtasks = [subtask for subtask in subtasks if subtask.id not in seen]
+        seen.update([parent.id], own)
         nodes.append(parent._replace(after=own) if own else parent)
         # A cycle of tasks is one fault, not one more for each way through their subtasks.
-        if own and parent.depends_on and parent.id not in circling:
+        if subtasks and parent.depends_on and parent.id not in circling:
             inside = {parent.id, *own}
             subtasks = _behind([n for n in parent.depends_on if n not in inside], subtasks)
         nodes += subtasks

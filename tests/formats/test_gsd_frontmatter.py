@@ -1,0 +1,95 @@
+"""The line reader gives what a YAML parser gives, and survives what a parser would refuse."""
+
+from random import Random
+
+import pytest
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from plangate.formats.gsd.frontmatter import FrontMatter, value
+from tests.formats.gsd_plans import PHASE, plan, task
+
+
+def parsed(front: FrontMatter):
+    """With every scalar as text."""
+    return YAML(typ="base").load(front.text[front.start : front.end] + "\n")
+
+
+def listed(data) -> list:
+    items = data if isinstance(data, list) else [data] if data else []
+    return [" ".join(item.split()) if isinstance(item, str) else item for item in items]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "",
+        " []",
+        " [ ]  # none",
+        " 03-01",
+        ' "03-01"  # why',
+        " [01, 22.10, 'it''s', \"a, b\",]",
+        ' ["a#b", c#d] # [e]',
+        ' [\n  "a",  # first\n  b\n]',
+        "\n  [a, b]",
+        "\n- a\n- b",
+        "\n  # a note\n  - a # why\n\n  # - no\n  -   'b'",
+        '\n  - "say \\"hi\\""\n  - app/[id]/page.tsx',
+        "\n  - one that\n    goes on\n  - >-\n    folded #1\n    text\n  - last",
+    ],
+)
+def test_lists_agree_with_yaml(written):
+    front = FrontMatter(f"---\nwave: 1\nkey:{written}\nnext: x\n---\n")
+    assert front.values("key") == listed(parsed(front)["key"])
+
+
+def test_paths_that_yaml_would_break_up_stay_whole():
+    front = FrontMatter('---\nkey: [app/[id]/[[...p]].tsx, src/{a,b}.ts, "src\\new.ts"]\n---\n')
+    assert front.values("key") == ["app/[id]/[[...p]].tsx", "src/{a,b}.ts", "src\\new.ts"]
+
+
+def test_real_plans_agree_with_yaml(shared):
+    compared = 0
+    for file in shared.glob("corpus/gsd/*/.planning/**/*PLAN.md"):
+        front = FrontMatter(file.read_bytes().decode())
+        if not (front.start and front.closed):
+            continue
+        try:
+            data = parsed(front)
+        except YAMLError:
+            assert front.broken(), file
+            continue
+        assert not front.broken(), file
+        if isinstance(data.get("must_haves"), dict):
+            data["truths"] = data["must_haves"].get("truths")
+        assert front.scalar("wave") == data.get("wave", ""), file
+        for key in ("depends_on", "files_modified", "truths"):
+            ours = front.values(key)
+            assert ours == [value(item["item"]) for item in front.items(key)], file
+            # To YAML, a sentence with a colon in it is a mapping.
+            pairs = zip(listed(ours), listed(data.get(key)), strict=True)
+            assert all(a == b or isinstance(b, dict) for a, b in pairs), (file, key)
+        compared += bool(data)
+    assert compared > 300
+
+
+def test_damaged_plans_never_crash_a_check_or_a_fix(project):
+    from plangate.engine import fix
+
+    random = Random(8)
+    more = 'must_haves:\n  truths:\n    - "It works correctly"'
+    plan(project, "03-01", files=["a.py"])
+    sound = [
+        plan(project, "03-02", 1, needs, ["a.py"], more, task("Add", "b.py")).read_text()
+        for needs in ('["03-02", 7]', "\n  - 03-02\n  - 02-01", "[1]", "03-02", None)
+    ]
+    for _ in range(400):
+        text = random.choice(sound)
+        for _ in range(random.randint(1, 3)):
+            at = random.randrange(min(len(text), 130))
+            piece = random.choice([*"\"'[]{}#:,-\n\r\t ²", "", "\n---"])
+            text = text[:at] + piece + text[at + random.randrange(6) :]
+        project.write(f"{PHASE}/03-02-PLAN.md", text)
+        mended = fix.mend(str(project.root), "gate")
+        assert mended.before.to_dict()["plans"]
+        assert not any(each.fixable for each in mended.after.findings), text
