@@ -40,5 +40,8 @@ def fenced(graph: Graph, marked: Collection[str] = ()) -> list[str]:
 
 
 def label(text: str) -> str:
+    # Once decoded, these would still be a line break, a formula, an icon or one of Mermaid's own
+    # placeholders. A space of no width parts them.
+    text = re.sub(r"\\(?=n)|\$(?=\$)|:(?=fa-)|ﬂ(?=°)|¶(?=ß)", "\\g<0>\u200b", printable(text))
     # Mermaid reads `direction LR` even inside quotes, so that word's space is coded too.
-    return re.sub(r"[^\w ,./-]|_|(?<=direction) ", lambda c: f"#{ord(c[0])};", printable(text))
+    return re.sub(r"[^\w ,./-]|_|(?<=direction) ", lambda c: f"#{ord(c[0])};", text)

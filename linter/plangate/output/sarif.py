@@ -48,7 +48,6 @@ def _rule(rule: Rule) -> dict[str, Any]:
     opening = " ".join(" ".join(rule.page.split("\n\n")[:2]).split())
     return {
         "id": rule.name,
-        "name": rule.name.title().replace("-", ""),
         "shortDescription": {"text": _literal(rule.summary)},
         "fullDescription": {"text": _literal(opening)[:_DESCRIPTION]},
         "help": {"text": _literal(rule.page), "markdown": _literal(rule.page)},
