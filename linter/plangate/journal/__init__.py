@@ -24,9 +24,9 @@ class Journal:
         self._name = f"{folder(plan)}/journal.jsonl"
         self._path = f"{root}/{self._name}"
 
-    def append(self, event: str, **fields: object) -> None:
+    def append(self, record: Record) -> None:
         """One write, so threads do not mix. The line end leads, to close a torn record."""
-        record = {"version": VERSION, "event": event, "time": round(time.time(), 3), **fields}
+        record = {"version": VERSION, "time": round(time.time(), 3), **record}
         with open(self._path, "ab", buffering=0) as file:
             file.write(f"\n{json.dumps(record)}".encode())
 

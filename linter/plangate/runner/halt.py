@@ -15,9 +15,11 @@ class Halt:
         self.now = False  # what is running is ended too
         self.impatient = False  # after a second signal, with no grace period
         self.signal = 0
+        self.error = False  # the reason is a fault of the setup, and no verdict
 
-    def request(self, reason: str, *, now: bool = False) -> None:
-        self.reason = self.reason or reason
+    def request(self, reason: str, *, now: bool = False, error: bool = False) -> None:
+        if not self.reason:
+            self.reason, self.error = reason, error
         self.now |= now
 
     @contextmanager

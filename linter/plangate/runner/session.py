@@ -33,9 +33,11 @@ class Session:
         self._mark = digest([root, plan.noun]) + "."
         self.processes = Processes(root, self._mark, grace, self.halt, self._started)
 
-    def record(self, event: str, node: Node | None = None, **fields: object) -> None:
+    def record(self, event: str, node: Node | None = None, **fields: object) -> journal.Record:
         about = {"id": node.id, "definition": node.fingerprint()} if node else {}
-        self._in_folder(lambda: self.journal.append(event, run=self.number, **about, **fields))
+        record = {"event": event, "run": self.number, **about, **fields}
+        self._in_folder(lambda: self.journal.append(record))
+        return record
 
     def file(self, node: Node, name: str) -> str:
         """The path for one of a node's files in this run, such as `1.worker.log`."""

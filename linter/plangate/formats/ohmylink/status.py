@@ -1,0 +1,109 @@
+"""What a run tells Oh-My-Link about a task, and what it hears back from a worker."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from glob import escape, glob
+from typing import Any
+
+from plangate.diagnostic import Edit, Place, Unreadable
+from plangate.formats.ohmylink.tasks import Reader
+from plangate.plan.model import Node
+from plangate.project.files import Files, write
+from plangate.syntax import json_text
+from plangate.syntax.values import text_of
+
+FOLDER = ".oh-my-link"
+# Without this, Oh-My-Link's prompt hook takes ordinary words in a brief for commands.
+VARIABLES = {"OML_TEAM_WORKER": "1"}
+# Oh-My-Link's own limits: it breaks a lock that is this old, or that it has waited this long for.
+_STALE, _PATIENCE = 30, 10
+_FAILED = ("failed", "fail", "failure", "error", "blocked")
+
+
+def mirror(root: str, node: Node, status: str, report: str = "") -> bool:
+    """Writes a status and keeps every other byte. Raises `Unreadable` or `OSError`.
+
+    False if the file has come to ask for other work. That work is pending, and is left so.
+    """
+    with _mutex(f"{root}/{node.path}"):
+        for _ in range(5):  # workers and editors write without the lock
+            files = Files(root, {})
+            data = _object(files, node.path)
+            same = _definition(files, node) == node.fingerprint()
+            fields = _fields(data, status, report) if same else {"status": "pending"}
+            edits = [Edit("set", Place(node.path, (key,)), value) for key, value in fields.items()]
+            if encoded := files.encoded(node.path, files.document(node.path).edited(edits)):
+                write(_target(files.absolute(node.path)), encoded)
+                return same
+    raise Unreadable("keeps changing", "stop whatever else writes to it")
+
+
+def result_path(node: Node) -> str:
+    return f"{node.path[:-5]}.result.json"
+
+
+def result(root: str, node: Node) -> tuple[bool, str]:
+    """Whether the worker's result file says failed, and its summary. Raises `Unreadable`."""
+    data = _object(Files(root, {}), result_path(node))
+    texts = (text_of(data.get(key)) for key in ("summary", "completion_report", "error", "reason"))
+    return text_of(data.get("status")).strip().lower() in _FAILED, next(filter(None, texts), "")
+
+
+def _object(files: Files, path: str) -> dict[str, Any]:
+    data, _ = json_text.parse(files.text(path))
+    if not isinstance(data, dict):
+        raise Unreadable("is not a JSON object", "restore it")
+    return data
+
+
+def _definition(files: Files, node: Node) -> str:
+    reader = Reader(files)
+    reader.read(node.path, node.id)
+    return reader.nodes[0].fingerprint()
+
+
+def _fields(data: dict[str, Any], status: str, report: str) -> dict[str, str]:
+    """A report that a worker or a person wrote is kept."""
+    now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    fields = {"status": status}
+    if status == "in_progress" and not data.get("claimed_at"):
+        fields["claimed_at"] = now
+    if status in ("done", "failed"):
+        fields["completed_at"] = now
+    written = data.get("completion_report")
+    if report and (not written or text_of(written).startswith("plangate: ")):
+        fields["completion_report"] = f"plangate: {report}"
+    return fields
+
+
+def _target(path: str) -> str:
+    return os.path.realpath(path) if os.path.islink(path) else path
+
+
+@contextmanager
+def _mutex(path: str) -> Iterator[None]:
+    mutex, deadline = f"{path}.mutex", time.time() + _PATIENCE
+    while True:
+        try:
+            os.mkdir(mutex)
+            break
+        except FileExistsError:
+            with suppress(FileNotFoundError):
+                if time.time() > min(deadline, os.lstat(mutex).st_mtime + _STALE):
+                    _break(path, mutex)
+            time.sleep(0.005)
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            os.rmdir(mutex)
+
+
+def _break(path: str, mutex: str) -> None:
+    """Its holder died, perhaps with a temporary file half written."""
+    for leftover in glob(f"{escape(path)}.tmp.[0-9]*"):
+        os.unlink(leftover)
+    os.rmdir(mutex)

@@ -1,0 +1,147 @@
+"""One attempt at one task, and the proof that "done" needs."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from plangate.diagnostic import Unreadable
+from plangate.journal.history import History
+from plangate.plan.model import Node, digest
+from plangate.runner import brief, contents, logs
+from plangate.runner.crew import Briefing, Crew, Host
+from plangate.runner.process import Command, Exit
+from plangate.runner.scheduler import Outcome
+from plangate.runner.session import Session
+from plangate.runner.territory import Territory
+from plangate.syntax.text import join, quote
+
+_VERDICT = r"(?i)\W{0,9}(?:(?:final|overall) )?verdict\W{1,9}(pass|fail)"
+
+
+class Site(NamedTuple):
+    """What all the attempts of a run share."""
+
+    session: Session
+    host: Host
+    crew: Crew
+    briefing: Briefing
+    history: History
+    territory: Territory
+    timeout: float
+    record: Callable[..., None]  # into the journal and the history
+
+
+class _Over(Exception):
+    def __init__(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+
+
+class Attempt:
+    def __init__(self, site: Site, node: Node, number: int) -> None:
+        self._site = site
+        self._root = site.session.root
+        self._node = node
+        self._number = number
+        self._fields = site.briefing.fields(node)
+        self._log = ""  # of the latest step
+        self.facts: dict[str, object] = {}  # for the journal
+
+    def run(self) -> Outcome:
+        site, node = self._site, self._node
+        try:
+            verify_failed, changed = self._build()
+            if not (changed or verify_failed):
+                passed = ", and verify passed before it started" if node.verify else ""
+                raise self._failure(f"the worker changed nothing in its scope{passed}")
+            if node.verify:
+                self._require("verify", self._step("verify", "verifying", node.verify))
+            if site.crew.validator:
+                self._validate()
+        except _Over as over:
+            return over.outcome
+        self.facts["verified"] = verified = bool(node.verify or site.crew.validator)
+        return Outcome("done", True, "" if verified else "unverified", self._log)
+
+    def _build(self) -> tuple[bool, bool]:
+        """Whether verify has failed, and whether the scope has changed, over all attempts."""
+        site, node = self._site, self._node
+        verify_failed, origin, before = self._baseline()
+        site.record("baseline", node, before=origin, verify_failed=verify_failed)
+        result = f"{self._root}/{site.host.result_path(node)}"
+        old_result = contents.written(result)
+        exit = self._step("worker", "working", site.crew.worker)
+        after = site.territory.scope(node)
+        changed = contents.differences(before, after)
+        self._fields["changed"] = brief.bullets(changed[:200])
+        self.facts |= {"after": _digest(after), "changed": join(changed, 20)}
+        if exit.how == "exited":
+            self._hear(contents.written(result) not in (None, old_result))
+        self._require("the worker", exit)
+        return verify_failed, self.facts["after"] != origin
+
+    def _baseline(self) -> tuple[bool, str, contents.Snapshot]:
+        """Only work that an earlier attempt did, and that is still there, counts for this one."""
+        site, node = self._site, self._node
+        past, before = site.history.of(node), site.territory.scope(node)
+        carried = past.before not in ("", past.after, _digest(before))
+        verify_failed = past.verify_failed
+        if node.verify and not verify_failed:
+            exit = self._step("before", "checking", node.verify)
+            if exit.how == "interrupted":
+                self._require("verify", exit)
+            verify_failed = not exit.ok and exit.how != "timed out"
+            before = site.territory.scope(node)  # what verify writes is not the worker's doing
+        return verify_failed, past.before if carried else _digest(before), before
+
+    def _hear(self, wrote_result: bool) -> None:
+        """Takes the worker's own account: its result file, or else its last words."""
+        host, node = self._site.host, self._node
+        try:
+            failed, summary = host.result(self._root, node) if wrote_result else (False, "")
+        except Unreadable as unreadable:
+            raise self._failure(f"{host.result_path(node)} {unreadable}") from None
+        if failed:
+            reason = f": {quote(summary, 300)}" if summary else ""
+            raise self._failure(f"the worker's result file says failed{reason}")
+        self.facts["summary"] = summary[:2000] or "\n".join(self._tail(5, 1000))
+
+    def _validate(self) -> None:
+        """An agent exits 0 whatever it found, so its last verdict counts too."""
+        exit = self._step("validator", "validating", self._site.crew.validator)
+        self._require("the validator", exit)
+        verdicts = filter(None, (re.match(_VERDICT, line) for line in self._tail(2**16, 2**16)))
+        if [verdict[1].lower() for verdict in verdicts][-1:] == ["fail"]:
+            raise self._failure("the validator's verdict is FAIL")
+
+    def _step(self, name: str, state: str, command: Command) -> Exit:
+        site, node, session = self._site, self._node, self._site.session
+        lane, template = "worker", site.crew.worker_template
+        if name == "validator":
+            lane, template = name, site.crew.validator_template
+        path = session.file(node, f"{self._number}.{lane}.md")
+        session.write(path, brief.render(template, self._fields))
+        self._log = session.file(node, f"{self._number}.{name}.log")
+        note = f"attempt {self._number}" if self._number > 1 else ""
+        session.board.update(node.id, state, f"{self._root}/{self._log}", note)
+        variables = {**site.host.VARIABLES, "PLANGATE_ATTEMPT": str(self._number)}
+        return session.execute(node, command, path, self._log, site.timeout, variables)
+
+    def _require(self, who: str, exit: Exit) -> None:
+        """A lane's command is the same for all tasks, so one that cannot start stops the run."""
+        if exit.how == "interrupted":
+            raise _Over(Outcome("interrupted", None, f"{who} {exit}", self._log))
+        if exit.how == "unstartable" and who != "verify":
+            self._site.session.halt.request(f"{who} {exit}", error=True)
+            raise _Over(Outcome("not started" if who == "the worker" else "not checked", None))
+        if not exit.ok:
+            raise self._failure(f"{who} {exit}")
+
+    def _failure(self, reason: str) -> _Over:
+        return _Over(Outcome("failed", False, reason, self._log))
+
+    def _tail(self, lines: int, size: int) -> list[str]:
+        return logs.tail(f"{self._root}/{self._log}", lines, size)
+
+
+def _digest(snapshot: contents.Snapshot) -> str:
+    return digest(sorted(snapshot.items()))
