@@ -1,0 +1,112 @@
+"""The fixture `nothing_survives` ends each of these by looking for leftover processes."""
+
+import signal
+import sys
+
+import psutil
+import pytest
+
+from tests.runner.support import (
+    WORK,
+    background,
+    configure,
+    processes_in,
+    run,
+    status,
+    trace,
+    until,
+    wait_for,
+)
+
+DETACH = f'{sys.executable} -c "import os, time; os.setsid(); print(1, flush=1); time.sleep(600)"'
+# One child in the group, one with no environment, and one that leaves both group and parent.
+FAMILY = (
+    f"sleep 600 & env -i sleep 600 & ({DETACH} >../detached &); "
+    "until [ -s ../detached ]; do sleep 0.02; done; echo 1 >../ready"
+)
+
+
+def test_a_timeout_ends_even_what_ignores_term(project):
+    project.task("a")
+    configure(project, f"trap '' TERM; {FAMILY}; wait", grace="100ms")
+    result = run(project, "--timeout", "1s")
+    assert (result.returncode, status(project, "a")) == (1, "failed")
+    assert "the worker timed out after 1 s" in result.stdout
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_the_workers_with_term_first(project, number):
+    project.task("a")
+    project.task("b")
+    configure(project, f"trap '{WORK}; echo 1 >../told; exit 0' TERM; {FAMILY}; wait", grace="1m")
+    with background(project, "--mode", "sequential") as runner:
+        wait_for(lambda: trace(project, "ready"))
+        runner.send_signal(number)
+        assert "RUN: INCOMPLETE" in runner.communicate()[0]
+    assert runner.returncode == 128 + number
+    assert (trace(project), trace(project, "told")) == (["a"], ["1"])
+    assert status(project, "a") == "pending"
+
+
+def test_what_a_worker_leaves_behind_is_ended_and_not_waited_for(project):
+    project.task("a")
+    configure(project, f"cat; {FAMILY}; {WORK}")
+    assert run(project).returncode == 0
+
+
+@pytest.mark.parametrize("worker", [f"{FAMILY}; wait", "echo 1 >../ready; exec env -i sleep 600"])
+def test_the_next_run_ends_survivors_before_it_starts_their_tasks(project, worker):
+    project.task("a")
+    configure(project, worker)
+    with background(project, "--mode", "parallel"):
+        wait_for(lambda: trace(project, "ready"))
+        wait_for(lambda: '"process"' in project.read(".plangate/runs/tasks/journal.jsonl"))
+    survivors = {process.pid for process in processes_in(project)}
+    assert survivors
+    configure(project, f"{until('../go')}; {WORK}")
+    with background(project, "--mode", "parallel") as runner:
+        wait_for(lambda: len(trace(project)) == 2)
+        assert not survivors & {process.pid for process in processes_in(project)}
+        project.write("../go")
+        assert runner.wait() == 0
+
+
+def test_one_runner_to_a_plan_and_a_copy_is_another_plan(project):
+    project.task("a")
+    configure(project, f"{until('../go')}; {WORK}")
+    with background(project, "--mode", "parallel") as runner:
+        wait_for(lambda: trace(project))
+        second = run(project)
+        assert (second.returncode, "already running" in second.stderr) == (2, True)
+        copy = type(project)(project.root.parent / "copy")
+        copy.copy(project.root)
+        assert run(copy, "--worker", WORK).returncode == 0
+        project.write("../go")
+        assert runner.wait() == 0
+
+
+@pytest.mark.parametrize("worker", [["no-such-agent"], "no-such-agent --headless", ["./plain.txt"]])
+def test_a_worker_that_cannot_start_is_reported_once(project, worker):
+    project.touch("plain.txt")
+    for name in "abcde":
+        project.task(name)
+    configure(project, worker, retries=2)
+    result = run(project, *(["--worker", worker] * isinstance(worker, str)), mode="parallel")
+    assert result.returncode == 2
+    assert (result.stdout + result.stderr).count("cannot be started") == 1
+    assert {status(project, name) for name in "abcde"} == {"pending"}
+
+
+def test_output_costs_no_memory(project):
+    project.task("a")
+    project.task("b", depends_on=["a"])
+    flood = "dd if=/dev/zero bs=1048576 count=200"
+    configure(project, f"{WORK}; if [ $PLANGATE_ID = a ]; then {flood}; else {until('../go')}; fi")
+    with background(project, "--mode", "parallel") as runner:
+        wait_for(lambda: len(trace(project)) == 2)
+        assert psutil.Process(runner.pid).memory_info().rss < 100 * 2**20
+        project.write("../go")
+        assert runner.wait() == 0
+    log = project.root / ".plangate/runs/tasks/0001/a.1.worker.log"
+    assert log.stat().st_size >= 200 * 2**20
+    log.unlink()

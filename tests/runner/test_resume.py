@@ -1,0 +1,167 @@
+import json
+import os
+import re
+
+import pytest
+
+from plangate import journal
+from tests.benchmarks.runner_soak import soak
+from tests.runner.support import (
+    WORK,
+    background,
+    configure,
+    edit,
+    run,
+    status,
+    trace,
+    wait_for,
+)
+from tests.support import TASKS, task
+
+JOURNAL = ".plangate/runs/tasks/journal.jsonl"
+
+
+@pytest.fixture
+def finished(project):
+    project.task("a")
+    configure(project)
+    assert run(project).returncode == 0
+    return project
+
+
+@pytest.mark.parametrize(
+    ("fields", "runs"),
+    [
+        ({"status": "done"}, 1),
+        ({"status": "failed"}, 1),
+        ({"status": "in_progress"}, 1),
+        ({"status": "pending"}, 2),
+        ({"status": "failed", "title": "Other work under the same id"}, 2),
+    ],
+)
+def test_the_journal_and_the_file_together_decide_what_runs_again(finished, fields, runs):
+    edit(finished, "a", **fields)
+    assert run(finished).returncode == 0
+    assert (len(trace(finished)), status(finished, "a")) == (runs, "done")
+
+
+def test_a_task_put_back_needs_new_proof(finished):
+    edit(finished, "a", status="pending")
+    assert run(finished, "--worker", "true").returncode == 1
+
+
+def test_a_failed_task_marked_done_by_hand_is_skipped(project):
+    project.task("a")
+    project.task("b", depends_on=["a"])
+    configure(project, f"[ $PLANGATE_ID != a ] || exit 1; {WORK}")
+    run(project)
+    edit(project, "a", status="done")
+    assert (run(project).returncode, trace(project)) == (0, ["a", "b"])
+
+
+def test_a_workers_own_done_does_not_outlive_a_killed_runner(project):
+    project.task("a")
+    file = f"{TASKS}/a.json"
+    configure(project, f"sed s/in_progress/done/ {file} >../t; mv ../t {file}; sleep 600")
+    with background(project, "--mode", "parallel"):
+        wait_for(lambda: status(project, "a") == "done")
+    assert (run(project, "--worker", "true").returncode, status(project, "a")) == (1, "failed")
+
+
+def test_work_from_a_killed_run_counts(project):
+    project.task("a")
+    configure(project, f"{WORK}; echo 1 >../ready; sleep 600")
+    with background(project, "--mode", "parallel"):
+        wait_for(lambda: trace(project, "ready"))
+    assert run(project, "--worker", "true").returncode == 0
+
+
+def test_a_task_edited_during_the_run_is_not_marked_done(project):
+    project.task("a")
+    project.task("b")
+    rewrite = f"for f in {TASKS}/?.json; do sed s/Build/Drop/ $f >../t; mv ../t $f; done"
+    configure(project, f"{WORK}; {rewrite}")
+    result = run(project)
+    assert "a.json was edited during the run" in result.stdout
+    assert (status(project, "a"), status(project, "b"), trace(project)) == (
+        "pending",
+        "pending",
+        ["a"],
+    )
+
+
+def test_a_task_file_that_a_worker_broke_is_left_alone(project):
+    project.task("a")
+    configure(project, f"{WORK}; echo '{{' >{TASKS}/a.json")
+    assert "a.json is not valid JSON" in run(project).stdout
+    assert project.read(f"{TASKS}/a.json") == "{\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_status_is_spliced_in_and_the_rest_kept(project, encoding):
+    fields = task("a", note="tiếng Việt", completion_report="mine")
+    text = json.dumps(fields, indent="\t", ensure_ascii=False).replace("\n", "\r\n")
+    file = project.write(f"{TASKS}/a.json", text.encode(encoding))
+    configure(project)
+    assert run(project).returncode == 0
+    rest = re.sub(
+        r',\r\n\t"(claimed|completed)_at": "[^"]+"', "", file.read_bytes().decode(encoding)
+    )
+    assert rest == text.replace("pending", "done")
+    assert os.listdir(file.parent) == ["a.json"]
+
+
+def test_the_hosts_lock_is_waited_for_and_a_stale_one_broken(project):
+    project.task("a")
+    project.task("b", depends_on=["a"])
+    held, stale = (project.root / f"{TASKS}/{name}.json.mutex" for name in "ab")
+    held.mkdir()
+    stale.mkdir()
+    os.utime(stale, (0, 0))
+    configure(project)
+    with background(project, "--mode", "parallel") as runner:
+        wait_for(lambda: (project.root / JOURNAL).exists() and '"start"' in project.read(JOURNAL))
+        assert (status(project, "a"), trace(project)) == ("pending", [])
+        held.rmdir()
+        assert runner.wait() == 0
+    assert not stale.exists()
+
+
+def test_a_torn_journal_still_opens(finished):
+    finished.write(JOURNAL, finished.read(JOURNAL) + '\n["end"]\n{"version": 1, "event": "start')
+    edit(finished, "a", status="failed")
+    assert (run(finished).returncode, trace(finished)) == (0, ["a"])
+
+
+def test_a_newer_journal_is_refused(finished):
+    finished.write(JOURNAL, '{"version": 2, "event": "end"}')
+    assert "newer plangate" in run(finished).stderr
+
+
+def test_the_first_journal_format_still_opens(project):
+    project.task("a", status="failed")
+    end = {"version": 1, "event": "end", "id": "a", "definition": "f1c0aabdcb2f7dff"}
+    project.write(JOURNAL, json.dumps(end | {"state": "done"}))
+    configure(project)
+    assert (run(project).returncode, trace(project)) == (0, [])
+
+
+def test_a_run_outlives_git_clean(project):
+    project.task("a", verify="test -e src/a.py")
+    project.task("b", depends_on=["a"])
+    configure(project, f"git clean -qfdx .plangate; {WORK}")
+    project.commit()
+    assert "RUN: PASS" in run(project).stdout
+
+
+def test_durations_are_known_for_what_is_still_the_same_task(finished):
+    def known():
+        return journal.durations(str(finished.root), finished.check(stage="replay").plans[0].plan)
+
+    assert list(known()) == ["a"]
+    edit(finished, "a", title="Other work")
+    assert known() == {}
+
+
+def test_runs_killed_at_random_moments(project):
+    assert soak(project, kills=4, seed=1).faults == []
