@@ -1,0 +1,42 @@
+"""The part of a job's log that shows why a step failed."""
+
+import re
+
+from plangate.handoff.redact import redact
+
+_LINES = 30
+_WIDTH = 300
+_STAMP = re.compile(r"\ufeff?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.\d+)?Z ?")
+_ESCAPE = r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\))"
+
+
+def excerpt(log: str, step_end: str, token: str) -> list[str]:
+    """Ends at the step's last error: the log itself ends with the clean-up steps."""
+    # Secrets go before anything is cut, and after the colour codes that could split them.
+    lines = redact(re.sub(_ESCAPE, "", log), token).split("\n")
+    stamped = [_split(line) for line in lines]
+    errors = [at for at, (_, text) in enumerate(stamped) if text.startswith("##[error]")]
+    in_time = [at for at in errors if stamped[at][0] <= step_end[:19]]
+    end = (in_time or errors or [len(lines)])[-1]
+    texts = _after_header([text for _, text in stamped[: end + 1]])
+    shown = [text for text in texts if text.strip() and text != "##[endgroup]"]
+    return [_plain(text) for text in shown[-_LINES:]]
+
+
+def _split(line: str) -> tuple[str, str]:
+    stamp = _STAMP.match(line)
+    return (stamp[1], line[stamp.end() :].rstrip()) if stamp else ("", line.rstrip())
+
+
+def _after_header(texts: list[str]) -> list[str]:
+    """A step opens with a group that lists its environment, which is better left out."""
+    starts = [at for at, text in enumerate(texts) if text.startswith("##[group]Run ")]
+    if starts and "##[endgroup]" in texts[starts[-1] :]:
+        return texts[texts.index("##[endgroup]", starts[-1]) + 1 :]
+    return texts
+
+
+def _plain(text: str) -> str:
+    text = text.rpartition("\r")[2].expandtabs(4)  # a progress bar's last state
+    text = re.sub(r"^##\[(error|warning)\]", r"\1: ", text).removeprefix("##[group]")
+    return text if len(text) <= _WIDTH else text[: _WIDTH - 1] + "…"

@@ -1,0 +1,104 @@
+"""What the runs mean for the handoff."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from plangate.handoff import log, triggers
+from plangate.handoff.api import Api, ApiError, Json
+from plangate.handoff.checkout import Commit
+from plangate.handoff.redact import redact
+from plangate.handoff.runs import failed, started, under_way
+from plangate.syntax.duration import spoken
+from plangate.syntax.text import count
+
+Verdict = Literal["PASSED", "RUNNING", "FAILED", "BLOCKED"]
+
+_MAX_JOBS = 3  # a broken matrix fails the same way dozens of times
+_STATES = {
+    "success": "passed",
+    "failure": "failed",
+    "action_required": "needs a maintainer's approval",
+    "startup_failure": "could not start; its page says what is wrong with the workflow",
+}
+
+
+class Note(NamedTuple):
+    text: str
+    url: str = ""
+    log: Sequence[str] = ()
+
+
+class Outcome(NamedTuple):
+    verdict: Verdict
+    notes: list[Note]
+
+    @property
+    def exit_status(self) -> int:
+        return 0 if self.verdict in ("PASSED", "RUNNING") else 1
+
+
+def judge(api: Api, commit: Commit, runs: list[Json], wait: float) -> Outcome:
+    verdict, notes = _of_runs(api, runs) if started(runs) else _blocker(commit, runs, wait)
+    hidden = [Note(redact(n.text, api.token), redact(n.url, api.token), n.log) for n in notes]
+    return Outcome(verdict, hidden)
+
+
+def _blocker(commit: Commit, runs: list[Json], wait: float) -> Outcome:
+    head = Note(
+        f"P0 trigger blocker: no run {'started' if runs else 'appeared'} in {spoken(wait)}."
+    )
+    if runs:
+        why = Note("Every job was skipped; check the `if` conditions.")
+        return Outcome("BLOCKED", [head, why, *map(_run, runs)])
+    return Outcome("BLOCKED", [head, *map(Note, triggers.reasons(commit))])
+
+
+def _of_runs(api: Api, runs: list[Json]) -> Outcome:
+    notes: list[Note] = []
+    room = _MAX_JOBS
+    broken = any(map(failed, runs))
+    for run in runs:
+        notes.append(_run(run))
+        try:
+            jobs = _failed_jobs(api, run)
+        except ApiError as error:
+            if not broken:
+                raise  # a failure that is already known stands without its details
+            notes.append(Note(f"Its jobs could not be listed: {error}"))
+            continue
+        notes += [note for job in jobs[:room] for note in _job(api, job)]
+        if jobs[room:]:
+            notes.append(Note(f"Not shown: {count(len(jobs[room:]), 'job')} that did not pass."))
+        room, broken = max(0, room - len(jobs)), broken or bool(jobs)
+    going = any(map(under_way, runs))
+    return Outcome("FAILED" if broken else "RUNNING" if going else "PASSED", notes)
+
+
+def _failed_jobs(api: Api, run: Json) -> list[Json]:
+    """A run stays in progress after its first job fails. Jobs that it then cancels come last."""
+    if not failed(run) and run["status"] != "in_progress":
+        return []
+    jobs = api.each(f"actions/runs/{run['id']}/jobs", "jobs", filter="latest")
+    return sorted(filter(failed, jobs), key=lambda job: job["conclusion"] == "cancelled")
+
+
+def _run(run: Json) -> Note:
+    attempt = f", attempt {run['run_attempt']}" if run.get("run_attempt", 1) > 1 else ""
+    name = run.get("name") or run["path"]
+    return Note(f"{name} ({run['event']}{attempt}): {_state(run)}", run["html_url"])
+
+
+def _job(api: Api, job: Json) -> list[Note]:
+    step: Json = next(filter(failed, job.get("steps") or ()), {})
+    where = f' at step "{step["name"]}"' if step else ""
+    note = Note(f'Job "{job["name"]}" {_state(job)}{where}', job.get("html_url") or "")
+    try:
+        text = api.download(f"actions/jobs/{job['id']}/logs")
+    except ApiError as error:
+        return [note, Note(f"Its log is not available: {error}")]
+    return [note._replace(log=log.excerpt(text, step.get("completed_at") or "", api.token))]
+
+
+def _state(item: Json) -> str:
+    state = str(item["conclusion"] or item["status"])
+    return _STATES.get(state, state.replace("_", " "))

@@ -1,0 +1,27 @@
+"""Hides credentials. Actions masks only the secrets that it was told about."""
+
+import re
+
+MASK = "***"
+_SHAPES = (
+    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?s:.*?)(?:-----END [A-Z ]{0,40}-----|\Z)",
+    r"(?<![\w-])(?:gh[pousr]_|github_pat_|glpat-|npm_(?=[^\W_]{30})|pypi-Ag|xox[a-z]-)[\w.-]{16,}",
+    r"(?<![\w-])(?:sk-|[sr]k_live_|AIza|eyJ)[\w.-]{20,}",
+    r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
+    r"(?<=://)[^\s/@]++(?=@)",
+)
+# What follows the label is hidden, and the label stays.
+_LABELS = (
+    r"(?i)(authorization[\"']?: *+[\"']?(?:\w++ )?|\bbearer (?=\S{16}))[^\s\"']+",
+    r"(?i)((?:secret|token|passw(?:or)?d|(?:api|access|private|secret)[_-]?key|[?&]sig)"
+    r"[\"']?(?: ?= ?(?!=)|: ))(?:\"[^\"\n]{0,200}\"|'[^'\n]{0,200}'|[^\s&]+)",
+)
+
+
+def redact(text: str, token: str) -> str:
+    text = text.replace(token, MASK) if token else text
+    for shape in _SHAPES:
+        text = re.sub(shape, MASK, text)
+    for label in _LABELS:
+        text = re.sub(label, rf"\1{MASK}", text)
+    return text

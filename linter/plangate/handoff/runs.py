@@ -1,0 +1,94 @@
+"""The workflow runs of a commit, and how long to watch them."""
+
+import time
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from plangate.diagnostic import UserError
+from plangate.handoff.api import Api, ApiError, Json
+
+# Runs for a schedule, a comment or a new issue also carry the default branch's newest commit.
+_EVENTS = frozenset(
+    "push pull_request pull_request_target merge_group release workflow_dispatch"
+    " repository_dispatch workflow_run".split()
+)
+_HARMLESS = ("success", "neutral", "skipped")
+_MAX_MISSES = 3
+
+
+class Timing(NamedTuple):
+    wait: float
+    interval: float
+    until_done: bool
+
+
+def watch(api: Api, sha: str, timing: Timing) -> list[Json]:
+    """The runs as last seen. A poll that got no answer never stands for "no run"."""
+    deadline = time.monotonic() + timing.wait
+    runs: list[Json] = []
+    misses, pushed = 0, False
+    while True:
+        last = time.monotonic() >= deadline
+        try:
+            runs = _current(api.each("actions/runs", "workflow_runs", head_sha=sha), sha)
+            pushed = pushed or bool(runs or pushed_commit(api, sha))
+        except ApiError as error:
+            misses += 1
+            lasting = misses == _MAX_MISSES or (error.status or 500) < 500
+            if lasting or (last and not _must_finish(runs, timing)):
+                raise
+        else:
+            misses = 0
+            if _settled(runs) or (last and not _must_finish(runs, timing)):
+                return runs
+        left = max(0, deadline - time.monotonic())
+        time.sleep(timing.interval if last else min(timing.interval, left))
+
+
+def pushed_commit(api: Api, sha: str) -> Json:
+    try:
+        return api.call("GET", f"commits/{sha}")
+    except ApiError as error:
+        if error.status not in (404, 409, 422):  # 409 is an empty repository
+            raise
+        if error.status == 404:
+            next(api.each("actions/runs", "workflow_runs", head_sha=sha), None)  # or no repository?
+        message = f"commit {sha[:12]} is not pushed: GitHub does not have it"
+        raise UserError(message, "push it, then run this again") from None
+
+
+def under_way(run: Json) -> bool:
+    return not run["conclusion"]
+
+
+def failed(item: Json) -> bool:
+    """For a run, a job or a step. A conclusion that we do not know is no pass."""
+    return item["conclusion"] not in (None, *_HARMLESS)
+
+
+def started(runs: list[Json]) -> bool:
+    return any(run["conclusion"] != "skipped" for run in runs)
+
+
+def _settled(runs: list[Json]) -> bool:
+    """A cancelled run does not end the watch, since its replacement may be about to appear."""
+    conclusions = {run["conclusion"] for run in runs if failed(run)}
+    if conclusions:
+        return conclusions != {"cancelled"}
+    return started(runs) and not any(map(under_way, runs))
+
+
+def _must_finish(runs: list[Json], timing: Timing) -> bool:
+    return timing.until_done and any(map(under_way, runs))
+
+
+def _current(listed: Iterable[Json], sha: str) -> list[Json]:
+    """The newest run of each workflow, event and branch. A re-run keeps its run's id."""
+    ours = [run for run in listed if run["head_sha"] == sha and run["event"] in _EVENTS]
+    if all(run["event"] == "workflow_run" for run in ours):
+        return []  # these follow the runs of other commits
+    ours.sort(key=lambda run: run["id"])
+    newest = {(run["workflow_id"], run["event"], run["head_branch"]): run for run in ours}.values()
+    # A concurrency group cancels the push run when the pull request's run starts.
+    live = {r["workflow_id"] for r in newest if r["conclusion"] not in ("cancelled", "skipped")}
+    return [r for r in newest if r["conclusion"] != "cancelled" or r["workflow_id"] not in live]

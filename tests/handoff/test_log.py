@@ -1,0 +1,60 @@
+import pytest
+
+from plangate.handoff.log import excerpt
+from tests.handoff.replies import TIME
+
+LOG = [
+    (1, "##[error]An earlier step that was allowed to fail"),
+    (2, "##[group]Run pytest"),
+    (2, "  DATABASE: not for the issue"),
+    (2, "##[endgroup]"),
+    (3, "10%\r100%"),
+    (8, "\x1b[31mFAILED\x1b[0m\ttest_cart"),
+    (9, "##[error]Process completed with exit code 1."),
+    (10, "##[group]Run upload"),
+    (10, "##[endgroup]"),
+    (11, "##[error]Nothing to upload"),
+    (12, "Cleaning up"),
+]
+
+
+def test_the_excerpt_is_the_failed_steps_output():
+    log = "".join(f"2026-03-01T10:00:{second:02}.5000000Z {text}\r\n" for second, text in LOG)
+    assert excerpt(log, TIME, "") == [
+        "100%",
+        "FAILED  test_cart",
+        "error: Process completed with exit code 1.",
+    ]
+
+
+def test_a_long_log_gives_its_end():
+    lines = excerpt("line\n" * 1000 + "token " * 100_000, "", "")
+    assert (len(lines), len(lines[-1])) == (30, 300)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "ghp_{0}",
+        "github_pat_{0}",
+        "key sk-{0}",
+        "postgres://app:{0}@db/shop",
+        "Authorization: Basic {0}",
+        "AWS_SECRET_ACCESS_KEY={0}",
+        '{{"password": "a {0}"}}',
+        "GET /blob?sig={0}&a=1",
+        "-----BEGIN RSA PRIVATE KEY-----\n" + "{0}\n" * 40 + "-----END RSA PRIVATE KEY-----",
+    ],
+)
+def test_credentials_are_hidden(line):
+    shown = "\n".join(excerpt(line.format("Zq9" * 12), "", ""))
+    assert "***" in shown
+    assert "Zq9" not in shown
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["assert token == 3", "tests/test_token.py:12: in f", "task-runner-with-a-very-long-name"],
+)
+def test_ordinary_lines_are_kept(line):
+    assert excerpt(line, "", "") == [line]
