@@ -101,6 +101,13 @@ async def test_other_files_get_no_message(editor, project, path):
     assert editor.client.published == []
 
 
+async def test_a_folder_that_cannot_be_listed_is_no_error_in_another_file(editor, project):
+    (project.root / "specs").symlink_to("specs")
+    editor.open(project.write("README.md"))
+    assert await editor.rules() == {}
+    assert editor.client.messages == []
+
+
 async def test_a_buffer_that_is_no_file_gets_no_message(editor):
     item = types.TextDocumentItem(f"untitled:/{TASKS}/a.json", "json", 1, "{")
     editor.client.text_document_did_open(types.DidOpenTextDocumentParams(item))

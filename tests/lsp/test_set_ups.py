@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pytest
 
-from plangate.output import concise
 from tests.support import PLANGATE, ROOT, TASKS
 
 HERE = Path(__file__).parent
@@ -72,13 +71,14 @@ def test_helix_keeps_its_own_servers_and_finds_ours(home, language):
     assert {*servers()} >= {*built_in, ("✓", "plangate")}
 
 
-def problems(output: str) -> list[dict]:
-    """What the documented matcher makes of some output, by JavaScript's own expressions."""
-    matcher = json.loads(snippets("json")[0])["tasks"][0]["problemMatcher"]
+def problems(project) -> list[dict]:
+    """What the documented matcher makes of its task's output, by JavaScript's expressions."""
+    [task] = json.loads(snippets("json")[0])["tasks"]
+    done, matcher = project.run(*task["args"]), task["problemMatcher"]
     groups = matcher["pattern"]
     script = """const [pattern, lines] = JSON.parse(require("fs").readFileSync(0));
         console.log(JSON.stringify(lines.map(line => new RegExp(pattern).exec(line))))"""
-    given = json.dumps([groups.pop("regexp"), output.splitlines()])
+    given = json.dumps([groups.pop("regexp"), (done.stdout + done.stderr).splitlines()])
     matches = subprocess.check_output([program("node"), "-e", script], input=given, text=True)
     return [
         {"severity": matcher["severity"]} | {k: match[i] for k, i in groups.items() if match[i]}
@@ -91,7 +91,7 @@ def test_the_problem_matcher_reads_every_finding(project):
     project.task("a b", depends_on=[hostile], file_scope=["src/(é)/new.py"])
     report = project.check(stage="running")
     assert [each.severity for each in report.findings] == ["error", "warning"]
-    assert problems(concise.render(report)) == [
+    assert problems(project) == [
         {
             "file": f"{TASKS}/a b.json",
             "line": str(each.location.line),
@@ -107,7 +107,7 @@ def test_the_problem_matcher_reads_every_finding(project):
 def test_the_problem_matcher_reads_a_broken_configuration(project):
     project.task("a")
     project.config("[rules]\nlarge-scope = 3\n")
-    [found] = problems(project.run("check").stderr)
+    [found] = problems(project)
     assert [found[key] for key in ("file", "line", "severity")] == [
         ".plangate/config.toml",
         "2",

@@ -32,7 +32,7 @@ class Buffer:
     def saved(self) -> None:
         self._edited = False
         self._existed = os.path.lexists(self.file)
-        self.root = discover.root(self.file)
+        self.root = _root(self.file)
         # The root as the editor spells it, which may be through a link.
         folders = Path(self.file).parents
         self.base = next((f for f in folders if os.path.realpath(f) == self.root), Path(self.root))
@@ -63,3 +63,10 @@ class Buffer:
             found = discover.plans(self.file, {self.file: self.text})
             return {plan.path for plan in found.plans if plan.holds(self.path)}
         return set()
+
+
+def _root(file: str) -> str:
+    try:
+        return discover.root(file)
+    except OSError:  # a folder above that cannot be listed is no reason to trouble the user
+        return os.path.realpath(os.path.dirname(file))

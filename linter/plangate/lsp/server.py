@@ -8,6 +8,7 @@ import signal
 import time
 
 from lsprotocol import types
+from pygls.exceptions import PyglsError
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
@@ -58,8 +59,11 @@ class Server(LanguageServer):
 
     def _settle(self) -> None:
         self._timer = None
-        if not self.was_shut_down:
-            self.session.settle()
+        try:
+            if not self.was_shut_down:
+                self.session.settle()
+        except Exception as error:  # pygls reports only what a message's handler raises
+            self.report_server_error(error, PyglsError)
         self._settled = time.monotonic()
 
 

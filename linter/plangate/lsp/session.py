@@ -24,7 +24,7 @@ class Session:
         # The rest is by project root.
         self._stale: set[str] = set()
         self._snapshots: dict[str, Snapshot] = {}
-        self._stamps: dict[str, object] = {}
+        self._stamps: dict[str, dict[str, object]] = {}
         self._shown: dict[str, dict[str, object]] = {}
 
     def touch(self, buffer: Buffer) -> None:
@@ -43,8 +43,9 @@ class Session:
     def poll(self) -> bool:
         """Stamps are taken before the check that they set off, so no change can fall between."""
         for root, snapshot in self._snapshots.items():
-            if (stamps := snapshot.stamps()) != self._stamps.get(root):
-                self._stamps[root] = stamps
+            known, stamps = self._stamps.setdefault(root, {}), snapshot.stamps()
+            if not stamps.items() <= known.items():
+                known |= stamps
                 self._stale.add(root)
         return bool(self._stale)
 
