@@ -61,6 +61,13 @@ def _root(path: str | None) -> str:
     return nearest if os.path.isdir(os.path.join(nearest, EVIDENCE)) else root
 
 
+def refuse_unsafe(plan: Plan) -> None:
+    for node in plan.nodes:
+        if not node.details["evidence_dir"]:
+            help = f"no waiver allows this; set evidence_dir to a folder below {EVIDENCE}/"
+            raise UserError(f"{node.id} has no safe evidence folder", help)
+
+
 class Audit:
     """Of a READY plan. `only` has platforms to judge, with all that they depend on."""
 
@@ -73,8 +80,7 @@ class Audit:
         only: Collection[str] | None = None,
         schedule: str | None = None,
     ) -> None:
-        for node in (node for node in plan.nodes if not node.details["evidence_dir"]):
-            raise UserError(f"{node.id} has no safe evidence folder", "a waiver cannot allow this")
+        refuse_unsafe(plan)
         self.left_out = [node.id for node in plan.nodes if only is not None and node.id not in only]
         plan = plan._replace(nodes=[node for node in plan.nodes if node.id not in self.left_out])
         self.context = context = Context(plan, Project(root), "running", base)

@@ -68,7 +68,7 @@ def _sightings(
         for kind, sign in signs.of_path(path, project.files):
             home = "" if kind in _ONE_EACH else _home(path, homes)
             # A loose file, such as an API's description, belongs to the application at hand.
-            if home not in seen[kind] and home not in homes:
+            if home not in seen[kind] and not (home and home in homes):
                 home = next(iter(seen[kind]), home)
             seen[kind].setdefault(home, []).append(sign)
     return seen
