@@ -23,6 +23,7 @@ _TIMEOUT = 20
 _MAX_REDIRECTS = 5
 _MAX_PAGES = 100
 _CHUNK = 8 << 20
+_LOG_BYTES = 2_000_000
 _HEADERS = {
     "Accept": "application/vnd.github+json",
     "Content-Type": "application/json",
@@ -74,9 +75,9 @@ class Api:
         raise ApiError(f"GitHub's list of {path} has more than {_MAX_PAGES} pages", status=200)
 
     def download(self, path: str) -> str:
-        """Text that GitHub keeps on another host."""
+        """The end of a log, which GitHub keeps on another host."""
         reply = self._fetch("GET", self._base + path, may_leave=True)
-        return reply.body.decode("utf-8-sig", "replace")
+        return reply.body[-_LOG_BYTES:].decode("utf-8-sig", "replace")
 
     def _fetch(
         self, method: str, url: str, body: Json | None = None, may_leave: bool = False
