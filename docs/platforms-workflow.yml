@@ -68,8 +68,8 @@ jobs:
           ARCHIVE: ${{ runner.temp }}/${{ github.job }}-${{ strategy.job-index }}.tar
           COPYFILE_DISABLE: "1" # or macOS adds a file for each one's attributes
         run: |
-          folder=$(plangate audit --format json |
-            jq -r '.platforms[] | select(.name == env.PLATFORM) | .evidence_dir')
+          folder=$(plangate waves .plangate/platforms --format json |
+            jq -r '.plans[].assignments[] | select(.platform == env.PLATFORM) | .evidence_dir')
           tar -cf "$ARCHIVE" "$folder"
       - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() && steps.pack.outcome == 'success' }}
