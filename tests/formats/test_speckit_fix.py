@@ -11,7 +11,7 @@ PLAN = "specs/001-demo/tasks.md"
 
 
 def mend(project, stage="gate") -> fix.Mended:
-    mended = fix.mend(str(project.root), stage)
+    mended = fix.mend(project.check(stage=stage))
     fix.write(mended)
     return mended
 

@@ -23,4 +23,4 @@ def test_real_plans_have_just_the_known_conflicts_and_one_fix_mends_them(project
         for each in errors:
             assert each.rule == "file-conflict"
             assert set(each.tasks) <= set().union(*pairs)
-        assert fix.mend(str(project.root), "gate").after.verdict == "READY"
+        assert fix.mend(project.check()).after.verdict == "READY"

@@ -14,7 +14,7 @@ from tests.support import TASKS, task
 
 
 def mend(project):
-    mended = fix.mend(str(project.root), "gate")
+    mended = fix.mend(project.check())
     fix.write(mended)
     return mended
 
@@ -60,7 +60,7 @@ def test_the_wave_count_is_that_of_an_exhaustive_search(project):
         project.clear()
         for name in graph:
             project.task(name, file_scope=sorted(scopes[name]), depends_on=list(graph[name]))
-        waves = fix.mend(str(project.root), "gate").after.plans[0].waves
+        waves = fix.mend(project.check()).after.plans[0].waves
         optimal += len(waves) == fewest_waves(graph, scopes)
     print(f"{optimal} of 200 are optimal")
     assert optimal >= 198
@@ -170,7 +170,7 @@ def test_the_preview_writes_nothing_and_is_a_patch(project):
 def test_a_file_that_changed_meanwhile_stops_every_write(project):
     for name in "abc":
         project.task(name, file_scope=["x (new)"])
-    mended = fix.mend(str(project.root), "gate")
+    mended = fix.mend(project.check())
     project.task("c", title="Edited by hand")
     with pytest.raises(UserError, match="changed while"):
         fix.write(mended)

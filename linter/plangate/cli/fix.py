@@ -1,6 +1,7 @@
 import sys
 from typing import Annotated
 
+from plangate import engine
 from plangate.cli.options import PathArgument, StageOption
 from plangate.engine import fix
 from plangate.output import diff
@@ -14,7 +15,7 @@ def command(
     stage: StageOption = "gate",
 ) -> int:
     """Order conflicting tasks, and mend what has one right answer. Prints a diff."""
-    mended = fix.mend(path, stage)
+    mended = fix.mend(engine.check(path, stage=stage))
     if write:
         fix.write(mended)
     emit(diff.render(mended, paint_for()))

@@ -11,7 +11,6 @@ from plangate.engine import discover, tidy
 from plangate.engine.report import Finding, PlanReport, Report
 from plangate.plan import collisions, ordering
 from plangate.plan.graph import bits
-from plangate.plan.model import Stage
 from plangate.plan.risk import high_risk_field, is_spike
 from plangate.project import files
 from plangate.project.files import Files
@@ -29,9 +28,9 @@ class Mended(NamedTuple):
     texts: dict[str, str]  # by path, for the files that change
 
 
-def mend(path: str | None, stage: Stage) -> Mended:
+def mend(before: Report) -> Mended:
     """What has one right answer is mended first, since a corrected id may order a conflict."""
-    before = report = engine.check(path, stage=stage)
+    report = before
     titles: list[str] = []
     texts: dict[str, str] = {}
     for _ in range(_ROUNDS):
@@ -40,7 +39,7 @@ def mend(path: str | None, stage: Stage) -> Mended:
             break
         titles += [fix.title for fix in fixes]
         texts |= changed
-        report = _again(before, texts, stage)
+        report = _again(before, texts)
     return Mended(before, report, titles, texts)
 
 
@@ -85,9 +84,11 @@ def _certain(report: Report) -> list[Fix]:
     return [fix for plan in report.plans for fix in tidy.fixes(plan.context)]
 
 
-def _again(first: Report, texts: dict[str, str], stage: Stage) -> Report:
-    project = Project(first.project.root, texts)
+def _again(first: Report, texts: dict[str, str]) -> Report:
+    project = Project(first.project.root, {**first.project.files.unsaved, **texts})
     paths = {plan.plan.path for plan in first.plans}
+    # A format with no gate is `running` even where the others are not.
+    stage = min((plan.context.stage for plan in first.plans), key="running".__eq__)
     return engine.check_plans(project, discover.load(project, paths), stage=stage)
 
 

@@ -7,11 +7,10 @@ from lsprotocol import types
 
 from plangate import engine
 from plangate.diagnostic import Place
-from plangate.engine import discover, fix
-from plangate.engine.report import Finding, Report
+from plangate.engine import fix
+from plangate.engine.report import Finding
 from plangate.lsp.diagnostics import diagnostic
 from plangate.lsp.snapshot import STAGE, Snapshot
-from plangate.project.project import Project
 from plangate.syntax.text import printable
 
 FIX_ALL = "source.fixAll.plangate"
@@ -44,20 +43,10 @@ def fix_all(snapshot: Snapshot, path: str) -> Iterator[types.CodeAction]:
 
 
 def fix_all_edit(snapshot: Snapshot, path: str, versioned: bool) -> types.WorkspaceEdit:
-    plans = {plan.path for plan in snapshot.plans_of(path)}
-
-    def check(texts: Mapping[str, str]) -> Report:
-        project = Project(snapshot.root, {**snapshot.files.unsaved, **texts})
-        return engine.check_plans(project, discover.load(project, plans), stage=STAGE)
-
-    texts: dict[str, str] = {}
-    for _ in range(fix._ROUNDS if snapshot.report else 0):
-        report = check(texts)
-        fixes = fix._certain(report) or [f for p in report.plans for f in fix._Orders(p).all()]
-        if not (changed := fix.edited(report.project.files, fixes)):
-            break
-        texts |= changed
-    return _edit(snapshot, texts, versioned)
+    if not snapshot.report:
+        return types.WorkspaceEdit()
+    report = engine.check_plans(snapshot.report.project, snapshot.plans_of(path), stage=STAGE)
+    return _edit(snapshot, fix.mend(report).texts, versioned)
 
 
 def _meets(snapshot: Snapshot, finding: Finding, path: str, selection: types.Range) -> bool:

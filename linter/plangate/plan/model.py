@@ -22,6 +22,7 @@ class Layout:
     """
 
     criteria_can_block = True
+    scope_is_prose = False  # so that the text can name no file which the scope lacks
     can_order = True  # whether `order` has edits to give
 
     def __init__(self, keys: Mapping[str, str], prefix: Route = ()) -> None:

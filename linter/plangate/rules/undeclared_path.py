@@ -33,7 +33,7 @@ class _Mention(NamedTuple):
 
 
 def check(context: Context) -> Iterator[Fault]:
-    if not context.nodes or getattr(context.nodes[0].layout, "scope_is_prose", False):
+    if not context.nodes or context.nodes[0].layout.scope_is_prose:
         return
     paths = _Paths(context)
     strays: dict[str, list[_Mention]] = {}

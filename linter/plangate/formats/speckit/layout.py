@@ -21,7 +21,7 @@ class Spots(NamedTuple):
 class Checklist(Layout):
     """One serves a whole file, since which `[P]` to drop depends on the tasks around."""
 
-    scope_is_prose = True  # so the text can name no file that the scope lacks
+    scope_is_prose = True
 
     def __init__(self, written: Written) -> None:
         super().__init__({"scope": "the files", "depends_on": '"depends on"'})
