@@ -25,7 +25,7 @@ def is_address(link: str) -> bool:
 
 def links(text: str, project: Project, folders: Sequence[str]) -> Iterator[str]:
     """Markdown links, addresses and the names of files, as they are written."""
-    for line in text.splitlines():
+    for line in dict.fromkeys(text.splitlines()):
         whole = line.strip(" \t-*|")
         if find(project, whole, folders):  # a name with spaces needs no marks on a line of its own
             yield whole
