@@ -6,7 +6,10 @@ import shutil
 import pytest
 from markdown_it import MarkdownIt
 
+from plangate.rules import RULES
+from plangate.rules.audit import CONTRACT
 from tests.platforms.support import audit, evidence, manifest, report, stack, verdicts
+from tests.support import FIXTURES
 
 STAMP = "e2e-evidence/db/plangate-stamp.json"
 
@@ -75,6 +78,32 @@ def test_nothing_to_audit_is_no_pass(project):
     manifest(project, "db", depends_on=["nothing"])
     done = project.run("audit")
     assert (done.returncode, done.stdout.splitlines()[0]) == (1, "VALIDATION: BLOCKED")
+
+
+@pytest.mark.parametrize(
+    "rule", [n for n, r in RULES.items() if r.pass_ == "audit" and n not in dict(CONTRACT)]
+)
+def test_each_rule_fires_alone_and_stays_silent(project, rule):
+    for kind, expected in (("fires", [rule]), ("silent", [])):
+        project.clear()
+        project.copy(FIXTURES / "rules" / rule / kind)
+        assert [finding.rule for finding in audit(project).report.findings] == expected
+
+
+def test_a_finding_against_the_project_fails_no_platform_but_the_whole(project):
+    project.write("specs/users.md", "### Requirement: USER-001\n\nUsers are listed.\n")
+    base = project.commit()
+    assert project.run("audit", "--base", base).returncode == 0
+    project.write("specs/users.md", "Nothing is required.\n")
+    manifest(project, "db")
+    assert project.run("audit", "--base", base).returncode == 1
+    assert [each["rule"] for each in report(project)["findings"]] == [
+        "no-verdict",
+        "removed-requirement",
+    ]
+    evidence(project, "db")
+    assert project.run("audit", "--base", base).returncode == 1
+    assert (verdicts(project), report(project)["verdict"]) == ({"db": "PASS"}, "FAIL")
 
 
 def test_a_verdict_cannot_be_waived(project):

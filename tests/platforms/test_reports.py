@@ -141,6 +141,21 @@ def test_a_passing_report_may_speak_of_failure(text):
         ("## A\nVerdict: PASS\n## Overall verdict\nThe server is down.", "INCOMPLETE"),
         ("## A\nVerdict: PASS\n\nOverall: the server is down", "INCOMPLETE"),
         ("| Journey | Verdict |\n|-|-|\n| A | PASS | FAIL |", "INCOMPLETE"),
+        ("| Journey | Verdict |\n|-|-|\n| A | PASS |\n| B | Broken |", "INCOMPLETE"),
+        ("| Journey | Verdict |\n|-|-|\n| A | PASS |\n| B | N/A |", "PASS"),
+        ("## Overall verdict\n| Journey | Verdict |\n|-|-|\n| A | PASS |", "PASS"),
+        ("## A\nVerdict: PASS\n## Overall assessment\nIt all held up.", "PASS"),
+        ("Verdict: PASS\n## Notes\nOverall: quick and tidy", "PASS"),
+        ("## Final results\nA verdict: PARTIAL\nB verdict: FAIL", "FAIL"),
+        ("## Verdict\n- [ ] PASS\n- [ ] CONDITIONAL\n- [x] FAIL", "FAIL"),
+        ("## Verdict\n- [x] PASS\n- [ ] FAIL", "PASS"),
+        ("## Verdict\n- [ ] PASS\n- [ ] FAIL", "INCOMPLETE"),
+        ("Verdict: ☐ PASS ☑ FAIL", "FAIL"),
+        ("Verdict: PASS on desktop, FAIL on mobile", "FAIL"),
+        ("Verdict: PASS (2/3 journeys)", "FAIL"),
+        ("Verdict: PASS (4 PASS, 0 FAIL; was FAIL yesterday)", "PASS"),
+        ("Verdict: PASS, except for export", "CONDITIONAL"),
+        ("## A\nVerdict: PASS\n```\na log\n\n## B\nVerdict: FAIL", "FAIL"),
         ("- db: PASS", "INCOMPLETE"),
         ("## Upstream context\n\nVerdict: PASS", "INCOMPLETE"),
         ("## PASS criteria\n\nThe tests should pass.", "INCOMPLETE"),
@@ -156,6 +171,12 @@ def test_summary_is_the_prose_under_its_heading():
     assert report.summary(report.lines_of(text + " users are\nlisted.\n\nMore.")) == (
         "All three users are listed."
     )
+
+
+def test_with_no_prose_the_summary_is_the_journeys():
+    text = "## Add\nVerdict: PASS\n## List — FAIL\n\n"
+    text += "| # | Journey | Result |\n|-|-|-|\n| 3 | Drop | PASS |"
+    assert report.summary(report.lines_of(text)) == "Add: PASS; List — FAIL; Drop: PASS"
 
 
 def test_any_text_is_read_without_an_error():

@@ -17,6 +17,11 @@ from plangate.syntax.markdown import Line, cells, is_rule
 CAPTURES = frozenset("png jpg jpeg gif webp bmp mp4 mov webm har log out trace cast".split())
 _DATA = frozenset("txt json jsonl ndjson html htm xml csv tsv md pdf zip yaml yml sql svg".split())
 
+_SOURCES = (
+    r"(?i)(?:package(?:-lock)?|[tj]sconfig|composer|readme|changelog|requirements|pom|robots"
+    r"|(?:docker-)?compose)\.\w+"
+)
+
 _TOKEN = re.compile(r"[^\s`\"'“”‘’()<>\[\]|,;=—–→─]++")
 _NAME = re.compile(r"(.*?\.([A-Za-z][A-Za-z0-9]{0,7}))(?:[:#?].*|[.!*_]*)")
 _BETWEEN = r"\bhttps?://[^\s|)>`]*|(?<=\w)\.{2,}+(?=\w)|(?<=[a-z]{3}):(?=\w)"
@@ -24,6 +29,12 @@ _ESCAPE = r"\\(?=[_.-](?![./\\]))"  # Markdown's, as against a Windows separator
 _PLACEHOLDER = r"[{}…]|\.\.\.|(?<![A-Z])NN(?![A-Z])|^\.\w+$|^(?!file)\w+://"
 _NOUN = r"(?:evidence|screenshots?|artifacts?|artefacts?|proofs?|attachments?|recordings?)"
 _TOPIC = re.compile(rf"\b{_NOUN}\b|^\W*+(?:files?|logs?)\W*+$", re.IGNORECASE)
+_TITLE = re.compile(
+    rf"[\W\d]*+(?:(?:\w+ ){{0,3}}(?:evidence|screenshots?|artifacts)(?: \w+){{0,2}}"
+    rf"|{_NOUN}|files|logs)",
+    re.IGNORECASE,
+)
+_SENTENCE = re.compile(r"`? (?:contains|is|are|has|was|lists|declares|defines|sets|parses?)\b")
 # What leads up to a cited name: a label, a pointing phrase, or a journey's verdict.
 _CUE = re.compile(
     rf"(?:(?i:\b{_NOUN}(?: files?| in| at| is)?(?:\(s\))?|\b(?:log|output|response|capture)\W*:"
@@ -62,10 +73,11 @@ def in_report(lines: Sequence[Line], known: Collection[str]) -> Iterator[Citatio
         if row and is_rule(cells(following.text)):
             columns = {at for at, cell in enumerate(row) if _TOPIC.search(cell[:80])}
         columns = columns if row else ()
-        yield from _in_line(line, odd, listing, columns)
+        continues = re.match(r"\s++[`\w](?!\d*[.)] )", line.text)  # the item above
+        yield from _in_line(line, odd, listing and not continues, columns)
         if line.level or re.search(r":[*_\s]*+$|^\s*+\*\*[^*]*+\*\*[^|]{0,200}$", line.text):
             label = line.title.rstrip("*_: ")
-            listing = len(label) < 60 and bool(_TOPIC.search(label))
+            listing = len(label) < 60 and bool(_TITLE.fullmatch(label))
 
 
 def in_inventory(text: str, known: Collection[str]) -> Iterator[Citation]:
@@ -98,8 +110,9 @@ def _in_line(
     for name, start, end in _names(text, odd):
         gap, before = text[seen_to:start], text[max(0, start - 200) : start]
         cell += gap.count("|") - gap.count("\\|")
+        entry = listing and not seen_to and not _SENTENCE.match(text, end)
         placed = (
-            (listing and not seen_to and _LEAD.fullmatch(gap.rpartition("|")[2]))
+            (entry and _LEAD.fullmatch(gap.rpartition("|")[2]))
             or (cell in columns and "|" in gap and _LEAD.fullmatch(gap.rpartition("|")[2]))
             or (cited_to == seen_to and _JOINER.fullmatch(gap))
             or before.endswith(("](", "](<", 'src="'))
@@ -112,7 +125,8 @@ def _in_line(
 
 
 def _is_typical(name: str) -> bool:
-    return extension(name) in CAPTURES or extension(name) in _DATA
+    is_source = re.fullmatch(_SOURCES, name.rpartition("/")[2])
+    return extension(name) in CAPTURES or (extension(name) in _DATA and not is_source)
 
 
 def _names(text: str, odd: Sequence[str]) -> Iterator[tuple[str, int, int]]:

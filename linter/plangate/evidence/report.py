@@ -1,14 +1,14 @@
 """What a validator's report says, however it is spelt."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from plangate.evidence import statements
 from plangate.evidence.spellings import Value
 from plangate.evidence.statements import Statement
 from plangate.evidence.verdicts import Verdict
-from plangate.syntax.markdown import Line, prose
+from plangate.syntax.markdown import Line, cells, prose
 from plangate.syntax.text import fold, quote
 
 _BEST_FIRST: dict[Value, Verdict] = {
@@ -30,9 +30,12 @@ class Reading(NamedTuple):
 
 
 def lines_of(text: str) -> list[Line]:
-    """A model's answer that was saved whole may still be wrapped in a Markdown fence."""
+    """A model's answer may be wrapped in a Markdown fence. One left open must hide nothing."""
     if fence := re.match(r"\s*+`{3,}(?:markdown|md)\b", text):
         text = " " * fence.end() + text[fence.end() :]
+    fences = list(re.finditer(r"(?m)^[ \t]*+```(?=`*[^`\n]*$)", text))
+    if len(fences) % 2:
+        text = text[: fences[-1].end() - 3] + "   " + text[fences[-1].end() :]
     return prose(text)
 
 
@@ -41,7 +44,7 @@ def read(lines: Sequence[Line], journeys: Sequence[str] = ()) -> Reading:
     found = [each for each in statements.find(lines) if _counts(each, journeys)]
     filled = [each for each in found if each.value != "UNFILLED"]
     if not any(each.overall for each in filled):
-        return _without_overall(found)
+        return _without_overall(found, lines)
     stated = _worst([each for each in filled if each.overall])
     lowest = _worst(filled)
     if stated.value == "PASS" and lowest.value != "PASS":
@@ -53,10 +56,11 @@ def read(lines: Sequence[Line], journeys: Sequence[str] = ()) -> Reading:
 
 
 def summary(lines: Sequence[Line]) -> str:
-    """The first paragraph of prose under a heading that sums up, or else anywhere."""
+    """The first paragraph of prose under a heading that sums up, or anywhere; else the verdicts."""
     heading = r"(?i)\b(?:summary|overview|conclusion|overall)\b"
     starts = [at for at, line in enumerate(lines) if line.level and re.search(heading, line.text)]
     text = next(filter(None, (_paragraph(lines[at:]) for at in (*starts[:1], 0))), "")
+    text = text or "; ".join(_journeys(lines))
     return text if len(text) <= _SUMMARY else text[: _SUMMARY - 1] + "…"
 
 
@@ -74,7 +78,11 @@ def _counts(statement: Statement, journeys: Sequence[str]) -> bool:
     return bool(re.search(r"\bjourney|\bj\d", text)) or any(mentions(text, j) for j in journeys)
 
 
-def _without_overall(found: list[Statement]) -> Reading:
+def _without_overall(found: list[Statement], lines: Sequence[Line]) -> Reading:
+    """A verdict above the first section is the platform's, so later prose leaves no doubt."""
+    first_section = next((line.start for line in lines if line.level > 1), 0)
+    if any(each.line.start < first_section and not each.prose for each in found):
+        found = [each for each in found if not each.prose]
     if all(each.value == "SKIPPED" for each in found):
         return Reading("INCOMPLETE", "states no verdict")
     return _reading(_worst(found))
@@ -94,6 +102,22 @@ def _reading(statement: Statement) -> Reading:
 
 def _quoted(statement: Statement) -> str:
     return quote(statements.clean(statement.line.title).strip("| "))
+
+
+def _journeys(lines: Sequence[Line]) -> Iterator[str]:
+    values = {each.line: each.value for each in statements.find(lines) if not each.overall}
+    title = ""
+    for line in lines:
+        title = statements.clean(line.title) if line.level > 1 else title
+        if line in values:
+            yield _named(statements.clean(line.title), values[line], "" if line.level else title)
+
+
+def _named(text: str, value: Value, title: str) -> str:
+    """A line that has only a label and a verdict takes its name from the heading above."""
+    if names := [cell for cell in cells(text) if len(cell) > 2 and cell != value]:
+        return f"{names[0]}: {value}"
+    return f"{title}: {value}" if title and len(text.split()) < 3 else text
 
 
 def _paragraph(lines: Sequence[Line]) -> str:

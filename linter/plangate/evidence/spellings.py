@@ -12,7 +12,7 @@ Value = Verdict | Literal["UNFILLED", "SKIPPED"]
 _SPELLINGS: dict[Value, str] = {
     "CONDITIONAL": r"(?:conditional|partial)(?:ly)?(?:[ -](?:pass(?:ed)?|ship|success))?"
     r"|(?:pass(?:ed)?|ship)[ -](?:with|w/)[ -](?!(?:no|zero|0|all|full|evidence)\b)\w+"
-    r"|pass ?\((?:conditional|partial)\w*|warn(?:ing)?",
+    r"|pass(?:ed)?\W{1,3}(?:conditional\w*|partial\w*|except|but)|warn(?:ing)?",
     "FAIL": r"fail(?:ed|s|ing|ure)?|(?:no|not|do not|don't|did not|does not)[ -]"
     r"(?:ship|go|pass(?:ed)?|ok|met|validated)|invalidated|rejected|unmet|error",
     "PASS": r"pass(?:ed|es|ing)?|ship|success(?:ful)?|validated",
@@ -28,6 +28,7 @@ _CHOICE = re.compile(r"\s*+(?:\\?[|/]|or\b|,(?=\s*+[A-Z]{4}))", re.IGNORECASE)
 _ARROW = re.compile(r"\s*+(?:→|-+>|=>)")
 _HEDGE = re.compile(r"\s*+\?|\W*+(?:if|once|when|unless|pending|assum\w+|criteria|rate)\b", re.I)
 _SOME_FAILED = re.compile(r"\b[1-9]\d{0,5} (?:(?:journey|check|test)s? )?fail\w*+(?! ?\w)", re.I)
+_EXCUSED = r"(?i)\b(?:0|no|zero|none|not|was|expected|previously|from)\W(?:\w+ )?fail|fail\w*\W+0"
 _TALLY = re.compile(
     r"\W*+(?:(\d{1,6}) ?(?:/|of) ?(\d{1,6})|all(?: \d{1,6})?)"
     r"(?: (?!not|but|except)[a-z]{1,20}){0,2}? pass(?:ed)?\b(?! ?\w)",
@@ -56,7 +57,7 @@ def read(text: str, sure: bool = False) -> Value | None:
         return later
     if not sure and not (word.isupper() or (_ENDS.match(rest) and _is_common(word))):
         return None
-    if value == "PASS" and _SOME_FAILED.search(rest):
+    if value == "PASS" and _admits_failure(rest):
         return "FAIL"
     return "UNFILLED" if value == "PASS" and _HEDGE.match(rest) else value
 
@@ -66,6 +67,14 @@ def is_bare(text: str) -> bool:
     found = _WORD.match(text)
     word = found[found.lastgroup or 0] if found else ""
     return bool(found and word[:4].isupper() and _ENDS.match(text, found.end()))
+
+
+def _admits_failure(note: str) -> bool:
+    """The note after a PASS: `(2 failed)`, `(2/3 journeys)`, `on desktop, FAIL on mobile`."""
+    shares = re.findall(r"\b(\d+) ?(?:/|of) ?(\d+) (?:journeys|criteria|passed)", note)
+    plain = re.sub(_EXCUSED, "", note)
+    named = re.search(r"\bFAIL(?:ED|S)?\b", plain)
+    return bool(named or _SOME_FAILED.search(note) or any(a != b for a, b in shares))
 
 
 def _is_alternative(text: str) -> bool:

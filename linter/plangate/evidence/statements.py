@@ -14,7 +14,8 @@ Kind = Literal["overall", "verdict", "status"]
 _LONGEST = 400  # of a line's part or a cell; a verdict stands near its start
 _NOUN = r"(?:verdict|result|status|outcome|decision|assessment)"
 _KINDS: dict[Kind, str] = {
-    "overall": rf"(?:\w+ )?overall|(?:\w+ )?(?:overall|final|platform|ship) (?:\w+ )?{_NOUN}s?",
+    "overall": rf"(?:[a-z]+ )?overall"
+    rf"|(?:[a-z]+ )?(?:overall|final|platform|ship) (?:\w+ )?{_NOUN}s?",
     "verdict": r"(?:.* )?verdict",
     "status": r"(?:(?:journey|test|validation|check|step)(?: \w+)? )?"
     r"(?:results?|status|outcome)|pass ?/ ?fail|conclusion",
@@ -26,6 +27,8 @@ _ASIDE = re.compile(
     r"|(?:previous|prior|earlier|last|first|initial) (?:runs?|attempts?|verdict|result)\b"
     r"|expected(?: \w+)?$|(?:before|previously|was)(?: (?:the )?fix)?$"
 )
+# A verdict whose box is not ticked was not chosen.
+_BOX = r"(?i)(?:\[ ?\]|☐) ?(?:pass|conditional|partial|fail)(?:ed)?\b[ /|,]*|(?:\[[ x]\]|[☐☑☒]) ?"
 _SEPARATOR = re.compile(r":|\s[-=]+>?\s|[—–→]")
 _FIELD = re.compile(r"[|·•;,]|\. ")  # one line may hold several: "Date: today | Verdict: PASS"
 _MARKED = re.compile(r"^\W{0,4}\[\w+\]|[(\[]\w+[)\]]\W{0,4}$|[✅❌⚠✓✗✔✘].{0,40}")
@@ -40,6 +43,7 @@ class Statement(NamedTuple):
     line: Line
     overall: bool = False
     loose: bool = False  # has no label, so it may count against a pass but cannot give one
+    prose: bool = False  # has a label, but words in place of a verdict
 
 
 def find(lines: Sequence[Line]) -> Iterator[Statement]:
@@ -57,7 +61,8 @@ def find(lines: Sequence[Line]) -> Iterator[Statement]:
 def clean(text: str) -> str:
     """Without emphasis, tags, struck-out words, and the marks that start a quote or an item."""
     text = re.sub(r"~~[^~]*+~~|</?(?:b|strong|em|span|p|h\d|summary)\b[^<>]*+>|[*`]", "", text)
-    text = re.sub(r"^[>\s]*+(?:(?:[-+]|\d{1,3}[.)])\s++)?(?:\[[ xX]\]\s)?", "", text)
+    text = re.sub(r"^[>\s]*+(?:(?:[-+]|\d{1,3}[.)])\s++)?", "", text)
+    text = re.sub(_BOX, "", text)
     return " ".join(text.replace("_", " ").replace("：", ":").split())
 
 
@@ -88,24 +93,27 @@ def _by_line(lines: Sequence[Line]) -> Iterator[tuple[Line, str, list[Statement]
 
 
 def _concluded(lines: list[tuple[Line, str, list[Statement]]]) -> Iterator[Statement]:
-    """An overall heading takes its section's first verdict. A label that gets none is unfilled."""
+    """The verdict may stand anywhere under an overall heading. A label with none is unfilled."""
     section: Line | None = None
     for at, (line, text, found) in enumerate(lines):
-        if section and 0 < line.level <= section.level:
-            yield Statement("UNFILLED", section, overall=True)
-            section = None
         if section and not found and spellings.is_bare(text):
             found = _in_line(line, text, "overall")
-        if section and found and "|" not in text and not found[0].loose:
-            found, section = [found[0]._replace(overall=True), *found[1:]], None
+        if section and not found and 0 < line.level <= section.level:
+            yield from _unanswered(section)
         yield from found
         kind = None if found else _kind(text)
+        if found or (section and 0 < line.level <= section.level):
+            section = None
         section = line if line.level and kind == "overall" else section
         answered = any(later for _, _, later in lines[at + 1 : at + 2])
         if kind in ("overall", "verdict") and text.endswith(":") and not answered:
-            yield Statement("UNFILLED", line, kind == "overall")
-    if section:
-        yield Statement("UNFILLED", section, overall=True)
+            yield from _unanswered(line)
+    yield from _unanswered(section) if section else ()
+
+
+def _unanswered(label: Line) -> list[Statement]:
+    """An "Overall assessment" may well be prose."""
+    return [Statement("UNFILLED", label, prose=True)] * ("verdict" in label.text.lower())
 
 
 def _words(label: str) -> str:
@@ -134,9 +142,9 @@ def _labelled(line: Line, text: str, parts: list[str]) -> Iterator[Statement]:
     for at, (label, mark) in enumerate(zip(parts[:-1], _SEPARATOR.finditer(text), strict=False)):
         kind, rest = _kind(_FIELD.split(label)[-1]), text[mark.end() : mark.end() + _LONGEST]
         if kind and (value := spellings.read(rest, kind != "status")):
-            yield Statement(value, line, kind == "overall" and at < 2)
+            yield Statement(value, line, kind == "overall" and not at)
         elif kind in ("overall", "verdict") and rest and not line.level and not at:
-            yield Statement("UNFILLED", line, kind == "overall")
+            yield Statement("UNFILLED", line, prose=True)
 
 
 def _unlabelled(line: Line, text: str, parts: list[str]) -> list[Statement]:
@@ -172,11 +180,18 @@ def _in_row(line: Line, row: list[str], head: list[Kind | None]) -> list[Stateme
     values = [
         kind and spellings.read(t, kind != "status") for kind, t in zip(kinds, texts, strict=False)
     ]
+    if not any(values) and _owes_a_verdict(row, head):
+        return [Statement("UNFILLED", line, prose=True)]
     # Where no column is named for it, a lone verdict in a row is that row's.
     bare = [spellings.read(cell) for cell in row[1:] if spellings.is_bare(cell)]
     if not any(kinds) and len(bare) == 1 and bare[0]:
         return [Statement(bare[0], line, loose=True)]
     return [Statement(value, line, label == "overall") for value in values if value]
+
+
+def _owes_a_verdict(row: list[str], head: list[Kind | None]) -> bool:
+    owed = [cell for kind, cell in zip(head[1:], row[1:], strict=False) if kind == "verdict"]
+    return any(not re.match(r"(?i)n/?a\b|[-—–:\d]", cell) for cell in owed)
 
 
 def _is_count(row: list[str]) -> bool:

@@ -12,7 +12,7 @@ from plangate.syntax.duration import spoken
 
 _LINKS = 30
 _MEANINGS = {
-    "PASS": "Every wave passed.",
+    "PASS": "No wave is worse than PASS.",
     "CONDITIONAL": "A wave is CONDITIONAL, and none failed or was blocked.",
     "FAIL": "A failed or blocked wave, or a finding against the project, fails the whole.",
     "INCOMPLETE": "A validator that gave no verdict outranks every other result.",
