@@ -126,6 +126,27 @@ def test_a_word_for_no_files_is_no_file(project, entry):
     assert found(project) == []
 
 
+@pytest.mark.parametrize(
+    ("path", "severity"),
+    [
+        ("/home/no-such-user/shop/a.py", "warning"),
+        ("/home/no-such-user/.profile", "error"),
+        ("/etc/hosts", "error"),
+        ("../a.py", "error"),
+    ],
+)
+def test_paths_outside_the_project(project, path, severity):
+    plan(project, "03-01", files=[path])
+    assert found(project) == [("unsafe-path", severity)]
+
+
+def test_a_p_before_a_number_means_a_plan(project):
+    plan(project, "02-01", at=EARLIER)
+    plan(project, "03-P02", None, files=["a.py"])
+    plan(project, "03-P01", None, "[P02]", ["a.py"])
+    assert project.rules() == ["dependency-spelling"]
+
+
 def test_plans_with_no_front_matter_do_not_block(project):
     for name in ("03-01", "03-02"):
         project.write(f"{PHASE}/{name}-PLAN.md", "# Plan\n\n---\n\n" + task("Add it", "a.py"))
@@ -145,7 +166,7 @@ def test_gap_plans_follow_the_rest_and_count_waves_afresh(project):
 @pytest.mark.parametrize(
     "written",
     "01|1|3-1|3.1|03-01-PLAN|01-PLAN|03-01-PLAN.md|Plan 01|03-search/01|03-search-01|03_01|parser"
-    f"|{PHASE}/03-01-parser-PLAN.md".split("|"),
+    f"|P01|03-search:01|{PHASE}/03-01-parser-PLAN.md".split("|"),
 )
 def test_a_short_form_orders_and_warns(project, written):
     plan(project, "03-01-parser", files=["a.py"])
@@ -160,6 +181,7 @@ def test_a_short_form_orders_and_warns(project, written):
     [
         *[(each, None) for each in ("02-01", "01-04", "2", "02-index", "Phase 2", "none")],
         ("02-01, 01-02", None),
+        ("Phase 2, Plan 1", None),
         ("phase: 2\n    provides: an index, and its tests", None),
         ("03-01", ("self-dependency", "error")),
         ("03-09", ("unknown-dependency", "error")),

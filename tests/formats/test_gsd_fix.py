@@ -10,15 +10,15 @@ from tests.formats.gsd_plans import PHASE, TOOLS, index, installed, plan, task
 
 
 def mend(project) -> None:
-    fix.write(fix.mend(str(project.root), "gate"))
-    assert fix.mend(str(project.root), "gate").texts == {}
+    fix.write(fix.mend(project.check()))
+    assert fix.mend(project.check()).texts == {}
 
 
 def declared(project) -> dict[str, tuple[int, list[str]]]:
     return {n.id: (n.wave, list(n.depends_on)) for n in project.check().plans[0].plan.nodes}
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
     ("before", "after"),
     [

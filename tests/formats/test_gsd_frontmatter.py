@@ -6,6 +6,7 @@ import pytest
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
+from plangate.engine import fix
 from plangate.formats.gsd.frontmatter import FrontMatter, value
 from tests.formats.gsd_plans import PHASE, plan, task
 
@@ -48,6 +49,15 @@ def test_paths_that_yaml_would_break_up_stay_whole():
     assert front.values("key") == ["app/[id]/[[...p]].tsx", "src/{a,b}.ts", "src\\new.ts"]
 
 
+def test_the_quick_readings_equal_the_full_one():
+    random = Random(8)
+    pieces = ["\n  - ", "\r\n- ", " - ", '"a"', '"', "b", "null", ", ", " [", "]", " ", "\n", "#"]
+    for _ in range(30_000):
+        written = "".join(random.choices(pieces, k=random.randint(0, 6)))
+        front = FrontMatter(f"---\nkey:{written}\n---\n")
+        assert front.values("key") == [value(each["item"]) for each in front.items("key")], written
+
+
 def test_real_plans_agree_with_yaml(shared):
     compared = 0
     for file in shared.glob("corpus/gsd/*/.planning/**/*PLAN.md"):
@@ -74,8 +84,6 @@ def test_real_plans_agree_with_yaml(shared):
 
 
 def test_damaged_plans_never_crash_a_check_or_a_fix(project):
-    from plangate.engine import fix
-
     random = Random(8)
     more = 'must_haves:\n  truths:\n    - "It works correctly"'
     plan(project, "03-01", files=["a.py"])
@@ -90,6 +98,6 @@ def test_damaged_plans_never_crash_a_check_or_a_fix(project):
             piece = random.choice([*"\"'[]{}#:,-\n\r\t ²", "", "\n---"])
             text = text[:at] + piece + text[at + random.randrange(6) :]
         project.write(f"{PHASE}/03-02-PLAN.md", text)
-        mended = fix.mend(str(project.root), "gate")
+        mended = fix.mend(project.check())
         assert mended.before.to_dict()["plans"]
         assert not any(each.fixable for each in mended.after.findings), text

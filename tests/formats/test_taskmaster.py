@@ -51,6 +51,7 @@ def test_files_are_not_checked(project):
         (CURRENT, '{"master": {"tasks": []}}'),
         (LEGACY, '{"version": "2.0.0", "tasks": [{"label": "build", "dependsOn": ["x"]}]}'),
         (LEGACY, '{"tasks": [{"id": 1, "title": "Buy milk", "status": "open"}]}'),
+        (LEGACY, json.dumps({"tasks": [item("T01", "T09", subtasks=["Draft"])]})),
         (LEGACY, '[{"id": 1}]'),
         (LEGACY, '// tasks\n{"tasks": []}'),
     ],

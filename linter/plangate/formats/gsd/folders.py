@@ -44,9 +44,9 @@ def canonical(name: str) -> str:
 def numbers(name: str) -> tuple[str, ...]:
     """The numbers that place a plan, without leading zeros: `3.1`, `2b` for `03.1-auth-02b`."""
     found: list[str] = []
-    for part in re.split(r"[-_\s]", name.lower()):
-        if re.fullmatch(r"\d++[a-z]?(?:\.\d++)*+", part):
-            found.append(re.sub(r"(?<!\d)0+(?=\d)", "", part))
+    for part in re.split(r"[-_:\s]", name.lower()):
+        if re.fullmatch(r"p?\d++[a-z]?(?:\.\d++)*+", part):
+            found.append(re.sub(r"(?<!\d)0+(?=\d)", "", part.removeprefix("p")))
         elif len(found) > 1:
             break
     return tuple(found)

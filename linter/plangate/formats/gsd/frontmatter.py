@@ -17,8 +17,11 @@ _BLOCK_ITEM = r"\n([ \t]*+)-[ \t]++(?P<item>.*+(?:\n\1[ \t]++(?![-#]\s).*+)*+)"
 _VALUE = r"(?:\s++|#.*+)*+(?P<item>.*+)"
 # It ends at the next line that is no deeper, and is no item or comment.
 _TRUTHS = re.compile(r"\n( ++)truths:(.*+(?:\n(?:\1[ -]|[ \r]*+(?=[#\n])).*+)*+)")
-_ALL_QUOTED = re.compile(r'(?:\s*+[-,\[]\s*+"[^"\\\n]*+")*+\s*+\[?\]?\s*+').fullmatch
-_ALL_WORDS = re.compile(r"""(?:\s++- [^\s"'#~]++)++\s*+""").fullmatch
+_SIMPLE = r'"[^"\\\n]*+"'
+_ALL_QUOTED = re.compile(
+    rf"(?: *+\[(?:{_SIMPLE}(?:, *+|(?=\])))*+\]|(?:\r?\n *+- {_SIMPLE})*+)[\r\n]*+"
+).fullmatch
+_ALL_WORDS = re.compile(r"""(?:\r?\n *+- (?!null\b)[^\s"'#~]++)++[\r\n]*+""", re.I).fullmatch
 # The ways in which real plans break YAML: a pattern's backslash inside double quotes, text after
 # a closing quote or bracket, and a leading symbol.
 _BROKEN = re.compile(

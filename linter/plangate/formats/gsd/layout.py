@@ -1,5 +1,6 @@
 """Where each field stands in a PLAN.md, and how to splice its `depends_on`."""
 
+import os
 import re
 from collections.abc import Callable, Collection, Sequence
 from functools import cache, cached_property
@@ -10,7 +11,13 @@ from plangate.formats.gsd.frontmatter import FrontMatter, span
 from plangate.plan.model import Layout, Node
 
 _WORDS = {"scope": "files_modified", "criteria": "must_haves.truths"}
-_SCOPE_KEYS = ("files_modified", "files-modified", "files_deleted", "files-deleted")
+_SCOPE_KEYS = (
+    "files_modified",
+    "files-modified",
+    "files_deleted",
+    "files-deleted",
+    "files_created",
+)
 
 
 class PlanFile(Layout):
@@ -18,8 +25,10 @@ class PlanFile(Layout):
 
     def __init__(self, text: str) -> None:
         super().__init__(_WORDS)
-        self.text = text
-        self.front = FrontMatter(text)
+        self._saved = text
+        # Lines that end in a lone CR are read through a copy that has the same offsets.
+        self.text = text if "\n" in text else text.replace("\r", "\n")
+        self.front = FrontMatter(self.text)
 
     def title(self) -> str:
         return body.objective(self.text, self.front.end)[0]
@@ -31,13 +40,14 @@ class PlanFile(Layout):
     def scope(self) -> tuple[list[str], Collection[int]]:
         """The paths, and the positions of those that the plan may not change after all."""
         declared = self._declared()
+        guessed = [i for i, path in enumerate(declared) if path[:1] == "/" and _is_foreign(path)]
         if not (others := body.files(self.text, self.front.end, declared)):
-            return declared, ()
+            return declared, guessed
         # Plans from before waves were run one at a time.
         waved = "wave" in self.front.fields
         numbered = enumerate(others, len(declared))
-        guessed = {i for i, piece in numbered if not (waved and body.is_written(self.text, piece))}
-        return declared + [path for path, _ in others], guessed
+        guessed += [i for i, piece in numbered if not (waved and body.is_written(self.text, piece))]
+        return declared + [path for path, _ in others], set(guessed)
 
     def place(self, node: Node, field: str, index: int | None) -> Place:
         spans = self._spans(field)
@@ -139,7 +149,8 @@ class PlanFile(Layout):
 
     @property
     def _newline(self) -> str:
-        return "\r\n" if self.text.partition("\n")[0].endswith("\r") else "\n"
+        first = re.search(r"\r\n?|\n", self._saved)
+        return first[0] if first else "\n"
 
 
 def _path(entry: str) -> str:
@@ -151,6 +162,12 @@ def _path(entry: str) -> str:
         if re.match(r"(?i)[(\[<]?(?:none|n/a|tbd|no \w++)(?![\w./-])|\([^/]*+$", entry)
         else entry
     )
+
+
+def _is_foreign(path: str) -> bool:
+    """An absolute path into a home on another machine is likely its author's own checkout."""
+    home = re.match(r"/(?:Users|home|workspaces|mnt/\w/Users)/[^/]++(?=/[^.])", path)
+    return bool(home and not os.path.exists(home[0]))
 
 
 def _is_later(one: Node, other: Node) -> bool:

@@ -42,22 +42,32 @@ class References:
         text = written.strip().lower()
         if text in self._accepted:
             return Meaning("plan", self._accepted[text])
+        says_plan = bool(re.match(r"p(?:lan)?\W{0,2}\d", text))
         text = _bare(text)
+        if says_plan and (sibling := self._by_number.get("-".join(folders.numbers(text)))):
+            return Meaning("short", sibling)
         if text in _NOTHING:
             return _OUTSIDE
         if text in self._names and not text.isdecimal():
             return Meaning("short", self._names[text])
         if re.search("[a-z]{2}|-[a-z]", text) and folders.index(self._files).has_name(text):
             return _OUTSIDE
-        if "," in text:
-            kinds = {self.meaning(part, own).kind for part in text.split(",")}
-            if kinds & {"plan", "short", "missing"}:
-                return Meaning("missing")
-            return Meaning("doubtful") if "doubtful" in kinds else _OUTSIDE
+        return self._joined(text, own) if "," in text else self._numbered(text, own)
+
+    def _joined(self, text: str, own: str) -> Meaning:
+        """GSD drops ids that share one entry, which matters if any is of this phase."""
+        kinds = {self.meaning(part, own).kind for part in text.split(",")}
+        if kinds & {"plan", "short", "missing"}:
+            return Meaning("missing")
+        return Meaning("doubtful") if "doubtful" in kinds else _OUTSIDE
+
+    def _numbered(self, text: str, own: str) -> Meaning:
         numbers = _numbers(text)
         if not numbers:
             return _OUTSIDE if "phase" in text else Meaning("doubtful")
-        return self._alone(numbers[0], text, own) if len(numbers) == 1 else self._several(numbers)
+        found = self._alone(numbers[0], text, own) if len(numbers) == 1 else self._several(numbers)
+        # Numbers in a sentence prove nothing.
+        return Meaning("doubtful") if found.kind == "missing" and " " in text else found
 
     def _alone(self, number: str, text: str, own: str) -> Meaning:
         """One number: a plan of this phase, or a whole phase."""
@@ -134,7 +144,7 @@ class References:
 
 def _bare(text: str) -> str:
     """The entry without a note, a field's name, `plan` or `.md`."""
-    text = re.sub(_FIELD, r"\1 \2", text[:200])
+    text = re.sub(_FIELD, r"\1 \2", text[:200]).replace(", plan ", " plan ")
     return re.sub(_DRESSING, "", re.split(NOTE, text)[0].strip("`@ "))
 
 

@@ -75,7 +75,6 @@ def _is_ours(files: Files) -> bool:
 
 
 def _is_task(task: object) -> bool:
-    keys = task.keys() if isinstance(task, dict) else set()
-    return keys >= {"id", "title", "dependencies"} and not keys.isdisjoint(
-        ("status", "testStrategy", "subtasks")
-    )
+    if not isinstance(task, dict) or not task.keys() >= {"id", "title", "dependencies"}:
+        return False
+    return "testStrategy" in task or ("status" in task and str(task["id"]).isdecimal())
