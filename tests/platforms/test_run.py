@@ -320,6 +320,16 @@ def test_bad_usage_starts_nothing(project, arguments, message):
     assert message in done.stderr
 
 
+def test_with_neither_word_tasks_run_first_and_only_beside_sound_manifests(project):
+    project.task("task-01")
+    worker = "echo task >> ../started; mkdir -p src; echo x > src/task-01.py"
+    manifest(project, "db", depends_on=["nothing"])
+    assert project.run("run", "--mode", "parallel", "--worker", worker).returncode == 1
+    manifest(project, "db")
+    assert project.run("run", "--mode", "parallel", "--worker", worker).returncode == 0
+    assert started(project) == ["task", "db"]
+
+
 def test_an_unsafe_folder_is_never_moved(project):
     project.write("src/app.py", "mine")
     manifest(project, "db", evidence_dir="src")

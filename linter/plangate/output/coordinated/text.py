@@ -6,7 +6,7 @@ from plangate.evidence.verdicts import Verdict
 from plangate.output.coordinated import words
 from plangate.output.terminal import Colour, Paint, lines
 from plangate.output.text import listing
-from plangate.syntax.text import count
+from plangate.syntax.text import count, join
 
 _COLOURS: dict[Verdict, Colour] = {"PASS": "green", "CONDITIONAL": "yellow", "BLOCKED": "yellow"}
 
@@ -48,6 +48,8 @@ def _waves(audit: Audit, paint: Paint) -> list[str]:
 
 def _platform(result: Result, width: int, paint: Paint) -> str:
     reason = "" if result.verdict == "PASS" else f" ({paint(result.reason)})"
+    if result.blocked_by:
+        reason = paint(f" by {join(result.blocked_by)}")
     return f"  {paint(result.name.ljust(width))}  {_verdict(result.verdict, paint)}{reason}"
 
 
