@@ -37,6 +37,8 @@ The booking form is [easy to use]
 The gallery [loads quickly]
 Latency is [acceptable] under heavy load
 Performance is [improved]
+The invoice module is [well-factored]
+The pricing page [looks great]
 """
 
 WARNED = """
@@ -57,6 +59,18 @@ Document caching [best practices]
 Shows an [appropriate] message
 No [noticeable] flicker
 The grid is [responsive]
+The toolbar [feels native] on macOS
+The ledger [accurately reflects] refunds
+Invoice screen displays totals [correctly]
+Copes with expired coupons [gracefully]
+Invoice rows [maintain proper] alignment
+Export dialog gives shoppers [meaningful] feedback on failed uploads
+Prices are [formatted readably]
+Checkout errors surface [usefully]
+Coupon lookup by customer still [works]
+Image weight is [reduced]
+Payout [functions are properly typed]
+[Fast] checkout
 """
 
 PASSED = """
@@ -88,6 +102,14 @@ Todo list is sorted by date
 TODO: assert that `total` equals 12
 Add an index for faster lookups
 The README explains how billing works
+The resolver looks up the alias
+The icon looks identical in both themes
+Quick filters
+Fast mode skips the thumbnails
+The orders route is accessible
+The response is well-formed
+Smooth zoom (ease-in curve)
+Supports multiple users
 """
 
 BLOCKED_ABROAD = """

@@ -25,7 +25,10 @@ _GRAMMAR = plain.AUXILIARIES.union(
     plain.DEGREES, plain.DETERMINERS, plain.PREPOSITIONS, plain.JOINERS, [BREAK]
 )
 _EMPTY = _GRAMMAR.union(plain.BROAD, plain.LIGHT_VERBS, soft.SOFT)
+_NO_ACTION = _GRAMMAR | plain.BEHAVES
 _EMPTY_TAIL = _EMPTY | plain.SETTINGS
+# "For all commands" widens a claim, where "for empty files" narrows it.
+_EVERYWHERE = soft.words("across all every")
 _RESULTS = plain.RESULTS | {COMMAND}
 _DEFINITE = plain.CONDITIONS | {NAME, VALUE}
 _NARROWS_TAIL = plain.PREPOSITIONS - {"as"}
@@ -42,8 +45,8 @@ def around_predicate(subject: list[str], tail: list[str]) -> int:
 
 def around_noun(before: list[str], after: list[str]) -> int:
     """Grade the words on both sides of a claim such as "robust" in "robust parsing"."""
-    if VALUE in after:
-        return FIGURE
+    if VALUE in after or BREAK in after[:-2]:
+        return FIGURE  # what follows a colon or a bracket spells the claim out
     if before and before[0] in plain.ORDERS:
         grade = _of_subject(before[1:] + after)
         return max(grade, CASE if grade else DETAIL)
@@ -63,8 +66,6 @@ def _of_subject(words: list[str]) -> int:
     content = [word for word in words if word not in _EMPTY]
     if not _DEFINITE.isdisjoint(content):
         return DETAIL if set(content) == {NAME} else CONDITION
-    if content and plain.UNCHANGED.issuperset(content):
-        return ACTION
     return _of_phrase(words, size=sum(1 + ("-" in word) for word in content))
 
 
@@ -94,27 +95,21 @@ def _of_ends(subject: list[str]) -> int:
 
 def _of_tail(words: list[str]) -> int:
     if _EMPTY_TAIL.issuperset(words):
-        return AREA if _NARROWS_TAIL.intersection(words) and not _is_blanket(words) else NOTHING
+        narrows = _NARROWS_TAIL.intersection(words) and _EVERYWHERE.isdisjoint(words[:2])
+        return AREA if narrows else NOTHING
     if VALUE in words:
         return FIGURE
-    if not _RESULTS.isdisjoint(words):
+    if words[0] == BREAK or not _RESULTS.isdisjoint(words):
         return RESULT
     if not _DEFINITE.isdisjoint(words):
         return CONDITION
-    if len(words) == 2 and words[0] in plain.JOINERS:
-        return DETAIL  # only one more adjective
-    return ACTION if _is_blanket(words) and "," not in words else CASE
-
-
-def _is_blanket(tail: list[str]) -> bool:
-    """The tail "for all commands" widens a claim, where "for empty files" narrows it."""
-    return tail[0] == "across" or tail[1:2] in (["all"], ["every"])
+    return CASE if _EVERYWHERE.isdisjoint(words[:2]) or "," in words else ACTION
 
 
 def _has_verb(words: list[str]) -> bool:
     """Spot an unlisted verb by its object ("clicking the row") or its ending ("sorts rows")."""
     return any(
-        word not in _GRAMMAR
+        word not in _NO_ACTION
         and (after in plain.DETERMINERS or (_is_inflected(word) and after not in _EMPTY))
         for word, after in pairwise(words)
     )

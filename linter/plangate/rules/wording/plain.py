@@ -2,18 +2,20 @@
 
 from plangate.rules.wording.soft import words
 
-COPULAS = words("""
-    are be been being everything's feel feels is it's look looks remain remains seem seems stay
-    stays that's was were
+AUXILIARIES = words("""
+    are be been being do does everything's has has-to have is it's must need-to needs-to remain
+    remains seem seems shall should stay stays that's was were will
 """)
-AUXILIARIES = COPULAS | words("should must shall will has have does do needs-to need-to has-to")
 DEGREES = words("""
     actually all also always both completely end-to-end entirely extremely fully generally highly
-    just more mostly much noticeably now overall quite really reasonably significantly successfully
-    sufficiently super totally very visually
+    just less materially more mostly much noticeably now overall quite really reasonably
+    significantly somewhat substantially successfully sufficiently super totally very visually
 """)
 DETERMINERS = words("the a an all every each any most both its their our this these those")
-PREPOSITIONS = words("in on for across with of to into at by from throughout under during as")
+PREPOSITIONS = words("""
+    across against as at between by during for from in into of on through throughout to under with
+    within
+""")
 JOINERS = words("and or & + ,")
 
 # Openings that ask for a check without adding to it.
@@ -21,22 +23,24 @@ REQUESTS = words("verify ensure confirm check validate test make-sure make keep 
 
 # Nouns so broad that they point at nothing in particular.
 BROAD = words("""
-    acceptance accessibility accuracy animations api app appearance application architecture backend
-    basic behavior behaviour bug bugs business case cases change changes cleanup code codebase
-    coding common complexity component components concerns consistency core corner coupling coverage
-    criteria data degradation design development different docs documentation duplication edge
-    efficiency entire epic error errors everything expectations experience feature features feedback
-    fix fixes flow flows frontend functionality general goal goals gui handling hierarchy impact
-    implementation integration integrations interactions interface interfaces issue issues it key
-    latency layout logic look main maintainability major manner memory message messages milestone
-    module modules multiple navigation necessary needed new next objectives other output overhead
-    page pages part performance phase possible practices problem problems product program project
-    quality readability refactor refactoring relevant reliability required requirement requirements
-    response result results scalability scenario scenarios security separation service services
-    setup site situations software solution spacing speed sprint stability stage stakeholders
-    standards step story structure structures stuff style styling supported system systems task them
-    they thing things time times tool transitions typography ui usability usage user users ux
-    various visual visuals website whole workflow workflows
+    acceptance accessibility accuracy animations api app appearance application approach
+    architecture aspects backend basic behavior behaviour bug bugs business capabilities case cases
+    change changes clarity cleanup code codebase coding common complexity component components
+    concerns consistency conventions core corner coupling coverage criteria data degradation design
+    detail details development different docs documentation duplication edge efficiency entire epic
+    error errors everything expectations experience extension feature features feedback fix fixes
+    flow flows formatting frontend functionality future general goal goals gui guidance handling
+    hierarchy impact implementation information insights integration integrations interactions
+    interface interfaces issue issues it key latency layout logic look main maintainability major
+    manner many memory message messages milestone module modules multiple navigation necessary
+    needed new next objectives operations other output overhead page pages part patterns performance
+    phase possible practices principles problem problems product program project quality readability
+    refactor refactoring relevant reliability required requirement requirements response result
+    results scalability scenario scenarios security separation service services setup site
+    situations software solution spacing speed sprint stability stage stakeholders standards step
+    story structure structures stuff style styling supported system systems task them they thing
+    things time times tool transitions typography ui usability usage user users ux various visual
+    visuals website whole workflow workflows
 """)
 
 # Places so broad that naming them narrows nothing: "on all platforms".
@@ -58,9 +62,10 @@ BEHAVES = words("""
 
 # Verbs that say little without their object or adverb: "handles errors gracefully".
 LIGHT_VERBS = words("""
-    configured designed documented encapsulated ensures follow follows implements maintain maintains
-    managed manages offers provide provides reviewed set-up structured styled tested use used uses
-    validated written
+    configured coordinate coordinates defined designed documented encapsulated ensures follow
+    follows formatted give gives implements maintain maintains manage managed manages offer offers
+    provide provides reflect reflects represent represented represents reviewed separated set-up
+    structured styled tested typed use used uses validated written
 """)
 
 # Verbs that state a result.
@@ -107,9 +112,10 @@ CHECKABLE = words("""
 TERMS = words("""
     as-well clean-up fail-fast fails-fast fast-forward fast-path fast-refresh friendly-name
     graceful-shutdown happy-path happy-paths integrated-into integrated-with minimal-api natural-key
-    natural-language natural-sort quick-start secure-cookie significant-bit significant-digits
-    significant-figures smooth-scroll well-above well-before well-below well-formed well-known
-    well-under well-within working-copy working-directory working-tree
+    natural-language natural-sort quick-start reduced-motion safe-area safe-mode secure-cookie
+    significant-bit significant-digits significant-figures smooth-scroll well-above well-before
+    well-below well-formed well-known well-ordered well-typed well-under well-within working-copy
+    working-directory working-tree
 """)
 
 # Broad as a modifier ("user experience"), but definite as a subject ("the user is verified").

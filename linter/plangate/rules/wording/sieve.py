@@ -10,7 +10,7 @@ _SHORT = 12  # words
 _VERY_SHORT = 6  # words
 
 _LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in bytes(range(256)).lower())
-_EVERYDAY = soft.words("without should does it is the and up production nothing with looks feels")
+_EVERYDAY = soft.words("without should does it is the and up production nothing with")
 
 
 def _keys(words: frozenset[str]) -> frozenset[bytes]:

@@ -6,6 +6,12 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def with_adverbs(text: str) -> frozenset[str]:
+    """Return the words in `text` and, for each that is not a phrase, its adverb."""
+    adverbs = "".join(f"{word}ly " for word in text.split() if "-" not in word)
+    return words(text) | words(adverbs.replace("blely", "bly").replace("yly", "ily"))
+
+
 # Claims of success and nothing else.
 WORKS = words("""
     does-the-job does-what-it-should functional functioning nothing-breaks nothing-is-broken
@@ -24,17 +30,17 @@ READY = words("ready integrated")
 # The same, but of a named thing these can be checked: "Retry logic implemented".
 PERFORMED = words("""
     cleaned-up considered covered delivered ensured established fixed followed implemented in-place
-    met minimised minimized reduced refactored resolved satisfied simplified successful verified
+    met minimised minimized refactored resolved satisfied simplified successful verified wired-up
 """)
 
 # Verbs that are only as definite as their object: "handles edge cases".
-COPES = words("handle handles meet meets satisfies addresses")
+COPES = words("addresses handle handles meet meets satisfies")
 
 # A change for the better, by no stated amount.
 IMPROVED = words("""
-    better cleaner clearer easier enhance enhanced enhances faster hardened improve improved
-    improves modernized nicer optimise optimised optimises optimize optimized optimizes quicker
-    safer simpler smoother streamline streamlined
+    better cleaner enhance enhanced enhances faster hardened improve improved improves leaner
+    modernized optimise optimised optimises optimize optimized optimizes quicker reduced richer
+    safer simpler simplify smoother standardized streamline streamlined stronger thinner
 """)
 
 # Adverbs that stand for an expected result.
@@ -49,48 +55,50 @@ RIGHTLY = FITTINGLY | words("""
 RIGHT = words("correct proper accurate graceful ok okay")
 
 # Praise that has no technical sense, wherever it stands.
-SUBJECTIVE = words("""
-    aesthetic aesthetically appealing attractive awesome beautiful beautifully beginner-friendly
-    best-practice best-practices bug-free bulletproof decent delightful developer-friendly easily
-    easy-to-extend easy-to-follow easy-to-maintain easy-to-navigate easy-to-read easy-to-understand
-    easy-to-use effortless effortlessly elegant elegantly engaging enjoyable enterprise-grade
-    ergonomic excellent flawless flawlessly frictionless future-proof good-quality gorgeous
-    hassle-free helpful high-quality idiomatic intuitive intuitively maintainable make-sense
-    makes-sense mobile-friendly nice nicely performant pleasant pleasing polished production-grade
-    production-quality production-ready professional ready-for-production robust robustly rock-solid
-    satisfactory satisfying scalable seamless seamlessly self-explanatory sleek slick snappy
-    stunning top-notch understandable user-friendly well-architected well-balanced well-commented
-    well-defined well-designed well-documented well-formatted well-integrated well-named
-    well-organised well-organized well-structured well-tested well-thought-out well-written
-    world-class
+SUBJECTIVE = with_adverbs("""
+    aesthetic aesthetically appealing attractive awesome beautiful beginner-friendly bug-free
+    bulletproof catchy clearer clunky cluttered compelling confusing decent delightful
+    developer-friendly distinctive easier easily easy-to-extend easy-to-follow easy-to-maintain
+    easy-to-navigate easy-to-read easy-to-understand easy-to-use effortless elegant engaging
+    enjoyable enterprise-grade ergonomic excellent eye-catching flawless foolproof frictionless
+    future-proof good-quality gorgeous hassle-free helpful high-quality idiomatic intuitive janky
+    jarring look-and-feel maintainable make-sense makes-sense mobile-friendly nice nicer
+    non-intrusive painless performant pleasant pleasing polished production-grade production-quality
+    production-ready ready-for-production robust rock-solid sane satisfactory satisfying scalable
+    seamless self-explanatory sleek slick snappy stunning top-notch touch-friendly understandable
+    unobtrusive user-friendly well-made well-thought-out well-written world-class
 """)
 
 # Praise that decides a criterion as its predicate, and is often harmless before a noun.
-PRAISE = words("""
-    actionable appropriate coherent cohesive comfortable comprehensive concise convenient
-    discoverable diverse easy effective effectively extensible feels-right fine fluid friendly good
-    great happy informative insightful looks-right meaningful modern natural naturally neat perfect
-    perfectly realistic recognizable reliable resilient sensible smooth smoothly straightforward
-    subtle suitable thorough thoroughly tidy uncluttered usable useful well
+PRAISE = with_adverbs("""
+    actionable appropriate best-practice best-practices coherent cohesive comfortable comprehensive
+    concise convenient crisp debuggable distracting diverse easy effective extensible fine fluid
+    friendly good great happy informative insightful intrusive legible manageable meaningful modern
+    navigable neat obvious perfect professional realistic recognizable relevant reliable resilient
+    scannable sensible smooth straightforward sufficient suitable thorough tidy uncluttered usable
+    useful valuable well
 """)
 
 # Praise that is also a technical term: "clean checkout", "secure cookie", "clear the cache".
 QUALITY = words("""
-    clean cleanly clear clearly enough flexible legible modular organized readable reliably reusable
-    secure securely simple solid sufficient testable
+    clean cleanly clear clearly enough flexible modular natural organized predictable prominent
+    readable readably reusable safe secure simple solid testable
 """)
 
 # Praise that is as often a property to test: "stable order", "responsive grid".
-PROPERTY = words("stable responsive consistent consistently accessible")
+PROPERTY = words("accessible consistent consistently responsive stable")
+
+# Verbs that make an opinion of whatever word follows: "feels native".
+IMPRESSIONS = words("feel feels look looks")
 
 # Amounts with no number.
 TOLERABLE = words("""
-    acceptable acceptably adequate excessive noticeable reasonable significant tolerable too-slow
-    unacceptable
+    acceptable acceptably adequate excessive noticeable perceptible reasonable significant tolerable
+    too-slow unacceptable undue
 """)
-UNMEASURED = words("""
-    efficient efficiently fast high-performance lightweight low-latency minimal negligible optimal
-    optimally promptly quick quickly rapidly timely
+UNMEASURED = with_adverbs("""
+    efficient fast high-performance lightweight low-latency minimal negligible optimal promptly
+    quick rapidly speedy timely
 """)
 
 # Whole criteria that only hold the place of one.
@@ -105,5 +113,5 @@ PLACEHOLDERS = REMINDERS | words("""
 
 SOFT = WORKS.union(
     FINISHED | READY | PERFORMED | COPES | IMPROVED | RIGHTLY | RIGHT,
-    SUBJECTIVE | PRAISE | QUALITY | PROPERTY | TOLERABLE | UNMEASURED,
+    SUBJECTIVE | PRAISE | QUALITY | PROPERTY | TOLERABLE | UNMEASURED | IMPRESSIONS,
 )

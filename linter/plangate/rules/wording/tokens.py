@@ -63,7 +63,8 @@ def _classify(token: str) -> str:
         return COMMAND
     word = token.lower().replace("\u2019", "'")
     if word in plain.JOINERS or _is_compound(word):
-        return word
+        praises = word.startswith("well-") and word.endswith("ed") and word not in plain.TERMS
+        return "well-made" if praises else word
     return NAME if token[0].isalpha() or token[0] in "`/.-_@" else VALUE
 
 
