@@ -38,7 +38,7 @@ The gallery [loads quickly]
 Latency is [acceptable] under heavy load
 Performance is [improved]
 The invoice module is [well-factored]
-The pricing page [looks great]
+The pricing page looks [great]
 """
 
 WARNED = """
@@ -59,7 +59,7 @@ Document caching [best practices]
 Shows an [appropriate] message
 No [noticeable] flicker
 The grid is [responsive]
-The toolbar [feels native] on macOS
+The toolbar feels [native] on macOS
 The ledger [accurately reflects] refunds
 Invoice screen displays totals [correctly]
 Copes with expired coupons [gracefully]

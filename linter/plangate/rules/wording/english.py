@@ -9,6 +9,7 @@ from plangate.rules.wording.judgement import Judgement
 from plangate.rules.wording.tokens import BREAK, COMMAND, NAME, VALUE, Sentence, split
 
 _ENGLISH = plain.AUXILIARIES | plain.DETERMINERS | plain.CONDITIONS | soft.WORKS | soft.RIGHTLY
+_LINKS = plain.AUXILIARIES | soft.IMPRESSIONS
 _CHECKS = plain.RESULTS | {COMMAND, NAME, VALUE}
 
 
@@ -37,7 +38,7 @@ def _weigh(claim: Claim, sentence: Sentence) -> Judgement | None:
     if remains > claim.kind.warns_up_to:
         return None
     first = claim.start
-    while sentence.words[first] in plain.AUXILIARIES:
+    while first < claim.end - 1 and sentence.words[first] in _LINKS:
         first += 1
     blocks = remains <= claim.kind.blocks_up_to
     return Judgement(blocks, *sentence.span(first, claim.end), *claim.kind.fault)
