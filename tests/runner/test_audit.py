@@ -90,3 +90,11 @@ def test_odd_files_neither_hang_nor_steer_the_terminal(project):
     project.task("a")
     result = first_does(project, r"""mkfifo pipe; ln -s . loop; touch "$(printf 'x\033[2J')" """)
     assert "    loop\n    pipe\n    x\\x1b[2J\n" in result.stdout
+
+
+def test_build_output_that_a_later_task_ignores_is_no_stray(project):
+    project.task("a", file_scope=["web/ (new)"])
+    project.task("b", file_scope=[".gitignore (new)"], depends_on=["a"])
+    build = "mkdir -p web/dist; echo x >>web/dist/app.js"
+    configure(project, f"{build}; [ $PLANGATE_ID = a ] || echo dist/ >.gitignore")
+    assert "RUN: PASS" in run(project).stdout

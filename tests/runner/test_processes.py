@@ -110,3 +110,10 @@ def test_output_costs_no_memory(project):
     log = project.root / ".plangate/runs/tasks/0001/a.1.worker.log"
     assert log.stat().st_size >= 200 * 2**20
     log.unlink()
+
+
+def test_a_validator_that_cannot_start_leaves_the_work_to_be_checked_later(project):
+    project.task("a")
+    configure(project, validator=["no-such-reviewer"])
+    assert (run(project).returncode, status(project, "a")) == (2, "pending")
+    assert run(project, "--worker", "true", "--validator", "true").returncode == 0

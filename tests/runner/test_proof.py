@@ -26,6 +26,7 @@ CLAIM_DONE = f"sed s/in_progress/done/ {TASKS}/a.json >../t; cp ../t {TASKS}/a.j
         (WORK, "no-such-check", "", "verify cannot be started"),
         (WORK, "true", "false", "the validator exited with status 1"),
         (WORK, ..., "echo 'VERDICT: PASS'; echo '**Verdict:** FAIL'", "verdict is FAIL"),
+        (WORK, ..., r"""printf %s '{"result": "No.\nVERDICT: FAIL"}'""", "verdict is FAIL"),
     ],
 )
 def test_not_done(project, worker, verify, validator, reason):

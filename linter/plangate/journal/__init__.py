@@ -27,7 +27,7 @@ class Journal:
     def append(self, record: Record) -> None:
         """One write, so threads do not mix. The line end leads, to close a torn record."""
         record = {"version": VERSION, "time": round(time.time(), 3), **record}
-        with open(self._path, "ab", buffering=0) as file:
+        with open(self._path, "ab") as file:
             file.write(f"\n{json.dumps(record)}".encode())
 
     def records(self, *events: str) -> Iterator[Record]:

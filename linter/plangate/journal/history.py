@@ -9,7 +9,7 @@ from plangate.plan.model import Node, Plan
 class Past(NamedTuple):
     """One task, as it is defined now, over all runs since it last began afresh."""
 
-    state: str = ""  # how its last attempt ended; `started` if it did not
+    state: str = ""  # how its last attempt ended
     reason: str = ""
     log: str = ""
     summary: str = ""
@@ -30,11 +30,13 @@ class History:
     def add(self, record: Record) -> None:
         key = str(record.get("id")), str(record.get("definition"))
         past = self._pasts.get(key, Past())
-        if record["event"] == "start":
-            past = (Past() if past.state == "done" else past)._replace(state="started")
+        if record["event"] == "start" and past.state == "done":
+            past = Past()
         elif record["event"] == "baseline":
             past = past._replace(after="")
-        self._pasts[key] = past._replace(**_known(record))
+        if record.get("state") != "not started":  # that would hide the failure before it
+            past = past._replace(**_known(record))
+        self._pasts[key] = past
         self._open[key[0]] = record["event"] != "end"
 
     def of(self, node: Node) -> Past:

@@ -10,12 +10,12 @@ from plangate.plan.model import Node, digest
 from plangate.runner import brief, contents, logs
 from plangate.runner.crew import Briefing, Crew, Host
 from plangate.runner.process import Command, Exit
-from plangate.runner.scheduler import Outcome
+from plangate.runner.scheduler import NOT_STARTED, Outcome
 from plangate.runner.session import Session
 from plangate.runner.territory import Territory
 from plangate.syntax.text import join, quote
 
-_VERDICT = r"(?i)\W{0,9}(?:(?:final|overall) )?verdict\W{1,9}(pass|fail)"
+_VERDICT = r"(?i)verdict\W{1,9}(pass|fail)"  # anywhere, since some agents answer in JSON
 
 
 class Site(NamedTuple):
@@ -109,8 +109,8 @@ class Attempt:
         """An agent exits 0 whatever it found, so its last verdict counts too."""
         exit = self._step("validator", "validating", self._site.crew.validator)
         self._require("the validator", exit)
-        verdicts = filter(None, (re.match(_VERDICT, line) for line in self._tail(2**16, 2**16)))
-        if [verdict[1].lower() for verdict in verdicts][-1:] == ["fail"]:
+        verdicts = re.findall(_VERDICT, "\n".join(self._tail(2**20, 2**20)))
+        if verdicts and verdicts[-1].lower() == "fail":
             raise self._failure("the validator's verdict is FAIL")
 
     def _step(self, name: str, state: str, command: Command) -> Exit:
@@ -132,7 +132,8 @@ class Attempt:
             raise _Over(Outcome("interrupted", None, f"{who} {exit}", self._log))
         if exit.how == "unstartable" and who != "verify":
             self._site.session.halt.request(f"{who} {exit}", error=True)
-            raise _Over(Outcome("not started" if who == "the worker" else "not checked", None))
+            unchecked = Outcome("not checked", None, "its validator did not start")
+            raise _Over(NOT_STARTED if who == "the worker" else unchecked)
         if not exit.ok:
             raise self._failure(f"{who} {exit}")
 

@@ -64,12 +64,16 @@ class Audit:
         found = []
         for path in differences(self._last, now):
             claimants = self._territory.claimants(path)
-            if not any(task in claimants for task in self._running):
+            if not (set(claimants) & set(self._running) or self._is_by_product(path)):
                 existed = path in (self._last if claimants else self._start)
                 change = "deleted" if path not in now else "changed" if existed else "created"
                 found.append(Stray(path, change, list(self._running), claimants))
         locks = self._territory.locks(now) if found else ()
         return [stray for stray in found if stray.path not in locks]
+
+    def _is_by_product(self, path: str) -> bool:
+        """Made during the run, and ignored by a rule that came later."""
+        return path not in self._start and self._territory.is_ignored_now(path)
 
     def _note(self, stray: Stray, now: Snapshot) -> None:
         earlier = self.strays.get(stray.path)

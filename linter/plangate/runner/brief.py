@@ -69,8 +69,8 @@ and take nothing on trust. Change no file and mend nothing.
 {{git_rule}}
 
 ## Your answer
-Give your evidence for each criterion. If every one holds, end with the line `VERDICT: PASS`.
-If not, say what is wrong and end with the line `VERDICT: FAIL`, or exit with a status other than 0.
+Give your evidence for each criterion. If one does not hold, or you could not check it, say why and
+end with the line `VERDICT: FAIL`. Only if every one holds, end with the line `VERDICT: PASS`.
 """
 
 GIT_RULE = """\

@@ -6,9 +6,10 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
+from operator import attrgetter
 
 Snapshot = dict[str, str]  # a digest for each path
-Stamp = tuple[int, int, int, int]
+_stamp = attrgetter("st_ctime_ns", "st_mtime_ns", "st_size", "st_ino")
 _MAX_READ = 32 * 2**20  # a larger file is known by its size and time
 _TICK, _COARSE_TICK = 20_000_000, 2_000_000_000  # of file times, in nanoseconds
 
@@ -16,7 +17,7 @@ _TICK, _COARSE_TICK = 20_000_000, 2_000_000_000  # of file times, in nanoseconds
 class Contents:
     def __init__(self, root: str) -> None:
         self.root = root
-        self._known: dict[str, tuple[Stamp, str]] = {}
+        self._known: dict[str, dict[str, tuple[object, str, str]]] = {}  # by folder and name
         self._ours = _output_files()
 
     def at(self, path: str, skip: Callable[[str], object]) -> Snapshot:
@@ -37,37 +38,36 @@ class Contents:
     def _list(
         self, prefix: str, skip: Callable[[str], object], found: Snapshot, folders: list[str]
     ) -> None:
+        """The audit's whole cost is this loop, so a known file takes the shortest way through."""
         descriptor = os.open(f"{self.root}/{prefix}", os.O_RDONLY | os.O_DIRECTORY)
+        known = self._known.setdefault(prefix, {})
         try:
-            for entry in list(os.scandir(descriptor)):
-                path = prefix + entry.name
-                if entry.is_dir(follow_symlinks=False):
+            for name in os.listdir(descriptor):
+                try:
+                    status = os.lstat(name, dir_fd=descriptor)
+                except OSError:
+                    continue
+                stamp, path, digest = known.get(name) or (None, prefix + name, "")
+                if stamp == _stamp(status):
+                    if not skip(path):
+                        found[path] = digest
+                elif stat.S_ISDIR(status.st_mode):
                     folders += [] if skip(path + "/") else [path + "/"]
                 elif not skip(path):
-                    try:
-                        found[path] = self._digest(path, entry.stat(follow_symlinks=False))
-                    except FileNotFoundError:
-                        continue
+                    settled = not _unsettled(status)
+                    found[path] = digest = self._digest(path, status)
+                    known[name] = _stamp(status) if settled else None, path, digest
         finally:
             os.close(descriptor)
 
     def _digest(self, path: str, status: os.stat_result) -> str:
-        stamp = status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino
-        known = self._known.get(path)
-        if known and known[0] == stamp:
-            return known[1]
-        if (status.st_dev, status.st_ino) in self._ours:
-            return "output"
-        settled = not _unsettled(status)
-        digest = _read(f"{self.root}/{path}", status)
-        if settled:
-            self._known[path] = stamp, digest
-        return digest
+        ours = (status.st_dev, status.st_ino) in self._ours
+        return "output" if ours else _read(f"{self.root}/{path}", status)
 
 
 def differences(before: Snapshot, after: Snapshot) -> list[str]:
     changed = [path for path, digest in after.items() if before.get(path) != digest]
-    return sorted([*changed, *(before.keys() - after.keys())])
+    return sorted(changed + [path for path in before if path not in after])
 
 
 def written(path: str) -> tuple[int, int] | None:

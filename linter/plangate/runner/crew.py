@@ -100,7 +100,5 @@ class Briefing:
         past = self._history.of(node)
         if past.state in ("", "done"):
             return ""
-        if past.state == "started":
-            return "Reason: the run was cut off."
         ending = indent("\n".join(logs.tail(f"{self._root}/{past.log}", 30)), "    ")
         return f"Reason: {past.reason}" + (ending and f"\nThe end of {past.log}:\n{ending}")

@@ -6,7 +6,7 @@ from plangate.diagnostic import Unreadable
 from plangate.plan.model import Node, Plan
 from plangate.runner.attempt import Attempt, Site
 from plangate.runner.audit import Audit, Stray
-from plangate.runner.scheduler import Outcome
+from plangate.runner.scheduler import NOT_STARTED, Outcome
 from plangate.syntax.text import join
 
 
@@ -25,12 +25,14 @@ class Foreman:
             if (status := history.status(node)) != node.status:
                 self._warn(self._mirror(node, status))
             if history.cut_off(node):
-                self._site.record("end", node, state="interrupted", reason="the run was cut off")
+                reason = "the run was cut off"
+                self._site.record("end", node, state="interrupted", reason=reason, log="")
 
     def run(self, node: Node) -> Outcome:
         for number in range(1, self._retries + 2):
             outcome = self._attempt(node, number)
-            if outcome.passed is not False or not outcome.log or self._halt.reason:
+            tried_and_failed = outcome.passed is False and outcome.log
+            if not tried_and_failed or self._halt.reason:
                 break
         return outcome
 
@@ -41,7 +43,8 @@ class Foreman:
             self._site.record("end", node, attempt=number, state="not started")
             return Outcome("failed", False, trouble)
         self.audit.enter(node.id)
-        outcome = attempt.run()
+        # Entering waits for any look at the tree, and that look may have found damage.
+        outcome = NOT_STARTED if self._halt.reason else attempt.run()
         if (damage := self.audit.leave(node.id)) and outcome.passed:
             outcome = Outcome("failed", False, _blame(damage), outcome.log)
         if outcome.passed:

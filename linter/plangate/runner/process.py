@@ -12,7 +12,7 @@ from itertools import count
 from threading import Event, Lock, Thread
 from typing import Literal, NamedTuple
 
-from plangate.runner import reaper
+from plangate.runner import logs, reaper
 from plangate.runner.halt import Halt
 from plangate.syntax.duration import spoken
 
@@ -105,7 +105,7 @@ class Processes:
         how = self._wait(process, _Child(process.pid, mark, timeout))
         seconds = timeout if how == "timed out" and timeout else time.monotonic() - began
         if how == "exited" and self._shell_found_nothing(command, process.returncode):
-            return Exit("unstartable", error=f"the shell cannot run {command}")
+            return Exit("unstartable", error="".join(logs.tail(log, 1)) or shown(command))
         return Exit(how, process.returncode, seconds)
 
     def end(self, mark: str, sessions: Sequence[int]) -> int:

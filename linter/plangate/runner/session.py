@@ -27,6 +27,7 @@ class Session:
         self.journal = journal.Journal(root, plan)
         self.number = self._next_number()
         self.folder = f"{journal.folder(plan)}/{self.number:04}"
+        self._definitions: dict[str, str] = {}
         self.halt = Halt()
         self.board = Board(())
         # By path, so a copy of the project never takes the original's workers for its own.
@@ -34,7 +35,7 @@ class Session:
         self.processes = Processes(root, self._mark, grace, self.halt, self._started)
 
     def record(self, event: str, node: Node | None = None, **fields: object) -> journal.Record:
-        about = {"id": node.id, "definition": node.fingerprint()} if node else {}
+        about = {"id": node.id, "definition": self._definition(node)} if node else {}
         record = {"event": event, "run": self.number, **about, **fields}
         self._in_folder(lambda: self.journal.append(record))
         return record
@@ -46,7 +47,7 @@ class Session:
 
     def write(self, path: str, text: str) -> None:
         def write() -> None:
-            with open(f"{self.root}/{path}", "wb", buffering=0) as file:
+            with open(f"{self.root}/{path}", "wb") as file:
                 file.write(text.encode(errors="backslashreplace"))
 
         self._in_folder(write)
@@ -100,13 +101,18 @@ class Session:
         if ended := self.processes.end(self._mark, leaders):
             emit(f"Ended {count(ended, 'leftover program')} of an earlier run.\n")
 
+    def _definition(self, node: Node) -> str:
+        if node.id not in self._definitions:
+            self._definitions[node.id] = node.fingerprint()
+        return self._definitions[node.id]
+
     def _started(self, pid: int) -> None:
         self.record("process", pid=pid, mark=self._mark)
 
     def _next_number(self) -> int:
         names = os.listdir(f"{self.root}/{journal.folder(self.plan)}")
         numbers = [int(name) for name in names if name.isdecimal()]
-        numbers += [record.get("run", 0) for record in self.journal.records("run")]
+        numbers += [r["run"] for r in self.journal.records("run") if isinstance(r.get("run"), int)]
         return max(numbers, default=0) + 1
 
     def _in_folder(self, write: Callable[[], None]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from plangate.output.terminal import Colour, Paint, lines
 from plangate.plan.model import Node
-from plangate.runner import brief
+from plangate.runner import brief, logs
 from plangate.runner.audit import Stray
 from plangate.runner.board import colour_of
 from plangate.runner.crew import Briefing, Crew
@@ -44,14 +44,13 @@ def verdict(outcomes: Mapping[str, Outcome], strays: Sequence[Stray], warned: bo
     return "CONDITIONAL" if strays or warned else "PASS"
 
 
-def tasks(outcomes: Mapping[str, Outcome], paint: Paint) -> list[str]:
-    """Failures one by one, and the rest by state."""
+def tasks(root: str, outcomes: Mapping[str, Outcome], paint: Paint) -> list[str]:
+    """Tasks by state, and then failures one by one."""
     groups: dict[tuple[str, Colour], list[str]] = {}
     failures = []
     for name, outcome in outcomes.items():
         if outcome.state == "failed":
-            failures.append(f"  {paint('failed', 'red')} {paint(f'{name}: {outcome.reason}')}")
-            failures += [f"    log: {paint(outcome.log, 'cyan')}"] * bool(outcome.log)
+            failures += _failure(root, name, outcome, paint)
         else:
             groups.setdefault((_label(outcome), colour_of(outcome)), []).append(name)
     rest = [f"  {paint(*key)}: {paint(join(names, _LISTED))}" for key, names in groups.items()]
@@ -77,6 +76,14 @@ def headline(word: str, outcomes: Mapping[str, Outcome], paint: Paint) -> str:
     states = Counter(outcome.state for outcome in outcomes.values())
     tally = ", ".join(f"{number} {state}" for state, number in states.items())
     return f"{paint(f'RUN: {word}', _COLOURS.get(word, 'red'))} ({tally})"
+
+
+def _failure(root: str, name: str, outcome: Outcome, paint: Paint) -> list[str]:
+    return [
+        f"  {paint('failed', 'red')} {paint(f'{name}: {outcome.reason}')}",
+        *(paint(f"    | {line[:200]}", "dim") for line in logs.tail(f"{root}/{outcome.log}", 3)),
+        *[f"    log: {paint(outcome.log, 'cyan')}"] * bool(outcome.log),
+    ]
 
 
 def _label(outcome: Outcome) -> str:

@@ -108,7 +108,8 @@ class TaskRun:
         jobs = limits.jobs if self._mode == "parallel" else 1
         graph, exclusions = context.graph, context.exclusions
         outcomes |= opened.schedule(graph, exclusions, foreman.run, self._schedule, jobs)
-        return self._conclude(opened, foreman, outcomes)
+        done_first = sorted(outcomes.items(), key=lambda item: not item[1].passed)
+        return self._conclude(opened, foreman, dict(done_first))
 
     def _earlier(self, node: Node) -> Outcome:
         past = self._history.of(node)
@@ -125,7 +126,10 @@ class TaskRun:
         closing += [paint(f"Stopped: {halt.reason}.")] * bool(halt.reason and not halt.error)
         if not all(outcome.passed for outcome in outcomes.values()):
             closing.append("Run again to resume: what is done is skipped.")
-        head = [summary.headline(word, outcomes, paint), *summary.tasks(outcomes, paint)]
+        head = [
+            summary.headline(word, outcomes, paint),
+            *summary.tasks(self._root, outcomes, paint),
+        ]
         for block in filter(None, (head, summary.audit(strays, paint), closing)):
             emit(lines(["", *block]))
         if halt.error:

@@ -41,6 +41,9 @@ class Territory:
             found |= self._files(area)
         return {p: d for p, d in found.items() if not any(within(p, o) for o in self._ours)}
 
+    def is_ignored_now(self, path: str) -> bool:
+        return any(map(self._ignores.hides, [path, *(f"{each}/" for each in _folders(path))]))
+
     def claimants(self, path: str) -> list[str]:
         """A name that was missing when the plan was checked may have turned out to be a folder."""
         above = (self._scopes.areas.get(fold(folder)) for folder in _folders(path))

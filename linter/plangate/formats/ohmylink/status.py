@@ -32,7 +32,7 @@ def mirror(root: str, node: Node, status: str, report: str = "") -> bool:
         for _ in range(5):  # workers and editors write without the lock
             files = Files(root, {})
             data = _object(files, node.path)
-            same = _definition(files, node) == node.fingerprint()
+            same = _defines(files, node)
             fields = _fields(data, status, report) if same else {"status": "pending"}
             edits = [Edit("set", Place(node.path, (key,)), value) for key, value in fields.items()]
             if encoded := files.encoded(node.path, files.document(node.path).edited(edits)):
@@ -59,14 +59,15 @@ def _object(files: Files, path: str) -> dict[str, Any]:
     return data
 
 
-def _definition(files: Files, node: Node) -> str:
+def _defines(files: Files, node: Node) -> bool:
     reader = Reader(files)
     reader.read(node.path, node.id)
-    return reader.nodes[0].fingerprint()
+    found = reader.nodes[0]._replace(status=node.status)
+    return found == node or found.fingerprint() == node.fingerprint()
 
 
 def _fields(data: dict[str, Any], status: str, report: str) -> dict[str, str]:
-    """A report that a worker or a person wrote is kept."""
+    """Our report tells of a failure, until the task is done. Anyone else's is kept."""
     now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
     fields = {"status": status}
     if status == "in_progress" and not data.get("claimed_at"):
@@ -74,7 +75,7 @@ def _fields(data: dict[str, Any], status: str, report: str) -> dict[str, str]:
     if status in ("done", "failed"):
         fields["completed_at"] = now
     written = data.get("completion_report")
-    if report and (not written or text_of(written).startswith("plangate: ")):
+    if report and (text_of(written).startswith("plangate: ") if written else status == "failed"):
         fields["completion_report"] = f"plangate: {report}"
     return fields
 
