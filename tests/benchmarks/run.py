@@ -129,8 +129,9 @@ def peers(bench: Bench) -> None:
 
     columns = bench.by_size(cases)
     if tools.exists():
-        ratios = (f"{c['gsd-tools'][0] / c['plangate'][0]:.1f}x" for c in columns)
-        row("plangate's speed over gsd-tools", *ratios)
+        for name in ("plangate", "plangate, on the GSD plan"):
+            ratios = (f"{column['gsd-tools'][0] / column[name][0]:.1f}x" for column in columns)
+            row(f"speed over gsd-tools: {name}", *ratios)
     row("plangate's peak memory, MB", *(f"{column['plangate'][1]:.0f}" for column in columns))
 
 

@@ -38,7 +38,7 @@ def command(
 
 
 def show(audit: "Audit", format: check.Format | None = None) -> None:
-    from plangate.output import github, sarif
+    from plangate.output import concise, github, sarif
     from plangate.output.coordinated import json, markdown, text
 
     findings, project = audit.report.findings, audit.context.project
@@ -47,9 +47,12 @@ def show(audit: "Audit", format: check.Format | None = None) -> None:
             readable, summary = text.render(audit, Paint()), markdown.render(audit)
             github.publish(findings, project, readable, summary, {"verdict": audit.verdict})
         case "sarif":
-            emit(actions.inert_json(sarif.log(findings, project, audit.verdict)))
+            emit(sarif.log(findings, project, audit.verdict))
         case "json":
-            emit(actions.inert_json(json.render(audit)))
-        case other:
-            printed = text.render(audit, paint_for()) if other == "text" else markdown.render(audit)
-            emit(actions.for_log(printed))
+            emit(json.render(audit))
+        case "concise":
+            emit(concise.render(audit.report))
+        case "markdown":
+            emit(markdown.render(audit))
+        case "text":
+            emit(text.render(audit, paint_for()))

@@ -35,11 +35,8 @@ def _print(report: Report, format: Format) -> None:
         from plangate.output import github
 
         github.publish_report(report)
-    elif format in ("json", "sarif"):
-        emit(actions.inert_json(_render(report, format)))
     else:
-        printed = text.render(report, paint_for()) if format == "text" else _render(report, format)
-        emit(actions.for_log(printed))
+        emit(text.render(report, paint_for()) if format == "text" else _render(report, format))
 
 
 def _render(report: Report, format: str) -> str:

@@ -80,8 +80,8 @@ class Policy:
     def _verify(self, name: str, place: Place, softens: bool) -> None:
         try:
             if rules.named(name).fixed and softens:
-                message = f"{name} is a structural error, which cannot be waived or turned down"
-                raise UserError(message, "remove this setting, and mend the plan")
+                message = f"{name} cannot be waived or turned down, since the verdict rests on it"
+                raise UserError(message, "remove this setting, and mend what it finds")
         except UserError as error:
             raise config.error(self._project.files, place, str(error), error.help) from None
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from plangate.engine.report import PlanReport, Report
-from plangate.output import actions, repository, text
+from plangate.output import repository, text
 from plangate.output.terminal import emit, paint_for
 from plangate.project import config, git
 from plangate.project.project import Project
@@ -16,9 +16,9 @@ def judge(report: Report, recheck: str) -> int:
     changed, paint = _changed(report.project), paint_for()
     concerned = report if changed is None else _concerned(report, changed)
     if concerned.verdict == "BLOCKED":
-        emit(actions.for_log(text.render(concerned, paint, gate=False)))
+        emit(text.render(concerned, paint, gate=False))
     else:
-        emit(actions.for_log(f"{paint('warning:', 'yellow')} {paint(_note(report, recheck))}\n"))
+        emit(f"{paint('warning:', 'yellow')} {paint(_note(report, recheck))}\n")
     return concerned.exit_status
 
 

@@ -8,11 +8,6 @@ def is_host() -> bool:
     return os.environ.get("GITHUB_ACTIONS") == "true"
 
 
-def for_log(text: str) -> str:
-    """Readable output, which anywhere else is left as it is."""
-    return inert(text) if is_host() else text
-
-
 def inert(text: str) -> str:
     """A command is `::` first on a line, after any indent, or `##[` anywhere in it."""
     return re.sub(r"(?m)^([^\S\n]*)::", r"\1\\::", text).replace("##[", "##\\[")

@@ -32,7 +32,7 @@ def publish(
     outputs: Mapping[str, str],
 ) -> None:
     """`readable` goes to the log and `summary` is Markdown. Each output is one line."""
-    emit(annotations(findings, project) + inert(readable))
+    emit(readable, commands=annotations(findings, project))
     _append("GITHUB_OUTPUT", lines([f"{name}={value}" for name, value in outputs.items()]))
     _append("GITHUB_STEP_SUMMARY", summary + "\n", MAX_SUMMARY)
 

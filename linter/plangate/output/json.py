@@ -3,6 +3,7 @@
 import json
 
 from plangate.engine.report import Report
+from plangate.output.actions import inert_json
 
 
 def render(report: Report) -> str:
@@ -18,4 +19,4 @@ def dumps(document: dict[str, object]) -> str:
             members.append(f"  {json.dumps(key)}: [\n{items}\n  ]")
         else:
             members.append(f"  {json.dumps(key)}: {json.dumps(value)}")
-    return "{\n" + ",\n".join(members) + "\n}\n"
+    return inert_json("{\n" + ",\n".join(members) + "\n}\n")

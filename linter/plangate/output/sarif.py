@@ -13,6 +13,7 @@ from plangate import __version__
 from plangate.diagnostic import Location
 from plangate.engine.report import Finding, Report
 from plangate.output import repository
+from plangate.output.actions import inert_json
 from plangate.plan.model import digest
 from plangate.project.project import Project
 from plangate.rules import Rule
@@ -41,7 +42,7 @@ def log(findings: Sequence[Finding], project: Project, verdict: str) -> str:
         "properties": {"verdict": verdict, "omittedResults": len(findings) - len(kept)},
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
-    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}) + "\n"
+    return inert_json(json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}) + "\n")
 
 
 def _rule(rule: Rule) -> dict[str, Any]:

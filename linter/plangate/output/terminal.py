@@ -4,6 +4,7 @@ import os
 import sys
 from typing import Literal, TextIO
 
+from plangate.output import actions
 from plangate.syntax.text import printable
 
 Colour = Literal["bold", "dim", "red", "green", "yellow", "cyan"]
@@ -27,8 +28,12 @@ def paint_for(stream: TextIO | None = None) -> Paint:
     return Paint(wanted and stream is not None and stream.isatty())
 
 
-def emit(text: str, stream: TextIO | None = None) -> None:
-    """A reader that has gone away, as `head` does, changes no exit status."""
+def emit(text: str, stream: TextIO | None = None, commands: str = "") -> None:
+    """On GitHub Actions, only `commands` can instruct the runner.
+
+    A reader that has gone away, as `head` does, changes no exit status.
+    """
+    text = commands + (actions.inert(text) if commands or actions.is_host() else text)
     stream = stream or sys.stdout
     if stream is None:
         return

@@ -5,4 +5,7 @@ Oh-My-Link's engine never schedules tasks written with `id` and `files_in_scope`
 checked in full, and `plangate run` runs them.
 
 `plangate fix` mends the fields. For the encoding, save the file as plain UTF-8.
+
+GSD may drop the whole of a front matter, `depends_on` included, that is not closed, not first in
+the file, or not valid YAML.
 """

@@ -11,6 +11,7 @@ from plangate.plan.model import Layout, Node
 from plangate.syntax.values import text_of
 
 _KEYS = {"depends_on": "dependencies", "criteria": "testStrategy"}
+_STARTED = ("in-progress", "review")
 _DONE = ("done", "completed", "cancelled")
 
 
@@ -63,7 +64,8 @@ class Reader:
         if parent:
             needs = [need if "." in need or not need else f"{parent.id}.{need}" for need in needs]
         # Task Master never offers the subtasks of a finished task.
-        done = text_of(task.get("status")).lower() in _DONE or (parent and parent.status == "done")
+        status = text_of(task.get("status")).lower()
+        done = status in _DONE or (parent and parent.status == "done")
         return Node(
             name,
             self._path,
@@ -72,7 +74,7 @@ class Reader:
             text_of(task.get("description")),
             [strategy] if (strategy := text_of(task.get("testStrategy"))) else [],
             depends_on=needs,
-            status="done" if done else "pending",
+            status="done" if done else "in_progress" if status in _STARTED else "pending",
         )
 
     def _dependencies(self, task: dict[str, Any], route: Route, name: str) -> list[str]:

@@ -9,7 +9,7 @@ from plangate.engine import discover
 from plangate.engine.audit import Audit, refuse_unsafe
 from plangate.engine.report import Report
 from plangate.evidence.verdicts import proceeds
-from plangate.output import actions, coordinated, text
+from plangate.output import coordinated, text
 from plangate.output.terminal import emit, lines, paint_for
 from plangate.plan.graph import Graph, flood
 from plangate.plan.model import Node, Plan
@@ -45,7 +45,7 @@ class PlatformRun:
             lock.refuse_nesting()
         report = self._check()
         if report.verdict == "BLOCKED":
-            emit(actions.for_log(text.render(report, self._paint)))
+            emit(text.render(report, self._paint))
             return 1
         project, plan = report.project, report.plans[0].plan
         refuse_unsafe(plan)
@@ -84,7 +84,7 @@ class PlatformRun:
         if verdict:
             same = f"build {self._request.build}" if self._request.build else "the tree"
             note = f"Skipped: the manifests and {same} are unchanged since the last {verdict}."
-            emit(actions.for_log(self._paint(note) + "\n"))
+            emit(self._paint(note) + "\n")
         return bool(verdict)
 
     def _present(self, report: Report) -> None:
@@ -92,14 +92,14 @@ class PlatformRun:
         paint = self._paint
         listed = [paint(f"  {node.id}: {_validator(node)}") for node in self._running]
         commands = lines(["", paint("Validators:", "bold"), *listed, ""])
-        emit(actions.for_log(text.render(report, paint, gate=False) + commands))
+        emit(text.render(report, paint, gate=False) + commands)
 
     def _preview(self) -> int:
         paint = self._paint
         for node in self._running:
             written = brief.render(node, self._graph, None).expandtabs().splitlines()
             indented = (paint(f"  {line}".rstrip()) for line in written)
-            emit(actions.for_log(lines([paint(f"Brief for {node.id}:", "bold"), *indented, ""])))
+            emit(lines([paint(f"Brief for {node.id}:", "bold"), *indented, ""]))
         emit("Dry run: nothing was started.\n")
         return 0
 

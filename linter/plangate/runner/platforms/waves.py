@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 from plangate.engine.audit import Audit
 from plangate.evidence.verdicts import proceeds
-from plangate.output import actions
 from plangate.output.terminal import emit, lines, paint_for
 from plangate.plan.graph import Graph, bits
 from plangate.plan.model import Node
@@ -73,7 +72,7 @@ class Waves:
         )
         session.write(session.file(node, "brief.md"), text)
         if manual:
-            emit(actions.for_log(lines(["", *map(printable, text.splitlines()), ""])))
+            emit(lines(["", *map(printable, text.splitlines()), ""]))
         validate = validators.by_person if manual else validators.by_command
         ended = validate(session, node, self._custody.folder(node), self._timeouts[node.id])
         stamp = stamp._replace(seconds=round(ended.seconds, 3))
@@ -95,4 +94,4 @@ class Waves:
             if outcome.log and not outcome.passed:
                 tail = logs.tail(f"{self._session.root}/{outcome.log}", _TAIL)
                 title = ["", paint(f"The end of {name}'s output, from {outcome.log}:", "bold")]
-                emit(actions.for_log(lines(title * bool(tail) + [paint(f"  {t}") for t in tail])))
+                emit(lines(title * bool(tail) + [paint(f"  {t}") for t in tail]))
