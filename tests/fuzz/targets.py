@@ -1,0 +1,110 @@
+"""Each parser as a function of any text. An exception or a broken promise is a fault."""
+
+import json
+from contextlib import suppress
+from functools import reduce
+from operator import getitem
+from pathlib import Path
+
+from plangate import engine, formats
+from plangate.diagnostic import Edit, Place, Unreadable
+from plangate.engine import fix
+from plangate.evidence import citations, issues, report, requirements
+from plangate.output import json as json_report
+from plangate.plan import entries, intent, mentions
+from plangate.plan.patterns import Patterns
+from plangate.project.project import Project
+from plangate.rules.wording import judge
+from plangate.syntax import json_text
+from plangate.syntax.document import Document
+from tests.support import FIXTURES, TASKS, task
+
+NOWHERE = "/no/such/project"  # every file is given as unsaved text
+GSD = ".planning/phases/01-a"
+
+
+def _check(texts: dict[str, str]) -> None:
+    """Loads, checks, locates and fixes."""
+    project = Project(NOWHERE, texts)
+    plans = [
+        plan
+        for path, loader in formats.find(project.files)
+        for plan in loader.load(project.files, path)
+    ]
+    if plans:
+        before = engine.check_plans(project, plans, stage="replay")
+        json.loads(json_report.render(before))
+        after = fix.mend(before).after
+        assert len(after.plans) == len(plans)
+        unreadable = [
+            sum(each.rule == "invalid-file" for each in r.findings) for r in (before, after)
+        ]
+        assert unreadable[1] <= unreadable[0]
+
+
+def json_positions(text: str) -> None:
+    with suppress(Unreadable):
+        value, repeats = json_text.parse(text)
+        for route, member in {} if repeats else list(json_text.members(text).items())[:50]:
+            assert json.loads(text[member.start : member.end]) == reduce(getitem, route, value)
+            if route:
+                json.loads(
+                    Document("a.json", text).edited([Edit("remove", Place("a.json", route))])
+                )
+    other = json.dumps(task("b", file_scope=["src/"]))
+    _check({f"{TASKS}/task-01.json": text, f"{TASKS}/b.json": other})
+    _check({".taskmaster/tasks/tasks.json": text})
+
+
+def globs(text: str) -> None:
+    paths = []
+    for entry in text.split("\n")[:6]:
+        with suppress(entries.Refused):
+            paths += entries.read(entry, NOWHERE).paths[:4]
+            entries.respelt(entry)
+    patterns = Patterns((path, number) for number, path in enumerate(paths))
+    for a, b, example in patterns.overlaps():
+        assert not example.isascii() or {a, b} <= set(patterns.covering(example))
+    scopes = enumerate((text.split("\n")[:3], text.split("\n")[3:6]))
+    _check({f"{TASKS}/t{n}.json": json.dumps(task(f"t{n}", file_scope=s)) for n, s in scopes})
+
+
+def markdown(text: str) -> None:
+    _check({f"{TASKS}/a.json": json.dumps(task("a")), ".oh-my-link/plans/decisions.md": text})
+    _check({"specs/001-a/tasks.md": text})
+    other = "---\nwave: 1\ndepends_on: []\nfiles_modified: [src/a.ts]\n---\n"
+    _check({f"{GSD}/01-01-PLAN.md": other, f"{GSD}/01-02-PLAN.md": text})
+    for start, end in mentions.names(text)[:20]:
+        intent.intent(text, start, end)
+    for line in text.split("\n")[:10]:
+        if judgement := judge(line):
+            assert 0 <= judgement.start < judgement.end <= len(line)
+
+
+def verdicts(text: str) -> None:
+    lines = report.lines_of(text)
+    report.read(lines, ["List users"])
+    report.summary(lines)
+    known = ["step-01 a.png"]
+    cited = [*citations.in_report(lines, known), *citations.in_inventory(text, known)]
+    assert all(0 <= start < end <= len(text) for _, (start, end) in cited)
+    issues.parse("issue.md", text)
+    requirements.collect([("spec.md", text)])
+
+
+def manifests(text: str) -> None:
+    _check({".plangate/platforms/api.yaml": text})
+
+
+def _texts(*patterns: str) -> list[str]:
+    files: list[Path] = sorted(file for pattern in patterns for file in FIXTURES.rglob(pattern))
+    return sorted({file.read_text() for file in files})
+
+
+TARGETS = {
+    json_positions: _texts("task*.json", "link*.json"),
+    globs: ["src/**/*.ts\nsrc/auth/*\n`a\\b.ts` (new)\n{a,b}/?.c\n./x/../y/\n*a*, b/c.d"],
+    markdown: _texts("decisions.md", "CONTEXT.md", "tasks.md", "*PLAN.md"),
+    verdicts: _texts("report.md", "evidence-inventory.txt", "issues/*.md", "spec*.md"),
+    manifests: _texts("platforms/*.yaml"),
+}

@@ -1,0 +1,39 @@
+"""A quick, seeded pass over the fuzz targets, and every input that once broke one."""
+
+from random import Random
+
+import pytest
+
+from tests.fuzz import targets
+
+PIECES = [
+    *"\"'`{}[]()<>*?,:|#-\\/.\n\r\t é😀",
+    "---\n",
+    "```\n",
+    "<!--",
+    "**",
+    "../",
+    "null",
+    "1e999",
+]
+FOUND = []
+
+
+def mutated(text: str, random: Random) -> str:
+    for _ in range(random.randint(1, 4)):
+        at = random.randint(0, len(text))
+        text = text[:at] + random.choice(PIECES) + text[at + random.choice([0, 0, 1, 5, 40]) :]
+    return text
+
+
+@pytest.mark.parametrize("target", targets.TARGETS, ids=lambda target: target.__name__)
+def test_mutated_input_keeps_every_promise(target):
+    random = Random(0)
+    assert targets.TARGETS[target]
+    for _ in range(300):
+        target(mutated(random.choice(targets.TARGETS[target]), random))
+
+
+@pytest.mark.parametrize(("target", "text"), FOUND)
+def test_what_fuzzing_found_stays_mended(target, text):
+    target(text)
