@@ -101,10 +101,11 @@ def test_an_earlier_runs_work_counts_while_it_is_there(project, undone):
     assert run(project, "--worker", "true").returncode == undone
 
 
-def test_an_edit_between_runs_is_not_the_workers(project):
+@pytest.mark.parametrize("first", ["true", "no-such-agent"])
+def test_an_edit_between_runs_is_not_the_workers(project, first):
     project.task("a")
     configure(project, "true")
-    run(project)
+    run(project, "--worker", first)
     project.write("src/a.py", "by hand\n")
     assert run(project).returncode == 1
 

@@ -34,9 +34,9 @@ class History:
             past = Past()
         elif record["event"] == "baseline":
             past = past._replace(after="")
-        if record.get("state") != "not started":  # that would hide the failure before it
-            past = past._replace(**_known(record))
-        self._pasts[key] = past
+        if record.get("state") == "not started":  # this must not hide the failure before it
+            record = {**record, "state": past.state, "reason": past.reason, "log": past.log}
+        self._pasts[key] = past._replace(**_known(record))
         self._open[key[0]] = record["event"] != "end"
 
     def of(self, node: Node) -> Past:
