@@ -3,7 +3,6 @@
 import json
 
 from plangate.engine import audit
-from plangate.rules.audit import CONTRACT
 
 WEB = "e2e-evidence/web"
 SHOT = "step-01-cart.txt"
@@ -19,6 +18,15 @@ FIELDS = {
     "Spec link/ID": "CART-001",
     "Suggested fix path": "src/cart.js",
 }
+CONTRACT = (
+    "invalid-bundle",
+    "overstated-result",
+    "unfiled-failure",
+    "invalid-issue",
+    "unknown-requirement",
+    "removed-requirement",
+    "broken-chain",
+)
 SPEC = "- `CART-001` Empty removes every item.\n- `CART-002` The total includes tax.\n"
 
 
@@ -68,7 +76,7 @@ def judge(project, base: str | None = None) -> audit.Audit:
 
 
 def findings(project, base: str | None = None) -> list:
-    return [each for each in judge(project, base).report.findings if each.rule in dict(CONTRACT)]
+    return [each for each in judge(project, base).report.findings if each.rule in CONTRACT]
 
 
 def messages(project, base: str | None = None) -> list[str]:

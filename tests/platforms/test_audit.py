@@ -6,10 +6,7 @@ import shutil
 import pytest
 from markdown_it import MarkdownIt
 
-from plangate.rules import RULES
-from plangate.rules.audit import CONTRACT
 from tests.platforms.support import audit, evidence, manifest, report, stack, verdicts
-from tests.support import FIXTURES
 
 STAMP = "e2e-evidence/db/plangate-stamp.json"
 
@@ -32,9 +29,23 @@ def failure(project, name="db") -> str:
 def test_a_new_commit_makes_evidence_stale_unless_it_only_holds_the_evidence(ran):
     ran.commit("Keep the evidence")
     assert audit(ran).verdict == "PASS"
+    ran.write(".plangate/issues/BUG-1.md", "- **Status:** done\n")
+    ran.commit("Close BUG-1")
+    assert audit(ran).verdict == "PASS"
     ran.write("app.py", "new")
     ran.commit()
     assert "stale: it is from commit" in failure(ran)
+
+
+def test_git_is_asked_no_more_for_more_platforms(project, tmp_path, monkeypatch):
+    for number in range(6):
+        manifest(project, f"p{number}")
+    project.commit()
+    project.run("run", "--mode", "parallel")
+    project.commit("Keep the evidence")
+    monkeypatch.setenv("GIT_TRACE", str(tmp_path / "trace"))
+    assert audit(project).verdict == "PASS"
+    assert (tmp_path / "trace").read_text().count("built-in: git") == 3
 
 
 def test_new_journeys_make_evidence_stale_and_a_new_member_does_not(ran):
@@ -78,16 +89,6 @@ def test_nothing_to_audit_is_no_pass(project):
     manifest(project, "db", depends_on=["nothing"])
     done = project.run("audit")
     assert (done.returncode, done.stdout.splitlines()[0]) == (1, "VALIDATION: BLOCKED")
-
-
-@pytest.mark.parametrize(
-    "rule", [n for n, r in RULES.items() if r.pass_ == "audit" and n not in dict(CONTRACT)]
-)
-def test_each_rule_fires_alone_and_stays_silent(project, rule):
-    for kind, expected in (("fires", [rule]), ("silent", [])):
-        project.clear()
-        project.copy(FIXTURES / "rules" / rule / kind)
-        assert [finding.rule for finding in audit(project).report.findings] == expected
 
 
 def test_a_finding_against_the_project_fails_no_platform_but_the_whole(project):

@@ -8,13 +8,12 @@ from typing import NamedTuple
 from plangate.diagnostic import Fault, Place, Unreadable
 from plangate.evidence import issue_fields, issue_links
 from plangate.evidence.issue_fields import Value
+from plangate.evidence.layout import BACKLOG
 from plangate.plan.context import Context
 from plangate.plan.model import Node
 from plangate.project.project import Project
 from plangate.syntax.text import quote
 
-# Each run moves the old evidence aside, so an issue that is to be followed up is kept here.
-BACKLOG = ".plangate/issues"
 _DONE = r"(?i)(?!.*\[ ])\W*+(?:x\W++)?(?:done|closed|fixed|resolved|completed?|verified)\b"
 _DROPPED = r"(?i)duplicate|won.?t.?fix|not planned"  # closed, with no work to prove
 _UNFILLED = r"(?i)[\s*_`|?.…—–>-]*+(?:tbd|tba|todo|<[^<>:/]*+>|\{[^{}:]*+\})?[\s*_`|?.…]*+"

@@ -2,6 +2,8 @@
 
 EVIDENCE = "e2e-evidence"
 COORDINATED = f"{EVIDENCE}/coordinated-report"  # .md and .json
+# Each run moves the old evidence aside, so an issue that is to be followed up is kept here.
+BACKLOG = ".plangate/issues"
 
 REPORTS = ("report.md", "verdict.md")  # in any letter case
 INVENTORY = "evidence-inventory.txt"

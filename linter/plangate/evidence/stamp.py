@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from plangate.diagnostic import Unreadable
-from plangate.evidence.layout import EVIDENCE
+from plangate.evidence.layout import BACKLOG, EVIDENCE
 from plangate.plan.context import Context
 from plangate.plan.model import Node, digest
 from plangate.project.git import ask
@@ -61,8 +61,9 @@ def current(context: Context) -> str | None:
     return head(context.project.root)
 
 
-def only_evidence_differs(root: str, old: str, new: str) -> bool:
-    """Committing the evidence must not be what makes it stale."""
-    changed = ask(root, "diff-tree", "-r", "-z", "--name-only", old, new, "--")
-    prefix = f"{ask(root, 'rev-parse', '--show-prefix')}{EVIDENCE}/"
-    return bool(changed) and all(p.startswith(prefix) for p in str(changed).split("\0") if p)
+def only_records_differ(root: str, old: str, new: str) -> bool:
+    """Committing the evidence, or filing or closing an issue, must not be what makes it stale."""
+    changed = ask(root, "diff-tree", "-r", "-z", "--name-only", old, new, "--") or ""
+    prefix = ask(root, "rev-parse", "--show-prefix")
+    records = (f"{prefix}{EVIDENCE}/", f"{prefix}{BACKLOG}/")
+    return bool(changed) and all(path.startswith(records) for path in changed.split("\0") if path)

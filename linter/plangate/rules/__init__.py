@@ -11,7 +11,6 @@ from typing import Literal, NamedTuple
 from plangate.diagnostic import Fault, Severity, UserError
 from plangate.plan.context import Context
 from plangate.plan.model import Topic
-from plangate.rules.audit import CONTRACT
 from plangate.syntax.spelling import nearest
 
 Pass = Literal["structural", "scope", "readiness", "audit"]
@@ -23,12 +22,8 @@ class Rule(NamedTuple):
     severity: Severity
     needs: Topic | None = None
     tag: str = ""  # in the protocol's list of issues, where it is not the name of the pass
-
-    @property
-    def fixed(self) -> bool:
-        """Nothing else can be trusted while the structure is wrong, and a verdict is a fact."""
-        is_verdict = self.name in ("no-verdict", "failed-validation")
-        return is_verdict or (self.pass_ == "structural" and self.severity == "error")
+    # Cannot be waived: nothing can be trusted while the structure is wrong; a verdict is a fact.
+    fixed: bool = False
 
     @property
     def page(self) -> str:
@@ -52,14 +47,14 @@ class Rule(NamedTuple):
 
 
 _TABLE = (
-    Rule("invalid-file", "structural", "error"),
-    Rule("schema", "structural", "error"),
-    Rule("duplicate-id", "structural", "error"),
-    Rule("id-file-mismatch", "structural", "error"),
-    Rule("status-not-pending", "structural", "error", "status"),
-    Rule("unknown-dependency", "structural", "error"),
-    Rule("self-dependency", "structural", "error"),
-    Rule("dependency-cycle", "structural", "error"),
+    Rule("invalid-file", "structural", "error", fixed=True),
+    Rule("schema", "structural", "error", fixed=True),
+    Rule("duplicate-id", "structural", "error", fixed=True),
+    Rule("id-file-mismatch", "structural", "error", fixed=True),
+    Rule("status-not-pending", "structural", "error", "status", fixed=True),
+    Rule("unknown-dependency", "structural", "error", fixed=True),
+    Rule("self-dependency", "structural", "error", fixed=True),
+    Rule("dependency-cycle", "structural", "error", fixed=True),
     Rule("host-incompatible", "structural", "warning"),
     Rule("wave-mismatch", "structural", "warning", "waves"),
     Rule("dependency-spelling", "structural", "warning", "waves"),
@@ -77,15 +72,21 @@ _TABLE = (
     Rule("vague-criterion", "readiness", "error", "criteria"),
     Rule("weak-criterion", "readiness", "warning", "criteria"),
     Rule("unknown-decision", "readiness", "warning", "decisions"),
-    Rule("no-verdict", "audit", "error", "evidence", "INCOMPLETE"),
-    Rule("failed-validation", "audit", "error", "evidence", "FAIL"),
+    Rule("no-verdict", "audit", "error", "evidence", "INCOMPLETE", fixed=True),
+    Rule("failed-validation", "audit", "error", "evidence", "FAIL", fixed=True),
     Rule("stale-evidence", "audit", "error", "evidence", "EVIDENCE"),
     Rule("changed-evidence", "audit", "error", "evidence", "EVIDENCE"),
     Rule("missing-evidence", "audit", "error", "evidence", "EVIDENCE"),
     Rule("fact-mismatch", "audit", "warning", "evidence", "CONSISTENCY"),
     Rule("unreported-journey", "audit", "warning", "evidence", "EVIDENCE"),
     Rule("untidy-evidence", "audit", "warning", "evidence", "EVIDENCE"),
-    *(Rule(name, "audit", severity, "evidence") for name, severity in CONTRACT),
+    Rule("invalid-bundle", "audit", "error", "evidence"),
+    Rule("overstated-result", "audit", "error", "evidence"),
+    Rule("unfiled-failure", "audit", "error", "evidence"),
+    Rule("invalid-issue", "audit", "error", "evidence"),
+    Rule("unknown-requirement", "audit", "error", "evidence"),
+    Rule("removed-requirement", "audit", "error", "evidence"),
+    Rule("broken-chain", "audit", "error", "evidence"),
 )
 RULES = {rule.name: rule for rule in _TABLE}
 

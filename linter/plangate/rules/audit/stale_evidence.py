@@ -2,7 +2,8 @@
 
 The runner stamps each evidence folder. The evidence is stale once the code has a new commit, the
 platform's journeys or command have changed, or a platform that it depends on has run again. A
-commit that changes only `e2e-evidence/` does not count. With no stamp, the age is not checked.
+commit that changes only `e2e-evidence/` or `.plangate/issues/` does not count. With no stamp, the
+age is not checked.
 
 Run the platform again.
 """
@@ -26,17 +27,27 @@ def check(context: Context) -> Iterator[Fault]:
 
 
 def _reasons(folder: Folder, stamp: Stamp, context: Context) -> Iterator[str]:
-    root, old, new = context.project.root, stamp.commit, context.once(stamps.current)
     if stamp.reused:
         yield "the validator brought back the folder of another run"
-    if old and new and old != new and not stamps.only_evidence_differs(root, old, new):
-        yield f"it is from commit {old[:10]}, and this is {new[:10]}"
+    if stamp.commit and (why := context.once(_outdated).get(stamp.commit)):
+        yield why
     # A platform that only its folder stands for has no manifest to compare.
     if context.plan.runnable and fold(stamp.platform) != fold(folder.node.id):
         yield f"it was made for {stamp.platform}"
     if context.plan.runnable and stamp.definition != stamps.definition(folder.node):
         yield "the manifest has changed since"
     yield from _rerun(stamp, context.once(folders))
+
+
+def _outdated(context: Context) -> dict[str, str]:
+    """The reason, by commit. Platforms share commits, so git is asked once for each."""
+    root, new = context.project.root, context.once(stamps.current)
+    commits = {each.stamp.commit for each in context.once(folders).values() if each.stamp}
+    return {
+        old: f"it is from commit {old[:10]}, and this is {new[:10]}"
+        for old in commits
+        if old and new and old != new and not stamps.only_records_differ(root, old, new)
+    }
 
 
 def _rerun(stamp: Stamp, others: Mapping[str, Folder]) -> Iterator[str]:
