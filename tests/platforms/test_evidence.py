@@ -44,6 +44,19 @@ CITATIONS = [
     ("## Evidence\n\n1. `users.json` — the reply", "users.json"),
     ("**Cited evidence:**\n- users.json", "users.json"),
     ("```\n├── step-02-list.png\n```", "step-02-list.png"),
+    ("Evidence: `home page.png`", "home page.png"),
+    ('Evidence: step-01-users.txt and "login with SSO (1).png"', "login with SSO (1).png"),
+    ("**Screenshot:** Shot 2026-01-02 at 09.14.33.png", "Shot 2026-01-02 at 09.14.33.png"),
+    ("For the list, see list of users.png.", "list of users.png"),
+    ("Evidence: step-01-users.txt, home page.png (the list)", "home page.png"),
+    ("![the list](home page.png)", "home page.png"),
+    ("| Journey | Evidence |\n|-|-|\n| A | all users.json |", "all users.json"),
+    ("## Evidence\n\n- **home page.png** — the list", "home page.png"),
+    ("There, step-02 the list.png has it", "step-02 the list.png"),
+    ("In e2e-evidence/api/home page.png it shows", "home page.png"),
+    ("```\n├── step-02-home page.png\n```", "step-02-home page.png"),
+    ("Evidence: console capture.log", "capture.log"),
+    ("Evidence: users.xlsx", "users.xlsx"),
     ("Evidence: ảnh-chụp.png", "ảnh-chụp.png"),
 ]
 
@@ -74,6 +87,13 @@ def test_a_cited_file_must_be_there_and_hold_something(project, text, name):
         "## Upload attachments\n\n- invoice.pdf went up",
         "## Evidence\n\n- step-01-users.txt agrees with\n  `seed.json`, row for row",
         "No facts.json was needed. See report.md and e2e-evidence/coordinated-report.md.",
+        "Evidence: `tail -n 5 server.log`, `GET /users.json` and `cat step-01-users.txt`",
+        'Evidence: "Saved invoice.pdf" came up',
+        "Evidence: the header has logo.png",
+        "Evidence: page shows logo.png",
+        "Evidence: a large logo.png",
+        "## Evidence\n\n1. Downloaded invoice.pdf\n2. Title and logo.png",
+        "Step-01 shows logo.png",
         "```\nwrote build/out.log\n```",
     ],
 )
@@ -128,6 +148,14 @@ def test_inventory_forms(project, line):
     assert [each.message for each in audit(project).report.findings] == [
         "api: not named as steps: reply.json"
     ]
+
+
+@pytest.mark.parametrize("line", ["{}", "2048 {}", "- {} - the list", "└── {}  2 KB"])
+def test_an_inventory_may_list_a_name_with_spaces(project, line):
+    project.write(f"{API}/evidence-inventory.txt", line.format("home page.png"))
+    assert "home page.png" in audit(project).results["api"].reason
+    project.write(f"{API}/home page.png", "x")
+    assert audit(project).verdict == "PASS"
 
 
 def test_a_lax_inventory_only_warns(project):

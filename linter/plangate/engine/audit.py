@@ -55,9 +55,7 @@ def _root(path: str | None) -> str:
         raise discover.NoPlan(f"{path} does not exist", "name a project, or its evidence folder")
     root, start = discover.root(path), os.path.realpath(path or ".")
     # Evidence that was handed over alone has nothing else to mark its project.
-    nearest = start.rpartition(os.sep + EVIDENCE + os.sep)[0] or start.removesuffix(
-        os.sep + EVIDENCE
-    )
+    nearest = (start + os.sep).rpartition(os.sep + EVIDENCE + os.sep)[0] or start
     return nearest if os.path.isdir(os.path.join(nearest, EVIDENCE)) else root
 
 
@@ -81,15 +79,15 @@ class Audit:
         schedule: str | None = None,
     ) -> None:
         refuse_unsafe(plan)
-        self.left_out = [node.id for node in plan.nodes if only is not None and node.id not in only]
-        plan = plan._replace(nodes=[node for node in plan.nodes if node.id not in self.left_out])
+        only = {node.id for node in plan.nodes} if only is None else set(only)
+        self.left_out = [node.id for node in plan.nodes if node.id not in only]
+        plan = plan._replace(nodes=[node for node in plan.nodes if node.id in only])
         self.context = context = Context(plan, Project(root), "running", base)
         self.date = datetime.now(UTC)
         self._schedule = schedule
         judged = list(engine.run(_RULES, context, Policy(context.project)))
-        self.results: dict[str, Result] = {}
-        for result in self._judge([finding for finding in judged if not finding.waiver]):
-            self.results[result.name] = result
+        standing = [finding for finding in judged if not finding.waiver]
+        self.results = {result.name: result for result in self._judge(standing)}
         shown = PlanReport(context, list(filter(self._is_news, judged)))
         self.report = Report(context.project, [shown], [])
 
@@ -124,23 +122,26 @@ class Audit:
 
     def _judge(self, findings: list[Finding]) -> Iterator[Result]:
         graph, evidence = self.context.graph, self.context.once(folders)
+        own: dict[str, list[Finding]] = {name: [] for name in evidence}
+        for finding in findings:
+            for name in own.keys() & finding.tasks:
+                own[name].append(finding)
+        failed: list[str] = []
         for number, wave in enumerate(graph.waves):
-            for name in graph.ids(wave):
-                folder = evidence[name]
-                if blockers := self._blockers(folder, number):
-                    yield Result(
-                        folder, number, "BLOCKED", f"blocked by {join(blockers)}", blockers
-                    )
-                else:
-                    own = [finding for finding in findings if name in finding.tasks]
-                    yield Result(folder, number, *_weigh(folder, own))
+            results = [self._result(evidence[n], number, own[n], failed) for n in graph.ids(wave)]
+            failed += [result.name for result in results if result.verdict in _FAILURES]
+            yield from results
 
-    def _blockers(self, folder: Folder, wave: int) -> list[str]:
+    def _result(self, folder: Folder, wave: int, own: list[Finding], failed: list[str]) -> Result:
+        if blockers := self._blockers(folder, failed):
+            return Result(folder, wave, "BLOCKED", f"blocked by {join(blockers)}", blockers)
+        return Result(folder, wave, *_weigh(folder, own))
+
+    def _blockers(self, folder: Folder, failed: list[str]) -> list[str]:
         """By waves, any earlier failure blocks. Eagerly, only one that the platform depends on."""
-        graph = self.context.graph
-        failed = [r.name for r in self.results.values() if r.verdict in _FAILURES and r.wave < wave]
         if (self._schedule or (folder.stamp and folder.stamp.schedule)) != "eager":
-            return failed
+            return list(failed)
+        graph = self.context.graph
         above = graph.upstream[graph.index[folder.node.id]]
         return [name for name in failed if above >> graph.index[name] & 1]
 

@@ -7,26 +7,27 @@ Reports also name source files, addresses and libraries. So a name is a citation
 import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from plangate.diagnostic import Span
-from plangate.evidence.layout import EVIDENCE
+from plangate.evidence import names
+from plangate.evidence.names import Name, extension, is_evidence, is_step
 from plangate.syntax.markdown import Line, cells, is_rule
 
 # What only a capture would be, and what a project's own files may be as well.
-CAPTURES = frozenset("png jpg jpeg gif webp bmp mp4 mov webm har log out trace cast".split())
-_DATA = frozenset("txt json jsonl ndjson html htm xml csv tsv md pdf zip yaml yml sql svg".split())
+CAPTURES = frozenset(
+    """png jpg jpeg gif webp bmp tif tiff heic avif mp4 mov mkv webm har pcap log out err stdout
+    stderr trace cast""".split()
+)
+_DATA = frozenset(
+    """txt json jsonl ndjson html htm xml csv tsv md pdf zip gz yaml yml sql svg xlsx diff dump http
+    sqlite sqlite3""".split()
+)
 
 _SOURCES = (
     r"(?i)(?:package(?:-lock)?|[tj]sconfig|composer|readme|changelog|requirements|pom|robots"
     r"|(?:docker-)?compose)\.\w+"
 )
 
-_TOKEN = re.compile(r"[^\s`\"'“”‘’()<>\[\]|,;=—–→─]++")
-_NAME = re.compile(r"(.*?\.([A-Za-z][A-Za-z0-9]{0,7}))(?:[:#?].*|[.!*_]*)")
-_BETWEEN = r"\bhttps?://[^\s|)>`]*|(?<=\w)\.{2,}+(?=\w)|(?<=[a-z]{3}):(?=\w)"
-_ESCAPE = r"\\(?=[_.-](?![./\\]))"  # Markdown's, as against a Windows separator
-_PLACEHOLDER = r"[{}…]|\.\.\.|(?<![A-Z])NN(?![A-Z])|^\.\w+$|^(?!file)\w+://"
 _NOUN = r"(?:evidence|screenshots?|artifacts?|artefacts?|proofs?|attachments?|recordings?)"
 _TOPIC = re.compile(rf"\b{_NOUN}\b|^\W*+(?:files?|logs?)\W*+$", re.IGNORECASE)
 _TITLE = re.compile(
@@ -41,7 +42,7 @@ _CUE = re.compile(
     r"|\bsee(?: also)?|\b(?:saved|captured|recorded|shown|stored|logged) (?:in|to|as|at))"
     r"|\b(?:PASS(?:ED)?|CONDITIONAL)\b\W*[-(|:—–,])\W{0,8}$"
 )
-_JOINER = re.compile(r"(?:[\s`*,;+&\[\]]|and\b|<br ?/?>|\([^()]{0,80}\))*+")
+_JOINER = re.compile(r"(?:[\s`'\"“”*,;+&\[\]]|and\b|<br ?/?>|\([^()]{0,80}\))*+")
 # Bullets, tree lines, sizes, dates and checksums may stand before an entry of a list.
 _LEAD = re.compile(
     r"(?:[-dl][-rwxst]{9}\S?\s+\d+\s+\S+\s+\S+.{0,40}\s$"
@@ -53,19 +54,12 @@ _LEAD = re.compile(
 class Citation(NamedTuple):
     name: str  # with forward slashes; it may hold a `*`
     span: Span
-
-
-def is_step(name: str) -> bool:
-    return bool(re.match(r"(?i)step[-_]?\d", name.rpartition("/")[2]))
-
-
-def extension(name: str) -> str:
-    return name.rpartition(".")[2].lower()
+    last_word: str = ""  # of a name that has spaces and no quotes, and so may be only this
 
 
 def in_report(lines: Sequence[Line], known: Collection[str]) -> Iterator[Citation]:
     """`known` has the names that exist, so that one with a space in it is read whole."""
-    odd = _odd(known)
+    odd = names.odd_parts(known)
     columns: Collection[int] = ()
     listing = False
     for line, following in zip(lines, [*lines[1:], Line("", 0)], strict=False):
@@ -81,69 +75,62 @@ def in_report(lines: Sequence[Line], known: Collection[str]) -> Iterator[Citatio
 
 
 def in_inventory(text: str, known: Collection[str]) -> Iterator[Citation]:
-    odd = _odd(known)
+    odd = names.odd_parts(known)
     for found in re.finditer(r"[^\r\n]+", text):
         yield from _in_line(Line(found[0], found.start()), odd, True, ())
 
 
 def in_fences(text: str, lines: Sequence[Line], known: Collection[str]) -> Iterator[Citation]:
     """Program output names all sorts of files. A step file that starts a line is still cited."""
-    outside, odd = {line.start for line in lines}, _odd(known)
+    outside, odd = {line.start for line in lines}, names.odd_parts(known)
     for found in re.finditer(r"[^\r\n]+", text):
         if found.start() not in outside:
             line = Line(found[0], found.start())
-            for name, start, end in list(_names(line.text, odd))[:1]:
-                if is_step(name) and _LEAD.fullmatch(line.text[:start]):
-                    yield Citation(name, (line.start + start, line.start + end))
-
-
-def _odd(known: Collection[str]) -> list[str]:
-    parts = {part for name in known for part in name.split("/")}
-    return sorted((part for part in parts if not _TOKEN.fullmatch(part)), key=len)[::-1][:200]
+            for each in list(_in_line(line, odd, False, ()))[:1]:
+                if is_step(each.name) and _LEAD.fullmatch(text, line.start, each.span[0]):
+                    yield each
 
 
 def _in_line(
     line: Line, odd: Sequence[str], listing: bool, columns: Collection[int]
 ) -> Iterator[Citation]:
     text = line.text
-    cited_to, seen_to, cell = -1, 0, -text.lstrip().startswith("|")
-    for name, start, end in _names(text, odd):
-        gap, before = text[seen_to:start], text[max(0, start - 200) : start]
-        cell += gap.count("|") - gap.count("\\|")
-        entry = listing and not seen_to and not _SENTENCE.match(text, end)
-        placed = (
-            (entry and _LEAD.fullmatch(gap.rpartition("|")[2]))
-            or (cell in columns and "|" in gap and _LEAD.fullmatch(gap.rpartition("|")[2]))
-            or (cited_to == seen_to and _JOINER.fullmatch(gap))
+    seen_to, after_citation, cell = 0, False, -text.lstrip().startswith("|")
+    for name in names.find(text, odd):
+        cell += text.count("|", seen_to, name.start) - text.count("\\|", seen_to, name.start)
+        spot = _Spot(text, seen_to, listing and not seen_to, cell in columns, after_citation)
+        cited = name if spot.cites(name) else names.widened(text, name, seen_to)
+        seen_to, after_citation = name.end, cited is not None and spot.cites(cited)
+        if cited and after_citation:
+            span = line.start + cited.start, line.start + cited.end
+            yield Citation(cited.text, span, "" if cited is name else name.text)
+
+
+class _Spot(NamedTuple):
+    """A stretch of a line, from the end of the last name."""
+
+    line: str
+    start: int
+    opens_entry: bool
+    in_column: bool
+    after_citation: bool
+
+    def cites(self, name: Name) -> bool:
+        return is_evidence(name.text) or (_is_typical(name.text) and self._leads_to(name))
+
+    def _leads_to(self, name: Name) -> bool:
+        gap = self.line[self.start : name.start]
+        before = self.line[max(0, name.start - 60) : name.start]
+        is_entry = self.opens_entry and not _SENTENCE.match(self.line, name.end)
+        is_first = is_entry or (self.in_column and "|" in gap)
+        return bool(
+            (is_first and _LEAD.fullmatch(gap.rpartition("|")[2]))
+            or (self.after_citation and _JOINER.fullmatch(gap))
             or before.endswith(("](", "](<", 'src="'))
-            or _CUE.search(before[-60:])
+            or _CUE.search(before)
         )
-        seen_to = end
-        if is_step(name) or f"{EVIDENCE}/" in name or (placed and _is_typical(name)):
-            cited_to = end
-            yield Citation(name, (line.start + start, line.start + end))
 
 
 def _is_typical(name: str) -> bool:
     is_source = re.fullmatch(_SOURCES, name.rpartition("/")[2])
     return extension(name) in CAPTURES or (extension(name) in _DATA and not is_source)
-
-
-def _names(text: str, odd: Sequence[str]) -> Iterator[tuple[str, int, int]]:
-    """What looks like a file's name, with its start and end."""
-    masked = _masked(text, odd)
-    for token in _TOKEN.finditer(masked):
-        start = token.end() - len(token[0].lstrip("*_:"))
-        if token.end() - start < 400 and (found := _NAME.fullmatch(masked, start, token.end())):
-            name = unquote(re.sub(_ESCAPE, "", text[start : found.end(1)]))
-            if not re.search(_PLACEHOLDER, re.sub(r"\$\{\w+\}", "$", name)):
-                yield name.replace("\\", "/"), start, found.end(1)
-
-
-def _masked(text: str, odd: Sequence[str]) -> str:
-    """Text of the same length, in which each name is one token and no address is one."""
-    # In backticks, a step file's name may have spaces.
-    spaced = re.findall(r"(?<=`)(?:[^\s`]{0,200}/)?step[-_]?\d[\w -]{1,80}\.\w{2,5}(?=`)", text)
-    for name in (*odd, *spaced[:20]):
-        text = text.replace(name, re.sub(r"[^./]", "x", name))
-    return re.sub(_BETWEEN, lambda found: " " * len(found[0]), text)

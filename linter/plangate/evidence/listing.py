@@ -20,8 +20,9 @@ def names(folder: str) -> list[str]:
     for parent, folders, files in os.walk(folder):
         folders[:] = filter(_is_shown, folders)
         for path in (os.path.join(parent, name) for name in filter(_is_shown, files)):
-            if os.path.isfile(path) and os.path.realpath(path).startswith(inside):
-                found.append(os.path.relpath(path, folder).replace(os.sep, "/"))
+            strays = os.path.islink(path) and not os.path.realpath(path).startswith(inside)
+            if os.path.isfile(path) and not strays:
+                found.append(path[len(folder) + 1 :].replace(os.sep, "/"))
     return sorted((name for name in found if name != STAMP), key=natural)
 
 

@@ -1,22 +1,22 @@
 """Finds the file that a citation means."""
 
-import os
 import posixpath
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from functools import cached_property
 
 from plangate.diagnostic import Place
 from plangate.evidence import citations, listing
+from plangate.evidence.citations import Citation
 from plangate.evidence.folder import BOOKKEEPING, Folder
 from plangate.evidence.layout import COORDINATED, EVIDENCE, INVENTORY
+from plangate.evidence.names import extension, is_evidence
+from plangate.plan.context import Context
 from plangate.project.files import within
-from plangate.project.project import Project
 from plangate.syntax.text import fold
 
 
-def cited(folder: Folder) -> Iterator[tuple[str, Place]]:
+def cited(folder: Folder) -> Iterator[tuple[Citation, Place]]:
     """Each name that the reports or the inventory cite, with its place."""
     known = [folder.path, *folder.names]
     for source in (*folder.reports, *folder.called(INVENTORY)):
@@ -25,13 +25,13 @@ def cited(folder: Folder) -> Iterator[tuple[str, Place]]:
             found = list(citations.in_inventory(text, known))
         else:
             found = [*citations.in_report(lines, known), *citations.in_fences(text, lines, known)]
-        yield from ((name, folder.at(source)._replace(span=span)) for name, span in found)
+        yield from ((each, folder.at(source)._replace(span=each.span)) for each in found)
 
 
 class Lookup:
-    def __init__(self, folder: Folder, project: Project) -> None:
+    def __init__(self, folder: Folder, context: Context) -> None:
         self._folder = folder
-        self._project = project
+        self._context, self._project = context, context.project
         # A file in a subfolder is often cited by its name alone.
         self._endings: dict[str, list[str]] = {}
         for name in folder.names:
@@ -39,7 +39,7 @@ class Lookup:
             for start in range(len(parts)):
                 self._endings.setdefault("/".join(parts[start:]), []).append(name)
 
-    def own(self, citation: str) -> list[str]:
+    def _own(self, citation: str) -> list[str]:
         """The folder's files that it may mean."""
         name = fold(self._local(citation))
         if "*" in name:
@@ -47,11 +47,17 @@ class Lookup:
         found = self._endings.get(name, [])
         return [each for each in found if fold(each) == name] or found
 
-    def problem(self, citation: str) -> str | None:
+    def problem(self, citation: Citation) -> str | None:
         """`missing`, `empty`, or None for a sound citation."""
+        problem = self._problem(citation.name)
+        if problem == "missing" and citation.last_word:
+            return self._problem(citation.last_word)
+        return problem
+
+    def _problem(self, citation: str) -> str | None:
         if fold(citation).rpartition("/")[2] in BOOKKEEPING or COORDINATED in citation:
             return None
-        paths = [f"{self._folder.absolute}/{name}" for name in self.own(citation)]
+        paths = [f"{self._folder.absolute}/{name}" for name in self._own(citation)]
         paths = paths or self._of_another_platform(citation)
         if paths:
             return "empty" if any(map(listing.is_empty, paths)) else None
@@ -79,23 +85,24 @@ class Lookup:
 
     def _is_no_evidence(self, citation: str) -> bool:
         """A file of the project, or of the system under test, that the report only talks about."""
-        if citations.is_step(citation) or EVIDENCE + "/" in citation:
+        if is_evidence(citation):
             return False
-        paths = (posixpath.normpath(top + citation) for top in ("", self._folder.path + "/"))
-        if any(fold(path) in self._sources for path in paths):
+        path = fold(posixpath.normpath(citation))
+        namesakes = self._context.once(_sources).get(posixpath.basename(path), set())
+        if namesakes & {path, posixpath.normpath(f"{fold(self._folder.path)}/{path}")}:
             return True
-        if citations.extension(citation) in citations.CAPTURES:
+        if extension(citation) in citations.CAPTURES:
             return False
-        ending = "/" + fold(posixpath.normpath(citation))
-        elsewhere = os.path.isabs(citation) and not re.match(
-            r"/(?:private/)?(?:tmp|var)/", citation
-        )
-        return elsewhere or citation[0] in "~$" or any(p.endswith(ending) for p in self._sources)
+        is_elsewhere = re.match(r"[~$]|/(?!(?:private/)?(?:tmp|var)/)", citation)
+        return bool(is_elsewhere) or any(each.endswith("/" + path) for each in namesakes)
 
-    @cached_property
-    def _sources(self) -> set[str]:
-        """What git ignores is left out, since another checkout would not have it."""
-        tree = self._project.tree
-        folders = tree.walk(lambda path: posixpath.basename(path) != EVIDENCE)
-        paths = (f.prefix + name for f in folders for name, k in f.entries.items() if k == "file")
-        return {fold(path) for path in paths if not tree.ignores.hides(path)}
+
+def _sources(context: Context) -> dict[str, set[str]]:
+    """Folded paths by file name. What git ignores is left out: another checkout would lack it."""
+    tree = context.project.tree
+    found: dict[str, set[str]] = {}
+    for folder in tree.walk(lambda path: posixpath.basename(path) != EVIDENCE):
+        for name, kind in folder.entries.items():
+            if kind == "file" and not tree.ignores.hides(folder.prefix + name):
+                found.setdefault(fold(name), set()).add(fold(folder.prefix + name))
+    return found

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 from plangate.diagnostic import Fault, Place
 from plangate.evidence import listing
+from plangate.evidence.citations import Citation
 from plangate.evidence.folder import BOOKKEEPING, Folder, folders
 from plangate.evidence.lookup import Lookup, cited
 from plangate.evidence.verdicts import proceeds
@@ -24,7 +25,7 @@ def check(context: Context) -> Iterator[Fault]:
     for name, folder in context.once(folders).items():
         if folder.by_exit_code:
             continue
-        faults = list(_broken(folder, Lookup(folder, context.project)))
+        faults = list(_broken(folder, Lookup(folder, context)))
         yield from faults
         if not faults and proceeds(folder.claim.verdict) and not _has_evidence(folder):
             message = f"{name}: the report says {folder.claim.verdict}, with no evidence beside it"
@@ -34,12 +35,14 @@ def check(context: Context) -> Iterator[Fault]:
 
 def _broken(folder: Folder, lookup: Lookup) -> Iterator[Fault]:
     """One fault for all that is missing, and one for all that is empty."""
-    first: dict[str, tuple[str, Place]] = {}
-    for name, place in cited(folder):
-        first.setdefault(name, (name.removeprefix(folder.path + "/"), place))
+    first: dict[str, tuple[Citation, Place]] = {}
+    for citation, place in cited(folder):
+        first.setdefault(citation.name, (citation, place))
     problems: dict[str | None, dict[str, Place]] = {}
-    for name, (short, place) in first.items():
-        problems.setdefault(lookup.problem(name), {}).setdefault(short, place._replace(note=short))
+    for citation, place in first.values():
+        short = citation.name.removeprefix(folder.path + "/")
+        places = problems.setdefault(lookup.problem(citation), {})
+        places.setdefault(short, place._replace(note=short))
     for problem, places in problems.items():
         if problem:
             message = f"{folder.node.id}: cited evidence is {problem}: {join(list(places), 5)}"

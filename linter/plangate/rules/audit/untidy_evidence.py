@@ -10,9 +10,9 @@ import re
 from collections.abc import Iterator
 
 from plangate.diagnostic import Fault
-from plangate.evidence.citations import is_step
 from plangate.evidence.folder import BOOKKEEPING, Folder, folders
 from plangate.evidence.layout import INVENTORY
+from plangate.evidence.names import is_step
 from plangate.plan.context import Context
 from plangate.syntax.text import fold, join
 
