@@ -279,3 +279,18 @@ def test_windows_files_give_the_same_report(project, encoding):
         file.write_bytes(file.read_text().replace("\n", "\r\n").encode(encoding))
     assert len(clean["findings"]) == 4
     assert project.check().to_dict() == clean
+
+
+@pytest.mark.parametrize("entry", ["03-01 through 03-02", "03-01..03-02", "03-01 and 03-02"])
+def test_several_ids_in_words_are_not_fixed_to_one(project, entry):
+    plan(project, "03-01")
+    plan(project, "03-02")
+    plan(project, "03-03", wave=None, needs=f'["{entry}"]')
+    (finding,) = project.check().findings
+    assert (finding.rule, finding.blocks, finding.fixable) == ("unknown-dependency", False, False)
+
+
+@pytest.mark.parametrize("path", ["C:/Users/kim/shop/a.py", r"D:\Users\kim\shop\a.py"])
+def test_a_checkout_on_windows_only_warns(project, path):
+    plan(project, "03-01", files=[path])
+    assert [(f.rule, f.blocks) for f in project.check().findings] == [("unsafe-path", False)]

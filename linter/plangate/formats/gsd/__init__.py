@@ -22,8 +22,8 @@ def load(files: Files, path: str) -> list[Plan]:
 
 def _has_plan(files: Files, path: str) -> bool:
     """A blank file is no plan."""
-    names = folders.ids(files.names(path), "PLAN").values()
+    names = folders.ids(files.names(path), "PLAN")
     try:
-        return any(files.text(f"{path}/{name}").strip() for name in names)
+        return any(files.text(f"{path}/{name}").strip() for _, name in names)
     except Unreadable:
         return True

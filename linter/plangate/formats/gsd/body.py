@@ -45,8 +45,8 @@ def criteria(text: str, start: int) -> list[Piece]:
     for name in ("acceptance_criteria", "done"):
         for begin, end in tagged(text, start, name):
             inside = text[begin:end]
-            parts = re.split(_BULLET, inside) if "\n" in inside else (inside,)
-            for part in map(str.strip, parts):
+            for piece in re.split(_BULLET, inside) if "\n" in inside else (inside,):
+                part = piece.strip()
                 begin = text.find(part, begin)
                 # A line that ends in a colon only introduces the bullets.
                 if part and not part.endswith(":"):

@@ -22,17 +22,18 @@ def phases(files: Files) -> Iterator[str]:
             yield from (f"{holder}/{name}" for name in sorted(names, key=natural))
 
 
-def ids(names: list[str], kind: str) -> dict[str, str]:
-    """The file name of each PLAN or SUMMARY, by id. A bare `PLAN.md` has the id `PLAN`."""
-    ending = f"-{kind}.md".lower()
-    return {
-        name[: -len(ending)] or "PLAN": name
-        for name in names
-        if f"-{name}".lower().endswith(ending)
-        and name[0] != "."
+def ids(names: list[str], kind: str) -> Iterator[tuple[str, str]]:
+    """The id and file name of each PLAN or SUMMARY. A bare `PLAN.md` has the id `PLAN`."""
+    ending = f"-{kind}.md"
+    cut = -len(ending)
+    for name in names:
+        if name.endswith(ending) and name[0] != ".":
+            yield name[:cut] or "PLAN", name
+        elif name == ending[1:]:
+            yield "PLAN", name
         # `test-plan.md` is a note, while `03-01-plan.md` is a plan saved in another case.
-        and (name.endswith(f"{kind}.md") or re.fullmatch(r"[\d.-]++", name[: -len(ending)]))
-    }
+        elif name.lower().endswith(ending.lower()) and re.fullmatch(r"[\d.-]++", name[:cut]):
+            yield name[:cut], name
 
 
 def canonical(name: str) -> str:
@@ -84,7 +85,7 @@ class Index:
 
     def _ids(self, path: str) -> list[str]:
         names = self._files.names(path)
-        return [*ids(names, "PLAN"), *ids(names, "SUMMARY")]
+        return [name for kind in ("PLAN", "SUMMARY") for name, _ in ids(names, kind)]
 
 
 # One look at a project has one `Files`, which all of its phases share.

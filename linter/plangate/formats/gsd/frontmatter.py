@@ -21,7 +21,8 @@ _SIMPLE = r'"[^"\\\n]*+"'
 _ALL_QUOTED = re.compile(
     rf"(?: *+\[(?:{_SIMPLE}(?:, *+|(?=\])))*+\]|(?:\r?\n *+- {_SIMPLE})*+)[\r\n]*+"
 ).fullmatch
-_ALL_WORDS = re.compile(r"""(?:\r?\n *+- (?!null\b)[^\s"'#~]++)++[\r\n]*+""", re.I).fullmatch
+# Printable ASCII, less quotes, `#` and `~`.
+_ALL_WORDS = re.compile(r"""(?:\r?\n *+- (?![nN](?:ull|ULL)\b)[!$-&(-}]++)++[\r\n]*+""").fullmatch
 # The ways in which real plans break YAML: a pattern's backslash inside double quotes, text after
 # a closing quote or bracket, and a leading symbol.
 _BROKEN = re.compile(

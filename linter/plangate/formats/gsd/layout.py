@@ -2,15 +2,19 @@
 
 import os
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
 from plangate.diagnostic import Edit, Place, Span
 from plangate.formats.gsd import body
 from plangate.formats.gsd.frontmatter import FrontMatter, span
-from plangate.plan.model import Layout, Node
+from plangate.formats.lazy import LazyLayout, Said
+from plangate.plan.model import Node
 
 _WORDS = {"scope": "files_modified", "criteria": "must_haves.truths"}
+_HOME = re.compile(
+    r"(?:/home|/workspaces|(?:/|/mnt/\w/|\w:[/\\])Users)[/\\][^/\\]++(?=[/\\][^.])"
+).match
 _SCOPE_KEYS = (
     "files_modified",
     "files-modified",
@@ -20,7 +24,7 @@ _SCOPE_KEYS = (
 )
 
 
-class PlanFile(Layout):
+class PlanFile(LazyLayout):
     """One plan's text. Positions are worked out only for what is reported."""
 
     def __init__(self, text: str) -> None:
@@ -33,21 +37,17 @@ class PlanFile(Layout):
     def title(self) -> str:
         return body.objective(self.text, self.front.end)[0]
 
-    def criteria(self) -> list[str]:
-        tasks = [text for text, _ in body.criteria(self.text, self.front.end)]
-        return self.front.values("truths") + tasks
-
-    def scope(self) -> tuple[list[str], Collection[int]]:
-        """The paths, and the positions of those that the plan may not change after all."""
-        declared = self._declared()
-        guessed = [i for i, path in enumerate(declared) if path[:1] == "/" and _is_foreign(path)]
-        if not (others := body.files(self.text, self.front.end, declared)):
-            return declared, guessed
-        # Plans from before waves were run one at a time.
-        waved = "wave" in self.front.fields
-        numbered = enumerate(others, len(declared))
-        guessed += [i for i, piece in numbered if not (waved and body.is_written(self.text, piece))]
-        return declared + [path for path, _ in others], set(guessed)
+    def said(self, name: str) -> Said:
+        front = self.front
+        tasks = [text for text, _ in body.criteria(self.text, front.end)]
+        scope = self._declared()
+        guessed = _foreign(scope)
+        for piece in body.files(self.text, front.end, scope):
+            # Plans from before waves were run one at a time.
+            if "wave" not in front.fields or not body.is_written(self.text, piece):
+                guessed.append(len(scope))
+            scope.append(piece[0])
+        return Said(scope, set(guessed) if guessed else (), front.values("truths") + tasks)
 
     def place(self, node: Node, field: str, index: int | None) -> Place:
         spans = self._spans(field)
@@ -164,10 +164,10 @@ def _path(entry: str) -> str:
     )
 
 
-def _is_foreign(path: str) -> bool:
+def _foreign(paths: list[str]) -> list[int]:
     """An absolute path into a home on another machine is likely its author's own checkout."""
-    home = re.match(r"/(?:Users|home|workspaces|mnt/\w/Users)/[^/]++(?=/[^.])", path)
-    return bool(home and not os.path.exists(home[0]))
+    homes = enumerate(map(_HOME, paths))
+    return [index for index, home in homes if home and not os.path.exists(home[0])]
 
 
 def _is_later(one: Node, other: Node) -> bool:

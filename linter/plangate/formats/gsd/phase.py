@@ -1,10 +1,7 @@
-"""One phase's files to nodes. Of a finished plan, only the front matter is read at first."""
+"""One phase's files to nodes."""
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
-from functools import cached_property
-from typing import cast
 
 from plangate import formats
 from plangate.diagnostic import Fault, Unreadable
@@ -12,33 +9,10 @@ from plangate.formats.gsd import faults, folders, gaps
 from plangate.formats.gsd.frontmatter import FrontMatter
 from plangate.formats.gsd.layout import PlanFile
 from plangate.formats.gsd.references import Meaning, References
+from plangate.formats.lazy import LazyNode
 from plangate.plan.model import Node
 from plangate.project.files import Files
-from plangate.syntax.text import natural
-
-
-class _Finished(Node):
-    """Most of a project's plans are finished, and only a replay asks what they say."""
-
-    @property
-    def title(self) -> str:
-        return cast(PlanFile, self.layout).title()
-
-    @cached_property
-    def criteria(self) -> Sequence[str]:
-        return cast(PlanFile, self.layout).criteria()
-
-    @property
-    def scope(self) -> Sequence[str]:
-        return self._scope[0]
-
-    @property
-    def guessed(self) -> Collection[int]:
-        return self._scope[1]
-
-    @cached_property
-    def _scope(self) -> tuple[list[str], Collection[int]]:
-        return cast(PlanFile, self.layout).scope()
+from plangate.syntax.text import in_natural_order
 
 
 class Phase:
@@ -48,19 +22,17 @@ class Phase:
         self.faults: defaultdict[str, list[Fault]] = defaultdict(list)
         self.unread: set[str] = set()
         names = files.names(path)
-        self._names = folders.ids(names, "PLAN")
+        self._names = dict(folders.ids(names, "PLAN"))
         formats.limit(path, len(self._names))
-        summaries = folders.ids(names, "SUMMARY")
+        summaries = dict(folders.ids(names, "SUMMARY"))
         self._summaries = _by_other_names(summaries, path) | summaries
-        read = {
-            name: file for name in sorted(self._names, key=natural) if (file := self._read(name))
-        }
-        self._waves = dict.fromkeys(self.unread) | {
-            name: _wave(f.front) for name, f in read.items()
-        }
+        read = {name: file for name in in_natural_order(self._names) if (file := self._read(name))}
+        waves = {name: _wave(file.front) for name, file in read.items()}
+        self._waves = dict.fromkeys(self.unread) | waves
         self._dropped = {name for name, file in read.items() if _is(file.front, "superseded")}
+        self._live = self._waves.keys() - self._dropped
         self._references = References(files, path, self._waves)
-        nodes = [self._node(name, file) for name, file in read.items() if name not in self._dropped]
+        nodes = [self._node(name, file) for name, file in read.items() if name in self._live]
         self.nodes = gaps.ordered(nodes)
 
     def _read(self, name: str) -> PlanFile | None:
@@ -77,8 +49,7 @@ class Phase:
 
     def _is_done(self, name: str) -> bool:
         """A summary that says `status: blocked` records an attempt, not a result."""
-        summaries = self._summaries
-        summary = summaries and (summaries.get(name) or summaries.get(folders.canonical(name)))
+        summary = self._summaries.get(name) or self._summaries.get(folders.canonical(name))
         if not summary:
             return False
         try:
@@ -89,32 +60,42 @@ class Phase:
 
     def _node(self, name: str, file: PlanFile) -> Node:
         written = file.front.values("depends_on")
-        meanings = {
-            index: self._references.meaning(text, name)
-            for index, text in enumerate(written)
-            if text not in self._waves or text in self._dropped
-        }
-        needs = written.copy()
-        for index, meaning in meanings.items():
-            needs[index] = self._needed(meaning, written[index])
-        node = self._build(name, file, needs)
-        for index, meaning in meanings.items():
-            for rule, fault in faults.of_dependency(node, index, written[index], meaning):
-                self.faults[rule].append(fault)
+        is_exact = self._live.issuperset(written)
+        node = self._build(name, file, written) if is_exact else self._resolved(name, file, written)
         if unseen := faults.unseen(node, file.front):
             self.faults["host-incompatible"].append(unseen)
         return node
 
+    def _resolved(self, name: str, file: PlanFile, written: list[str]) -> Node:
+        """For a plan whose dependencies are not all the whole ids of its neighbours."""
+        meanings = [self._references.meaning(text, name) for text in written]
+        node = self._build(name, file, list(map(self._needed, meanings, written)))
+        for index, meaning in enumerate(meanings):
+            for rule, fault in faults.of_dependency(node, index, written[index], meaning):
+                self.faults[rule].append(fault)
+        return node
+
     def _build(self, name: str, file: PlanFile, needs: list[str]) -> Node:
-        path, wave = f"{self._path}/{self._names[name]}", self._waves[name]
+        path, wave, title = f"{self._path}/{self._names[name]}", self._waves[name], file.title()
         kind = gaps.GAP if file.front.scalar("gap_closure").lower() == "true" else ""
         if self._summaries and self._is_done(name):
-            return _Finished(
-                name, path, file, depends_on=needs, status="done", kind=kind, wave=wave
+            return LazyNode(
+                name, path, file, title, depends_on=needs, status="done", kind=kind, wave=wave
             )
-        scope, guessed = file.scope()
-        said = file.title(), "", file.criteria(), scope, needs
-        return Node(name, path, file, *said, kind=kind, wave=wave, guessed=guessed)
+        scope, guessed, criteria = file.said(name)
+        return Node(
+            name,
+            path,
+            file,
+            title,
+            "",
+            criteria,
+            scope,
+            needs,
+            kind=kind,
+            wave=wave,
+            guessed=guessed,
+        )
 
     def _needed(self, meaning: Meaning, written: str) -> str:
         if meaning.kind == "missing":

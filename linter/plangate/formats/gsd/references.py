@@ -14,6 +14,8 @@ NOTE = r"\s[(—–-]|:\s"
 _NOTHING = ("", "none", "n/a", "-", "[]")
 _FIELD = r"""^\{?\s*+(?:plan|id|(phase)):\s*+["']?([^"'\s,}]*+).*+"""
 _DRESSING = r"(?:[-_]?(?:plan|summary))?(?:\.md)?$|^(?:plan|p)[-_ ]?(?=\d)"
+# Several ids in words. To take one for a spelling would let a fix delete the others.
+_SPREAD = r"\d(?:\.\.| *+[&+–] *+| (?:and|through|to) )(?:plan )?\d"
 
 
 class Meaning(NamedTuple):
@@ -39,11 +41,15 @@ class References:
         self._waves = waves
 
     def meaning(self, written: str, own: str) -> Meaning:
+        if written in self._waves:
+            return Meaning("plan", written)
         text = written.strip().lower()
         if text in self._accepted:
             return Meaning("plan", self._accepted[text])
         says_plan = bool(re.match(r"p(?:lan)?\W{0,2}\d", text))
         text = _bare(text)
+        if re.search(_SPREAD, text) and "phase" not in text:
+            return Meaning("doubtful")
         if says_plan and (sibling := self._by_number.get("-".join(folders.numbers(text)))):
             return Meaning("short", sibling)
         if text in _NOTHING:

@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from plangate.diagnostic import Edit, Place, Span
+from plangate.formats.lazy import LazyLayout, Said
 from plangate.formats.speckit import order
 from plangate.formats.speckit.checklist import Item
-from plangate.formats.speckit.paths import Path, Written
-from plangate.plan.model import Layout, Node
+from plangate.formats.speckit.paths import Written
+from plangate.plan.model import Node
 
 
 class Spots(NamedTuple):
@@ -18,7 +19,7 @@ class Spots(NamedTuple):
     needs: Sequence[Span]
 
 
-class Checklist(Layout):
+class Checklist(LazyLayout):
     """One serves a whole file, since which `[P]` to drop depends on the tasks around."""
 
     scope_is_prose = True
@@ -29,15 +30,15 @@ class Checklist(Layout):
         self.nodes: list[Node] = []
         self.spots: dict[str, Spots] = {}
 
-    def paths(self, node: Node) -> list[Path]:
-        return self._written.by(self._position(node))
+    def said(self, name: str) -> Said:
+        paths = self._written.by(self.spots[name].position)
+        return Said([p.text for p in paths], {i for i, p in enumerate(paths) if not p.sure})
 
     def place(self, node: Node, field: str, index: int | None) -> Place:
-        _, item, needs = self.spots[node.id]
+        at, item, needs = self.spots[node.id]
         if index is not None:
-            return Place(
-                node.path, span=self.paths(node)[index].span if field == "scope" else needs[index]
-            )
+            span = self._written.by(at)[index].span if field == "scope" else needs[index]
+            return Place(node.path, span=span)
         is_prose = field in ("title", "description")
         return Place(
             node.path, span=(item.start, item.start + len(item.text)) if is_prose else item.span

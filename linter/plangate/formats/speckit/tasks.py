@@ -1,11 +1,10 @@
 """From the items of a checklist to the nodes of a plan."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
-from typing import cast
+from collections.abc import Iterator, Sequence
 
 from plangate.diagnostic import Fault, Place
+from plangate.formats.lazy import LazyNode
 from plangate.formats.speckit import order
 from plangate.formats.speckit.checklist import Item
 from plangate.formats.speckit.layout import Checklist, Spots
@@ -20,21 +19,10 @@ from plangate.syntax.text import join
 Faults = dict[str, list[Fault]]
 
 
-class Task(Node):
-    """Its files are read on first use."""
-
-    @cached_property
-    def scope(self) -> Sequence[str]:
-        return [path.text for path in cast(Checklist, self.layout).paths(self)]
-
-    @cached_property
-    def guessed(self) -> Collection[int]:
-        paths = cast(Checklist, self.layout).paths(self)
-        return {index for index, path in enumerate(paths) if not path.sure}
-
+class Task(LazyNode):
     def fingerprint(self) -> str:
         """`after` moves with progress. The plan's order and `details` say the same without it."""
-        return Node.fingerprint(self._replace(after=()))
+        return self._replace(after=()).fingerprint()
 
 
 def build(files: Files, path: str, found: Sequence[Item]) -> tuple[list[Node], Faults]:
