@@ -2,6 +2,7 @@
 
 import pytest
 
+import plangate
 from plangate.engine.discover import NoPlan
 from tests.support import FIXTURES
 
@@ -74,6 +75,8 @@ def test_an_unreadable_plan_is_said_to_be(project):
         "- [ ] T03{n}-MIN Edit src/a.py [P]",
         "- [ ] [P] T00{n} Edit src/a.py",
         "- [ ] [T00{n}] [P] Edit src/a.py",
+        "- [ ] [US1] T00{n} [P] Edit src/a.py",
+        "- [ ] T00{n} Edit src/a.py [P] (about an hour)",
         "- [ ] T00{n} [P] Unit test for case {n} in\n      src/a.py",
         "- [ ] T00{n} [P] Part {n}\n  - File: src/a.py\n",
         "- [ ] T00{n} [P] Part {n}\n  src/a.py",
@@ -103,6 +106,45 @@ def test_what_ends_a_parallel_run(project, between):
 def test_a_priority_or_a_remark_is_no_parallel_mark(project):
     report = check(project, "T001 [P1] Edit a/b.py", "T002 Edit a/b.py, not [P] as it is shared")
     assert waves(report) == "T001 T002"
+
+
+def test_a_mark_that_shares_its_brackets_is_dropped_alone(project):
+    assert check(project, *(f"T00{n} [P, US1] Edit a/b.py" for n in (1, 2))).verdict == "BLOCKED"
+    assert project.run("fix", "--write").returncode == 0
+    assert project.read(PLAN).endswith("T002 [US1] Edit a/b.py\n")
+
+
+def test_a_denied_mark_is_none(project):
+    report = check(project, "T001 [P] Edit a/b.py", "T002 Edit a/b.py, NOT [P] (same file)")
+    assert waves(report) == "T001 T002"
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict"),
+    [("~~Edit a/b.py~~ (dropped)", "READY"), ("~~Wait~~ Edit a/b.py", "BLOCKED")],
+)
+def test_a_struck_task_is_finished(project, words, verdict):
+    assert check(project, "T001 [P] Edit a/b.py", f"T002 [P] {words}").verdict == verdict
+
+
+@pytest.mark.parametrize("root", ["/Users/kim/shop/", "C:\\work\\shop\\", "/"])
+def test_one_absolute_path_in_two_tasks_blocks(project, root):
+    project.touch("src/other.py")
+    (finding,) = check(project, *(f"T00{n} [P] Edit {root}src/a.py" for n in (1, 2))).findings
+    assert (finding.severity, finding.message.split()[1]) == ("error", "src/a.py")
+
+
+def test_features_may_lie_under_specify(project):
+    path = f".specify/{PLAN}"
+    project.write(path, "- [ ] T001 [P] Edit a/b.py\n- [ ] T002 [P] Edit a/b.py\n")
+    (finding,) = plangate.check(project.root / path).findings
+    assert finding.location.path == path
+
+
+def test_a_node_that_is_read_late_can_be_changed(project):
+    (node,) = check(project, "T001 Edit a/b.py").plans[0].plan.nodes
+    assert node._replace(status="done").scope == ["a/b.py"]
+    assert node._replace(scope=["c.py"]).scope == ["c.py"]
 
 
 def test_done_tasks_keep_the_others_apart(project):
@@ -149,8 +191,7 @@ def test_what_is_not_written_is_no_conflict(project, words):
 @pytest.mark.parametrize(
     "words",
     [
-        "Add part {n} to /Users/kim/shop/src/a.py",
-        "Add part {n} to C:\\work\\shop\\src\\a.py",
+        "Add part {n} to /Users/kim/shop/p{n}/src/a.py",
         "Write the pages docs/*.md",
         "Add migration db/XXXX_change.sql",
         "Create index.ts for part {n}",
@@ -190,6 +231,14 @@ def test_other_ways_to_name_the_same_file(project, words):
         "[depends on T1-T2]",
         "after T001 and T002",
         "\n  Deps: T001..T002",
+        "(depends on: `T001`, `T002`)",
+        "[depends_on: T001 (the model), T002]",
+        "\n  - **Dependencies**: [T001, T002]",
+        "\n  - Dependencies:\n    - T002\n    - T001",
+        "once T001 is merged",
+        "（依赖于T001和其他）",
+        "(T001に依存)",
+        "(зависит от T001)",
     ],
 )
 def test_a_written_dependency_orders_parallel_tasks(project, words):

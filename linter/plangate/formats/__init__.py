@@ -13,7 +13,7 @@ MARKERS = {
     "ohmylink": (".oh-my-link/tasks",),
     "platforms": (".plangate/platforms",),
     "gsd": (".planning",),
-    "speckit": ("specs",),
+    "speckit": ("specs", ".specify/specs"),
     "taskmaster": (".taskmaster", "tasks/tasks.json"),
 }
 

@@ -1,5 +1,7 @@
 """Spec Kit: one Markdown checklist for each feature, with its files and its order in the prose."""
 
+import os
+
 from plangate import formats
 from plangate.diagnostic import Unreadable
 from plangate.formats.speckit import checklist
@@ -11,7 +13,9 @@ _STATES: tuple[Topic, ...] = ("scope",)
 
 
 def find(files: Files) -> list[str]:
-    folders = [f"specs/{name}" for name in files.names("specs")]
+    # Seen from inside `.specify`, its own `specs` would make it look like a project's root.
+    homes = () if os.path.basename(files.root) == ".specify" else formats.MARKERS["speckit"]
+    folders = [f"{home}/{name}" for home in homes for name in files.names(home)]
     return [path for folder in folders if (path := _plan_in(files, folder))]
 
 
@@ -37,5 +41,5 @@ def _plan_in(files: Files, folder: str) -> str | None:
     try:
         return path if checklist.has_tasks(files.text(path)) else None
     except Unreadable:
-        is_feature = "spec.md" in names or folder.removeprefix("specs/")[:3].isdigit()
+        is_feature = "spec.md" in names or os.path.basename(folder)[:3].isdigit()
         return path if is_feature or files.exists(".specify") else None

@@ -5,19 +5,21 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from plangate.diagnostic import Span
+from plangate.plan import mentions
 from plangate.syntax.markdown import Line, prose
 
 ID = r"T-?\d{1,6}+(?:\.\d{1,4})*+(?:[A-Za-z]\d?)?+(?:-[A-Z0-9]{1,12}\b|-[a-z]\b)?+(?!\w)"
 _BULLET = r"(?:[-*+]|\d{1,4}[.)])[ \t]++"
 _HEAD = (
     rf"[ \t]*+(?:#{{1,6}}[ \t]++|\|[ \t]*+)?(?:{_BULLET})?\**+"
-    r"(?P<box>\[[^\]\n]{0,2}\]|[✅✔☑✓☐⬜❌⏳]\ufe0f?)?[ \t]*+(?:\[P\] |#+ )?"
+    r"(?P<box>\[[^\]\n]{0,2}\]|[✅✔☑✓☐⬜❌⏳]\ufe0f?)?[ \t]*+"
+    r"(?:\[(?:P|US\d++)\] ?+){0,2}+(?:#+ )?"
     rf"(?P<marks>[*_`~\[]*+)(?:Task:? )?(?P<id>{ID})"
 )
 # What stands between the id and the words: `**: [P] [US1] `.
-_TAGS = r"(?:[\s*_`~:.|\]✅\\–—-]|\[[^\[\]`]{1,30}\](?!\(|/)|\(P\d?\))*"
-_PARALLEL = r"(\*\*|`|)\\?\[[Pp]\\?\]\1"
-_TRAILING = r"(?:[\s*|✅]|\[[^\[\]]*\])*+"
+_TAGS = re.compile(r"(?:[\s*_`~:.|\]✅\\–—-]|\[[^\[\]`]{1,30}\](?!\(|/)|\(P\d?\))*")
+_PARALLEL = re.compile(r"(\*\*|`|)\\?\[[Pp]\\?\]\1|(?<=\[)P, ?(?=US\d)")
+_TRAILING = r"(?:[\s*|✅]|\[[^\[\]]*\]|\([^()]*\))*+"
 _DONE = r"(?i)✅|\[x\]|^[\W_]*status[\W_]*(?:done|completed?)\b"
 
 
@@ -97,7 +99,7 @@ def _indent(line: Line) -> int:
 
 def _item(head: re.Match[str], lines: list[Line], section: int) -> Item:
     first = lines[0]
-    tags = re.match(_TAGS, _rest(head))
+    tags = _TAGS.match(first.text, head.end())
     words = head.end() + (len(tags[0].rstrip("`*_.~\\")) if tags else 0)
     parts, end = [first.text[words:]], first.start + len(first.text)
     for line in lines[1:]:
@@ -105,7 +107,7 @@ def _item(head: re.Match[str], lines: list[Line], section: int) -> Item:
         end = line.start + len(line.text)
     span = first.start + head.start("id"), first.start + head.end("id")
     text = "".join(parts).rstrip()
-    done = _is_done(head, lines)
+    done = _is_done(head, lines) or _is_struck(text)
     return Item(head["id"], span, first.start + words, text, _mark(first, words), done, section)
 
 
@@ -118,13 +120,22 @@ def _is_done(head: re.Match[str], lines: list[Line]) -> bool:
     return any(re.search(_DONE, text) for text in [lines[0].text, *states])
 
 
+def _is_struck(text: str) -> bool:
+    """A task that was dropped, and not one whose first words were replaced."""
+    return text.startswith("~~") and not mentions.names(text[2:].partition("~~")[2])
+
+
 def _mark(line: Line, words: int) -> Span | None:
     """Among the tags or at the end of the line. Elsewhere the prose only speaks of it."""
     text = line.text
-    for found in re.finditer(_PARALLEL, text) if "[P" in text or "[p" in text else ():
+    for found in _PARALLEL.finditer(text) if "[P" in text or "[p" in text else ():
         start, end = found.span()
-        is_last = len(text) - end < 80 and re.fullmatch(_TRAILING, text[end:])
-        if start < words or is_last:
+        if start < words or (len(text) - end < 80 and _is_last(text, start, end)):
             spaced = text[start - 1] == " " and text[end : end + 1] in " *:"
             return line.start + start - spaced, line.start + end
     return None
+
+
+def _is_last(text: str, start: int, end: int) -> bool:
+    is_denied = re.search(r"(?i)\b(?:not|no|non|never)[\W_]*$", text[max(0, start - 12) : start])
+    return not is_denied and bool(re.fullmatch(_TRAILING, text[end:]))

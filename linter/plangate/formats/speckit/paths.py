@@ -1,13 +1,14 @@
 """The files that each task writes, as far as its words show."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from plangate.diagnostic import Span
 from plangate.formats.speckit.checklist import Item
-from plangate.formats.speckit.roots import SETTING, in_project
+from plangate.formats.speckit.roots import SETTING, in_project, is_absolute, rebased
 from plangate.plan import mentions
 from plangate.plan.entries import is_clean
 from plangate.plan.intent import Intent, intent
@@ -19,7 +20,8 @@ _USED = (
     r"(?:^|/)(?:spec|plan|research|data-model|quickstart|constitution|tasks)\.md$"
     r"|^(?:specs/[^/]+/)?(?:contracts|checklists)/.*\.(?:md|ya?ml|json)$|^\./.*\.(?:sh|ps1)$"
 )
-_NOTES = r"\n[ \t\r]*+(?:[-*+\n#]|\d+[.)]|\w+:)"  # where a task's opening words end
+# Where a task's opening words end.
+_NOTES = re.compile(r"\n[ \t\r]*+(?:[-*+\n#]|\d+[.)]|\w+:)")
 _SAME_FILE = r"\b(?:in|to) (?:the )?same (?:test )?file\b"
 
 
@@ -41,7 +43,7 @@ class Written:
         unread = []
         while at not in self._read:
             item = self._items[at]
-            own = [self._completed(path) for path in _own(self._files, item)]
+            own = [self._completed(path, item) for path in _own(self._files, item)]
             if own or not at or not (same := re.search(_SAME_FILE, item.text)):
                 self._read[at] = _distinct(own)
             else:
@@ -51,9 +53,11 @@ class Written:
             self._read[later] = [p._replace(span=span) for p in self._read[at] if p.sure][:1]
         return self._read[unread[0][0] if unread else at]
 
-    def _completed(self, path: Path) -> Path:
+    def _completed(self, path: Path, item: Item) -> Path:
         """A bare name means the one path of the plan that ends with it, unless the root has it."""
-        name = path.text
+        name, at = path.text, path.span[0] - item.start
+        if is_absolute(item.text[at : at + 2]):
+            return path._replace(sure=path.sure and self._rebasings[name] < 2)
         if "/" in name or mentions.is_common(name) or self._files.exists(name):
             return path
         whole = self._by_name.get(name, ())
@@ -64,12 +68,21 @@ class Written:
     @cached_property
     def _by_name(self) -> dict[str, set[str]]:
         found: dict[str, set[str]] = {}
-        for item in self._items:
-            for start, end in mentions.names(item.text):
-                path = mentions.slashed(item.text[start:end])
-                if "/" in path and is_clean(path) and ".." not in path:
-                    found.setdefault(path.rpartition("/")[2], set()).add(path)
+        for path in self._named:
+            if "/" in path and is_clean(path) and ".." not in path:
+                found.setdefault(path.rpartition("/")[2], set()).add(path)
         return found
+
+    @cached_property
+    def _rebasings(self) -> Counter[str]:
+        """Two absolute paths that lead to one file show that the checkout was guessed wrongly."""
+        absolute = filter(is_absolute, self._named)
+        return Counter(rebased(self._files, path, True) for path in absolute)
+
+    @cached_property
+    def _named(self) -> set[str]:
+        texts = (item.text for item in self._items)
+        return {mentions.slashed(text[a:b]) for text in texts for a, b in mentions.names(text)}
 
 
 def _own(files: Files, item: Item) -> Iterator[Path]:
@@ -77,7 +90,7 @@ def _own(files: Files, item: Item) -> Iterator[Path]:
     text = item.text
     judged = [(span, _intent(text, span)) for span in mentions.names(text)]
     is_open = all(wanted != "changed" for _, wanted in judged)
-    notes = found.start() if (found := re.search(_NOTES, text)) else len(text)
+    notes = found.start() if (found := _NOTES.search(text)) else len(text)
     last = len(text)
     for (start, end), wanted in judged:
         is_listed = 0 <= start - last < 40 and re.fullmatch(r"(?:[\W\d]|and)*", text[last:start])

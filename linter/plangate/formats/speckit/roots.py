@@ -15,6 +15,7 @@ _APART = (
 )
 _ELSEWHERE = r"/(?:api|v\d+|\.well-known|dev|etc|opt|proc|tmp|usr|var)/|.*\.(?:json|xml|txt|html)$"
 _MACHINE = r"[A-Za-z]:/|/(?:Users|home|mnt|root|Volumes|workspaces?)/"
+_PATTERN = re.compile(r"[*<]|\{[^,]*\}|\}.*\{|XXX|NNN|YYYY|\.git/")
 
 
 def in_project(files: Files, text: str, span: Span, sure: bool) -> tuple[str, bool] | None:
@@ -22,12 +23,15 @@ def in_project(files: Files, text: str, span: Span, sure: bool) -> tuple[str, bo
     path = mentions.slashed(text[span[0] : span[1]])
     if path.startswith(("~", "$")) or ".." in path.split("/") or "//" in path:
         return None
-    if path[0] == "/" or path[1:2] == ":":
-        return _rebased(files, path, sure)
-    if "/" not in path:
+    if is_absolute(path):
+        path = rebased(files, path, sure)
+    elif "/" not in path:
         return _bare(files, path, text, span)
-    is_pattern = re.search(r"[*<]|\{[^,]*\}|\}.*\{|XXX|NNN|YYYY|(?:^|/)\.git/", path)
-    return path, not is_pattern and path.count("/") < 32
+    return (path, not _PATTERN.search(path) and path.count("/") < 32) if path else None
+
+
+def is_absolute(path: str) -> bool:
+    return path[0] == "/" or path[1:2] == ":"
 
 
 def _bare(files: Files, name: str, text: str, span: Span) -> tuple[str, bool] | None:
@@ -57,15 +61,15 @@ def _is_qualified(before: str, after: str) -> bool:
     return not is_plain or bool(re.match(r"`?(?: files?)? for ", after))
 
 
-def _rebased(files: Files, path: str, sure: bool) -> tuple[str, bool] | None:
+def rebased(files: Files, path: str, sure: bool) -> str:
     """An absolute path is the author's checkout, the project's root, a route or a system file."""
     root = files.root.replace("\\", "/")
     if within(path, root):
-        return path[len(root) + 1 :], ".git/" not in path
+        return path[len(root) + 1 :]
     parts = path.split("/")[1:]
     is_checkout = re.match(_MACHINE, path)
     for cut in range(2, len(parts)) if is_checkout else range(len(parts) > 1):
         if files.exists(parts[cut]):
-            return "/".join(parts[cut:]), False
+            return "/".join(parts[cut:])
     is_source = sure and len(parts) > 1 and not re.match(_ELSEWHERE, path)
-    return ("/".join(parts), False) if is_checkout or is_source else None
+    return "/".join(parts) if is_checkout or is_source else ""
