@@ -78,7 +78,32 @@ Requirement: [CART-001](../../../specs/cart.md#cart-001)
     assert file(text.encode("utf-16")) == []
 
 
-@pytest.mark.parametrize("value", ["TBD", "-", "<what happened>", "<!-- say what -->", "_todo_"])
+@pytest.mark.parametrize(
+    ("label", "other"),
+    [
+        ("Expected intent", "Expected / proposed"),
+        ("Actual result", "What happens"),
+        (
+            "Repro steps",
+            "Repro (from an empty cart: works in each of the three browsers we support)",
+        ),
+        ("Spec link/ID", "Req IDs"),
+        ("Suggested fix path", "Fix pointer"),
+    ],
+)
+def test_other_labels(file, label, other):
+    assert file(issue().replace(label, other)) == []
+
+
+@pytest.mark.parametrize("value", ["[]", "500.", "[1, 2]"])
+def test_a_short_value_fills_a_field(file, value):
+    assert file(issue({"Actual result": value})) == []
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["TBD", "-", "<what happened>", "<!-- say what -->", "_todo_", "[Say what]", "\n  1.\n  2."],
+)
 def test_a_placeholder_fills_no_field(file, value):
     assert "Actual result is missing" in file(issue({"Actual result": value}))[0]
 
@@ -95,6 +120,7 @@ def test_an_api_has_no_control_type(project):
         (f"![cart](../{SHOT}), `{WEB}/{SHOT}` and {SHOT}.", None),
         ("\n  - step 02 cart.png\n  - [again](../step%2002%20cart.png)", None),
         (f"{SHOT}, step-09-gone.png", 'the evidence "step-09-gone.png" is not a file'),
+        (f"{SHOT}, step 02 cart.png", None),
         ("[recording](videos/cart)", 'the evidence "videos/cart" is not a file'),
         ("BUG-1.md", "is this file itself"),
         ("I saw it happen", "names no file"),

@@ -23,20 +23,22 @@ _RESULT = r"(?: (?:intent|result|behaviou?r|outcome)s?)*"
 _LABELS = {
     "route": r"(?:affected )?(?:(?:screen|route|url|page|endpoint)s? ?(?:or )?)+",
     "control": r"(?:ui )?(?:control|element)(?: type)?",
-    "expected": rf"expected{_RESULT}|what should happen",
-    "actual": rf"(?:actual|observed){_RESULT}|what happened(?: instead)?",
+    "expected": rf"expected{_RESULT}(?: proposed)?|what should happen",
+    "actual": rf"(?:actual|observed){_RESULT}|what happen(?:ed|s)(?: instead)?",
     "steps": r"(?:steps to |how to |to )?repro(?:duce|duction)?(?: steps)?|steps",
     "evidence": r"evidence(?: (?:link|file|path)s?)*|screenshots?|attachments?",
-    "spec": r"(?:spec(?:ification)?|requirement)s?"
+    "spec": r"(?:spec(?:ification)?|req(?:uirement)?)s?"
     r"(?: (?:or|link|id|ref(?:erence)?|requirement)s?)*",
     "gap": r"spec gap",
-    "fix": r"(?:suggested|proposed|likely) (?:fix|owner)(?: (?:path|location|owner))*|fix path",
+    "fix": r"(?:suggested|proposed|likely) (?:fix|owner)(?: (?:path|location|owner))*"
+    r"|fix (?:path|location|pointer|suggestion)",
     "status": r"status|state",
     "proof": r"verif(?:ication|ied by)|(?:fix|validation|verification) evidence|proof(?: of fix)?",
     "id": r"(?:issue )?id",
 }
 _BULLET = r"\s*+(?:(?:[-*+>]|[0-9]++[.)])\s++)?"
-_LABEL = r"([^:|]{1,60}):(?!//)(?:(?:\*\*|__)(?!\w))?|(\*\*[^*:]{1,60}\*\*)"
+_NAME = r"[^:|(]{1,60}(?:\([^()|]{0,200}\)[^:|]{0,20})?"  # perhaps with a note
+_LABEL = rf"({_NAME}):(?!//)(?:(?:\*\*|__)(?!\w))?|(\*\*[^*:]{{1,60}}\*\*)"
 
 
 class Value(NamedTuple):

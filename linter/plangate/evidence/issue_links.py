@@ -26,10 +26,11 @@ def is_address(link: str) -> bool:
 def links(text: str, project: Project, folders: Sequence[str]) -> Iterator[str]:
     """Markdown links, addresses and the names of files, as they are written."""
     for line in dict.fromkeys(text.splitlines()):
-        whole = line.strip(" \t-*|")
-        if find(project, whole, folders):  # a name with spaces needs no marks on a line of its own
-            yield whole
-            continue
+        # A name with spaces needs no marks where it is a line, or an item between commas.
+        for item in (item.strip(' \t-*|"') for item in (line, *line.split(",", 50))):
+            if " " in item and find(project, item, folders):
+                line = line.replace(item, "")
+                yield item
         for found in re.finditer(_LINK, re.sub(r"\[[^\[\]]*+\]\(", "](", line)):
             link = (found[1] or found[2] or found[3] or found[4]).rstrip(".:")
             marked = found[1] or found[2] or is_address(link) or re.search(_FILE, _bare(link))

@@ -16,7 +16,10 @@ from plangate.syntax.text import quote
 
 _DONE = r"(?i)(?!.*\[ ])\W*+(?:x\W++)?(?:done|closed|fixed|resolved|completed?|verified)\b"
 _DROPPED = r"(?i)duplicate|won.?t.?fix|not planned"  # closed, with no work to prove
-_UNFILLED = r"(?i)[\s*_`|?.…—–>-]*+(?:tbd|tba|todo|<[^<>:/]*+>|\{[^{}:]*+\})?[\s*_`|?.…]*+"
+# Marks and bare list numbers, around at most one placeholder.
+_BLANK = r"(?:[\s*_`|?.…—–>-]|\d{1,2}[.)](?!\S))*+"
+_PLACEHOLDER = r"tbd|tba|todo|no response|</?[^<>:/]*+>|\{[^{}:]*+\}|\[[a-z]++(?:,? [a-z/]++)++\]"
+_UNFILLED = rf"(?i){_BLANK}(?:{_PLACEHOLDER})?{_BLANK}"
 _GAP = r"(?i)\bspec\\?[-_ ]gap\b(?![\W_]*+(?:none|no|false|n/a)[ \t*_`.|)]*+(?:[\r\n(,;—-]|\Z))"
 
 

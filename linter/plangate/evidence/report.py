@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from plangate.evidence import statements
+from plangate.evidence.labels import clean
 from plangate.evidence.spellings import Value
 from plangate.evidence.statements import Statement
 from plangate.evidence.verdicts import Verdict
@@ -101,16 +102,16 @@ def _reading(statement: Statement) -> Reading:
 
 
 def _quoted(statement: Statement) -> str:
-    return quote(statements.clean(statement.line.title).strip("| "))
+    return quote(clean(statement.line.title).strip("| "))
 
 
 def _journeys(lines: Sequence[Line]) -> Iterator[str]:
     values = {each.line: each.value for each in statements.find(lines) if not each.overall}
     title = ""
     for line in lines:
-        title = statements.clean(line.title) if line.level > 1 else title
+        title = clean(line.title) if line.level > 1 else title
         if line in values:
-            yield _named(statements.clean(line.title), values[line], "" if line.level else title)
+            yield _named(clean(line.title), values[line], "" if line.level else title)
 
 
 def _named(text: str, value: Value, title: str) -> str:

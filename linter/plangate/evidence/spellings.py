@@ -11,10 +11,10 @@ Value = Verdict | Literal["UNFILLED", "SKIPPED"]
 # Longer phrases come before the words that start them.
 _SPELLINGS: dict[Value, str] = {
     "CONDITIONAL": r"(?:conditional|partial)(?:ly)?(?:[ -](?:pass(?:ed)?|ship|success))?"
-    r"|(?:pass(?:ed)?|ship)[ -](?:with|w/)[ -](?!(?:no|zero|0|all|full|evidence)\b)\w+"
+    r"|(?:pass(?:ed)?|ship)[ -](?:with|w/)[ -](?!(?:no|zero|0|all|full|evidence|screenshots?)\b)\w+"
     r"|pass(?:ed)?\W{1,3}(?:conditional\w*|partial\w*|except|but)|warn(?:ing)?",
     "FAIL": r"fail(?:ed|s|ing|ure)?|(?:no|not|do not|don't|did not|does not)[ -]"
-    r"(?:ship|go|pass(?:ed)?|ok|met|validated)|invalidated|rejected|unmet|error",
+    r"(?:ship|go|pass(?:ed)?|ok|met|validated)|invalidated|rejected|unmet|error(?! \d)",
     "PASS": r"pass(?:ed|es|ing)?|ship|success(?:ful)?|validated",
     "BLOCKED": r"blocked",
     "INCOMPLETE": r"incomplete|inconclusive|unresolved|timed out|timeout|crashed|aborted",
@@ -26,9 +26,14 @@ _WORD = re.compile(rf"\W*+(?:{_ANY})(?![\w'])", re.IGNORECASE)
 _ENDS = re.compile(r"\s*+(?:$|[^\w\s'\"-]|-+\s)")
 _CHOICE = re.compile(r"\s*+(?:\\?[|/]|or\b|,(?=\s*+[A-Z]{4}))", re.IGNORECASE)
 _ARROW = re.compile(r"\s*+(?:→|-+>|=>)")
-_HEDGE = re.compile(r"\s*+\?|\W*+(?:if|once|when|unless|pending|assum\w+|criteria|rate)\b", re.I)
+_HEDGE = re.compile(
+    r"\s*+\?|\W*+(?:if|once(?! again)|when|unless|pending|assum\w+)\b| (?:criteria|rate)\b", re.I
+)
 _SOME_FAILED = re.compile(r"\b[1-9]\d{0,5} (?:(?:journey|check|test)s? )?fail\w*+(?! ?\w)", re.I)
-_EXCUSED = r"(?i)\b(?:0|no|zero|none|not|was|expected|previously|from)\W(?:\w+ )?fail|fail\w*\W+0"
+_EXCUSED = (
+    r"(?i)\b(?:0|no|zero|none|not|was|expected|previously|from)\W(?:\w+ )?fail"
+    r"|fail\w*(?:\W+0| (?:was |now )?(?:resolved|fixed))"
+)
 _TALLY = re.compile(
     r"\W*+(?:(\d{1,6}) ?(?:/|of) ?(\d{1,6})|all(?: \d{1,6})?)"
     r"(?: (?!not|but|except)[a-z]{1,20}){0,2}? pass(?:ed)?\b(?! ?\w)",
@@ -92,6 +97,8 @@ def _wordless(text: str) -> Value | None:
     if tally := _TALLY.match(text):
         whole = tally[1] == tally[2] != "0" and not _SOME_FAILED.search(text)
         return "PASS" if whole else "FAIL"
+    if counts := re.fullmatch(r"(?i)\W*+[1-9]\d* passed\W++(\d+) failed\W*+", text):
+        return "PASS" if counts[1] == "0" else "FAIL"
     if re.match(r"\s*+(?:\{[^\"']*\}|<[^>]*>|\.\.\.|…|\?+)\s*$", text):
         return "UNFILLED"
     mark = text.strip(" \ufe0f")

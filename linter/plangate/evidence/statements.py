@@ -2,40 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from plangate.evidence import spellings
+from plangate.evidence import failures, spellings
+from plangate.evidence.labels import LONGEST, Kind, aside_lines, clean, is_aside, kind_of
 from plangate.evidence.spellings import Value
 from plangate.syntax.markdown import Line, cells, is_rule
 
-# What a label promises: the platform's verdict, some verdict, or a value that may be one.
-Kind = Literal["overall", "verdict", "status"]
-
-_LONGEST = 400  # of a line's part or a cell; a verdict stands near its start
-_NOUN = r"(?:verdict|result|status|outcome|decision|assessment)"
-_KINDS: dict[Kind, str] = {
-    "overall": rf"(?:[a-z]+ )?overall"
-    rf"|(?:[a-z]+ )?(?:overall|final|platform|ship) (?:\w+ )?{_NOUN}s?",
-    "verdict": r"(?:.* )?verdict",
-    "status": r"(?:(?:journey|test|validation|check|step)(?: \w+)? )?"
-    r"(?:results?|status|outcome)|pass ?/ ?fail|conclusion",
-}
-_KIND = re.compile("|".join(f"(?P<{kind}>{labels})" for kind, labels in _KINDS.items()))
-# These speak of another platform, another run or the rules.
-_ASIDE = re.compile(
-    r"(?P<upstream>upstream|dependency context)|verdict (?:rules|legend|key)|legend$"
-    r"|(?:previous|prior|earlier|last|first|initial) (?:runs?|attempts?|verdict|result)\b"
-    r"|expected(?: \w+)?$|(?:before|previously|was)(?: (?:the )?fix)?$"
-)
-# A verdict whose box is not ticked was not chosen.
-_BOX = r"(?i)(?:\[ ?\]|☐) ?(?:pass|conditional|partial|fail)(?:ed)?\b[ /|,]*|(?:\[[ x]\]|[☐☑☒]) ?"
+_NO_COLON = r"^((?i:(?:the )?(?:\w+ )?verdict)) (?:is )?(?=\W*[A-Z]{4})(?=[^:—–(\[|=-])"
 _SEPARATOR = re.compile(r":|\s[-=]+>?\s|[—–→]")
 _FIELD = re.compile(r"[|·•;,]|\. ")  # one line may hold several: "Date: today | Verdict: PASS"
 _MARKED = re.compile(r"^\W{0,4}\[\w+\]|[(\[]\w+[)\]]\W{0,4}$|[✅❌⚠✓✗✔✘].{0,40}")
-_FAILURE = re.compile(
-    r"^\W*+FAIL(?:ED)?\s*+[:—–-]\s*+(?!(?i:\d|none|no\b|any\b|if\b|n/a))\w"
-    r"|[:—–-] FAIL(?:ED)? (?:because|due|on|at|with|when|after|in)\b"
-)
 
 
 class Statement(NamedTuple):
@@ -48,7 +25,7 @@ class Statement(NamedTuple):
 
 def find(lines: Sequence[Line]) -> Iterator[Statement]:
     """Those about this validation, in order."""
-    asides = dict(_asides(lines))
+    asides = dict(aside_lines(lines))
     last_heading = max((line.start for line in lines if line.level), default=0)
     for each in _concluded(list(_by_line(lines))):
         aside = asides.get(each.line.start)
@@ -58,38 +35,21 @@ def find(lines: Sequence[Line]) -> Iterator[Statement]:
             yield each
 
 
-def clean(text: str) -> str:
-    """Without emphasis, tags, struck-out words, and the marks that start a quote or an item."""
-    text = re.sub(r"~~[^~]*+~~|</?(?:b|strong|em|span|p|h\d|summary)\b[^<>]*+>|[*`]", "", text)
-    text = re.sub(r"^[>\s]*+(?:(?:[-+]|\d{1,3}[.)])\s++)?", "", text)
-    text = re.sub(_BOX, "", text)
-    return " ".join(text.replace("_", " ").replace("：", ":").split())
-
-
-def _asides(lines: Sequence[Line]) -> Iterator[tuple[int, re.Match[str]]]:
-    aside, level = None, 0
-    for line in lines:
-        if line.level and (not aside or line.level <= level):
-            aside, level = line.level > 1 and _ASIDE.match(_words(line.title)), line.level
-        if aside:
-            yield line.start, aside
-
-
 def _by_line(lines: Sequence[Line]) -> Iterator[tuple[Line, str, list[Statement]]]:
     """Each line with its clean text. A label with no value takes it from the next line."""
-    head: list[Kind | None] = []
+    head: list[str] = []
     waiting: Kind | None = None
     for line, following in zip(lines, [*lines[1:], Line("", 0)], strict=False):
-        text = clean(line.title if line.level else line.text)
+        text = re.sub(_NO_COLON, r"\1: ", clean(line.title if line.level else line.text))
         opens = is_rule(cells(following.text))
         row = cells(text) if text.startswith("|") or head or opens else []
-        head = _head(row) if opens else head if row else []
+        head = row if opens else head if row else []
         if text:
             found = (
                 _in_row(line, row, [] if opens else head) if row else _in_line(line, text, waiting)
             )
             yield line, text, [] if opens and len(row) > 2 else found
-            waiting = None if found or row else _kind(text)
+            waiting = None if found or row else kind_of(text)
 
 
 def _concluded(lines: list[tuple[Line, str, list[Statement]]]) -> Iterator[Statement]:
@@ -101,7 +61,7 @@ def _concluded(lines: list[tuple[Line, str, list[Statement]]]) -> Iterator[State
         if section and not found and 0 < line.level <= section.level:
             yield from _unanswered(section)
         yield from found
-        kind = None if found else _kind(text)
+        kind = None if found else kind_of(text)
         if found or (section and 0 < line.level <= section.level):
             section = None
         section = line if line.level and kind == "overall" else section
@@ -116,31 +76,21 @@ def _unanswered(label: Line) -> list[Statement]:
     return [Statement("UNFILLED", label, prose=True)] * ("verdict" in label.text.lower())
 
 
-def _words(label: str) -> str:
-    label = re.sub(r"\([^()]*+\)", "", clean(label[:_LONGEST]).lower())
-    return " ".join(re.findall(r"[\w/]+", label)).lstrip("0123456789 ")
-
-
-def _kind(label: str) -> Kind | None:
-    found = _KIND.fullmatch(_words(label)) if len(label) < 80 else None
-    return next((kind for kind in _KINDS if found and found[kind]), None)
-
-
 def _in_line(line: Line, text: str, waiting: Kind | None) -> list[Statement]:
-    parts = [part[:_LONGEST] for part in _SEPARATOR.split(text, 20)]
-    if len(parts) > 1 and _ASIDE.match(_words(parts[0])):
+    parts = [part[:LONGEST] for part in _SEPARATOR.split(text, 20)]
+    if len(parts) > 1 and is_aside(parts[0], text):
         return []
     # A heading such as "Failed journeys" is no value for the label above it.
     may_answer = waiting and (not line.level or spellings.is_bare(text))
     sure = waiting != "status" and len(text.split()) < 4
-    if may_answer and (value := spellings.read(text[:_LONGEST], sure)):
+    if may_answer and (value := spellings.read(text[:LONGEST], sure)):
         return [Statement(value, line, waiting == "overall")]
     return list(_labelled(line, text, parts)) or _unlabelled(line, text, parts)
 
 
 def _labelled(line: Line, text: str, parts: list[str]) -> Iterator[Statement]:
     for at, (label, mark) in enumerate(zip(parts[:-1], _SEPARATOR.finditer(text), strict=False)):
-        kind, rest = _kind(_FIELD.split(label)[-1]), text[mark.end() : mark.end() + _LONGEST]
+        kind, rest = kind_of(_FIELD.split(label)[-1]), text[mark.end() : mark.end() + LONGEST]
         if kind and (value := spellings.read(rest, kind != "status")):
             yield Statement(value, line, kind == "overall" and not at)
         elif kind in ("overall", "verdict") and rest and not line.level and not at:
@@ -149,12 +99,15 @@ def _labelled(line: Line, text: str, parts: list[str]) -> Iterator[Statement]:
 
 def _unlabelled(line: Line, text: str, parts: list[str]) -> list[Statement]:
     """`Login — FAIL`, `Login (FAIL)`, `[FAIL] Login`, `Login ❌ FAILED` and the like."""
-    crossed = line.level and "❌" in text and not re.search("(?i)fail|issue|error|problem", text)
-    if crossed or _FAILURE.search(text):
+    if failures.in_line(text[:LONGEST], bool(line.level)):
         return [Statement("FAIL", line)]
+    if value := _alone(line, parts):
+        return [Statement(value, line)]
+    if len(parts) == 2 and re.search("(?i) stat(?:us|e)$", parts[0]) and parts[1].islower():
+        return []  # of something else, such as a payment
     leading = parts[:1] if line.level and len(parts) > 1 else []
-    for part in (*parts[1:], *_MARKED.findall(text[-_LONGEST:]), *leading):
-        counted = re.search(rf"(?i){re.escape(part.strip())}: ?(?:\d|none)", text[: 4 * _LONGEST])
+    for part in (*parts[1:], *_MARKED.findall(text[-LONGEST:]), *leading):
+        counted = re.search(rf"(?i){re.escape(part.strip())}: ?(?:\d|none)", text[: 4 * LONGEST])
         plain = re.fullmatch(r"(?i)\W*+(?:pass|fail)(?:ed)?\W*+(?:\(.*\))?", part)
         if (plain or spellings.is_bare(part)) and not counted and "ERROR" not in part:
             value = spellings.read(part)
@@ -163,17 +116,31 @@ def _unlabelled(line: Line, text: str, parts: list[str]) -> list[Statement]:
     return []
 
 
+def _alone(line: Line, parts: list[str]) -> Value | None:
+    """A paragraph or a title that starts with one of the protocol's three words, and stops."""
+    is_paragraph = line.level < 2 and not re.match(r"\s*+[-*+] ", line.text)
+    is_word = re.fullmatch(r"\W*+(?:PASS(?:ED)?|CONDITIONAL|FAIL(?:ED)?)\W*+", parts[0])
+    is_total = len(parts) > 1 and re.match(r"(?i)\s*+(?:\d|none|n/a|any|if)", parts[1])
+    return spellings.read(parts[0]) if is_paragraph and is_word and not is_total else None
+
+
 def _head(row: list[str]) -> list[Kind | None]:
     """Beside a verdict column, a status is that of something else, such as an order."""
-    kinds = [_kind(cell) for cell in row]
+    kinds = [kind_of(cell) for cell in row]
     return [None if kind == "status" and "verdict" in kinds else kind for kind in kinds]
 
 
-def _in_row(line: Line, row: list[str], head: list[Kind | None]) -> list[Statement]:
-    row = [cell[:_LONGEST] for cell in row[:40]]
-    if _ASIDE.match(_words(row[0])) or _is_count(row):
+def _in_row(line: Line, row: list[str], names: list[str]) -> list[Statement]:
+    row = [cell[:LONGEST] for cell in row[:40]]
+    if is_aside(row[0], line.text):
         return []
-    label = _kind(row[0])
+    if failures.in_row(row, names):
+        return [Statement("FAIL", line)]
+    return [] if _is_count(row) else _in_columns(line, row, _head(names[:40]))
+
+
+def _in_columns(line: Line, row: list[str], head: list[Kind | None]) -> list[Statement]:
+    label = kind_of(row[0])
     kinds = [None, label] if label else head
     # The bars of a template's `PASS | FAIL` make more cells than the table has columns.
     texts = [" | ".join(row[at:]) for at in range(len(row))] if len(row) > len(head) else row
