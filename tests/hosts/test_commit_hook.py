@@ -58,11 +58,12 @@ def test_the_manifest_is_valid(project):
 
 def test_the_documented_snippet_installs_and_refuses(project, release):
     (repo,) = parse_yaml(plans.snippets("pre-commit.md", "yaml")[0])["repos"]
-    release.git("tag", repo["rev"])
     with_pre_commit(project, repo | {"repo": release.root.as_uri()})
     plans.oh_my_link(project, sound=False)
     done = commit(project, TASKS)
     assert (done.returncode, done.stdout.count("[CONFLICT]")) == (1, 1), done.stdout
+    assert pre_commit(project, "autoupdate", "--bleeding-edge").returncode == 0
+    assert release.git("rev-parse", "HEAD") in project.read(".pre-commit-config.yaml")
 
 
 def test_a_plan_of_many_files_is_checked_once_and_passes_when_mended(project):
@@ -195,10 +196,11 @@ def test_strict_lets_warnings_block(project):
 
 
 @pytest.mark.parametrize("linked", [False, True], ids=["main tree", "linked tree"])
-def test_a_project_below_the_top_of_the_repository(project, tmp_path, linked):
+@pytest.mark.parametrize("arguments", ["", "apps/web"])
+def test_a_project_below_the_top_of_the_repository(project, tmp_path, linked, arguments):
     plans.oh_my_link(Workspace(project.root / "apps/web"), sound=False)
     project.touch(CLAIMED, f"apps/web/{CLAIMED}")
-    with_plain_hook(project, "apps/web")
+    with_plain_hook(project, arguments)
     if linked:
         project.git("worktree", "add", str(tmp_path / "linked"))
         project = Workspace(tmp_path / "linked")
@@ -206,6 +208,37 @@ def test_a_project_below_the_top_of_the_repository(project, tmp_path, linked):
     assert commit(project, options=["-a"]).returncode == 0
     project.write(f"apps/web/{CLAIMED}", "inside")
     assert commit(project, options=["-a"]).returncode == 1
+
+
+@pytest.mark.parametrize("write", plans.FORMATS)
+def test_a_plan_further_down_is_found_beside_a_sound_one_at_the_top(project, write):
+    project.task("a")
+    with_plain_hook(project)
+    write(Workspace(project.root / "apps/my web"), sound=False)
+    done = commit(project, "apps")
+    assert done.returncode == 1 and done.stdout.startswith("In apps/my web/\n")
+    assert done.stdout.count("VALIDATION: BLOCKED") == 1
+    project.git("commit", "--no-verify", "-m", "Add")
+    assert (project.run("hook").returncode, project.run("hook", ".").returncode) == (1, 0)
+    project.touch("apps/my web/README.md")
+    done = commit(project, "apps")
+    assert done.returncode == 0 and "check 'apps/my web'" in done.stdout
+
+
+def test_a_hidden_folder_is_no_project(project):
+    project.commit()
+    plans.spec_kit(Workspace(project.root / ".kiro"), sound=False)
+    project.git("add", "-A")
+    assert project.run("hook").returncode == 0
+
+
+def test_a_bad_configuration_further_down_names_its_project(project):
+    Workspace(project.root / "web").task("a")
+    done = staged_hook(project, "web/README.md")
+    assert (done.returncode, done.stdout) == (0, "")
+    project.write("web/.plangate/config.toml", "[")
+    done = project.run("hook")
+    assert done.returncode == 2 and "in web: .plangate/config.toml" in done.stderr
 
 
 def test_the_first_commit_of_a_repository(project):

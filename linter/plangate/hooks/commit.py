@@ -1,37 +1,25 @@
 """What a BLOCKED report means for one commit: it stops only a commit that has a part in it."""
 
-import os
 from collections.abc import Sequence
 
 from plangate.engine.report import PlanReport, Report
 from plangate.output import repository, text
 from plangate.output.terminal import emit, paint_for
-from plangate.project import config, git
-from plangate.project.project import Project
+from plangate.project import config
 from plangate.syntax.text import count, fold, join
 
 
-def judge(report: Report, recheck: str) -> int:
-    """`recheck` is the command that shows the whole report."""
-    changed, paint = _changed(report.project), paint_for()
+def judge(report: Report, changed: Sequence[str] | None, recheck: str) -> int:
+    """`changed` is None with no commit to judge. `recheck` is the command that shows it all."""
+    paint = paint_for()
     concerned = report if changed is None else _concerned(report, changed)
     if concerned.verdict == "BLOCKED":
+        if prefix := repository.prefix(report.project.root):
+            emit(paint(f"In {prefix}", "bold") + "\n")
         emit(text.render(concerned, paint, gate=False))
     else:
         emit(f"{paint('warning:', 'yellow')} {paint(_note(report, recheck))}\n")
     return concerned.exit_status
-
-
-def _changed(project: Project) -> list[str] | None:
-    """The project's paths in the commit, old names too. None where there is no commit to judge."""
-    start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
-    span = ["--end-of-options", f"{start}...{end}"] if start and end else ["--cached"]
-    # In a linked work tree a hook has GIT_DIR set, and git takes any folder for the top.
-    top, prefix = repository.top(project), repository.prefix(project)
-    listed = git.ask(top, "diff", "--name-only", "--no-renames", "-z", *span, "--")
-    if not listed:
-        return None
-    return [path[len(prefix) :] for path in listed.split("\0") if path and path.startswith(prefix)]
 
 
 def _concerned(report: Report, changed: Sequence[str]) -> Report:

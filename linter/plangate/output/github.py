@@ -32,13 +32,13 @@ def publish(
     outputs: Mapping[str, str],
 ) -> None:
     """`readable` goes to the log and `summary` is Markdown. Each output is one line."""
-    emit(readable, commands=annotations(findings, project))
+    emit(inert(readable), commands=annotations(findings, project))
     _append("GITHUB_OUTPUT", lines([f"{name}={value}" for name, value in outputs.items()]))
     _append("GITHUB_STEP_SUMMARY", summary + "\n", MAX_SUMMARY)
 
 
 def annotations(findings: Sequence[Finding], project: Project) -> str:
-    prefix = repository.prefix(project)
+    prefix = repository.prefix(project.root)
     errors = [finding for finding in findings if finding.blocks]
     warnings = sorted((f for f in findings if not f.blocks), key=lambda f: f.fault.routine)
     shown = errors[:MAX_ANNOTATIONS] + warnings[:MAX_ANNOTATIONS]

@@ -3,20 +3,19 @@
 import os
 
 from plangate.project.files import relative, within
-from plangate.project.project import Project
 
 
-def prefix(project: Project) -> str:
+def prefix(root: str) -> str:
     """What goes before a project's path: nothing, or folders that end in a slash."""
-    inside = relative(project.root, top(project))
+    inside = relative(root, top(root))
     return "" if not inside or within(inside, "..") else inside + "/"
 
 
-def top(project: Project) -> str:
-    folder = project.root
+def top(root: str) -> str:
+    folder = root
     while not os.path.lexists(os.path.join(folder, ".git")):
         if folder == os.path.dirname(folder):
             # On a runner without git, the checkout action unpacks an archive.
-            return os.path.realpath(os.environ.get("GITHUB_WORKSPACE") or project.root)
+            return os.path.realpath(os.environ.get("GITHUB_WORKSPACE") or root)
         folder = os.path.dirname(folder)
     return folder

@@ -33,7 +33,7 @@ def log(findings: Sequence[Finding], project: Project, verdict: str) -> str:
     marked = zip(findings, _fingerprints(findings, project), strict=True)
     kept = sorted(marked, key=lambda pair: not pair[0].blocks)[:MAX_RESULTS]
     rules = list(dict.fromkeys(finding.definition for finding, _ in kept))
-    prefix = repository.prefix(project)
+    prefix = repository.prefix(project.root)
     driver = {"name": "plangate", "version": __version__, "rules": list(map(_rule, rules))}
     run = {
         "tool": {"driver": driver},
