@@ -40,6 +40,7 @@ runs:
 
     # Only plangate goes on PATH, so the job keeps its own Python.
     # -I keeps the checked repository's modules from standing in for venv and pip.
+    # Compiling every dependency takes seconds, and a check imports few of them.
     - id: install
       name: Install plangate
       shell: bash
@@ -67,13 +68,15 @@ runs:
         STRICT: ${{ inputs.strict != 'false' && inputs.strict != '' }}
         SARIF_FILE: ${{ inputs.sarif-file }}
       run: |
+        # A path must not read as an option, and `--` would take plangate's slower parser.
+        if [[ $PLAN == -* ]]; then PLAN=./$PLAN; fi
         options=(--stage "$STAGE")
         if [ "$STRICT" = true ]; then options+=(--strict); fi
         if [ -n "$SARIF_FILE" ]; then
           # A BLOCKED plan fails the step below. With no verdict there is nothing to upload.
-          if sarif=$(plangate check --format sarif "${options[@]}" -- "$PLAN" 2> /dev/null) || [ $? = 1 ]; then
+          if sarif=$(plangate check --format sarif "${options[@]}" "$PLAN" 2> /dev/null) || [ $? = 1 ]; then
             mkdir -p -- "$(dirname -- "$SARIF_FILE")"
             printf '%s\n' "$sarif" > "$SARIF_FILE"
           fi
         fi
-        plangate check --format github "${options[@]}" -- "$PLAN"
+        plangate check --format github "${options[@]}" "$PLAN"

@@ -17,7 +17,7 @@ jobs:
         with:
           persist-credentials: false
       - id: gate
-        uses: OWNER/plangate@v0.1.0
+        uses: OWNER/plangate@main
         with:
           path: .plangate/platforms
       - name: Refuse more waves than there are jobs
@@ -36,7 +36,7 @@ jobs:
     steps: &validate
       - *checkout
       - &install
-        uses: OWNER/plangate@v0.1.0
+        uses: OWNER/plangate@main
         with:
           check: false
       - &download

@@ -1,12 +1,12 @@
 """The action's real commands, started from the snippets of the docs."""
 
 import json
+import re
 import shutil
 import subprocess
 
 import pytest
 
-import plangate
 from tests.hosts import plans
 from tests.hosts.log import commands
 from tests.hosts.workflow import ACTION, Job, Run
@@ -89,9 +89,9 @@ def test_the_gitlab_job_follows_the_verdict(project):
 
 
 @pytest.mark.parametrize("page", ["ci.md", "pre-commit.md", "platforms-workflow.yml"])
-def test_the_snippets_name_this_release(page):
+def test_the_snippets_name_the_released_branch(page):
     text = (ROOT / "docs" / page).read_text()
-    assert text.count("OWNER/plangate") == text.count(f"v{plangate.__version__}") > 0
+    assert text.count("OWNER/plangate") == len(re.findall(r"plangate(@|\s+rev: )main\b", text)) > 0
 
 
 def test_every_workflow_passes_actionlint(project):
@@ -101,7 +101,7 @@ def test_every_workflow_passes_actionlint(project):
     # As a local action, ours has its inputs and outputs checked too.
     shutil.copy(ROOT / "action.yml", project.root)
     for number, text in enumerate([snippet(0), snippet(1), *(f.read_text() for f in files)]):
-        local = text.replace(f"OWNER/plangate@v{plangate.__version__}", "./")
+        local = text.replace("OWNER/plangate@main", "./")
         project.write(f".github/workflows/{number}.yml", local)
     project.commit()
     done = subprocess.run(["actionlint"], cwd=project.root, capture_output=True, text=True)
