@@ -24,6 +24,14 @@ def test_remote_addresses(project, monkeypatch, url, host):
     assert checkout.remote(checkout.remote_name())[:2] == (host, "acme/shop.js")
 
 
+@pytest.mark.parametrize("url", ["../shop.git", "file:///srv/acme/shop.git", "C:/acme/shop"])
+def test_a_local_path_is_no_host_and_hides_none(project, sha, url):
+    project.git("remote", "add", "local", url)
+    assert checkout.remote("local") == Remote()
+    project.git("config", f"url.{url}.insteadOf", project.git("remote", "get-url", "origin"))
+    assert checkout.remote("origin").repo == "acme/shop"
+
+
 def test_the_remote_is_the_one_pushed_to(project, sha):
     project.git("remote", "add", "fork", "https://github.example/me/shop")
     assert checkout.remote_name() == "origin"

@@ -51,7 +51,8 @@ def test_a_refused_post_is_an_error_after_the_report(github, sha, handoff):
     assert "write issues" in err
 
 
-def test_names_and_logs_stay_text(github, sha, handoff):
+def test_names_and_logs_stay_text(github, sha, handoff, monkeypatch):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
     github.polls = [[run(sha, "failure", name="::stop-commands::x <img> @team \x1b[2J")]]
     github.jobs = [job("failure", name="[a](b)\n# c")]
     github.storage.log = b"````\n@team <b>\n::error::x\nsay ##[add-mask]y\x07\n"

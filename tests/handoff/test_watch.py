@@ -122,6 +122,22 @@ def test_a_hidden_repository_is_not_called_unpushed(github, sha, handoff, revisi
     assert "a private repository needs a token" in err
 
 
+@pytest.mark.parametrize(
+    ("conclusion", "verdict"), [("success", "PASSED"), ("failure", "FAILED"), (None, "RUNNING")]
+)
+def test_a_server_that_says_little(github, sha, handoff, conclusion, verdict):
+    bare = {"id": 1, "status": "completed" if conclusion else "in_progress"}
+    github.script["runs"] = [(200, {"workflow_runs": [bare | {"conclusion": conclusion}]}, {})]
+    github.script["jobs"] = [(404, {}, {})]
+    assert handoff().out.startswith(f"HANDOFF: {verdict}\n")
+
+
+def test_git_tells_of_the_push_where_the_commit_cannot_be_looked_up(project, github, sha, handoff):
+    for commit, status in ((sha, 1), (project.commit("Not pushed"), 2)):
+        github.script[commit] = [(404, {}, {})]
+        assert handoff("--sha", commit).status == status
+
+
 def test_a_passing_outage_is_ridden_out(github, sha, handoff):
     github.script["runs"] = [(503, {}, {})] * 2
     github.polls = [[run(sha, "success")]]

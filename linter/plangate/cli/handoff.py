@@ -29,7 +29,7 @@ def command(
     api, commit = target.find(repo, sha, post)
     if sys.stderr.isatty():
         emit(f"Watching {commit.sha[:12]} in {api.repo}…\n", sys.stderr)
-    result = outcome.judge(api, commit, runs.watch(api, commit.sha, timing), timing.wait)
+    result = outcome.judge(api, commit, runs.watch(api, commit, timing), timing.wait)
     paint = paint_for()
     emit(render.text(result, api.repo, commit, paint))
     if post:

@@ -10,7 +10,7 @@ from plangate.project.git import ask
 from plangate.syntax.text import quote
 
 _REPO = r"[A-Za-z0-9][\w.-]*/(?!\.\.?$)[\w.-]+"
-_REMOTE = r"(?:([a-z+]+)://(?:[^/]*@)?(\w[\w.-]*)(?::\d*)?/|(?:[^@/]*@)?(\w[\w.-]*):/?)(.*)"
+_REMOTE = r"(?:([a-z+]+)://(?:[^/]*@)?(\w[\w.-]*)(?::\d*)?/|(?:[^@/]*@)?(\w[\w.-]+):(?!//)/?)(.*)"
 _PUBLIC = ("github.com", "www.github.com", "ssh.github.com")
 _NUMBER = r"([1-9][0-9]{0,8})"
 _MENTION = rf"(?<![\w/&-])(?:#|gh-|issue[ -]#?){_NUMBER}\b"
@@ -36,6 +36,7 @@ class Commit(NamedTuple):
     local: bool = False
     branch: str = ""
     behind: bool = False  # the pushed branch has later commits
+    pushed: bool = False  # as far as this clone knows
 
 
 def remote_name() -> str:
@@ -48,7 +49,17 @@ def remote_name() -> str:
 
 
 def remote(name: str) -> Remote:
-    url = ask(".", "remote", "get-url", "--push", "--", name) or ""
+    """Where pushes go to a local mirror, the address that is fetched from names the repository."""
+    lookups = (
+        ("remote", "get-url", "--push", "--", name),
+        ("remote", "get-url", "--", name),
+        ("config", f"remote.{name}.url"),  # as written, before `insteadOf`
+    )
+    found = (_parsed(ask(".", *lookup) or "") for lookup in lookups)
+    return next((each for each in found if each.host), Remote())
+
+
+def _parsed(url: str) -> Remote:
     if not (match := re.fullmatch(_REMOTE, url)):
         return Remote()
     scheme, host, short_host, path = match.groups("")
@@ -80,7 +91,8 @@ def commit(revision: str, remote_name: str) -> Commit:
     """A SHA that this clone lacks is left for GitHub to resolve."""
     if sha := _resolve(revision):
         message = ask(".", "log", "-1", "--format=%B", sha, "--") or ""
-        return Commit(sha, message, True, *_branch(sha, remote_name))
+        holders = _pushed_branches(remote_name, f"--contains={sha}")
+        return Commit(sha, message, True, *_branch(sha, remote_name, holders), bool(holders))
     if re.fullmatch(r"[0-9a-fA-F]{7,64}", revision):
         return Commit(revision.lower())
     help = "run this in the repository, or pass --repo and a SHA with --sha"
@@ -93,10 +105,9 @@ def issue_of(commit: Commit) -> int | None:
     return next((int(match[match.lastindex or 1]) for match in matches if match), None)
 
 
-def _branch(sha: str, remote_name: str) -> tuple[str, bool]:
+def _branch(sha: str, remote_name: str, holders: list[str]) -> tuple[str, bool]:
     """The branch as the remote names it, and whether that has moved past the commit."""
     current = _current_branch()
-    holders = _pushed_branches(remote_name, f"--contains={sha}")
     tips = _pushed_branches(remote_name, f"--points-at={sha}")
     if current in holders and (current in tips or not tips):
         return current, current not in tips

@@ -62,8 +62,9 @@ def _of_runs(api: Api, runs: list[Json]) -> Outcome:
         try:
             jobs = _failed_jobs(api, run)
         except ApiError as error:
-            if not broken:
-                raise  # a failure that is already known stands without its details
+            # A known failure stands without its details, and so does a run with no job list.
+            if not broken and error.status != 404:
+                raise
             notes.append(Note(f"Its jobs could not be listed: {error}"))
             continue
         notes += [note for job in jobs[:room] for note in _job(api, job)]
@@ -84,8 +85,8 @@ def _failed_jobs(api: Api, run: Json) -> list[Json]:
 
 def _run(run: Json) -> Note:
     attempt = f", attempt {run['run_attempt']}" if run.get("run_attempt", 1) > 1 else ""
-    name = run.get("name") or run["path"]
-    return Note(f"{name} ({run['event']}{attempt}): {_state(run)}", run["html_url"])
+    name = run.get("name") or run.get("path") or f"Run {run['id']}"
+    return Note(f"{name} ({run['event']}{attempt}): {_state(run)}", run.get("html_url") or "")
 
 
 def _job(api: Api, job: Json) -> list[Note]:
@@ -100,5 +101,5 @@ def _job(api: Api, job: Json) -> list[Note]:
 
 
 def _state(item: Json) -> str:
-    state = str(item["conclusion"] or item["status"])
+    state = str(item["conclusion"] or item["status"] or "under way")
     return _STATES.get(state, state.replace("_", " "))

@@ -30,7 +30,7 @@ def _comment(api: Api, issue: int | None, sha: str, text: str) -> str:
     body = f"{marker}\n{text}"
     if old := _marked(api.each(path), marker):
         return _update(api, f"issues/comments/{old['id']}", old, body)
-    return f"Posted {api.call('POST', path, {'body': body})['html_url']}"
+    return f"Posted {_address(api.call('POST', path, {'body': body}))}"
 
 
 def _blocker(api: Api, issue: int | None, text: str) -> str:
@@ -40,7 +40,7 @@ def _blocker(api: Api, issue: int | None, text: str) -> str:
     if old := _marked(issues, _BLOCKER):
         return _update(api, f"issues/{old['number']}", old, body)
     new = api.call("POST", "issues", {"title": _TITLE, "body": body, "labels": ["P0"]})
-    return f"Opened {new['html_url']}"
+    return f"Opened {_address(new)}"
 
 
 def _marked(items: Iterable[Json], marker: str) -> Json | None:
@@ -49,6 +49,10 @@ def _marked(items: Iterable[Json], marker: str) -> Json | None:
 
 def _update(api: Api, path: str, old: Json, body: str) -> str:
     if old["body"].split() == body.split():
-        return f"Already posted at {old['html_url']}"
+        return f"Already posted at {_address(old)}"
     api.call("PATCH", path, {"body": body})
-    return f"Updated {old['html_url']}"
+    return f"Updated {_address(old)}"
+
+
+def _address(item: Json) -> str:
+    return item.get("html_url") or "(no address given)"

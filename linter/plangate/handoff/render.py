@@ -17,8 +17,7 @@ def text(outcome: Outcome, repo: str, commit: Commit, paint: Paint) -> str:
         parts.append(f"- {paint(note.text)}")
         parts += [f"  {paint(note.url, 'cyan')}"] if note.url else []
         parts += [f"  | {paint(line)}" for line in note.log]
-    # An Actions runner obeys `::` at the start of a line, and `##[` anywhere in it.
-    return lines(parts).replace("##[", "## [")
+    return lines(parts)
 
 
 def markdown(outcome: Outcome, commit: Commit) -> str:

@@ -1,11 +1,11 @@
 """The workflow runs of a commit, and how long to watch them."""
 
 import time
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from plangate.diagnostic import UserError
 from plangate.handoff.api import Api, ApiError, Json
+from plangate.handoff.checkout import Commit
 
 # Runs for a schedule, a comment or a new issue also carry the default branch's newest commit.
 _EVENTS = frozenset(
@@ -22,7 +22,7 @@ class Timing(NamedTuple):
     until_done: bool
 
 
-def watch(api: Api, sha: str, timing: Timing) -> list[Json]:
+def watch(api: Api, commit: Commit, timing: Timing) -> list[Json]:
     """The runs as last seen. A poll that got no answer never stands for "no run"."""
     deadline = time.monotonic() + timing.wait
     runs: list[Json] = []
@@ -30,8 +30,10 @@ def watch(api: Api, sha: str, timing: Timing) -> list[Json]:
     while True:
         last = time.monotonic() >= deadline
         try:
-            runs = _current(api.each("actions/runs", "workflow_runs", head_sha=sha), sha)
-            pushed = pushed or bool(runs or pushed_commit(api, sha))
+            runs = _current(api, commit.sha)
+            if not (runs or pushed):
+                look_up(api, commit)
+            pushed = True
         except ApiError as error:
             misses += 1
             lasting = misses == _MAX_MISSES or (error.status or 500) < 500
@@ -45,15 +47,17 @@ def watch(api: Api, sha: str, timing: Timing) -> list[Json]:
         time.sleep(timing.interval if last else min(timing.interval, left))
 
 
-def pushed_commit(api: Api, sha: str) -> Json:
+def look_up(api: Api, commit: Commit) -> Json:
+    """GitHub's record of a pushed commit. It is empty where only git can vouch for the push."""
     try:
-        return api.call("GET", f"commits/{sha}")
+        return api.call("GET", f"commits/{commit.sha}")
     except ApiError as error:
         if error.status not in (404, 409, 422):  # 409 is an empty repository
             raise
-        if error.status == 404:
-            next(api.each("actions/runs", "workflow_runs", head_sha=sha), None)  # or no repository?
-        message = f"commit {sha[:12]} is not pushed: GitHub does not have it"
+        # GitHub's word for an unknown commit is 422. A 404 says less, and may hide a repository.
+        if error.status == 404 and (_current(api, commit.sha) or commit.pushed):
+            return {}
+        message = f"commit {commit.sha[:12]} is not pushed: GitHub does not have it"
         raise UserError(message, "push it, then run this again") from None
 
 
@@ -63,7 +67,7 @@ def under_way(run: Json) -> bool:
 
 def failed(item: Json) -> bool:
     """For a run, a job or a step. A conclusion that we do not know is no pass."""
-    return item["conclusion"] not in (None, *_HARMLESS)
+    return item.get("conclusion") not in (None, *_HARMLESS)
 
 
 def started(runs: list[Json]) -> bool:
@@ -82,8 +86,9 @@ def _must_finish(runs: list[Json], timing: Timing) -> bool:
     return timing.until_done and any(map(under_way, runs))
 
 
-def _current(listed: Iterable[Json], sha: str) -> list[Json]:
+def _current(api: Api, sha: str) -> list[Json]:
     """The newest run of each workflow, event and branch. A re-run keeps its run's id."""
+    listed = (_filled(run, sha) for run in api.each("actions/runs", "workflow_runs", head_sha=sha))
     ours = [run for run in listed if run["head_sha"] == sha and run["event"] in _EVENTS]
     if all(run["event"] == "workflow_run" for run in ours):
         return []  # these follow the runs of other commits
@@ -92,3 +97,9 @@ def _current(listed: Iterable[Json], sha: str) -> list[Json]:
     # A concurrency group cancels the push run when the pull request's run starts.
     live = {r["workflow_id"] for r in newest if r["conclusion"] not in ("cancelled", "skipped")}
     return [r for r in newest if r["conclusion"] != "cancelled" or r["workflow_id"] not in live]
+
+
+def _filled(run: Json, sha: str) -> Json:
+    """Other servers that speak this API say less of a run than GitHub does."""
+    unstated = dict.fromkeys(("status", "conclusion", "head_branch"))
+    return unstated | {"head_sha": sha, "event": "push", "workflow_id": run["id"]} | run

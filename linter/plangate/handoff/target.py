@@ -3,7 +3,7 @@
 from plangate.diagnostic import UserError
 from plangate.handoff import checkout
 from plangate.handoff.api import Api
-from plangate.handoff.runs import pushed_commit
+from plangate.handoff.runs import look_up
 
 
 def find(repo: str | None, revision: str, will_post: bool) -> tuple[Api, checkout.Commit]:
@@ -14,6 +14,7 @@ def find(repo: str | None, revision: str, will_post: bool) -> tuple[Api, checkou
     if will_post and not api.token:
         raise UserError("--post needs a token", "set GITHUB_TOKEN, or run `gh auth login`")
     if not commit.local:  # runs are found by the full SHA only
-        found = pushed_commit(api, commit.sha)
-        commit = checkout.Commit(found["sha"], found["commit"]["message"])
+        found = look_up(api, commit)
+        message = found.get("commit", {}).get("message", "")
+        commit = checkout.Commit(found.get("sha", commit.sha), message)
     return api, commit
