@@ -1,6 +1,7 @@
 import pytest
 
-from tests.runner.support import WORK, configure, run, status, trace, until
+from tests.runner.support import WORK, background, configure, run, status, trace, until, wait_for
+from tests.support import Workspace
 
 
 @pytest.fixture(params=["git", "no git"])
@@ -98,3 +99,43 @@ def test_build_output_that_a_later_task_ignores_is_no_stray(project):
     build = "mkdir -p web/dist; echo x >>web/dist/app.js"
     configure(project, f"{build}; [ $PLANGATE_ID = a ] || echo dist/ >.gitignore")
     assert "RUN: PASS" in run(project).stdout
+
+
+def test_a_tracked_file_is_watched_whatever_the_ignore_files_say(project):
+    project.touch("build/make.sh")
+    project.task("a")
+    project.commit()
+    project.write(".gitignore", "build/\n")
+    result = first_does(project, "rm build/make.sh; touch build/out.o")
+    assert "reverted):\n  deleted by a:\n    build/make.sh\n\n" in result.stdout
+
+
+@pytest.mark.parametrize("rules", [".gitignore", ".git/info/exclude", "users-ignore"])
+def test_ignore_rules_from_outside_the_project_count(project, rules):
+    project.task("a")
+    repository = Workspace(project.root.parent)
+    repository.commit()
+    repository.git("config", "core.excludesFile", str(repository.root / "users-ignore"))
+    repository.write(rules, "dist/\n")
+    project.touch("dist/old.js")
+    assert "RUN: PASS" in first_does(project, "rm dist/old.js").stdout
+
+
+def test_a_repository_that_ignores_the_whole_project_hides_nothing(project):
+    project.task("a")
+    project.touch("notes.txt")
+    repository = Workspace(project.root.parent)
+    repository.write(".gitignore", "*\n")
+    repository.commit()
+    assert "deleted by a:\n    notes.txt" in first_does(project, "rm notes.txt").stdout
+
+
+def test_what_killed_runs_changed_is_reported_once_by_the_next(tree):
+    configure(tree, f"{WORK}; rm -f draft.txt; echo 1 >>../ready; sleep 600")
+    for kills in (1, 2):
+        with background(tree, "--mode", "parallel"):
+            wait_for(lambda kills=kills: len(trace(tree, "ready")) == kills)
+    result = run(tree, "--worker", WORK)
+    assert (result.returncode, "RUN: CONDITIONAL (2 done)" in result.stdout) == (0, True)
+    assert result.stdout.endswith("was killed, or by hand since:\n    draft.txt\n")
+    assert "RUN: PASS" in run(tree).stdout

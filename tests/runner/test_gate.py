@@ -120,12 +120,12 @@ def test_a_nested_run_is_refused(project):
     assert "nested run" in project.read(".plangate/runs/tasks/0001/a.1.worker.log")
 
 
-def test_a_task_that_someone_else_has_in_progress_is_not_taken(project):
+def test_a_task_left_in_progress_by_someone_else_is_named_and_run(project):
     project.task("a", status="in_progress")
     configure(project)
     result = run(project)
-    assert (result.returncode, trace(project)) == (2, [])
-    assert "not started by plangate: a" in result.stderr
+    assert (result.returncode, trace(project)) == (0, ["a"])
+    assert "not started by plangate, so taken over: a" in result.stdout
 
 
 def test_other_tools_plans_stay_with_them(project):

@@ -85,7 +85,10 @@ def test_one_runner_to_a_plan_and_a_copy_is_another_plan(project):
         assert runner.wait() == 0
 
 
-@pytest.mark.parametrize("worker", [["no-such-agent"], "no-such-agent --headless", ["./plain.txt"]])
+@pytest.mark.parametrize(
+    "worker",
+    [["no-such-agent"], "no-such-agent --headless", "cat | A=1 no-such-agent", ["./plain.txt"]],
+)
 def test_a_worker_that_cannot_start_is_reported_once(project, worker):
     project.touch("plain.txt")
     for name in "abcde":

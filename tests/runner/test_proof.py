@@ -22,6 +22,9 @@ CLAIM_DONE = f"sed s/in_progress/done/ {TASKS}/a.json >../t; cp ../t {TASKS}/a.j
         (f"{WORK}; kill -9 $$", ..., "", "killed by signal 9"),
         (f"{WORK}; {SAY_FAILED}", ..., "", 'says failed: "no API key"'),
         (f"{WORK}; echo '{{' >{RESULT}", ..., "", "a.result.json is not valid JSON"),
+        (f"{WORK}; {SAY_FAILED}; echo Sorry. >>{RESULT}", ..., "", "result file says failed"),
+        (WORK, ..., "echo old >src/a.py", "undone while it was being checked"),
+        ("cd . && exit 127", ..., "", "the worker exited with status 127"),
         (WORK, "false", "", "verify exited with status 1"),
         (WORK, "no-such-check", "", "verify cannot be started"),
         (WORK, "true", "false", "the validator exited with status 1"),
@@ -82,6 +85,22 @@ def test_a_result_file_from_before_is_not_believed(project):
     project.write(RESULT, '{"status": "failed"}')
     configure(project)
     assert run(project).returncode == 0
+
+
+def test_a_result_file_with_a_stray_quote_still_says_done(project):
+    project.task("a")
+    configure(project, f"""{WORK}; echo '{{"status": "done", "summary": "a "b""}}' >{RESULT}""")
+    assert run(project).returncode == 0
+
+
+@pytest.mark.parametrize("pattern", ["dist/", "dist/*"])
+def test_work_in_a_claimed_folder_of_ignored_files_counts(project, pattern):
+    project.touch("dist/.gitkeep")
+    project.task("a", file_scope=["dist/"])
+    project.commit()
+    project.write(".gitignore", f"{pattern}\n")
+    configure(project, "echo x >dist/app.js")
+    assert "RUN: PASS" in run(project).stdout
 
 
 def test_a_retry_hears_the_failure_and_keeps_the_earlier_work(project):

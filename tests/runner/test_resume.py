@@ -1,10 +1,14 @@
 import json
 import os
 import re
+import subprocess
+import sys
+import time
 
 import pytest
 
 from plangate import journal
+from plangate.formats.ohmylink.status import mirror
 from tests.benchmarks.runner_soak import soak
 from tests.runner.support import (
     WORK,
@@ -16,7 +20,7 @@ from tests.runner.support import (
     trace,
     wait_for,
 )
-from tests.support import TASKS, task
+from tests.support import FIXTURES, TASKS, task
 
 JOURNAL = ".plangate/runs/tasks/journal.jsonl"
 
@@ -127,15 +131,43 @@ def test_the_hosts_lock_is_waited_for_and_a_stale_one_broken(project):
     assert not stale.exists()
 
 
+def test_a_lock_that_a_killed_runner_held_is_not_waited_for(project, monkeypatch):
+    file = project.task("a")
+    die = f"with status._mutex({str(file)!r}): os._exit(0)"
+    script = f"import os; from plangate.formats.ohmylink import status\n{die}"
+    subprocess.run([sys.executable, "-c", script], check=True)
+    assert os.path.isdir(f"{file}.mutex")
+    monkeypatch.setattr(time, "sleep", lambda _: os.path.isdir(f"{file}.mutex") and pytest.fail())
+    assert mirror(str(project.root), project.check().plans[0].plan.nodes[0], "done")
+
+
 def test_a_torn_journal_still_opens(finished):
     finished.write(JOURNAL, finished.read(JOURNAL) + '\n["end"]\n{"version": 1, "event": "start')
     edit(finished, "a", status="failed")
     assert (run(finished).returncode, trace(finished)) == (0, ["a"])
 
 
-def test_a_newer_journal_is_refused(finished):
-    finished.write(JOURNAL, '{"version": 2, "event": "end"}')
-    assert "newer plangate" in run(finished).stderr
+@pytest.mark.parametrize("event", ["end", "a new kind"])
+def test_a_newer_journal_is_refused_and_kept(finished, event):
+    text = finished.read(JOURNAL) + "\n" + json.dumps({"version": 2, "event": event})
+    finished.write(JOURNAL, text)
+    edit(finished, "a", status="pending")
+    result = run(finished)
+    assert (result.returncode, "newer plangate (version 2)" in result.stderr) == (2, True)
+    assert (finished.read(JOURNAL), trace(finished)) == (text, ["a"])
+
+
+def test_a_stored_journal_of_version_1_is_resumed(project):
+    """The sample stands for users' journals: never write it again."""
+    project.copy(FIXTURES / "runner/greeter")
+    project.write(JOURNAL, (FIXTURES / "runner/journal-v1.jsonl").read_bytes())
+    for name in ("greet", "shout", "usage"):
+        edit(project, name, status="failed")
+    briefs = run(project, "--dry-run").stdout
+    assert re.findall(r"Brief for the worker of (\w+)", briefs) == ["shout", "command"]
+    assert "Reason: verify exited with status 1" in briefs and "Finished greet." in briefs
+    assert "done earlier but unverified: usage" in run(project).stdout
+    assert (project.root / JOURNAL).with_name("0002").is_dir()
 
 
 def test_the_first_journal_format_still_opens(project):

@@ -11,6 +11,7 @@ from plangate.plan.model import Plan
 
 VERSION = 1
 RUNS = ".plangate/runs"
+_OURS = f'{{"version": {VERSION},'  # how each line that this release writes begins
 Record = dict[str, Any]
 
 
@@ -27,7 +28,7 @@ class Journal:
     def append(self, record: Record) -> None:
         """One write, so threads do not mix. The line end leads, to close a torn record."""
         record = {"version": VERSION, "time": round(time.time(), 3), **record}
-        with open(self._path, "ab") as file:
+        with open(self._path, "ab", buffering=0) as file:
             file.write(f"\n{json.dumps(record)}".encode())
 
     def records(self, *events: str) -> Iterator[Record]:
@@ -37,7 +38,7 @@ class Journal:
         words = [f'"{event}"' for event in events]
         with open(self._path, encoding="utf-8-sig", errors="replace") as file:
             for line in file:
-                if any(word in line for word in words):
+                if not line.startswith(_OURS) or any(word in line for word in words):
                     record = self._parse(line)
                     if record.get("event") in events:
                         yield record
@@ -50,7 +51,8 @@ class Journal:
         if not isinstance(record, dict) or not isinstance(record.get("version"), int):
             return {}
         if record["version"] > VERSION:
-            raise UserError(f"{self._name} is from a newer plangate", "upgrade plangate")
+            message = f"{self._name} is from a newer plangate (version {record['version']})"
+            raise UserError(message, f"upgrade plangate: this one reads up to version {VERSION}")
         return record
 
 

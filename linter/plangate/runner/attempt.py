@@ -48,25 +48,25 @@ class Attempt:
 
     def run(self) -> Outcome:
         site, node = self._site, self._node
+        checked = bool(node.verify or site.crew.validator)
         try:
-            verify_failed, changed = self._build()
-            if not (changed or verify_failed):
+            verify_failed, origin, before = self._baseline()
+            site.record("baseline", node, before=origin, verify_failed=verify_failed)
+            self._build(before)
+            if not verify_failed and self.facts["after"] == origin:
                 passed = ", and verify passed before it started" if node.verify else ""
                 raise self._failure(f"the worker changed nothing in its scope{passed}")
-            if node.verify:
-                self._require("verify", self._step("verify", "verifying", node.verify))
-            if site.crew.validator:
-                self._validate()
+            if checked:
+                self._check()
+                if not verify_failed and _digest(site.territory.scope(node)) == origin:
+                    raise self._failure("its work was undone while it was being checked")
         except _Over as over:
             return over.outcome
-        self.facts["verified"] = verified = bool(node.verify or site.crew.validator)
-        return Outcome("done", True, "" if verified else "unverified", self._log)
+        self.facts["verified"] = checked
+        return Outcome("done", True, "" if checked else "unverified", self._log)
 
-    def _build(self) -> tuple[bool, bool]:
-        """Whether verify has failed, and whether the scope has changed, over all attempts."""
+    def _build(self, before: contents.Snapshot) -> None:
         site, node = self._site, self._node
-        verify_failed, origin, before = self._baseline()
-        site.record("baseline", node, before=origin, verify_failed=verify_failed)
         result = f"{self._root}/{site.host.result_path(node)}"
         old_result = contents.written(result)
         exit = self._step("worker", "working", site.crew.worker)
@@ -77,7 +77,6 @@ class Attempt:
         if exit.how == "exited":
             self._hear(contents.written(result) not in (None, old_result))
         self._require("the worker", exit)
-        return verify_failed, self.facts["after"] != origin
 
     def _baseline(self) -> tuple[bool, str, contents.Snapshot]:
         """Only work that an earlier attempt did, and that is still there, counts for this one."""
@@ -104,6 +103,12 @@ class Attempt:
             reason = f": {quote(summary, 300)}" if summary else ""
             raise self._failure(f"the worker's result file says failed{reason}")
         self.facts["summary"] = summary[:2000] or "\n".join(self._tail(5, 1000))
+
+    def _check(self) -> None:
+        if self._node.verify:
+            self._require("verify", self._step("verify", "verifying", self._node.verify))
+        if self._site.crew.validator:
+            self._validate()
 
     def _validate(self) -> None:
         """An agent exits 0 whatever it found, so its last verdict counts too."""

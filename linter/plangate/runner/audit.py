@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from threading import Lock
 from typing import NamedTuple
 
-from plangate.runner.contents import Snapshot, differences
+from plangate.runner.contents import OUTPUT, Snapshot, differences
 from plangate.runner.halt import Halt
 from plangate.runner.territory import Territory
 
@@ -17,10 +17,11 @@ class Stray(NamedTuple):
     change: str  # created, changed or deleted
     suspects: Sequence[str]  # the tasks that ran while it happened
     claimants: Sequence[str]
+    late: bool = False  # found after a killed run, so it may be a person's edit
 
     @property
     def fatal(self) -> bool:
-        return self.change == "deleted" or bool(self.claimants)
+        return not self.late and (self.change == "deleted" or bool(self.claimants))
 
 
 class Audit:
@@ -29,11 +30,19 @@ class Audit:
     def __init__(self, territory: Territory, halt: Halt) -> None:
         self._territory = territory
         self._halt = halt
-        self._start = self._last = territory.tree()
+        self.start = self._last = territory.tree()
         self._looked = time.monotonic()
         self._running: list[str] = []
         self._lock = Lock()
         self.strays: dict[str, Stray] = {}
+
+    def since(self, before: Snapshot, suspects: Sequence[str]) -> list[Stray]:
+        """What changed between a killed run's start and ours, outside its tasks' scopes."""
+        return [
+            stray._replace(change=_change(stray.path, before, self.start), late=True)
+            for stray in self._strays(before, self.start, suspects)
+            if OUTPUT not in (before.get(stray.path), self.start.get(stray.path))
+        ]
 
     def enter(self, task: str) -> None:
         with self._lock:
@@ -51,39 +60,42 @@ class Audit:
     def _look(self) -> None:
         self._looked = time.monotonic()
         now = self._territory.tree()
-        found = self._strays(now)
+        found = self._strays(self._last, now, self._running)
         if len(self._running) > 1 and any(stray.fatal for stray in found):
             time.sleep(_SECOND_LOOK)  # another worker may be halfway through saving a file
             now = self._territory.tree()
-            found = self._strays(now)
+            found = self._strays(self._last, now, self._running)
         for stray in found:
             self._note(stray, now)
         self._last = now
 
-    def _strays(self, now: Snapshot) -> list[Stray]:
+    def _strays(self, before: Snapshot, now: Snapshot, running: Sequence[str]) -> list[Stray]:
         found = []
-        for path in differences(self._last, now):
+        for path in differences(before, now):
             claimants = self._territory.claimants(path)
-            if not (set(claimants) & set(self._running) or self._is_by_product(path)):
-                existed = path in (self._last if claimants else self._start)
-                change = "deleted" if path not in now else "changed" if existed else "created"
-                found.append(Stray(path, change, list(self._running), claimants))
+            if not (set(claimants) & set(running) or self._is_by_product(path)):
+                change = _change(path, before if claimants else self.start, now)
+                found.append(Stray(path, change, list(running), claimants))
         locks = self._territory.locks(now) if found else ()
         return [stray for stray in found if stray.path not in locks]
 
     def _is_by_product(self, path: str) -> bool:
         """Made during the run, and ignored by a rule that came later."""
-        return path not in self._start and self._territory.is_ignored_now(path)
+        return path not in self.start and self._territory.is_ignored_now(path)
 
     def _note(self, stray: Stray, now: Snapshot) -> None:
         earlier = self.strays.get(stray.path)
         if earlier and earlier.fatal:
             return
-        if not stray.claimants and now.get(stray.path) == self._start.get(stray.path):
+        if not stray.claimants and now.get(stray.path) == self.start.get(stray.path):
             self.strays.pop(stray.path, None)  # a scratch file went, or an edit was undone
         elif stray.fatal:
             self.strays[stray.path] = stray
-            self._halt.request("the scope audit found damage")
+            self._halt.request("the scope audit found damage, which is yours to put right")
         else:
             suspects = [*(earlier.suspects if earlier else ()), *stray.suspects]
             self.strays[stray.path] = stray._replace(suspects=list(dict.fromkeys(suspects)))
+
+
+def _change(path: str, before: Snapshot, now: Snapshot) -> str:
+    return "deleted" if path not in now else "changed" if path in before else "created"

@@ -9,6 +9,7 @@ from hashlib import sha256
 from operator import attrgetter
 
 Snapshot = dict[str, str]  # a digest for each path
+OUTPUT = "output"  # the digest of a file that our own output goes to
 _stamp = attrgetter("st_ctime_ns", "st_mtime_ns", "st_size", "st_ino")
 _MAX_READ = 32 * 2**20  # a larger file is known by its size and time
 _TICK, _COARSE_TICK = 20_000_000, 2_000_000_000  # of file times, in nanoseconds
@@ -62,12 +63,11 @@ class Contents:
 
     def _digest(self, path: str, status: os.stat_result) -> str:
         ours = (status.st_dev, status.st_ino) in self._ours
-        return "output" if ours else _read(f"{self.root}/{path}", status)
+        return OUTPUT if ours else _read(f"{self.root}/{path}", status)
 
 
 def differences(before: Snapshot, after: Snapshot) -> list[str]:
-    changed = [path for path, digest in after.items() if before.get(path) != digest]
-    return sorted(changed + [path for path in before if path not in after])
+    return sorted({path for path, _ in before.items() ^ after.items()})
 
 
 def written(path: str) -> tuple[int, int] | None:

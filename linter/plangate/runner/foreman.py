@@ -4,6 +4,7 @@ import time
 
 from plangate.diagnostic import Unreadable
 from plangate.plan.model import Node, Plan
+from plangate.runner import unaudited
 from plangate.runner.attempt import Attempt, Site
 from plangate.runner.audit import Audit, Stray
 from plangate.runner.scheduler import NOT_STARTED, Outcome
@@ -15,8 +16,13 @@ class Foreman:
         self._site = site
         self._retries = retries
         self._halt = site.session.halt
-        self.audit = Audit(site.territory, self._halt)
+        self._audit = Audit(site.territory, self._halt)
+        self._late = self._audit.since(*unaudited.take_over(site.session, self._audit.start))
         self.warnings: list[str] = []
+
+    @property
+    def strays(self) -> list[Stray]:
+        return [*self._audit.strays.values(), *self._late]
 
     def settle(self, plan: Plan) -> None:
         """Brings up to date the files that a killed runner, a worker or a host left wrong."""
@@ -42,10 +48,10 @@ class Foreman:
         if trouble := self._mirror(node, "in_progress"):
             self._site.record("end", node, attempt=number, state="not started")
             return Outcome("failed", False, trouble)
-        self.audit.enter(node.id)
+        self._audit.enter(node.id)
         # Entering waits for any look at the tree, and that look may have found damage.
         outcome = NOT_STARTED if self._halt.reason else attempt.run()
-        if (damage := self.audit.leave(node.id)) and outcome.passed:
+        if (damage := self._audit.leave(node.id)) and outcome.passed:
             outcome = Outcome("failed", False, _blame(damage), outcome.log)
         if outcome.passed:
             attempt.facts["seconds"] = round(time.monotonic() - began, 3)

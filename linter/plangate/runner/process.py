@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import shutil
 import signal
 import subprocess
 import time
@@ -104,8 +103,9 @@ class Processes:
                 return Exit("unstartable", error=f"{shown(command)}: {reason}")
         how = self._wait(process, _Child(process.pid, mark, timeout))
         seconds = timeout if how == "timed out" and timeout else time.monotonic() - began
-        if how == "exited" and self._shell_found_nothing(command, process.returncode):
-            return Exit("unstartable", error="".join(logs.tail(log, 1)) or shown(command))
+        missed = how == "exited" and isinstance(command, str) and process.returncode in (126, 127)
+        if missed and (complaint := _shells_complaint(log)):
+            return Exit("unstartable", error=complaint)
         return Exit(how, process.returncode, seconds)
 
     def end(self, mark: str, sessions: Sequence[int]) -> int:
@@ -148,12 +148,11 @@ class Processes:
                         child.ending = Thread(target=self.end, args=[child.mark, [child.pid]])
                         child.ending.start()
 
-    def _shell_found_nothing(self, command: Command, status: int) -> bool:
-        """A program that did start may end with these statuses too."""
-        if not isinstance(command, str) or status not in (126, 127):
-            return False
-        program = "".join(command.split()[:1]).strip("\"'")
-        return not shutil.which(os.path.join(self._root, program) if "/" in program else program)
+
+def _shells_complaint(log: str) -> str:
+    """A program that did start may end with 126 or 127 too, but not with only the shell's words."""
+    said = logs.tail(log, 10)
+    return said[-1] if said and all(line.startswith("/bin/sh: ") for line in said) else ""
 
 
 def _group_lives(group: int) -> bool:

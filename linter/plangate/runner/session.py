@@ -27,7 +27,6 @@ class Session:
         self.journal = journal.Journal(root, plan)
         self.number = self._next_number()
         self.folder = f"{journal.folder(plan)}/{self.number:04}"
-        self._definitions: dict[str, str] = {}
         self.halt = Halt()
         self.board = Board(())
         # By path, so a copy of the project never takes the original's workers for its own.
@@ -35,7 +34,7 @@ class Session:
         self.processes = Processes(root, self._mark, grace, self.halt, self._started)
 
     def record(self, event: str, node: Node | None = None, **fields: object) -> journal.Record:
-        about = {"id": node.id, "definition": self._definition(node)} if node else {}
+        about = {"id": node.id, "definition": node.fingerprint()} if node else {}
         record = {"event": event, "run": self.number, **about, **fields}
         self._in_folder(lambda: self.journal.append(record))
         return record
@@ -100,11 +99,6 @@ class Session:
         ]
         if ended := self.processes.end(self._mark, leaders):
             emit(f"Ended {count(ended, 'leftover program')} of an earlier run.\n")
-
-    def _definition(self, node: Node) -> str:
-        if node.id not in self._definitions:
-            self._definitions[node.id] = node.fingerprint()
-        return self._definitions[node.id]
 
     def _started(self, pid: int) -> None:
         self.record("process", pid=pid, mark=self._mark)

@@ -9,6 +9,7 @@ from plangate.runner import brief, logs
 from plangate.runner.audit import Stray
 from plangate.runner.board import colour_of
 from plangate.runner.crew import Briefing, Crew
+from plangate.runner.halt import Halt
 from plangate.runner.process import shown
 from plangate.runner.scheduler import Outcome
 from plangate.syntax.text import count, join
@@ -61,7 +62,8 @@ def audit(strays: Iterable[Stray], paint: Paint) -> list[str]:
     groups: dict[tuple[bool, str], list[Stray]] = {}
     for stray in strays:
         claimed = f", though claimed by {join(stray.claimants)}" if stray.claimants else ""
-        title = f"{stray.change} by {join(stray.suspects, _LISTED, 'or')}{claimed}:"
+        late = " in a run that was killed, or by hand since" * stray.late
+        title = f"{stray.change} by {join(stray.suspects, _LISTED, 'or')}{late}{claimed}:"
         groups.setdefault((stray.fatal, title), []).append(stray)
     printed = [paint("Outside the scope of the running tasks (nothing was reverted):", "bold")]
     for (fatal, title), group in sorted(groups.items(), key=lambda item: not item[0][0]):
@@ -70,6 +72,15 @@ def audit(strays: Iterable[Stray], paint: Paint) -> list[str]:
         if len(group) > _LISTED:
             printed.append(f"    and {count(len(group) - _LISTED, 'more file')}, in the journal")
     return printed if groups else []
+
+
+def closing(halt: Halt, warnings: Sequence[str], unfinished: bool, paint: Paint) -> list[str]:
+    printed = [paint(f"Warning: {warning}", "yellow") for warning in warnings]
+    if halt.reason and not halt.error:
+        printed.append(paint(f"Stopped: {halt.reason}."))
+    if unfinished:
+        printed.append("Run again to resume: what is done is skipped.")
+    return printed
 
 
 def headline(word: str, outcomes: Mapping[str, Outcome], paint: Paint) -> str:
@@ -90,5 +101,5 @@ def _label(outcome: Outcome) -> str:
     if outcome.blocked_by:
         return f"BLOCKED by {join(outcome.blocked_by)}"
     if outcome.passed and outcome.reason:
-        return f"done {'but unverified' if outcome.reason == 'unverified' else outcome.reason}"
+        return f"done {'but ' * (outcome.reason == 'unverified')}{outcome.reason}"
     return outcome.state

@@ -9,7 +9,7 @@ from plangate.output import text
 from plangate.output.terminal import emit, lines, paint_for
 from plangate.plan.model import Node, Plan
 from plangate.project.project import Project
-from plangate.runner import crew, gate, lock, session, settings, summary
+from plangate.runner import crew, gate, lock, session, settings, summary, unaudited
 from plangate.runner.attempt import Site
 from plangate.runner.foreman import Foreman
 from plangate.runner.scheduler import Outcome
@@ -56,19 +56,22 @@ class TaskRun:
         emit(text.render(report, self._paint, gate=False))
         self._crew = crew.Crew("", "", "", "")
         if report.plans[0].waves:
-            self._mind_other_hands()
+            self._explain_statuses()
             self._crew = crew.hire(self._project, self._options)
             emit(summary.commands(self._crew, report.plans[0].context.nodes, self._paint))
         return report
 
-    def _mind_other_hands(self) -> None:
+    def _explain_statuses(self) -> None:
+        """Names the tasks that will run although their files may suggest otherwise."""
         nodes, history = self._plan.nodes, self._history
-        if taken := [n.id for n in nodes if n.status == "in_progress" and not history.knows(n)]:
-            message = f"in progress, and not started by plangate: {join(taken)}"
-            raise UserError(message, 'if no agent is at work there, set the status to "pending"')
-        if unproved := [n.id for n in nodes if n.status == "done" and history.cut_off(n)]:
-            note = f"Marked done in an attempt that was cut off, so run again: {join(unproved)}"
-            emit(lines(["", self._paint(note, "yellow")]))
+        taken = [n.id for n in nodes if n.status == "in_progress" and not history.knows(n)]
+        unproved = [n.id for n in nodes if n.status == "done" and history.cut_off(n)]
+        for note, names in (
+            ("In progress, but not started by plangate, so taken over", taken),
+            ("Marked done in an attempt that was cut off, so run again", unproved),
+        ):
+            if names:
+                emit(lines(["", self._paint(f"{note}: {join(names)}", "yellow")]))
 
     def _preview(self) -> int:
         report = self._present()
@@ -113,25 +116,25 @@ class TaskRun:
 
     def _earlier(self, node: Node) -> Outcome:
         past = self._history.of(node)
-        unverified = past.state == "done" and not past.verified
-        return Outcome("done", True, "earlier but unverified" if unverified else "earlier")
+        if past.state != "done":
+            return Outcome("done", True, "earlier, as its file says")
+        return Outcome("done", True, "earlier" if past.verified else "earlier but unverified")
 
     def _conclude(
         self, opened: session.Session, foreman: Foreman, outcomes: dict[str, Outcome]
     ) -> int:
-        paint, halt, strays = self._paint, opened.halt, list(foreman.audit.strays.values())
+        paint, halt, strays = self._paint, opened.halt, foreman.strays
         word = summary.verdict(outcomes, strays, bool(foreman.warnings))
         opened.record("verdict", verdict=word, strays=[stray._asdict() for stray in strays])
-        closing = [paint(f"Warning: {warning}", "yellow") for warning in foreman.warnings]
-        closing += [paint(f"Stopped: {halt.reason}.")] * bool(halt.reason and not halt.error)
-        if not all(outcome.passed for outcome in outcomes.values()):
-            closing.append("Run again to resume: what is done is skipped.")
+        unfinished = not all(outcome.passed for outcome in outcomes.values())
+        closing = summary.closing(halt, foreman.warnings, unfinished, paint)
         head = [
             summary.headline(word, outcomes, paint),
             *summary.tasks(self._root, outcomes, paint),
         ]
         for block in filter(None, (head, summary.audit(strays, paint), closing)):
             emit(lines(["", *block]))
+        unaudited.reported(opened)
         if halt.error:
             raise UserError(halt.reason, "mend the command; it is started in the project root")
         return 128 + halt.signal if halt.signal else int(word in ("FAIL", "INCOMPLETE"))

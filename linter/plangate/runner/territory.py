@@ -1,16 +1,17 @@
 """Whose each file of the project is: a task's, nobody's, or not watched at all."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from functools import cache
 
 from plangate import journal
 from plangate.plan.model import Node, Plan
 from plangate.plan.resources import lock_files
 from plangate.plan.scopes import Area, Scopes, owners
-from plangate.project.files import Files, within
-from plangate.project.ignore import Ignores, matcher
+from plangate.project.files import within
+from plangate.project.ignore import matcher
 from plangate.project.project import Project
 from plangate.runner.contents import Contents, Snapshot
+from plangate.runner.ignored import Ignored, folders
 from plangate.syntax.text import fold
 
 
@@ -25,13 +26,14 @@ class Territory:
                 self._areas.setdefault(name, []).append(area)
         self._ours = (plan.path, journal.RUNS)  # the run itself writes here
         self._exempt = _exemptions(project, host_folder)
-        self._ignores = project.tree.ignores
+        self._ignored = Ignored(project.root)
+        self._hides = self._ignored.now()
         # A path keeps its first answer, so a new ignore rule cannot hide a file that was watched.
-        self._hidden = cache(lambda path: bool(self._exempt(path) or self._ignores.hides(path)))
+        self._hidden = cache(self._hidden_now)
 
     def tree(self) -> Snapshot:
         """All that the audit watches."""
-        self._ignores = Ignores(Files(self._project.root, {}))
+        self._hides = self._ignored.now()
         return self._contents.at("", self._hidden)
 
     def scope(self, node: Node) -> Snapshot:
@@ -42,11 +44,11 @@ class Territory:
         return {p: d for p, d in found.items() if not any(within(p, o) for o in self._ours)}
 
     def is_ignored_now(self, path: str) -> bool:
-        return any(map(self._ignores.hides, [path, *(f"{each}/" for each in _folders(path))]))
+        return any(map(self._hidden_now, [path, *folders(path)]))
 
     def claimants(self, path: str) -> list[str]:
         """A name that was missing when the plan was checked may have turned out to be a folder."""
-        above = (self._scopes.areas.get(fold(folder)) for folder in _folders(path))
+        above = (self._scopes.areas.get(fold(folder[:-1])) for folder in folders(path))
         areas = [*self._scopes.covering(path), *filter(None, above)]
         return owners([claim for area in areas for claim in area.claims])
 
@@ -60,6 +62,9 @@ class Territory:
             for lock in lock_files(path, self._scopes, project)
             if self.claimants(path)
         }
+
+    def _hidden_now(self, path: str) -> bool:
+        return bool(self._exempt(path) or self._hides(path))
 
     def _files(self, area: Area) -> Snapshot:
         if area.kind != "glob":
@@ -76,20 +81,16 @@ class Territory:
         return self._contents.at(fixed, skip)
 
     def _skipping(self, top: str) -> Callable[[str], bool]:
-        """Below a claimed folder that is itself ignored, everything counts."""
-        named = cache(lambda: any(self._hidden(f"{each}/") for each in _folders(f"{top}/")))
+        """Below a claimed folder where any new file would be ignored, everything counts."""
+        new = f"{top}/any"
+        named = cache(lambda: top and any(map(self._hidden, [new, *folders(new)])))
         return lambda path: self._hidden(path) and not named()
 
 
 def _exemptions(project: Project, host_folder: str) -> Callable[[str], object]:
     patterns = [fold(line.replace("\\", "/")) for line in project.config.run.get("exempt", ())]
-    folders = (".plangate/", f"{host_folder}/")
+    ours = (".plangate/", f"{host_folder}/")
     if not patterns:
-        return folders.__contains__
+        return ours.__contains__
     matches = matcher(patterns)
-    return lambda path: path in folders or matches(fold(path))
-
-
-def _folders(path: str) -> Iterator[str]:
-    while path := path.rpartition("/")[0]:
-        yield path
+    return lambda path: path in ours or matches(fold(path))

@@ -1,6 +1,8 @@
 """What a run tells Oh-My-Link about a task, and what it hears back from a worker."""
 
 import os
+import re
+import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -20,6 +22,9 @@ FOLDER = ".oh-my-link"
 VARIABLES = {"OML_TEAM_WORKER": "1"}
 # Oh-My-Link's own limits: it breaks a lock that is this old, or that it has waited this long for.
 _STALE, _PATIENCE = 30, 10
+# The sticky bit marks a lock as ours. A plan has one runner, so such a lock's holder is dead.
+_OURS = stat.S_ISVTX
+_STATUS = r'"status"\s*:\s*"(\w+)"'
 _FAILED = ("failed", "fail", "failure", "error", "blocked")
 
 
@@ -47,7 +52,13 @@ def result_path(node: Node) -> str:
 
 def result(root: str, node: Node) -> tuple[bool, str]:
     """Whether the worker's result file says failed, and its summary. Raises `Unreadable`."""
-    data = _object(Files(root, {}), result_path(node))
+    files, path = Files(root, {}), result_path(node)
+    try:
+        data = _object(files, path)
+    except Unreadable:  # agents leave quotes in a summary, or put a code fence around it all
+        if len(said := re.findall(_STATUS, files.text(path))) != 1:
+            raise
+        data = {"status": said[0]}
     texts = (text_of(data.get(key)) for key in ("summary", "completion_report", "error", "reason"))
     return text_of(data.get("status")).strip().lower() in _FAILED, next(filter(None, texts), "")
 
@@ -89,11 +100,12 @@ def _mutex(path: str) -> Iterator[None]:
     mutex, deadline = f"{path}.mutex", time.time() + _PATIENCE
     while True:
         try:
-            os.mkdir(mutex)
+            os.mkdir(mutex, 0o777 | _OURS)
             break
         except FileExistsError:
             with suppress(FileNotFoundError):
-                if time.time() > min(deadline, os.lstat(mutex).st_mtime + _STALE):
+                held = os.lstat(mutex)
+                if held.st_mode & _OURS or time.time() > min(deadline, held.st_mtime + _STALE):
                     _break(path, mutex)
             time.sleep(0.005)
     try:
