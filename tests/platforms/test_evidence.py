@@ -169,9 +169,22 @@ def test_a_pass_needs_some_evidence(project):
     (project.root / API / "evidence-inventory.txt").unlink()
     project.write(f"{API}/report.md", "List users\n\nVerdict: PASS\n")
     project.write(f"{API}/step-01-users.txt", "")
+    project.write(f"{API}/bundle.json", "{}")
+    project.write(f"{API}/list/report.md", "Verdict: PASS\n")
     assert (
         audit(project).results["api"].reason == "the report says PASS, with no evidence beside it"
     )
+
+
+@pytest.mark.parametrize(("folder", "verdict"), [("export", "FAIL"), ("attempt-1", "PASS")])
+def test_a_journey_may_fail_in_a_folder_of_its_own(project, folder, verdict):
+    project.write(f"{API}/{folder}/VERDICT.md", "Verdict: FAIL\n")
+    assert audit(project).verdict == verdict
+
+
+def test_a_bundle_that_nobody_asked_for_is_said_to_be_unchecked(project):
+    project.write(f"{API}/bundle.json", "{}")
+    assert "Not checked: the bundle of api" in project.run("audit").stdout
 
 
 def test_a_journey_that_the_report_leaves_out_warns(project):

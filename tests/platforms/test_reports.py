@@ -120,6 +120,7 @@ def test_spellings(expected, values):
         "- ❌ No mocks\n- ❌ Failed: 0\n- ❌ Bad card refused, as expected",
         "4 passed, 0 failed\nScore: 4/4 journeys PASS\nPassed: 4 Failed: 0\nPASS: 4 FAIL: 0",
         "Passed 4 Failed 0",
+        "VERDICT SUMMARY",
         "The queue held 3 jobs, 1 failed",
         "One unmet criterion would be a FAIL",
         "| Queue | Failed |\n|-|-|\n| Mail | 2 |",

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from plangate.diagnostic import Fault, Place, Route, Unreadable
 from plangate.evidence import issue_links
 from plangate.evidence.folder import Folder, folders
+from plangate.evidence.layout import BUNDLE
 from plangate.plan.context import Context
 from plangate.project.files import within
 from plangate.project.project import Project
@@ -14,7 +15,6 @@ from plangate.syntax import json_text, schema
 from plangate.syntax.text import fold, quote
 from plangate.syntax.values import text_of, texts_of
 
-NAME = "bundle.json"
 _SYNONYMS = {"validated": "pass", "invalidated": "fail", "uncovered-spec-gap": "spec-gap"}
 _KEYS = {fold(key): key for key in ("Tab", "Shift+Tab", "Enter", "Space")}
 _EFFECTS = ("save", "delete", "sync", "import", "reconfigure")
@@ -107,9 +107,9 @@ def load(context: Context) -> list[Bundle]:
 
 
 def _read(project: Project, folder: Folder) -> Bundle:
-    path = f"{folder.path}/{[*folder.called(NAME), NAME][0]}"
+    path = f"{folder.path}/{[*folder.called(BUNDLE), BUNDLE][0]}"
     try:
-        if not folder.called(NAME):
+        if not folder.called(BUNDLE):
             raise Unreadable("is missing", "have the validator write it, or set bundle: false")
         data, repeats = json_text.parse(project.files.text(path))
     except Unreadable as unreadable:

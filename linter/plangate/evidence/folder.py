@@ -1,11 +1,12 @@
 """One platform's evidence. Each part is read once, when first asked for."""
 
+import re
 from functools import cached_property
 from typing import NamedTuple
 
 from plangate.diagnostic import Place, Unreadable
 from plangate.evidence import listing, report, stamp
-from plangate.evidence.layout import FACTS, INVENTORY, REPORTS, STAMP
+from plangate.evidence.layout import BUNDLE, FACTS, INVENTORY, REPORTS, STAMP
 from plangate.evidence.stamp import Stamp
 from plangate.evidence.verdicts import Verdict, worst
 from plangate.plan.context import Context
@@ -15,6 +16,8 @@ from plangate.syntax.markdown import Line
 from plangate.syntax.text import fold
 
 BOOKKEEPING = (*REPORTS, INVENTORY, FACTS, STAMP)
+# A subfolder that keeps an earlier try, whose verdict has been overtaken.
+_EARLIER = r"(?i)(?<![a-z])(?:attempts?|runs?|previous|prior|before|old|archived?|history)(?![a-z])"
 
 
 class Claim(NamedTuple):
@@ -31,6 +34,10 @@ def folders(context: Context) -> dict[str, "Folder"]:
     return {node.id: Folder(node, context.project.files) for node in nodes}
 
 
+def is_issue(name: str) -> bool:
+    return name.startswith("issues/") and name.endswith(".md")
+
+
 class Folder:
     def __init__(self, node: Node, files: Files) -> None:
         self.node = node
@@ -41,6 +48,16 @@ class Folder:
     @cached_property
     def names(self) -> list[str]:
         return listing.names(self.absolute)
+
+    @cached_property
+    def captures(self) -> list[str]:
+        """The files that may show something, as against those that only say so."""
+        records = (*BOOKKEEPING, BUNDLE)
+        return [
+            name
+            for name in self.names
+            if fold(name).rpartition("/")[2] not in records and not is_issue(name)
+        ]
 
     def called(self, *wanted: str) -> list[str]:
         """The files with these names, in any letter case."""
@@ -105,13 +122,25 @@ class Folder:
             lack = "no report.md" if self.names or self.stamp else "no evidence"
             return Claim("INCOMPLETE", f"there is {lack} in {self.path}/", self.node.at("id"))
         verdict = worst(claim.verdict for claim in claims)
+        if verdict == "PASS" and (failed := self._failed_journeys()):
+            return failed[0]
         return next(claim for claim in claims if claim.verdict == verdict)
+
+    def _failed_journeys(self) -> list[Claim]:
+        """A journey may have a subfolder with a report of its own."""
+        parts = (name.rpartition("/") for name in self.names)
+        claims = (
+            self._claim_of(f"{folder}/{name}")
+            for folder, _, name in parts
+            if folder and fold(name) in REPORTS and not re.search(_EARLIER, folder)
+        )
+        return [claim for claim in claims if claim.verdict == "FAIL"]
 
     def _claim_of(self, name: str) -> Claim:
         try:
             text = self._files.text(f"{self.path}/{name}")
         except Unreadable as unreadable:
             return Claim("INCOMPLETE", f"{name} {unreadable}", self.at(name))
-        reading = report.read(self.reports[name], self.journeys)
+        reading = report.read(self.reports.get(name) or report.lines_of(text), self.journeys)
         why = reading.why if text.strip() else "is empty"
         return Claim(reading.verdict, f"{name} {why}", self.at(name, reading.line))

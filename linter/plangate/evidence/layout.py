@@ -8,5 +8,6 @@ BACKLOG = ".plangate/issues"
 REPORTS = ("report.md", "verdict.md")  # in any letter case
 INVENTORY = "evidence-inventory.txt"
 FACTS = "facts.json"
+BUNDLE = "bundle.json"
 # Not a hidden file, since CI artifact uploads leave those out.
 STAMP = "plangate-stamp.json"

@@ -9,7 +9,7 @@ from plangate.evidence.labels import LONGEST, Kind, aside_lines, clean, is_aside
 from plangate.evidence.spellings import Value
 from plangate.syntax.markdown import Line, cells, is_rule
 
-_NO_COLON = r"^((?i:(?:the )?(?:\w+ )?verdict)) (?:is )?(?=\W*[A-Z]{4})(?=[^:—–(\[|=-])"
+_NO_COLON = r"^((?i:(?:the )?(?:\w+ )?verdict)) (?:is )?(?=[✅❌⚠️ ]*+(?:PASS|FAIL|CONDITIONAL))"
 _SEPARATOR = re.compile(r":|\s[-=]+>?\s|[—–→]")
 _FIELD = re.compile(r"[|·•;,]|\. ")  # one line may hold several: "Date: today | Verdict: PASS"
 _MARKED = re.compile(r"^\W{0,4}\[\w+\]|[(\[]\w+[)\]]\W{0,4}$|[✅❌⚠✓✗✔✘].{0,40}")

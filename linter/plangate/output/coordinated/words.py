@@ -3,6 +3,7 @@
 from plangate.engine.audit import Audit, Result
 from plangate.evidence import report
 from plangate.evidence.facts import Comparison
+from plangate.evidence.layout import BUNDLE
 from plangate.syntax.text import count, join
 
 _PHRASES = {
@@ -29,17 +30,19 @@ def reason(audit: Audit) -> str:
 
 def not_checked(audit: Audit) -> list[str]:
     judged = [r for r in audit.results.values() if r.verdict != "BLOCKED" and r.folder.names]
-    notes = []
-    if audit.left_out:
-        notes.append(f"{join(audit.left_out)}: not part of this run")
-    if unstamped := [result.name for result in judged if not result.folder.stamp]:
-        notes.append(f"the age of the evidence of {join(unstamped)}: it has no stamp")
     stamps = {result.name: result.folder.stamp for result in judged}
-    if loose := [
-        name for name, stamp in stamps.items() if stamp and not (stamp.commit and audit.commit)
-    ]:
-        notes.append(f"the commit of the evidence of {join(loose)}: there is none to compare")
-    return notes
+    unstamped = [name for name, stamp in stamps.items() if not stamp]
+    loose = [name for name, each in stamps.items() if each and not (each.commit and audit.commit)]
+    unasked = [
+        r.name for r in judged if r.folder.called(BUNDLE) and not r.folder.node.details["bundle"]
+    ]
+    notes = {
+        "{}: not part of this run": audit.left_out,
+        "the age of the evidence of {}: it has no stamp": unstamped,
+        "the commit of the evidence of {}: there is none to compare": loose,
+        "the bundle of {}: no manifest has bundle: true for it": unasked,
+    }
+    return [note.format(join(names)) for note, names in notes.items() if names]
 
 
 def summary(result: Result) -> str:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from plangate.diagnostic import Fault
 from plangate.evidence import listing
-from plangate.evidence.folder import Folder, folders
+from plangate.evidence.folder import Folder, folders, is_issue
 from plangate.evidence.layout import STAMP
 from plangate.plan.context import Context
 from plangate.syntax.text import join
@@ -32,5 +32,5 @@ def _changes(folder: Folder) -> list[str]:
     return list(stamp.changes) or [
         f"{name} was {how}"
         for name, how in listing.changes(stamp.files, listing.seal(folder.absolute)).items()
-        if how == "removed" or not (name.startswith("issues/") and name.endswith(".md"))
+        if how == "removed" or not is_issue(name)
     ]

@@ -12,11 +12,11 @@ from collections.abc import Iterator
 from plangate.diagnostic import Fault, Place
 from plangate.evidence import listing
 from plangate.evidence.citations import Citation
-from plangate.evidence.folder import BOOKKEEPING, Folder, folders
+from plangate.evidence.folder import Folder, folders
 from plangate.evidence.lookup import Lookup, cited
 from plangate.evidence.verdicts import proceeds
 from plangate.plan.context import Context
-from plangate.syntax.text import fold, join
+from plangate.syntax.text import join
 
 _HELP = "capture it in {}/, or cite the file that was captured"
 
@@ -51,5 +51,4 @@ def _broken(folder: Folder, lookup: Lookup) -> Iterator[Fault]:
 
 
 def _has_evidence(folder: Folder) -> bool:
-    names = (name for name in folder.names if fold(name) not in BOOKKEEPING)
-    return any(not listing.is_empty(f"{folder.absolute}/{name}") for name in names)
+    return any(not listing.is_empty(f"{folder.absolute}/{name}") for name in folder.captures)

@@ -10,13 +10,11 @@ import re
 from collections.abc import Iterator
 
 from plangate.diagnostic import Fault
-from plangate.evidence.folder import BOOKKEEPING, Folder, folders
+from plangate.evidence.folder import Folder, folders
 from plangate.evidence.layout import INVENTORY
 from plangate.evidence.names import is_step
 from plangate.plan.context import Context
 from plangate.syntax.text import fold, join
-
-_NOT_STEPS = (*BOOKKEEPING, "bundle.json")
 
 
 def check(context: Context) -> Iterator[Fault]:
@@ -28,7 +26,7 @@ def check(context: Context) -> Iterator[Fault]:
 def _faults(folder: Folder) -> Iterator[Fault]:
     name, inventories = folder.node.id, folder.called(INVENTORY)
     place = folder.at([*inventories, *folder.reports][0])
-    files = [n for n in folder.names if fold(n) not in _NOT_STEPS and not n.startswith("issues/")]
+    files = [each for each in folder.captures if not each.startswith("issues/")]
     help = f"list every file in {INVENTORY}"
     if files and not inventories:
         yield Fault(f"{name}: there is no {INVENTORY}", help, place, [name])
