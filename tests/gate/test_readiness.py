@@ -49,6 +49,99 @@ def test_open_questions_in_the_notes(project, notes, lines):
     assert [finding.location.line for finding in project.check().findings] == lines
 
 
+OPEN = "## Open questions\n"
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "## Open design questions (to be resolved)\n- Which store",
+        "## 3. Unresolved\n- Which store",
+        "## Decisions needed\n- Which store",
+        "## Vấn đề chưa giải quyết\n- Chọn kho nào",
+        "## Open questions (2 resolved, 1 left)\n- Which store?",
+        "## Decisions and open questions\n- Use REST\n- Which store?",
+        "**Open question:** which store",
+        "- Open questions:\n  - Which store",
+        "- OPEN: which store?",
+        "- D2: TBD - ops will say",
+        "- D2: the store is TBD",
+        "- ☐ Pick a store",
+        "### Q2: Which store?\n**Status:** Open",
+        "### Q2: Which store?\n**Answer:**\n**Rationale:**",
+        "| ID | Question | Status |\n|-|-|-|\n| Q1 | Store? | Open |",
+        "| ID | Decision | Value |\n|-|-|-|\n| D1 | Store | TBD |",
+        TABLE.format("Pending user confirmation"),
+        TABLE.format("Chưa xác định"),
+        OPEN + "We still need to pick a store.",
+        OPEN + "- Closed accounts: do they keep their data?",
+        OPEN + "- Nothing is known about the rate limit",
+        OPEN + "- Which store?\n  - A: Redis\n  - B: SQLite",
+        OPEN + "- Should the ✓ be green?",
+        OPEN + "### Release notes\n- Who writes them?",
+        OPEN + "### Store\nRedis or SQLite?\n\nOptions:\n- Redis\n- SQLite",
+    ],
+)
+def test_one_question_is_open(project, notes):
+    project.task("a")
+    project.write(".oh-my-link/plans/decisions.md", notes + "\n")
+    assert project.rules() == ["open-question"]
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "## Store\n\n**Decision:**\n\n- SQLite\n- in WAL mode",
+        "### D1: Schema\n**Decision:**\n```sql\ncreate table t\n```",
+        "### D1: Roles\n**Decision:**\n\n| role | may |\n|-|-|\n| admin | all |",
+        "# Decisions and open questions\n## Decisions\n- Use REST",
+        "**Open questions:**\nNone\n\n**Decisions:**\n- Use REST",
+        "**Open questions:** none",
+        "## Pending items in the cart\n- Kept for 7 days",
+        "## Answers to open questions\n- Which store? SQLite",
+        '- Unpriced items show: "TBD"',
+        TABLE.format("`/`"),
+        TABLE.format("`pending`"),
+        TABLE.format("Open: anyone may register"),
+        TABLE.format("SQLite") + "| **Front end** | | | |",
+        OPEN + "- All questions are resolved.",
+        OPEN + "- Không còn câu hỏi nào.",
+        OPEN + "- Kho nào? → Đã chốt: SQLite",
+        OPEN + "- Which store? **RESOLVED** - SQLite",
+        OPEN + "- Which store?\n  - **Status:** Resolved",
+        OPEN + "- Q1: ~~Which store?~~ SQLite",
+        OPEN + "### Resolved\n- Which store? SQLite",
+        OPEN + "### Q1: Which store?\n#### Answer\nSQLite",
+        OPEN + "### Store\nRedis or SQLite?\n\nOptions:\n- Redis\n- SQLite\n\nDecision: Redis",
+        OPEN + "| # | Question | Status |\n|-|-|-|\n| 1 | Store? | Resolved |",
+        OPEN + "| # | Question | Answer |\n|-|-|-|\n| — | — | — |",
+    ],
+)
+def test_no_question_is_open(project, notes):
+    project.task("a")
+    project.write(".oh-my-link/plans/decisions.md", notes + "\n")
+    assert project.rules() == []
+
+
+def test_notes_past_the_limit_are_refused(project):
+    project.task("a")
+    project.write(".oh-my-link/plans/decisions.md", "- Use REST\n" * 50_000)
+    assert project.rules() == ["invalid-file"]
+
+
+def test_a_rule_that_is_off_is_said_to_be_not_checked(project):
+    project.task("a")
+    project.config('[rules]\nopen-question = "off"\n')
+    assert "Readiness: PASS (not checked: open-question)" in project.run().stdout
+
+
+def test_the_help_offers_no_spike_that_would_close_a_cycle(project):
+    project.task("a", risk="high")
+    project.task("later", kind="spike", depends_on=["a"])
+    [finding] = project.check().findings
+    assert "later" not in finding.help
+
+
 @pytest.mark.parametrize(
     ("files", "blocked"),
     [
@@ -83,6 +176,14 @@ def test_only_the_current_context_counts(project, files, blocked):
         ({"description": "Risk: high-traffic pages may be slow."}, False),
         ({"title": "Spike: try the new store", "risk": "high"}, False),
         ({"risk": "medium"}, False),
+        ({"title": "HIGH RISK: swap the store"}, True),
+        ({"title": "Swap the store (HIGH RISK)"}, True),
+        ({"description": "Swap the store. Risk: 🔴 High"}, True),
+        ({"title": "Replace the prototype with the real store", "risk": "high"}, True),
+        ({"title": "Apply the spike findings", "risk": "high"}, True),
+        ({"title": "Flag HIGH risk payments"}, False),
+        ({"description": 'Show the badge "Risk: High" on such orders.'}, False),
+        ({"description": "Risk: high cardinality may bloat the index."}, False),
     ],
 )
 def test_high_risk_is_only_ever_explicit(project, fields, blocked):

@@ -1,7 +1,8 @@
 """The protocol's three result lines. They never claim more than was checked."""
 
 from plangate.engine.report import PlanReport
-from plangate.syntax.text import count
+from plangate.rules import RULES
+from plangate.syntax.text import count, join
 
 
 def passes(report: PlanReport) -> list[tuple[str, str, str]]:
@@ -58,4 +59,7 @@ def _scope(report: PlanReport) -> tuple[str, str]:
 def _readiness(report: PlanReport) -> tuple[str, str]:
     if "criteria" in report.not_checked:
         return "NOT CHECKED", "this format has no criteria for each task"
-    return "PASS", ""
+    levels = report.context.project.config.rules
+    blocking = (r.name for r in RULES.values() if (r.pass_, r.severity) == ("readiness", "error"))
+    off = [name for name in blocking if levels.get(name) == "off"]
+    return "PASS", f"not checked: {join(off)}" if off else ""

@@ -16,5 +16,5 @@ from plangate.syntax.text import quote
 
 def check(context: Context) -> Iterator[Fault]:
     for text, place in context.plan.questions if context.nodes else ():
-        help = "write the answer here; tick the box or move the entry once it is settled"
+        help = 'write the answer in its cell or after "Answer:", or tick its box'
         yield Fault(f"open question: {quote(text, 120)}", help, place)

@@ -1,8 +1,8 @@
 """A HIGH risk task has no spike or prototype before it.
 
-A task is HIGH risk if it has `"risk": "high"`, or `[HIGH RISK]` or `Risk: HIGH` in its title or
-description. Risk is never inferred from the subject. A spike has `"kind": "spike"` or
-`"prototype"`, or says so in its id or title, and needs no spike itself.
+A task is HIGH risk if it has `"risk": "high"`, or a mark such as `[HIGH RISK]`, `HIGH RISK:` or
+`Risk: HIGH` in its title or description. Risk is never inferred from the subject. A spike has
+`"kind": "spike"` or `"prototype"`, or says so in its id or title, and needs no spike itself.
 
 Add a small task that tries out the risky part, and make this one depend on it, directly or through
 other tasks.
@@ -46,11 +46,12 @@ def _fault(graph: Graph, node: Node, field: str, spikes: list[int]) -> Fault:
     message = f"{node.id} is HIGH risk with no preceding spike"
     help = 'add a task with "kind": "spike" that tries the risky part, and depend on it'
     fault = Fault(message, help, node.at(field), [node.id])
+    free = [spike for spike in spikes if not graph.upstream[spike] >> graph.index[node.id] & 1]
     # With several spikes, only the author knows which one is about this risk.
-    if len(spikes) == 1 and not graph.upstream[spikes[0]] >> graph.index[node.id] & 1:
+    if len(spikes) == 1 and free:
         spike = graph.nodes[spikes[0]]
         return fault._replace(help=node.layout.how_to_order(spike, node), order=(spike.id, node.id))
-    if spikes:
-        names = join(graph.ids(spikes[:5]), 5, "or")
+    if free:
+        names = join(graph.ids(free[:5]), 5, "or")
         return fault._replace(help=f"make it depend on a spike ({names}), or on a new one")
     return fault

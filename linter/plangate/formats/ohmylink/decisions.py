@@ -1,5 +1,6 @@
 """Finds the files that record this plan's decisions, and leaves other features' alone."""
 
+import os
 import re
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from plangate.plan.model import Question
 from plangate.project.files import Files
 
 _HOME = ".oh-my-link"
+MAX_LENGTH = 500_000  # characters
 
 
 class Record(NamedTuple):
@@ -26,7 +28,7 @@ def read(files: Files) -> Record:
         from plangate.syntax.markdown import prose
 
         try:
-            lines = prose(files.text(path))
+            lines = prose(_text(files, path))
         except Unreadable as unreadable:
             record.unreadable.append(unreadable.fault(path))
             record = record._replace(ids=None)
@@ -35,6 +37,14 @@ def read(files: Files) -> Record:
         if record.ids is not None:
             record.ids.update(questions.decision_ids(lines))
     return record
+
+
+def _text(files: Files, path: str) -> str:
+    text = files.text(path)
+    if len(text) > MAX_LENGTH:
+        help = "keep this plan's decisions here, and move the rest to another file"
+        raise Unreadable(f"is longer than {MAX_LENGTH:,} characters", help)
+    return text
 
 
 def _named(files: Files, folder: str, name: str) -> list[str]:
@@ -52,6 +62,7 @@ def _current_context(files: Files) -> list[str]:
         slug: paths
         for slug in slugs
         if slug not in archived and not files.exists(f"{_HOME}/history/{slug}/tasks")
+        if os.access(files.absolute(f"{_HOME}/history/{slug}"), os.R_OK)
         if (paths := _named(files, f"{_HOME}/history/{slug}", "context.md"))
     }
     if len(live) > 1:
