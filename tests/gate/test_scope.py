@@ -31,6 +31,22 @@ def conflicts(project, first, second):
         "SRC/CAFÉ.TS",
         unicodedata.normalize("NFD", "src/café.ts"),
         "lib/x.ts, src/café.ts",
+        "lib/x.ts,src/café.ts",
+        "lib/x.ts and src/café.ts",
+        "lib/x.ts -> src/café.ts (rename)",
+        "`lib/x.ts` src/café.ts",
+        "Makefile, src/café.ts",
+        "NEW: src/café.ts",
+        "(new) src/café.ts",
+        "- src/café.ts",
+        "Modify src/café.ts",
+        "src/café.ts: add the guard",
+        "src/café.ts(new)",
+        "src/café.ts (only login())",
+        "src/café.ts#login",
+        "src/café.ts lines 10-20",
+        "[café](src/café.ts)",
+        "src/*.(ts|tsx)",
         "src/{bar,café}.ts",
         "{lib,src/{x,café}}.ts",
         "src/caf?.ts",
@@ -74,6 +90,12 @@ def test_an_overlap_gives_a_path_that_both_cover(project, first, second, example
         ("docs/Part 1 - Intro.md", "docs/Part 1 - Setup.md"),
         ("docs/v1.2 - Intro.md", "docs/v1.2 - Setup.md"),
         ("https://example.com/a", "https://example.com/a"),
+        ("!src/gen/**", "!src/gen/**"),
+        ("ios/My App/A.swift", "ios/My App/B.swift"),
+        ("Create Account/View.swift", "Edit Account/View.swift"),
+        ("src/ASP.NET Core/A.cs", "src/ASP.NET Core/B.cs"),
+        ("docs/Node.js Guide.md", "docs/Node.js Setup.md"),
+        ("docs/Terms and Conditions.md", "docs/Terms and Prices.md"),
     ],
 )
 def test_separate_scopes_are_ready(project, first, second):
@@ -171,6 +193,23 @@ def test_a_near_miss_warns_with_the_real_path(project, claimed, real):
     assert real in finding.help
 
 
+def test_a_near_miss_of_another_task_s_file_names_it(project):
+    project.touch("src/middleware.ts")
+    conflicts(project, "src/midleware.ts", "src/middleware.ts")
+    assert "did you mean src/middleware.ts?" in project.check().findings[0].help
+
+
+@pytest.mark.parametrize("entry", ["a.ts (tạo mới)", "NEW: a.ts", "a.ts(new)", "a.ts (new test)"])
+def test_a_note_marks_a_path_as_new(project, entry):
+    project.task("a", file_scope=[entry])
+    assert project.rules() == []
+
+
+def test_a_name_on_disk_has_no_note(project):
+    project.touch("report.v2 (old)", "report.v2 (final)")
+    assert conflicts(project, "report.v2 (old)", "report.v2 (final)") == []
+
+
 @pytest.mark.parametrize(("claimed", "real"), [("step2.py", "step1.py"), ("src/b.ts", "src/a.ts")])
 def test_a_new_sibling_is_no_near_miss(project, claimed, real):
     project.touch(real)
@@ -240,6 +279,10 @@ def test_too_many_overlapping_patterns_are_refused(project):
             "migrations/2_b.py",
             False,
         ),
+        ([], "api/drizzle/0004_a.sql", "api/drizzle/0004_b.sql", True),
+        ([], "migrations/postgres/04_a.sql", "migrations/postgres/04_b.sql", True),
+        ([], "docs/migration/01-intro.md", "docs/migration/02-steps.md", False),
+        ([], "reports/01_sales.sql", "reports/02_costs.sql", False),
         ([], "a/migrations/0002_a.py", "b/migrations/0002_b.py", False),
         ([], "migrations/2026_03_01_a.php", "migrations/2026_03_02_b.php", False),
     ],

@@ -11,17 +11,14 @@ from plangate.project.files import relative
 MAX_LENGTH = 1024
 MAX_SEGMENTS = 64
 MAX_CHOICES = 256
+_ALTERNATIVES = r"@?\(([\w.-]+\|[\w.|-]+)\)"
 
 # Nearly every entry is already clean, and skips all that follows.
 is_clean = re.compile(
-    r"(?:[\w@\[(+$][\w.@\[\]()+$-]{0,127}+/){0,15}+[\w@\[(+$][\w.@\[\]()+$-]{0,127}+", re.ASCII
+    r"(?:[\w@\[(+$][\w.@\[\]()+$-]{0,127}+/){0,15}+[\w@\[(+$][\w.@\[\]()+$-]{0,127}+"
+    r"(?<![.)])",
+    re.ASCII,
 ).fullmatch
-
-# `Part 1 - Intro.md` is a name; `intro.md - rewrite` is a name and a note.
-_DASHED_NOTE = r"(?:\.[A-Za-z]\w*+|[/*`)])(\s++(?:[-–—#]|--)\s.*)"
-_BRACKETED_NOTE = r"(?<!\s)(\s++(?:\([^()]*+\)|\[[^\[\]]*+\]))$"
-_LINES = r"(?<=\w)(?::\d+(?:[-:]\d+)?|#L\d+(?:-L?\d+)?)$"
-_NEW = r"(?i)\W*(?:new(?: (?:file|folder|dir|directory)s?)?|(?:to )?(?:be )?created?|mới)(?! ?\w)"
 
 
 class Refused(Exception):
@@ -42,23 +39,24 @@ def read(text: str, root: str) -> Entry:
     """Raises `Refused`."""
     if len(text) > MAX_LENGTH:
         raise Refused("ambiguous", f"is longer than {MAX_LENGTH} characters", "write one path")
-    parts = [split_note(part) for part in _listed(text)]
+    if text.startswith("!"):
+        help = "remove it, and list only what the task may change"
+        raise Refused("unknown", "excludes nothing, since a scope only adds paths", help)
+    parts = _parted(text, root)
     paths = [_normal(choice, root) for path, _ in parts for choice in _expand(path)]
-    return Entry(list(dict.fromkeys(paths)), any(re.match(_NEW, note) for _, note in parts))
+    return Entry(list(dict.fromkeys(paths)), any(new for _, new in parts))
 
 
-def split_note(text: str) -> tuple[str, str]:
-    """The path, with forward slashes and no quotes, and the note that follows it."""
-    path = text.strip()
-    if path.startswith("`") and path.count("`") == 2:
-        _, path, note = path.split("`")
-    else:
-        note = ""
-    while found := re.search(_BRACKETED_NOTE, path) or re.search(_DASHED_NOTE, path):
-        path, note = path[: found.start(1)], found[1] + note
-    path = path.strip("`\"' \t")
-    path = re.sub(r"\\(?=[\[(][^\\/]*\\[\])])|\\(?=[\])])", "", path)  # a glob-escaped bracket
-    return re.sub(_LINES, "", path.replace("\\", "/")), note
+def _parted(text: str, root: str) -> list[tuple[str, bool]]:
+    path = text.removesuffix(" (new)")
+    # What is on disk has its words for a name, as `Node.js notes/` does.
+    if re.fullmatch(r"[\w*/.-]*[\w*/]", path) or (
+        " " in path and os.path.lexists(f"{root}/{path}")
+    ):
+        return [(path, path != text)]
+    from plangate.plan.remarks import parted
+
+    return parted(text)
 
 
 def respelt(text: str) -> str:
@@ -72,19 +70,10 @@ def respelt(text: str) -> str:
     return "/".join(segments) + slash + (found[3] or "") if segments else text
 
 
-def _listed(text: str) -> list[str]:
-    """Several paths in one entry each count, or the later ones would go unguarded."""
-    parts = re.split(r"[,;]\s+(?![^(){}]*[)}])", text)
-    looks_like_a_path = r"[^\s]*(?:\.\w+|/[^\s]*)"
-    if all(re.fullmatch(looks_like_a_path, split_note(part)[0]) for part in parts):
-        return parts
-    return [text]
-
-
 def _expand(pattern: str) -> list[str]:
-    """`{a,b}` gives both. Braces with no comma are literal."""
+    """`{a,b}` and `(a|b)` give both. Braces with no comma are literal."""
     done: list[str] = []
-    waiting = [pattern]
+    waiting = [re.sub(_ALTERNATIVES, _braced, pattern) if "|" in pattern else pattern]
     while waiting:
         text = waiting.pop()
         if (group := _first_group(text)) is None:
@@ -96,6 +85,10 @@ def _expand(pattern: str) -> list[str]:
             why = f"expands to more than {MAX_CHOICES} paths"
             raise Refused("ambiguous", why, "use a folder or a * in place of the braces")
     return done
+
+
+def _braced(choices: re.Match[str]) -> str:
+    return "{" + choices[1].replace("|", ",") + "}"
 
 
 def _first_group(text: str) -> tuple[int, int, list[str]] | None:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from plangate.plan.patterns import Patterns
-from plangate.plan.scopes import Area, Scopes
+from plangate.plan.scopes import Area, Scopes, owners
 from plangate.project.tree import Tree
 from plangate.syntax.spelling import Speller
 from plangate.syntax.text import fold
@@ -57,10 +57,14 @@ class _Search:
         if alone and len(endings) > 1:
             return Missing(area, sorted(endings), True)
         meant = self._renamed(path) or (endings[0] if len(endings) == 1 else self._respelt(path))
-        # A file that the plan claims as well is a neighbour of the new one, not what it meant.
         return Missing(
-            area, [meant] if meant and fold(meant) not in self._scopes.areas else [], False
+            area, [meant] if meant and not self._is_neighbour(area, meant) else [], False
         )
+
+    def _is_neighbour(self, area: Area, path: str) -> bool:
+        """A task that claims both means both. In another task's scope, a slip hides a conflict."""
+        other = self._scopes.areas.get(fold(path))
+        return other is not None and not set(owners(other.claims)).isdisjoint(owners(area.claims))
 
     @cached_property
     def _company(self) -> Counter[str]:

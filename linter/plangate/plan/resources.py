@@ -17,6 +17,7 @@ _LOCKS = {
         "package-lock.json",
         "npm-shrinkwrap.json",
         "bun.lock",
+        "bun.lockb",
     ),
     "pyproject.toml": ("uv.lock", "poetry.lock"),
     "cargo.toml": ("Cargo.lock",),
@@ -25,7 +26,11 @@ _LOCKS = {
 _NO_WORKSPACES = ("poetry.lock", "go.sum")  # these serve only the manifest beside them
 _LOCK_NAMES = frozenset(fold(name) for names in _LOCKS.values() for name in names)
 _PACKAGE_FILES = (*_LOCKS, *_LOCK_NAMES)
-_MIGRATION = r"((?:.*/)?(?:[^/]*migrat(?:e|ions?)|alembic)(?:/versions)?)/([^/]+)"
+_MIGRATION = (
+    r"(?!.*\.mdx?$)((?:.*/)?(?:(?:[^/]*migrat(?:e|ions?)|alembic)"
+    r"(?:/(?:versions|postgres\w*|pg|mysql|sqlite\d?|sql))?"
+    r"|(?:drizzle|flyway|changelog|db|database|schema|sql)(?=/[^/]+\.sql$)))/([^/]+)"
+)
 # More digits than this make a timestamp, and timestamps do not collide.
 _SEQUENTIAL = r"v?(?:\d{1,6}|n{3,}|x{3,})(?![\dA-Za-z]|[-_]\d\d[-_]\d\d)"
 
@@ -65,7 +70,7 @@ def _uses(scopes: Scopes, project: Project) -> Iterator[tuple[str, str, Area]]:
             is_lock = key.rpartition("/")[2] in _LOCK_NAMES
             for lock in [area.real] if is_lock else lock_files(area.real, scopes, project):
                 yield f"the lock file {lock}", lock, area
-        elif ("migrat" in key or "alembic" in key) and (
+        elif ("migrat" in key or "alembic" in key or ".sql" in key) and (
             folder := _adds_migration(area, project, numbered)
         ):
             yield f"the next number in {folder}/", folder, area
