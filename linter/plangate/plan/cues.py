@@ -2,7 +2,8 @@
 
 
 def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+    """An underscore joins the syllables of a Vietnamese word."""
+    return frozenset(word.replace("_", " ") for word in text.split())
 
 
 # The file that follows is changed, and so is the file that the work is put in.
@@ -17,7 +18,7 @@ CHANGES = _words(
     write
     actualizar agregar añadir crear eliminar escribir implementar modificar adicionar atualizar
     criar escrever remover ajouter créer implémenter modifier добавить изменить обновить реализовать
-    создать написать sửa thêm tạo xóa nhật viết
+    создать написать sửa thêm tạo xóa xoá viết cập_nhật chỉnh_sửa thay_đổi bổ_sung
     创建 新建 新增 添加 更新 修改 扩展 实现 编写 删除 重构"""
 )
 # Only the file that the work is put in is changed: "import a.py in b.py".
@@ -25,7 +26,8 @@ PUTS = _words(
     """apply attach bind call capture connect convert copy disable display emit enable enforce
     export expose extract handle hook import include inject install integrate link list log make map
     mark mention merge mount note pass pin place plug port propagate provide put re-export register
-    render return route save set show store surface swap switch thread track wire wrap"""
+    render return route save set show store surface swap switch thread track wire wrap
+    đăng_ký khai_báo tích_hợp"""
 )
 READS = _words(
     """analyse analyze assert audit benchmark check compare confirm consult ensure examine execute
@@ -36,7 +38,7 @@ READS = _words(
     运行 执行 验证 检查 确认 阅读"""
 )
 REMOVES = _words(
-    "delete drop export extract move prune re-export remove strip eliminar remover xóa"
+    "delete drop export extract move prune re-export remove strip eliminar remover xóa xoá"
 )
 # These leave their object as it is.
 TAKES = _words("call convert copy import include link list mention pass port render return show")
@@ -48,13 +50,15 @@ CHANGED = _words("added created edited extended modified new rewritten updated")
 # Before an order: "and then add", "you must also update".
 LEADS = _words(
     """, : + & - → ( also and but finally first just must need needs next now or please should then
-    to will y e et и và cập hãy"""
+    to will y e et и và hãy"""
 )
 FORBIDS = _words(
     """avoid cannot don't dont instead neither never no nor not nothing rather shouldn't mustn't
     without won't zero sin não không đừng не 不"""
 )
-PLACES = _words("at in inside into onto to under within dans em en na no à в trong vào 在")
+PLACES = _words(
+    "at in inside into onto to under within dans em en na no à в trong vào tại ở khỏi 在"
+)
 LABELS = _words(
     """archivo archivos arquivo arquivos caminho deliverable deliverables fichier file file(s) files
     location output path paths ruta target файл 文件 路径 ファイル 파일"""
@@ -78,7 +82,8 @@ SOURCES = _words(
 MODELS = _words(
     """according analogous cf compare copying e.g eg follow following follows inspired like
     matches match matching mimic mirror mirroring mirrors modeled modelled ref refer reference
-    references referencing reuse reuses reusing same see similar unlike giống như 参考 参照"""
+    references referencing reuse reuses reusing same see similar unlike
+    giống như theo_mẫu tham_khảo 参考 参照"""
 )
 # These are also subjects of work, as in "reference data". They cite only before a pointer.
 TOPICS = _words("compare follow following match matches matching ref reference references same")
@@ -90,6 +95,12 @@ EXISTING = _words(
     laid link links listed live lives located one ones outlined pattern patterns point pointing
     points provided relative seen shown specified stated stays those used"""
 )
+# After "requires": the file that follows is changed.
+EDITS = _words("change changes edit edits modification modifications update updates")
+# After "must be": the file that follows is changed.
+DONE_IN = _words("added changed declared exported implemented mounted registered updated wired")
+# Before "to", these lead into an order, and not into a purpose.
+URGES = _words("forget have need needs remember sure")
 MAY = _words("can could may might would")
 # What follows describes the work, and need not be where it goes.
 CLAUSES = _words(

@@ -1,11 +1,18 @@
 """What a task's prose wants done with a file that it names, judged by the words around the name."""
 
 import re
-from functools import cache
 from typing import Literal
 
 from plangate.plan import cues
-from plangate.plan.cues import FILE, ITEMS, VERBS
+from plangate.plan.cues import FILE, ITEMS
+from plangate.plan.orders import (
+    is_described,
+    is_forbidden,
+    is_not_ours,
+    is_required,
+    order_at,
+    since,
+)
 from plangate.plan.sentence import REACH, sentence
 
 # changed: an order to change it. placed: where the task's work seems to go, with no such order.
@@ -23,7 +30,7 @@ _BANS = (
 )
 _CHANGED_AFTER = (
     r"\s+(?:(?:must|should|will|needs to|has to) be|needs)\s+(?:also )?"
-    r"(?:updat|modif|extend|chang|edit|rewrit)|\s\((?:new|modif|updat|edit)\w*(?: file)?\)"
+    r"(?:updat|modif|extend|chang|edit|rewrit|a new )|\s\((?:new|modif|updat|edit)\w*(?: file)?\)"
 )
 
 
@@ -34,21 +41,26 @@ def intent(text: str, start: int, end: int) -> Intent:
         return "cited"
     words, aside = sentence(before)
     found = _judge(words, _is_test(text[start:end]))
+    if is_not_ours(words):
+        return "named" if found == "changed" else found
     if aside is not None:
         return _in_brackets(found, words, aside)
     if (found == "changed" and _is_entry(words, after)) or _is_set_aside(text, start):
         return "cited"
-    if found in ("placed", "named") and (re.match(_CHANGED_AFTER, after) or _heads(words, after)):
+    if _heads(words, after) or (found != "cited" and re.match(_CHANGED_AFTER, after)):
         return "changed"
     is_alone = re.match(r"[ \r]*(?:\n|$)", after) and before.rstrip(" \t").endswith("\n")
     return "placed" if found == "named" and (is_alone or re.match(r"\s?[にへ에]", after)) else found
 
 
 def _heads(words: list[str], after: str) -> bool:
-    """For "In FILE, add …" and "FILE: add …"."""
-    following = re.match(r"[:\d-]*`?\s?[,:—–-]\s(\w+)", after)
+    """For "In FILE, add …", "FILE: add …" and "Open FILE and add …"."""
+    opening = [word for word in words if word not in ("then", "next", "also", "finally", ",")]
+    joint = r"\sand" if opening in (["open"], ["go", "to"]) else r"\s?[,:—–-]"
+    following = re.match(rf"[:\d-]*`?{joint}\s(\w+)", after)
     verb = following[1].lower() if following else ""
-    return words in ([], ["in"]) and (verb in cues.CHANGES or verb in cues.PUTS - cues.TAKES)
+    is_head = opening in ([], ["in"], ["open"], ["go", "to"])
+    return is_head and (verb in cues.CHANGES or verb in cues.PUTS - cues.TAKES)
 
 
 def _is_set_aside(text: str, start: int) -> bool:
@@ -87,38 +99,42 @@ def _judge(words: list[str], is_test: bool) -> Intent:
         return "named"
     if last == "of" and cues.PARTS.intersection(words[-2:]):
         return _place(words[:-1], "to", is_test)
+    if last in cues.PLACES and is_required(words[:-1]):
+        return "changed"
     if last in cues.PLACES or last == "from":
         return _place(words[:-1], last, is_test)
     if last in (":", "-", "→"):
         return _labelled(words[:-1], is_test)
-    if last in cues.SOURCES or cues.MODELS.intersection(words[-3:]) or _is_forbidden(words):
+    if last in cues.SOURCES or cues.MODELS.intersection(words[-3:]) or is_forbidden(words):
         return "cited"
-    if verb := _order(words, len(words) - 1):
+    if verb := order_at(words, len(words) - 1):
         if verb in cues.READS or verb in cues.TAKES:
             return "cited"
-        return "changed" if verb in cues.CHANGES and not _is_described(words[:-1]) else "named"
+        return "changed" if verb in cues.CHANGES and not is_described(words[:-1]) else "named"
     if last in cues.CHANGED and (len(words) == 1 or words[-2] in cues.LEADS):
         return "changed"
     # "Create the user model src/user.py"
-    is_near = len(words) < 6 and _order(words, 0) in cues.CHANGES
+    is_near = len(words) < 6 and order_at(words, 0) in cues.CHANGES
     is_object = is_near and cues.SOURCES.isdisjoint(words) and FILE not in words
+    if is_object and "file" in skipped:
+        return "changed"
     return "placed" if is_object or last in cues.CHANGES else "named"
 
 
 def _place(words: list[str], preposition: str, is_test: bool) -> Intent:
     """For "… in FILE": what stands between the last order and the file decides."""
-    at = next((at for at in reversed(range(len(words))) if _order(words, at)), -1)
-    verb, between = _order(words, at) if at >= 0 else "", words[at + 1 :]
+    at = next((at for at in reversed(range(len(words))) if order_at(words, at)), -1)
+    verb, between = order_at(words, at) if at >= 0 else "", words[at + 1 :]
     if preposition == "from":
-        is_cut = verb in cues.REMOVES and between != ["all"] and not _is_forbidden(words[: at + 1])
+        is_cut = verb in cues.REMOVES and between != ["all"] and not is_forbidden(words[: at + 1])
         is_plain = not _has_its_file(words[max(at, 0) :]) and cues.PLACES.isdisjoint(between)
         if is_cut and is_plain:
-            return "named" if verb == "extract" or _is_described(words[:at]) else "changed"
+            return "named" if verb == "extract" or is_described(words[:at]) else "changed"
         return "cited"
-    is_denied = _is_forbidden(words, 2 if words[-1:] in (["change"], ["changes"], ["edits"]) else 1)
-    if is_denied or _is_forbidden(words[: at + 1]):
+    is_denied = is_forbidden(words, 2 if words[-1:] in (["change"], ["changes"], ["edits"]) else 1)
+    if is_denied or is_forbidden(words[: at + 1]):
         return "cited"
-    phrase = _since(between, {FILE, ",", ":", "-"})[-7:]
+    phrase = since(between, {FILE, ",", ":", "-"})[-7:]
     if _has_model(phrase):
         return (
             "placed"
@@ -131,12 +147,15 @@ def _place(words: list[str], preposition: str, is_test: bool) -> Intent:
         return "placed" if is_test or is_object else "cited"
     if verb in cues.READS:
         return _read(words, at, is_test)
+    if verb in ("call", "document") and preposition == "in" and between[:1] == ["the"]:
+        return "placed"  # the file may be where the object is
     is_aimed = verb and preposition in ("to", "into")
     if not is_aimed and cues.SOURCES.intersection(phrase) - {"for", "of", "on", "with"}:
-        return "named" if {"the", "existing"} & set(_since(phrase, cues.SOURCES)) else "placed"
-    if not verb or cues.CLAUSES.intersection(between) or _is_described(words[:at]):
+        return "named" if {"the", "existing"} & set(since(phrase, cues.SOURCES)) else "placed"
+    if not verb or cues.CLAUSES.intersection(between) or is_described(words[:at]):
         return "placed"
-    return "placed" if _has_its_file(words[at:]) else "changed"
+    is_tested = not is_test and not is_aimed and {"tests", "for"} <= set(between)
+    return "placed" if is_tested or _has_its_file(words[at:]) else "changed"
 
 
 def _has_model(phrase: list[str]) -> bool:
@@ -146,7 +165,7 @@ def _has_model(phrase: list[str]) -> bool:
 
 def _read(words: list[str], at: int, is_test: bool) -> Intent:
     """A check is written in a test file. Elsewhere it may only look."""
-    opening = _order(words, 0)
+    opening = order_at(words, 0)
     if words[at] in ("see", "follow") or opening in cues.READS - cues.ENSURES - {"verify"}:
         return "cited"
     if opening in cues.CHANGES or opening in cues.PUTS:
@@ -156,21 +175,14 @@ def _read(words: list[str], at: int, is_test: bool) -> Intent:
     return "named" if words[at] in cues.ENSURES or not opening else "cited"
 
 
-def _is_described(before: list[str]) -> bool:
-    """Whether the verb after these words tells what the product or its user will do."""
-    is_purpose = before[-1:] == ["to"] and not {"need", "needs", "sure", "have"} & set(before[-2:])
-    is_relative = not {"that", "which", "so"}.isdisjoint(_since(before, {",", ":", "-"}))
-    return (is_purpose and len(before) > 1) or is_relative or not cues.MAY.isdisjoint(before)
-
-
 def _has_its_file(words: list[str]) -> bool:
     """Whether the order already has its place, so that a second one may be only a remark."""
     if FILE not in words:
         return False
-    since = _since(words, {FILE})
-    source = len(words) - len(since) - 2
+    rest = since(words, {FILE})
+    source = len(words) - len(rest) - 2
     is_object = ITEMS.issuperset(words[1 : source + 1])
-    return not (is_object or words[source] in cues.SOURCES or cues.JOINS.intersection(since[:1]))
+    return not (is_object or words[source] in cues.SOURCES or cues.JOINS.intersection(rest[:1]))
 
 
 def _labelled(words: list[str], is_test: bool) -> Intent:
@@ -188,46 +200,12 @@ def _labelled(words: list[str], is_test: bool) -> Intent:
 def _in_brackets(found: Intent, words: list[str], outside: list[str]) -> Intent:
     """A remark in brackets is weaker than the sentence around it."""
     if found == "placed" and set(words) <= ITEMS | {"in"}:
-        return "placed" if _place(outside, "(", False) == "changed" else "named"
+        if _place(outside, "(", False) != "changed":
+            return "named"
+        # "Update the router (FILE)"
+        is_object = len(outside) < 5 and outside[0] in cues.CHANGES and outside[1:2] == ["the"]
+        return "changed" if is_object else "placed"
     return "placed" if found == "changed" else "named" if found == "placed" else found
-
-
-def _order(words: list[str], at: int) -> str:
-    """The verb at a position, if it gives an order: "add", "this task adds", "by adding"."""
-    word, previous = words[at], words[at - 1] if at else ","
-    if word in VERBS:
-        is_noun = (word in cues.FILLERS and at > 0) or words[at + 1 : at + 2] in (
-            ["of"],
-            [","],
-            [":"],
-        )
-        is_led = previous in cues.LEADS or previous in cues.FORBIDS or previous.endswith("ly")
-        return word if (is_led or not word.isascii()) and not is_noun else ""
-    if previous == "by" or previous in cues.FORBIDS:
-        return _inflections().get(word, "")
-    is_ours = not at or words[at - 2 : at] in (["this", "task"], ["this", "plan"])
-    return _inflections().get(word, "") if word.endswith("s") and is_ours else ""
-
-
-@cache
-def _inflections() -> dict[str, str]:
-    return {
-        form: verb
-        for verb in cues.CHANGES
-        for form in (f"{verb}s", f"{verb}es", f"{verb[:-1]}ies", f"{verb.removesuffix('e')}ing")
-    }
-
-
-def _is_forbidden(words: list[str], reach: int = 3) -> bool:
-    # "no" is also a Portuguese preposition, and never last in English.
-    return not cues.FORBIDS.isdisjoint(_since(words[-reach:], {",", ":", "-", "and", "but"}))
-
-
-def _since(words: list[str], marks: frozenset[str] | set[str]) -> list[str]:
-    for at in reversed(range(len(words))):
-        if words[at] in marks:
-            return words[at + 1 :]
-    return words
 
 
 def _is_test(path: str) -> bool:

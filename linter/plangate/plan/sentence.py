@@ -52,9 +52,11 @@ def _tokens() -> re.Pattern[str]:
     """A new paragraph, item or label ends a sentence. A wrapped line does not."""
     known = VERBS | cues.SOURCES | cues.PLACES | ITEMS | cues.MODELS | cues.LABELS
     ideographs = "|".join(sorted(word for word in known if word > "\u2e80"))
+    compounds = "|".join(sorted(word for word in known if " " in word))
     letter = r"[^\W\u2e80-\u9fff]"
     return re.compile(
         r"\n[ \t\r]*+(?:(?=\n)|(?:[-*+]|\d+[.)])\s(?:\[.\])?|(?=\*\*|#|\w+:\s))|`[^`]*+`"
-        rf"|e\.g\.|i\.e\.|cf\.|file\(s\)|{ideographs}|[\u2e80-\u2fff\u3040-\u9fff]"
+        rf"|e\.g\.|i\.e\.|cf\.|file\(s\)|(?:{compounds})\b"
+        rf"|{ideographs}|[\u2e80-\u2fff\u3040-\u9fff]"
         rf"|{letter}++(?:[-./\\':]++{letter}++)*+/?|--|->|[.!?](?!\w)|[-,;:()+&/|→—–（）。；：，、]"
     )
