@@ -175,3 +175,20 @@ def test_a_file_that_changed_meanwhile_stops_every_write(project):
     with pytest.raises(UserError, match="changed while"):
         fix.write(mended)
     assert not written_graph(project).edges
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [({"depends_on": ["link-2"]}, {}), ({}, {"status": "in_progress"})]
+)
+def test_no_edge_goes_against_a_misspelt_dependency_or_begun_work(project, first, second):
+    project.task("link-001", file_scope=["x (new)"], **first)
+    project.task("link-002", file_scope=["x"], **second)
+    assert fix.mend(project.check(stage="running")).titles == ["Run link-001 after link-002"]
+
+
+def test_no_edge_closes_a_cycle_through_a_done_task(project):
+    project.task("a", file_scope=["x (new)"], depends_on=["b"])
+    project.task("b", status="done", depends_on=["c"])
+    project.task("c", file_scope=["x"])
+    fix.write(fix.mend(project.check(stage="running")))
+    assert project.rules(stage="running") == project.rules(stage="replay") == []

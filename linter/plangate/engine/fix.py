@@ -10,11 +10,13 @@ from plangate.diagnostic import Edit, Fault, Fix, UserError
 from plangate.engine import discover, tidy
 from plangate.engine.report import Finding, PlanReport, Report
 from plangate.plan import collisions, ordering
-from plangate.plan.graph import bits
+from plangate.plan.context import Context
+from plangate.plan.graph import Graph, bits, flood
 from plangate.plan.risk import high_risk_field, is_spike
 from plangate.project import files
 from plangate.project.files import Files
 from plangate.project.project import Project
+from plangate.rules import unknown_dependency
 from plangate.syntax.text import join
 
 # One round can uncover work for the next: a new edge may call for a later wave.
@@ -92,10 +94,24 @@ def _again(first: Report, texts: dict[str, str]) -> Report:
     return engine.check_plans(project, discover.load(project, paths), stage=stage)
 
 
+def _through_done(context: Context) -> Iterator[tuple[str, str]]:
+    """A done task orders nothing now, but an edge against it would still close a cycle on disk."""
+    if not context.done:
+        return
+    whole = Graph(context.plan.nodes)
+    done = {whole.index[name] for name in context.done}
+    onward = [feeds if vertex in done else () for vertex, feeds in enumerate(whole.feeds)]
+    for vertex, node in enumerate(whole.nodes):
+        if vertex not in done:
+            later = flood(onward, done.intersection(whole.feeds[vertex])) - done
+            yield from ((node.id, name) for name in whole.ids(later))
+
+
 class _Orders:
     """New dependencies for one plan, chosen for all its findings at once."""
 
     def __init__(self, report: PlanReport) -> None:
+        self._context = report.context
         self._graph = report.context.graph
         self._faults = [finding.fault for finding in report.findings if finding.orderable]
 
@@ -110,7 +126,17 @@ class _Orders:
 
     @cached_property
     def _chosen(self) -> ordering.Ordering:
-        return ordering.Ordering(self._graph, self._demands(self._faults))
+        demands = self._demands(self._faults)
+        index = self._graph.index
+        meant = [*_through_done(self._context), *unknown_dependency.meant_orders(self._context)]
+        implied = [(index[a], index[b]) for a, b in meant if a in index and b in index]
+        return ordering.Ordering(self._graph, demands, implied + self._started_first(demands))
+
+    def _started_first(self, demands: ordering.Demands) -> list[tuple[int, int]]:
+        """Work that has begun cannot wait for work that has not."""
+        nodes = self._graph.nodes if self._context.stage != "replay" else ()
+        begun = self._graph.mask(n.id for n in nodes if n.status in ("in_progress", "done"))
+        return [(v, other) for v in bits(begun) for other in bits(demands.rivals[v] & ~begun)]
 
     def _demands(self, faults: Sequence[Fault]) -> ordering.Demands:
         index, nodes = self._graph.index, self._graph.nodes

@@ -16,16 +16,22 @@ from plangate.plan.graph import Edges, Graph, bits, flood, layers, reverse
 _EFFORT = 4000  # tasks to schedule in all, over the starts
 _MAX_STARTS = 40
 
+Steps = Sequence[tuple[int, int]]  # the first of each pair comes before the second
+
 
 class Demands(NamedTuple):
     rivals: Sequence[int]  # for each vertex, those that must come before or after it
-    steps: Sequence[tuple[int, int]]  # the first must come before the second
+    steps: Steps
 
 
 class Ordering:
-    def __init__(self, graph: Graph, demands: Demands) -> None:
+    def __init__(self, graph: Graph, demands: Demands, implied: Steps = ()) -> None:
+        """No new dependency goes against an `implied` step, and none is added for its sake."""
         self._graph = graph
-        needs = _with_steps(graph, demands.steps)
+        # Tasks on or behind a cycle have no order to keep.
+        needs = [list(each) if graph.is_placed(v) else [] for v, each in enumerate(graph.needs)]
+        _add(implied, needs)
+        _add(demands.steps, needs)
         self._waves = _best_schedule(needs, demands.rivals)
         self.added = self.only(demands)
 
@@ -56,15 +62,13 @@ class Ordering:
         return {vertex: sorted(added[vertex]) for vertex in sorted(added)}
 
 
-def _with_steps(graph: Graph, steps: Sequence[tuple[int, int]]) -> Edges:
-    """Without the steps that would close a cycle, and without the cycles that are there."""
-    needs = [list(each) if graph.is_placed(v) else [] for v, each in enumerate(graph.needs)]
+def _add(steps: Steps, needs: list[list[int]]) -> None:
+    """All but those that would close a cycle."""
     for before, group in groupby(sorted(set(steps)), key=itemgetter(0)):
         upstream = flood(needs, [before])
         for _, after in group:
             if after not in upstream and before not in needs[after]:
                 needs[after].append(before)
-    return needs
 
 
 def _best_schedule(needs: Edges, rivals: Sequence[int]) -> list[list[int]]:

@@ -12,29 +12,41 @@ from functools import cached_property
 
 from plangate.diagnostic import Fault, Fix
 from plangate.plan.context import Context
-from plangate.plan.model import Node
+from plangate.plan.model import Node, Plan
 from plangate.syntax.spelling import Speller
 from plangate.syntax.text import fold, join, quote
 
 
 def check(context: Context) -> Iterator[Fault]:
-    ids = [node.id for node in context.plan.nodes]
-    known = {"", *ids, *context.plan.unread}
-    hints = _Hints(ids, context.plan.noun)
+    hints = _Hints(context.plan)
+    return (hints.fault(*unknown) for unknown in _unknown(context))
+
+
+def meant_orders(context: Context) -> Iterator[tuple[str, str]]:
+    """Each id that was probably meant, and the task that would then wait for it."""
+    hints = _Hints(context.plan)
+    for node, _, name in _unknown(context):
+        for part in name.split(","):
+            yield from ((meant, node.id) for meant in hints.meant(part.strip(), node.id))
+
+
+def _unknown(context: Context) -> Iterator[tuple[Node, int, str]]:
+    known = {"", *[node.id for node in context.plan.nodes], *context.plan.unread}
     for node in context.nodes:
         if not known.issuperset(node.depends_on):
             names = enumerate(node.depends_on)
-            yield from (hints.fault(node, i, name) for i, name in names if name not in known)
+            yield from ((node, index, name) for index, name in names if name not in known)
 
 
 class _Hints:
-    def __init__(self, ids: list[str], noun: str) -> None:
-        self._ids = ids
-        self._noun = noun
+    def __init__(self, plan: Plan) -> None:
+        self._ids = [node.id for node in plan.nodes]
+        self._noun = plan.noun
 
     def fault(self, node: Node, index: int, name: str) -> Fault:
         word = node.layout.word("depends_on")
-        message = f"{node.id}: {word} names {quote(name)}, which is no {self._noun} in this plan"
+        written = quote(name) + " with a space at an end" * (name != name.strip())
+        message = f"{node.id}: {word} names {written}, which is no {self._noun} in this plan"
         fault = Fault(message, self._help(node, name), node.at("depends_on", index), [node.id])
         same = self._folded.get(fold(name.strip()), [])
         if len(same) == 1 and (edits := node.layout.change(node, "depends_on", index, same[0])):
@@ -45,14 +57,14 @@ class _Hints:
         parts = [part for part in re.split(r"[,;\s]+", name) if part]
         if len(parts) > 1 and ("," in name or all(fold(part) in self._folded for part in parts)):
             return f"write each id as an item of its own: {', '.join(map(quote, parts[:8]))}"
-        meant = self._meant(name.strip(), node.id)
+        meant = self.meant(name.strip(), node.id)
         if meant:
             return f"did you mean {join([quote(each) for each in meant[:4]], word='or')}?"
         return f"remove it, or add the {self._noun}; the plan has {join(self._ids[:7], 7)}" + (
             ", among others" * (len(self._ids) > 7)
         )
 
-    def _meant(self, name: str, own: str) -> list[str]:
+    def meant(self, name: str, own: str) -> list[str]:
         name = re.sub(r"\.(?:json|ya?ml|md)$", "", name)
         whole = self._folded.get(fold(name)) or [self._speller.meant(name) or own]
         for found in (whole, self._by_part.get(_bare(name), [])[:5]):
