@@ -10,6 +10,7 @@ from plangate.plan.model import Plan
 from plangate.project.files import Files, relative, within
 from plangate.project.project import Project
 
+_TASKS = formats.MARKERS["ohmylink"][0]
 _WHERE = (
     "plangate reads .oh-my-link/tasks/*.json, .plangate/platforms/*.yaml, and the plans of GSD, "
     "Spec Kit and Task Master"
@@ -31,15 +32,25 @@ def plans(path: str | None, unsaved: Mapping[str, str]) -> Found:
     start = os.path.abspath(path or ".")
     if path and not os.path.lexists(start) and path not in unsaved:
         raise NoPlan(f"{path} does not exist", "name a project, or anything inside a plan")
-    top, inside, found = _nearest(start, unsaved)
-    chosen = _choose([each for each, _ in found], inside if start != os.getcwd() else "")
-    project = Project(top.root, top.unsaved)
-    loaded = _load(project, found, chosen)
+    try:
+        top, inside, found = _nearest(start, unsaved)
+        chosen = _choose([each for each, _ in found], inside if start != os.getcwd() else "")
+        project = Project(top.root, top.unsaved)
+        loaded = _load(project, found, chosen)
+    except OSError as error:
+        message = f"{error.filename} cannot be read: {error.strerror}"
+        raise UserError(message, "make it a readable folder, or delete it") from None
     if not loaded and found and not chosen:
         raise NoPlan(f"{path} is not part of a plan", f"the project's root is {top.root}")
     if not loaded:
-        raise NoPlan(f"no plan found in {path or 'this folder or above it'}", _WHERE)
+        raise NoPlan(f"no plan found in {path or 'this folder or above it'}", _advice(top))
     return Found(project, loaded, len(chosen) == len(found))
+
+
+def _advice(top: Files) -> str:
+    if top.exists(_TASKS):
+        return f"{top.absolute(_TASKS)} holds no task; write each as <link_id>.json, directly in it"
+    return f"{_WHERE}; for a project below this folder, name its folder"
 
 
 def load(project: Project, paths: Collection[str]) -> list[Plan]:
@@ -67,7 +78,11 @@ def _nearest(
         found = list(formats.find(files))
         # Never climb out of a project into the plan of the one around it.
         if found or any(map(files.exists, (".git", ".plangate", ".oh-my-link"))):
+            for home in (".plangate", ".oh-my-link"):
+                files.names(home)  # raises if it is unreadable, where it would pass for empty
             return files, relative(start, folder), found
+    if (real := os.path.realpath(start)) != start and not os.path.islink(real):
+        return _nearest(real, unsaved)  # a link into a project
     return _files(next(_upwards(start)), unsaved), "", []
 
 
