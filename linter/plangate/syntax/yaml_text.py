@@ -1,5 +1,6 @@
 """YAML values with their positions. Nothing is constructed from tags, and aliases are bounded."""
 
+import re
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -12,6 +13,11 @@ from plangate.syntax.values import MAX_DEPTH, Member, Members, number, too_deep
 
 MAX_CHARACTERS = 100_000
 MAX_VALUES = 20_000
+_USUAL_CAUSES = (
+    (r"\A\s*+``?", "it is in a Markdown code fence", "remove the ``` lines"),
+    (r"(?m)^ *+\t", "it is indented with a tab", "indent with spaces"),
+    (r"(?m)(?:^ *+-?|\w:)\xa0", "it has a non-breaking space", "type a plain space"),
+)
 
 
 def parse(text: str) -> tuple[Any, Members]:
@@ -19,13 +25,18 @@ def parse(text: str) -> tuple[Any, Members]:
     if len(text) > MAX_CHARACTERS:
         raise Unreadable(f"has more than {MAX_CHARACTERS:,} characters of YAML", "shorten it")
     try:
-        root = YAML(typ="safe", pure=True).compose(text)
+        documents = list(YAML(typ="safe", pure=True).compose_all(text))
     except YAMLError as error:
         raise _explain(error, text) from None
     except RecursionError:
         raise too_deep() from None
     except (AssertionError, ValueError, OverflowError):  # a bad %YAML version or \U escape
         raise Unreadable("is not valid YAML", "check its directives and escapes") from None
+    # A stray `---` at either end makes an empty document.
+    root, *others = [each for each in documents if each.value != ""] or [None]
+    if others:
+        at = others[0].start_mark.index
+        raise Unreadable("holds several YAML documents", "give each a file of its own", at)
     members: Members = {}
     return (None if root is None else _value(root, None, (), members)), members
 
@@ -33,8 +44,9 @@ def parse(text: str) -> tuple[Any, Members]:
 def _explain(error: YAMLError, text: str) -> Unreadable:
     mark = getattr(error, "problem_mark", None)
     at = mark.index if mark else getattr(error, "position", 0)
-    if text[at : at + 1] == "\t":
-        return Unreadable("is not valid YAML: it is indented with a tab", "indent with spaces", at)
+    for pattern, cause, help in _USUAL_CAUSES:
+        if found := re.search(pattern, text):
+            return Unreadable(f"is not valid YAML: {cause}", help, found.end() - 1)
     problem = getattr(error, "problem", None) or "it holds a control character"
     help = "correct the YAML at this spot; text with a colon or a leading symbol needs quotes"
     return Unreadable(f"is not valid YAML: {problem}", help, at)
@@ -63,6 +75,8 @@ def _pairs(node: MappingNode) -> dict[str, tuple[Node, Node]]:
         at = key.start_mark.index
         if not isinstance(key, ScalarNode):
             raise Unreadable("has a key that is not text", "put the whole line in quotes", at)
+        if str(key.tag).endswith(":merge"):
+            raise Unreadable("uses a merge key (<<), which is not read", "write the keys out", at)
         if key.value in pairs:
             raise Unreadable(f"has the key {quote(key.value)} twice", "keep one of them", at)
         pairs[key.value] = key, item
