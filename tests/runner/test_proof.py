@@ -103,6 +103,13 @@ def test_work_in_a_claimed_folder_of_ignored_files_counts(project, pattern):
     assert "RUN: PASS" in run(project).stdout
 
 
+def test_caches_are_no_proof_where_all_but_source_is_ignored(project):
+    project.write(".gitignore", "*\n!*/\n!*.py\n")
+    project.task("a", file_scope=["src/ (new)"])
+    configure(project, "mkdir src; touch src/a.pyc")
+    assert "changed nothing" in run(project).stdout
+
+
 def test_a_retry_hears_the_failure_and_keeps_the_earlier_work(project):
     project.task("a")
     configure(project, f"grep -q 'disk is full' || {{ {WORK}; echo disk is full; exit 1; }}")

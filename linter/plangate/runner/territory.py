@@ -81,10 +81,15 @@ class Territory:
         return self._contents.at(fixed, skip)
 
     def _skipping(self, top: str) -> Callable[[str], bool]:
-        """Below a claimed folder where any new file would be ignored, everything counts."""
-        new = f"{top}/any"
-        named = cache(lambda: top and any(map(self._hidden, [new, *folders(new)])))
+        """Below a claimed folder that is itself ignored, everything counts."""
+        named = cache(lambda: self._is_for_ignored_files(top))
         return lambda path: self._hidden(path) and not named()
+
+    def _is_for_ignored_files(self, folder: str) -> bool:
+        """As by `dist/` or `dist/*`, but not by a list that ignores all that it does not name."""
+        new = f"{folder}/any"
+        singled_out = folder and self._hidden(new) and not self._hidden("any")
+        return bool(singled_out) or any(map(self._hidden, folders(new)))
 
 
 def _exemptions(project: Project, host_folder: str) -> Callable[[str], object]:
