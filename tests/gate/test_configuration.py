@@ -11,6 +11,7 @@ def waive(rule: str, **fields: object) -> str:
 @pytest.mark.parametrize(
     ("text", "where", "says"),
     [
+        ("max_files = 3\n", "1:1", "move it under scope"),
         ("[rule]\n", "1:1", "did you mean rules?"),
         ("[scope]\nmax_file = 3\n", "2:1", "did you mean max_files?"),
         ("[scope]\nmax_files = 'many'\n", "2:13", "must be a whole number"),

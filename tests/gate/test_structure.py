@@ -35,6 +35,7 @@ def test_a_bad_field_is_one_finding_that_names_it(project, field, value):
         {"dependencies": ["b"]},
         {"depends_on": ..., "dependsOn": ["b"]},
         {"files_in_scope": ["other.py"]},
+        {"risk_level": "HIGH"},
     ],
 )
 def test_optional_fields_are_checked(project, fields):
@@ -114,6 +115,29 @@ def test_the_architects_form_is_checked_in_full(project):
             name, link_id=..., status=..., file_scope=..., id=name, files_in_scope=["x (new)"]
         )
     assert project.rules() == ["host-incompatible", "file-conflict"]
+
+
+def test_null_leaves_an_optional_field_out(project):
+    optional = "locked_decisions", "new_files", "risk", "kind", "verify", "estimate"
+    project.task("a", **dict.fromkeys(optional))
+    assert project.rules() == []
+
+
+def test_an_unknown_status_is_not_taken_for_done(project):
+    project.task("a", status="todo")
+    assert '"pending"' in project.check().findings[0].help
+
+
+def test_a_file_that_no_one_would_read_is_reported(project):
+    project.task("a")
+    project.write(f"{TASKS}/b.jsonc", SOUND)
+    assert project.rules() == ["host-incompatible"]
+
+
+def test_an_unknown_stage_is_an_error(project):
+    project.task("a")
+    with pytest.raises(UserError, match="no stage"):
+        project.check(stage="runing")
 
 
 def test_ids_that_differ_by_case_are_duplicates(project):

@@ -94,7 +94,7 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("platform: db\ncommand: [a\nrole: x\n", 3),
         ("platform: db\n\tcommand: a\n", 2),
         ("platform: db\nplatform: api\n", 2),
-        ("platform: db\n---\nplatform: api\n", 2),
+        ("platform: db\n---\nplatform: api\n", 3),
         (BOMB, None),
         ("a: &a [*a]\n", None),
         ("[" * 5000, None),

@@ -1,8 +1,9 @@
 """Finds plans, runs the rules over them and gives the verdict. Every interface comes here."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import get_args
 
-from plangate.diagnostic import Fault
+from plangate.diagnostic import Fault, UserError
 from plangate.engine import discover
 from plangate.engine.policy import Policy
 from plangate.engine.report import Finding, PlanReport, Report
@@ -35,6 +36,8 @@ def check_plans(
     whole: bool = False,
 ) -> Report:
     """`whole` says that these are all the project's plans, so an idle waiver is an unused one."""
+    if stage not in get_args(Stage):
+        raise UserError(f'there is no stage "{stage}"', "write gate, running or replay")
     policy = Policy(project, strict)
     contexts = [Context(plan, project, stage) for plan in plans]
     reports = [PlanReport(context, list(run(_GATE, context, policy))) for context in contexts]

@@ -98,6 +98,7 @@ def write(path: str, data: bytes) -> None:
 def write_all(contents: Mapping[str, bytes]) -> None:
     """No file is replaced until all are safely on disk, so a full disk changes none."""
     suffix = f".tmp.{os.getpid()}"
+    waiting = set(contents)
     try:
         for path, data in contents.items():
             _discard(path + suffix)
@@ -107,10 +108,13 @@ def write_all(contents: Mapping[str, bytes]) -> None:
                 os.chmod(path + suffix, stat.S_IMODE(os.stat(path).st_mode))
         for path in contents:
             os.replace(path + suffix, path)
-    except BaseException:
-        for path in contents:
-            _discard(path + suffix)
+            waiting.remove(path)
+    except OSError as error:
+        error.filename = path  # not the temporary name, which the user never sees
         raise
+    finally:
+        for unplaced in waiting:
+            _discard(unplaced + suffix)
 
 
 def _discard(path: str) -> None:

@@ -31,7 +31,8 @@ def _fault(nodes: list[Node], noun: str) -> Fault:
     if len(ids) > 1:
         message = f"the ids {join(ids)} differ only in letter case or accents' encoding"
     else:
-        message = f"{ids[0]} is the id of {len(nodes)} {noun}s, in {join(files)}"
+        where = f", in {join(files)}" if len(files) > 1 else ""
+        message = f"{ids[0]} is the id of {len(nodes)} {noun}s{where}"
     # The copy is the one whose file is not named after the id.
     *others, copy = sorted(nodes, key=lambda node: f"/{node.id}." not in node.path)
     related = [node.at("id")._replace(note="also used here") for node in others]

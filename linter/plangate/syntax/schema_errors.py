@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -67,15 +68,25 @@ def _problems(error: ValidationError, root: Any) -> Iterator[Problem]:
                 yield Problem((*route, key), f"{_name((*route, key))} is missing", help)
     elif error.validator == "additionalProperties":
         for key in islice((key for key in value if key not in schema["properties"]), MAX_PROBLEMS):
-            help = f"did you mean {nearest(key, schema['properties'])}?"
-            yield Problem((*route, key), f"{_name((*route, key))} is not a known key", help, True)
+            message = f"{_name((*route, key))} is not a known key"
+            yield Problem((*route, key), message, _key_meant(key, schema["properties"]), True)
     elif error.validator == "enum":
         choices = [str(choice) for choice in schema["enum"]]
         message = f"{_name(route)} is {_shown(value)}, not {join(choices, word='or')}"
-        yield Problem(route, message, f"did you mean {nearest(str(value), choices)}?")
+        # A far guess can do harm: "todo" is nearest to "done".
+        near = get_close_matches(str(value)[:80].lower(), choices, n=1)
+        help = f"did you mean {near[0]}?" if near else _help(root, route) or "write one of these"
+        yield Problem(route, message, help)
     else:
         help = _help(root, route) or "correct the value"
         yield Problem(route, f"{_name(route)} {_complaint(error)}", help)
+
+
+def _key_meant(key: str, properties: dict[str, Any]) -> str:
+    for table, schema in properties.items():
+        if key in schema.get("properties", ()):
+            return f"move it under {table}"
+    return f"did you mean {nearest(key, properties)}?"
 
 
 def _complaint(error: ValidationError) -> str:
@@ -83,6 +94,7 @@ def _complaint(error: ValidationError) -> str:
     rule: Any = error.validator_value
     if error.validator == "type":
         kinds = [_KINDS[kind] for kind in ([rule] if isinstance(rule, str) else rule)]
+        kinds = [kind for kind in kinds if kind != "null"] or kinds
         return f"must be {join(kinds, word='or')}, not {_shown(value)}"
     if value in ([], {}) or (isinstance(value, str) and not value.strip()):
         return "is empty"
@@ -93,7 +105,7 @@ def _complaint(error: ValidationError) -> str:
 
 def _shown(value: object) -> str:
     if isinstance(value, str):
-        return quote(value)
+        return quote(value) + " with spaces around it" * (value != value.strip())
     if isinstance(value, bool) or value is None:
         return json.dumps(value)
     if isinstance(value, int | float):

@@ -1,6 +1,7 @@
 """Oh-My-Link: one JSON file for each task, and decisions in Markdown beside them."""
 
 from plangate import formats
+from plangate.diagnostic import Fault, Place
 from plangate.formats.ohmylink import decisions
 from plangate.formats.ohmylink.tasks import Reader
 from plangate.plan.model import Plan
@@ -24,6 +25,7 @@ def load(files: Files, path: str) -> list[Plan]:
     record = decisions.read(files)
     faults = reader.faults()
     faults["invalid-file"] += record.unreadable
+    faults["host-incompatible"] += _passed_over(files, path)
     plan = Plan(
         kind="oh-my-link",
         path=path,
@@ -37,6 +39,18 @@ def load(files: Files, path: str) -> list[Plan]:
         runnable=True,
     )
     return [plan]
+
+
+def _passed_over(files: Files, path: str) -> list[Fault]:
+    return [
+        Fault(
+            f"{name} was not checked, and will not run",
+            "save it as plain .json",
+            Place(f"{path}/{name}"),
+        )
+        for name in files.names(path)
+        if name.endswith((".jsonc", ".json5"))
+    ]
 
 
 def _is_task(name: str) -> bool:

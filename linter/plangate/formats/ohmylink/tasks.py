@@ -23,6 +23,7 @@ _LAYOUTS = {
 _TEXTS = ("link_id", "id", "title", "description", "status", "risk", "kind", "verify")
 _LISTS = (*_KEYS.values(), "file_scope", "files_in_scope", "depends_on", "new_files")
 _USUAL = frozenset((*_TEXTS, *_LISTS)) - {"files_in_scope"}
+_MEANS_RISK = r"(?i)risk(?:[-_ ]?level)?"
 _MEANS_DEPENDS_ON = r"(?i)depend(?:s|enc(?:y|ies))?[-_ ]?(?:on)?|deps|blocked[-_ ]?by"
 
 
@@ -98,11 +99,11 @@ def _node(data: dict[str, Any], path: str, stem: str) -> Node:
         get(scope_key, ()),
         get("depends_on", ()),
         get("status", "pending"),
-        get("locked_decisions", ()),
-        get("new_files", ()),
-        get("risk", "").lower(),
-        get("kind", "").lower(),
-        get("verify", ""),
+        get("locked_decisions") or (),
+        get("new_files") or (),
+        (get("risk") or "").lower(),
+        (get("kind") or "").lower(),
+        get("verify") or "",
         seconds(data["estimate"]) if "estimate" in data else None,
     )
 
@@ -138,14 +139,11 @@ def _schema_fault(node: Node, data: dict[str, Any], problem: schema.Problem) -> 
 
 def _beyond_the_schema(node: Node, data: dict[str, Any]) -> Iterator[Fault]:
     """Fields that would otherwise be dropped without a word."""
-    if not node.depends_on:
-        for key in data:
-            if key != "depends_on" and data[key] and re.fullmatch(_MEANS_DEPENDS_ON, key):
-                place = Place(node.path, (key,), on_key=True)
-                rename = Fix("Rename to depends_on", [Edit("rename", place, "depends_on")])
-                message = f"{node.id}: {key} orders nothing, since only depends_on is read"
-                fix = None if "depends_on" in data else rename
-                yield Fault(message, "put these ids in depends_on", place, [node.id], fix=fix)
+    for key in sorted(data.keys() - _USUAL):
+        if data[key] and not node.depends_on and re.fullmatch(_MEANS_DEPENDS_ON, key):
+            yield _misspelt(node, data, key, "depends_on")
+        if text_of(data[key]).lower() == "high" != node.risk and re.fullmatch(_MEANS_RISK, key):
+            yield _misspelt(node, data, key, "risk")
     if "files_in_scope" in data and _lost(data["files_in_scope"], node):
         message = f"{node.id}: files_in_scope names paths that file_scope lacks"
         place = Place(node.path, ("files_in_scope",), on_key=True)
@@ -153,6 +151,13 @@ def _beyond_the_schema(node: Node, data: dict[str, Any]) -> Iterator[Fault]:
     if node.estimate is None and (text := text_of(data.get("estimate"))):
         message = f"{node.id}: estimate is {quote(text)}, which is not a duration"
         yield Fault(message, 'write "90s", "20m" or "1h30m"', node.at("estimate"), [node.id])
+
+
+def _misspelt(node: Node, data: dict[str, Any], key: str, meant: str) -> Fault:
+    place = Place(node.path, (key,), on_key=True)
+    fix = None if meant in data else Fix(f"Rename to {meant}", [Edit("rename", place, meant)])
+    message = f"{node.id}: {key} has no effect, since only {meant} is read"
+    return Fault(message, f"move its value to {meant}", place, [node.id], fix=fix)
 
 
 def _lost(paths: object, node: Node) -> bool:
