@@ -87,7 +87,7 @@ def verdicts(text: str) -> None:
     report.summary(lines)
     known = ["step-01 a.png"]
     cited = [*citations.in_report(lines, known), *citations.in_inventory(text, known)]
-    assert all(0 <= start < end <= len(text) for _, (start, end) in cited)
+    assert all(0 <= each.span[0] < each.span[1] <= len(text) for each in cited)
     issues.parse("issue.md", text)
     requirements.collect([("spec.md", text)])
 

@@ -248,8 +248,9 @@ def test_an_entry_past_a_limit_blocks(project, entry):
 
 
 def test_patterns_built_to_backtrack_are_decided(project):
-    project.touch("a" * 200)
-    project.write(".gitignore", "*a" * 30 + "*b\n")
+    project.touch("a" * 200, f"{'a' * 199}/c")
+    project.write(".gitignore", "".join("*a" * stars + "*b\n" for stars in range(30)))
+    project.task("c", file_scope=["**/c"])
     assert conflicts(project, "*a" * 60 + "*b", "a*" * 60 + "c") == []
 
 

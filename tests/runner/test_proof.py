@@ -103,7 +103,6 @@ def test_work_in_a_claimed_folder_of_ignored_files_counts(project, pattern):
     assert "RUN: PASS" in run(project).stdout
 
 
-@pytest.mark.xfail(reason="the ignore matcher lets `*` outrank a later `!*/`")
 def test_caches_are_no_proof_where_all_but_source_is_ignored(project):
     project.write(".gitignore", "*\n!*/\n!*.py\n")
     project.task("a", file_scope=["src/ (new)"])

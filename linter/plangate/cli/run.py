@@ -119,8 +119,6 @@ def _chosen(what: str | None, path: str | None) -> tuple[Project, list[Plan]]:
     if not wanted:
         raise discover.NoPlan(f"there are no {what} to run in {path or 'this project'}")
     if not any(plan.runnable for plan in wanted):
-        message = (
-            f"{wanted[0].label} is a {wanted[0].kind} plan: running it stays with its own tool"
-        )
+        message = f"{wanted[0].label} is not an Oh-My-Link plan: running it stays with its own tool"
         raise UserError(message, "`plangate check` and `plangate waves` do read it")
     return project, [plan for plan in wanted if plan.runnable]

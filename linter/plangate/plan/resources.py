@@ -19,11 +19,24 @@ _LOCKS = {
         "bun.lock",
         "bun.lockb",
     ),
-    "pyproject.toml": ("uv.lock", "poetry.lock"),
+    "pyproject.toml": ("uv.lock", "poetry.lock", "pdm.lock"),
+    "pipfile": ("Pipfile.lock",),
+    "gemfile": ("Gemfile.lock",),
+    "composer.json": ("composer.lock",),
+    "pubspec.yaml": ("pubspec.lock",),
+    "mix.exs": ("mix.lock",),
     "cargo.toml": ("Cargo.lock",),
     "go.mod": ("go.sum", "go.work.sum"),
 }
-_NO_WORKSPACES = ("poetry.lock", "go.sum")  # these serve only the manifest beside them
+# These serve only the manifest beside them.
+_NO_WORKSPACES = (
+    "poetry.lock",
+    "pdm.lock",
+    "Pipfile.lock",
+    "Gemfile.lock",
+    "composer.lock",
+    "go.sum",
+)
 _LOCK_NAMES = frozenset(fold(name) for names in _LOCKS.values() for name in names)
 _PACKAGE_FILES = (*_LOCKS, *_LOCK_NAMES)
 _MIGRATION = (

@@ -10,7 +10,6 @@ from plangate.project.files import Files
 
 # Never a project's own work, even where no ignore file says so.
 _ALWAYS = frozenset({".git", ".hg", ".svn", ".venv", "__pycache__", "node_modules"})
-_MAX_STARS = 6  # pathspec's regular expressions backtrack on more
 
 # True for a match, False for a `!` match, None for neither. A folder's path ends in a slash.
 Matcher = Callable[[str], bool | None]
@@ -20,13 +19,25 @@ def matcher(lines: Iterable[str]) -> Matcher:
     """Lines that git would reject match nothing."""
     from pathspec import GitIgnoreSpec
 
-    specs: list[Any] = []
-    for line in lines:
-        if len(re.findall(r"\*+", line)) <= _MAX_STARS:
+    def compiled(lines: list[str]) -> GitIgnoreSpec:
+        specs: list[Any] = []
+        for line in lines:
             with suppress(ValueError, re.error):
                 specs += GitIgnoreSpec.from_lines([line], backend="simple").patterns
-    spec = GitIgnoreSpec(specs, backend="simple")
-    return lambda path: spec.check_file(path).include
+        return GitIgnoreSpec(specs, backend="simple")
+
+    kept = list(filter(_is_tame, lines))
+    # pathspec lets `*` outrank a later `!*/` for "src/", so a folder is matched by its bare name.
+    files, folders = compiled(kept), compiled([line.rstrip().removesuffix("/") for line in kept])
+    return lambda path: (
+        (folders.check_file(path[:-1]) if path.endswith("/") else files.check_file(path)).include
+    )
+
+
+def _is_tame(line: str) -> bool:
+    """pathspec's regular expressions backtrack over each `**`, and each further `*` in a name."""
+    further = sum(len(re.findall(r"\*+", name)[1:]) for name in line.split("/"))
+    return further <= 2 and line.count("**") <= 3
 
 
 class Ignores:

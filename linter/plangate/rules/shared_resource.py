@@ -1,6 +1,6 @@
 """Concurrent tasks have separate files, but will still collide.
 
-- Their manifests share one lock file (npm, pnpm, Yarn, Bun, uv, Poetry, Cargo or Go).
+- Their manifests share one lock file (npm, pnpm, Yarn, Bun, uv, Poetry, Cargo, Go and others).
 - Each adds to one folder of sequentially numbered migrations. Timestamped ones do not collide.
 - Both touch a group of paths that `[resources]` in the configuration declares to be one thing.
 
