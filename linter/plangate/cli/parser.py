@@ -19,7 +19,9 @@ def run(arguments: list[str]) -> int:
     )
     app.callback(help=f"{plangate.__doc__}\n\nWith no command, runs `check`.")(_options)
     for name in arguments[:1] if arguments[0] in cli.COMMANDS else cli.COMMANDS:
-        app.command(name)(_declared(cli.function(name)))
+        command = cli.function(name)
+        summary = (command.__doc__ or "").partition("\n")[0]  # typer would cut it short
+        app.command(name, short_help=summary)(_declared(command))
     try:
         app(arguments, prog_name="plangate")
     except SystemExit as ended:

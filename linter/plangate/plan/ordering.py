@@ -4,6 +4,7 @@ This is job-shop scheduling with tasks of one step. A list schedule is improved 
 backwards and forwards, from several starting priorities.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from heapq import heappop, heappush
 from itertools import groupby
@@ -105,14 +106,19 @@ def _schedule(
     ready = sorted((priority[v], v) for v, number in enumerate(waiting) if not number)
     earliest = [0] * len(needs)
     waves: list[int] = []
+    filled: Counter[int] = Counter()
     while ready:
         vertex = heappop(ready)[1]
-        number = earliest[vertex]
+        # Tasks that are all each other's rivals skip the first waves, which they have filled.
+        clique = rivals[vertex] | 1 << vertex if rivals[vertex] else 0
+        number = max(earliest[vertex], filled[clique])
         while number < len(waves) and waves[number] & rivals[vertex]:
             number += 1
         if number == len(waves):
             waves.append(0)
         waves[number] |= 1 << vertex
+        if clique and earliest[vertex] <= filled[clique]:
+            filled[clique] = number + 1
         for later in feeds[vertex]:
             earliest[later] = max(earliest[later], number + 1)
             waiting[later] -= 1

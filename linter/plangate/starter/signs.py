@@ -28,8 +28,8 @@ _DEPENDENCIES = {
         axum actix-web rocket warp rails sinatra grape laravel/framework symfony/framework-bundle
         phoenix spring-boot-starter-web spring-boot-starter-webflux ktor-server-core vapor
         microsoft.net.sdk.web""",
-    "web": """react-dom next vue nuxt svelte @sveltejs/kit @angular/core astro solid-js preact
-        gatsby @remix-run/react ember-source streamlit leptos yew""",
+    "web": """react react-dom next vue nuxt svelte @sveltejs/kit @angular/core astro solid-js
+        preact gatsby @remix-run/react ember-source streamlit leptos yew""",
     "ios": "react-native expo",
     "cli": "commander yargs @oclif/core typer cobra clap thor picocli swift-argument-parser",
 }
@@ -49,9 +49,10 @@ def of_path(path: str, files: Files) -> Iterator[tuple[str, str]]:
 
 def of_package(package: Package) -> Iterator[tuple[str, str]]:
     kinds = {name: _KIND_OF[name] for name in package.dependencies if name in _KIND_OF}
+    # A library of components is not a site, and nor is React in a native app or a terminal.
+    no_site = package.is_library or "ios" in kinds.values() or "ink" in package.dependencies
     for name, kind in kinds.items():
-        # A library of components is not a site, and nor is a native app that can render to one.
-        if kind != "web" or not (package.is_library or "ios" in kinds.values()):
+        if kind != "web" or not no_site:
             yield kind, f"{name} in {package.path}"
     # A server often has a launcher.
     if package.programs and "api" not in kinds.values():
