@@ -23,6 +23,7 @@ from tests.support import ROOT, TASKS, Workspace
 
 SIZES = (20, 1000, 10_000)
 PLANGATE = str(Path(sys.executable).with_name("plangate"))
+FAULTS = {"cycle": "depends_on", "bad-field": "title"}  # each needs a library to explain it
 BARE_READ = f"""
 import json, os
 for name in os.listdir("{TASKS}"):
@@ -78,6 +79,11 @@ class Bench:
             plans.oh_my_link(project, plans.generate(20, "typical", self.seed))
             project.task("stray", file_scope=["auth/index.ts"])  # makes the whole tree a suspect
             return project.touch(*(f"lib/a{n // 2000}/b{n // 20}/f{n}.ts" for n in range(size)))
+        if kind in FAULTS:
+            plans.oh_my_link(project, plans.generate(size, "typical", self.seed))
+            for name, other in ("ab", "ba"):
+                project.task(name, **{FAULTS[kind]: [other]})
+            return None
         tasks = plans.generate(size, kind if kind in plans.SHAPES else "typical", self.seed)
         if kind in plans.SHAPES:
             return plans.oh_my_link(project, tasks, tree=kind != "missing")
@@ -147,6 +153,8 @@ def interfaces(bench: Bench) -> None:
         return {
             "check, READY": Case(ready, [PLANGATE]),
             "check, BLOCKED": Case(blocked, [PLANGATE], 1),
+            "check, a bad field": Case(bench.project("bad-field", size), [PLANGATE], 1),
+            "check, a cycle": Case(bench.project("cycle", size), [PLANGATE], 1),
             "JSON, BLOCKED": Case(blocked, [PLANGATE, "--format", "json"], 1),
             "SARIF, BLOCKED": Case(blocked, [PLANGATE, "--format", "sarif"], 1),
             "waves": Case(ready, [PLANGATE, "waves"]),

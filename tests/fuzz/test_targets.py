@@ -16,7 +16,7 @@ PIECES = [
     "null",
     "1e999",
 ]
-FOUND = []
+FOUND = [(targets.manifests, "role: &a x\nmember: &a y\n")]
 
 
 def mutated(text: str, random: Random) -> str:
@@ -34,6 +34,7 @@ def test_mutated_input_keeps_every_promise(target):
         target(mutated(random.choice(targets.TARGETS[target]), random))
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(("target", "text"), FOUND)
 def test_what_fuzzing_found_stays_mended(target, text):
     target(text)

@@ -24,8 +24,10 @@ def parse(text: str) -> tuple[Any, Members]:
     """Numbers keep their spelling, and dates stay text."""
     if len(text) > MAX_CHARACTERS:
         raise Unreadable(f"has more than {MAX_CHARACTERS:,} characters of YAML", "shorten it")
+    yaml = YAML(typ="safe", pure=True)
+    yaml.composer.warn_double_anchors = False  # it is valid YAML, and the warning prints raw text
     try:
-        documents = list(YAML(typ="safe", pure=True).compose_all(text))
+        documents = list(yaml.compose_all(text))
     except YAMLError as error:
         raise _explain(error, text) from None
     except RecursionError:
