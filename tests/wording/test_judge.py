@@ -267,4 +267,4 @@ def test_a_sound_criterion_loads_no_parser():
         "print(*sorted(name.rpartition('.')[2] for name in sys.modules if '.wording.' in name))"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert loaded.split() == ["judgement", "sieve", "soft", "weights"]
+    assert loaded.split() == ["judgement", "sieve", "soft"]

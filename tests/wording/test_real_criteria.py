@@ -29,8 +29,8 @@ def test_the_blocking_tier_on_held_out_repositories():
 
 def test_both_tiers_on_held_out_repositories():
     score = held_out_score(warnings=True)
-    assert score.f1 >= 0.67
-    assert score.random_alarms <= 5
+    assert score.f1 >= 0.66
+    assert score.random_alarms <= 4
 
 
 def test_no_real_task_is_blocked():

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 
-from plangate.rules.wording import sieve, weights
+from plangate.rules.wording import sieve
 from plangate.rules.wording.judgement import PLACEHOLDER, Judgement
 
 __all__ = ["Judgement", "judge"]
@@ -19,11 +19,7 @@ def judge(text: str) -> Judgement | None:
         return Judgement(True, text.index(mark), len(text.rstrip()), *PLACEHOLDER)
     if sieve.may_be_foreign(text, words) and (found := _load("foreign")(text)):
         return found
-    if sieve.may_be_soft(words) and (found := _load("english")(text)):
-        return found
-    if sieve.is_short_prose(text, words) and weights.may_be_vague(words):
-        return _load("fitted")(text)
-    return None
+    return _load("english")(text) if sieve.may_be_soft(words) else None
 
 
 @cache

@@ -24,9 +24,9 @@ _DETAIL_WORDS = 6
 _GRAMMAR = plain.AUXILIARIES.union(
     plain.DEGREES, plain.DETERMINERS, plain.PREPOSITIONS, plain.JOINERS, [BREAK]
 )
-EMPTY = _GRAMMAR.union(plain.BROAD, plain.LIGHT_VERBS, soft.SOFT)
+_EMPTY = _GRAMMAR.union(plain.BROAD, plain.LIGHT_VERBS, soft.SOFT)
 _NO_ACTION = _GRAMMAR | plain.BEHAVES
-_EMPTY_TAIL = EMPTY | plain.SETTINGS
+_EMPTY_TAIL = _EMPTY | plain.SETTINGS
 # "For all commands" widens a claim, where "for empty files" narrows it.
 _EVERYWHERE = soft.words("across all every")
 _RESULTS = plain.RESULTS | {COMMAND}
@@ -56,14 +56,14 @@ def around_noun(before: list[str], after: list[str]) -> int:
     if grade == DETAIL and before:
         return CASE
     # In "shows an appropriate message" the verb has no object of its own to check.
-    hollow = len(before) <= 2 and EMPTY.issuperset(after) and grade == RESULT
+    hollow = len(before) <= 2 and _EMPTY.issuperset(after) and grade == RESULT
     return DETAIL if hollow and _DEFINITE.isdisjoint(before) else grade
 
 
 def _of_subject(words: list[str]) -> int:
     if not _RESULTS.isdisjoint(words):
         return RESULT
-    content = [word for word in words if word not in EMPTY]
+    content = [word for word in words if word not in _EMPTY]
     if not _DEFINITE.isdisjoint(content):
         return DETAIL if set(content) == {NAME} else CONDITION
     return _of_phrase(words, size=sum(1 + ("-" in word) for word in content))
@@ -110,7 +110,7 @@ def _has_verb(words: list[str]) -> bool:
     """Spot an unlisted verb by its object ("clicking the row") or its ending ("sorts rows")."""
     return any(
         word not in _NO_ACTION
-        and (after in plain.DETERMINERS or (_is_inflected(word) and after not in EMPTY))
+        and (after in plain.DETERMINERS or (_is_inflected(word) and after not in _EMPTY))
         for word, after in pairwise(words)
     )
 

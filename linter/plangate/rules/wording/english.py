@@ -20,7 +20,7 @@ def judge(text: str) -> Judgement | None:
     if words and words[0] in soft.PLACEHOLDERS and _is_placeholder(words):
         return Judgement(True, *sentence.span(0, 1), *faults.PLACEHOLDER)
     found = [fault for claim in claims.find(words) if (fault := _weigh(claim, sentence))]
-    if not found or is_foreign(words):
+    if not found or _is_foreign(words):
         return None
     return max(found, key=lambda fault: fault.blocks)
 
@@ -34,21 +34,17 @@ def _is_placeholder(words: list[str]) -> bool:
 
 
 def _weigh(claim: Claim, sentence: Sentence) -> Judgement | None:
-    grade = remains(claim, sentence.words)
-    if grade > claim.kind.warns_up_to:
+    remains = _remains(claim, sentence.words)
+    if remains > claim.kind.warns_up_to:
         return None
-    return point_at(claim, sentence, blocks=grade <= claim.kind.blocks_up_to)
-
-
-def point_at(claim: Claim, sentence: Sentence, *, blocks: bool) -> Judgement:
-    """Report a claim, less its opening "is" or "feels"."""
     first = claim.start
     while first < claim.end - 1 and sentence.words[first] in _LINKS:
         first += 1
+    blocks = remains <= claim.kind.blocks_up_to
     return Judgement(blocks, *sentence.span(first, claim.end), *claim.kind.fault)
 
 
-def remains(claim: Claim, words: list[str]) -> int:
+def _remains(claim: Claim, words: list[str]) -> int:
     """Grade what the criterion says without the claim."""
     subject = list(dropwhile(plain.REQUESTS.__contains__, words[: claim.start]))
     tail = words[claim.end :]
@@ -57,7 +53,7 @@ def remains(claim: Claim, words: list[str]) -> int:
     return context.around_predicate(subject, tail)
 
 
-def is_foreign(words: list[str]) -> bool:
+def _is_foreign(words: list[str]) -> bool:
     """Other languages share words such as "robust" and "responsive" with English."""
     foreign = sum(word in plain.FOREIGN or not word.isascii() for word in words)
     return foreign > sum(word in _ENGLISH for word in words)

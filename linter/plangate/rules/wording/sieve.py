@@ -1,19 +1,15 @@
 """Clear most criteria with one pass over their bytes, before any parsing or further import."""
 
-import re
-
 from plangate.rules.wording import soft
 
 # Past these lengths a criterion has too much else in it for the next class of words to matter.
 LONGEST = 400  # characters
 _SHORT_FOREIGN = 90  # characters
 _LONG = 18  # words
-_PROSE = 14  # words
 _SHORT = 12  # words
 _VERY_SHORT = 6  # words
 
 _LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in bytes(range(256)).lower())
-_CODE = re.compile("[`_=({<]")
 _EVERYDAY = soft.words("without should does it is the and up production nothing with")
 
 
@@ -61,11 +57,6 @@ def may_be_soft(words: list[bytes]) -> bool:
     if len(words) > _VERY_SHORT:
         return not _IN_SHORT.isdisjoint(words)
     return not _IN_VERY_SHORT.isdisjoint(words) or b"-".join(words) in _PLACEHOLDERS
-
-
-def is_short_prose(text: str, words: list[bytes]) -> bool:
-    """Tell whether a criterion is of the kind that the weights were fitted on."""
-    return 1 < len(words) <= _PROSE and not _CODE.search(text)
 
 
 def may_be_foreign(text: str, words: list[bytes]) -> bool:
