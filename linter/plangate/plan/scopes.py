@@ -71,9 +71,11 @@ class Scopes:
             self._claim(node, "scope", node.scope)
             if node.new_files:
                 self._claim(node, "new_files", node.new_files)
-        for key in self.parents & self.areas.keys():
-            if self.areas[key].kind == "file":
-                self.areas[key].kind = "folder"
+        # An entry with another below it is a folder. Where all exist, the tree has said so already.
+        if not all(area.exists for area in self.areas.values()):
+            for key in self.parents & self.areas.keys():
+                if self.areas[key].kind == "file":
+                    self.areas[key].kind = "folder"
 
     @cached_property
     def parents(self) -> set[str]:
