@@ -35,11 +35,11 @@ _LONG_LIVED = ("run", "handoff", "lsp")
 
 
 def console() -> NoReturn:
-    if not set(sys.argv[1:2]).intersection(_LONG_LIVED):
-        gc.disable()  # a check frees almost nothing, and collecting would take a third of its time
-    status = main(sys.argv[1:])
-    gc.freeze()
-    sys.exit(status)
+    if set(sys.argv[1:2]).intersection(_LONG_LIVED):
+        sys.exit(main(sys.argv[1:]))
+    # A check frees almost nothing and flushes what it writes, so tidying up is only lost time.
+    gc.disable()
+    os._exit(main(sys.argv[1:]))
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -14,6 +14,7 @@ Kind = Literal["file", "folder", "link", "missing"]
 
 class Folder:
     def __init__(self, path: str, entries: dict[str, Kind]) -> None:
+        self.path = path
         self.prefix = path + "/" if path else ""
         self.entries = entries
 
@@ -33,6 +34,8 @@ class Tree:
         parent, _, name = path.rpartition("/")
         folder = self._folders.get(parent) or self.folder(parent)
         kind = folder.entries.get(name)
+        if kind == "file" and folder.path == parent:
+            return path, kind
         if kind is None:
             name = folder.folded.get(fold(name), name)
             kind = folder.entries.get(name, "missing" if path else "folder")

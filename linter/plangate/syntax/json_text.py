@@ -10,6 +10,7 @@ from plangate.diagnostic import Route, Unreadable
 from plangate.syntax.text import quote
 from plangate.syntax.values import MAX_DEPTH, Member, Members, number, too_deep
 
+_BLANKS = " \t\r\n"
 _NESTS = (dict, list)
 _TOKEN = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[\[\]{}]|[^\s\[\]{},:"]++'
 
@@ -43,7 +44,10 @@ def parse(text: str) -> tuple[Any, list[Unreadable]]:
 
 def _decode(decoder: json.JSONDecoder, text: str) -> Any:
     try:
-        value = decoder.decode(text)
+        # Not `decode`, which spends a fifth of its time on the blanks at either end.
+        value, end = decoder.raw_decode(text, len(text) - len(text.lstrip(_BLANKS)))
+        if rest := text[end:].lstrip(_BLANKS):
+            raise json.JSONDecodeError("More text after the end", text, len(text) - len(rest))
     except json.JSONDecodeError as error:
         raise _explain(error) from None
     except RecursionError:
