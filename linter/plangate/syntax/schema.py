@@ -43,8 +43,9 @@ def _compiled(name: str) -> Callable[[object], object]:
 
     # The same test for blank text, at a third of the cost of a regular expression.
     schema = json.loads(source(name).replace(r'"pattern": "\\S"', '"format": "filled"'))
+    formats: dict[str, Any] = {"filled": str.strip}
     validate: Callable[[object], object] = fastjsonschema.compile(
-        schema, formats={"filled": str.strip}, use_default=False, detailed_exceptions=False
+        schema, formats=formats, use_default=False, detailed_exceptions=False
     )
     return validate
 
