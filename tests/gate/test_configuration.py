@@ -24,6 +24,7 @@ def waive(rule: str, **fields: object) -> str:
         (waive("large-scope") + waive("dependency-cycle"), "5:8", "cannot be waived"),
         (waive("vague"), "2:8", "did you mean vague-criterion?"),
         ("[rules]\nlarge-scope = off\n", "2:15", "not valid TOML"),
+        ("# note\n" * 100_000, "1:1", "more than 500,000 characters"),
         ("a = " + "[" * 5000, "1:1", "nested"),
     ],
     ids=lambda value: value[:30],

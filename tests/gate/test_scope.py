@@ -254,6 +254,12 @@ def test_patterns_built_to_backtrack_are_decided(project):
     assert conflicts(project, "*a" * 60 + "*b", "a*" * 60 + "c") == []
 
 
+def test_braces_that_add_up_are_refused(project):
+    project.task("a", file_scope=[f"d{number}/" + "{a,b}" * 8 for number in range(200)])
+    with pytest.raises(UserError, match="braces expand"):
+        project.check()
+
+
 def test_too_many_overlapping_patterns_are_refused(project):
     project.task("a", file_scope=[f"**/m{number}/**" for number in range(2000)])
     with pytest.raises(UserError, match="too many different patterns"):

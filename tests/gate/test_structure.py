@@ -92,6 +92,11 @@ def test_what_is_not_a_file_is_one_finding(project, make):
     assert project.rules() == ["invalid-file"]
 
 
+def test_endless_repeats_of_a_key_are_cut_short(project):
+    project.write(f"{TASKS}/a.json", SOUND.replace("{", "{" + '"x": 1, ' * 5000))
+    assert project.rules() == ["invalid-file"] * 100
+
+
 def test_a_half_written_file_in_a_chain_causes_nothing_else(project):
     project.task("a", file_scope=["x.py (new)"], kind="spike")
     project.write(f"{TASKS}/b.json", '{"link_id": "b", "depends_on": ["a"')

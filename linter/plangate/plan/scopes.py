@@ -16,7 +16,7 @@ from plangate.project.project import Project
 from plangate.project.tree import Kind
 from plangate.syntax.text import fold, quote
 
-MAX_AREAS = 500_000
+MAX_EXPANDED = 50_000
 Claim = tuple[Node, str, int]  # a node, `scope` or `new_files`, and a position in that list
 
 
@@ -66,6 +66,7 @@ class Scopes:
         self._find = project.tree.find
         self.areas: dict[str, Area] = {}  # by folded path
         self.aliases: set[str] = set()  # the keys that lead elsewhere through a link
+        self._expanded = 0
         self._refused: list[tuple[Claim, Refused]] = []
         for node in nodes:
             self._claim(node, "scope", node.scope)
@@ -165,8 +166,9 @@ class Scopes:
             shape = "glob" if is_wild(path) else "folder" if path.endswith("/") else ""
             path = path.removesuffix("/") if shape == "folder" else path + "**" * path.endswith("/")
             self._add(path, fold(path), shape, claim, new or entry.new)
-        if len(self.areas) > MAX_AREAS:
-            message = f"the plan's scopes expand to more than {MAX_AREAS:,} paths"
+        self._expanded += len(entry.paths[1:])
+        if self._expanded > MAX_EXPANDED:
+            message = f"the plan's braces expand to more than {MAX_EXPANDED:,} further paths"
             raise UserError(message, "claim folders in place of their files")
 
     def _add(

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from plangate.diagnostic import Route, Unreadable
@@ -11,6 +11,7 @@ from plangate.syntax.text import quote
 from plangate.syntax.values import MAX_DEPTH, Member, Members, number, too_deep
 
 _BLANKS = " \t\r\n"
+_MAX_REPEATS = 100  # reported for one file
 _NESTS = (dict, list)
 _TOKEN = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[\[\]{}]|[^\s\[\]{},:"]++'
 
@@ -39,7 +40,7 @@ def parse(text: str) -> tuple[Any, list[Unreadable]]:
     try:
         return _decode(_STRICT, text), []
     except _RepeatedKey:
-        return _decode(_LENIENT, text), list(_repeated_keys(text))
+        return _decode(_LENIENT, text), list(islice(_repeated_keys(text), _MAX_REPEATS))
 
 
 def _decode(decoder: json.JSONDecoder, text: str) -> Any:

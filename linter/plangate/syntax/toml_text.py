@@ -7,10 +7,13 @@ from typing import Any
 from plangate.diagnostic import Route, Unreadable
 from plangate.syntax.values import Member, Members, too_deep
 
+MAX_CHARACTERS = 500_000
 _LINE = r"""(?m)^[ \t]*(?:(\[\[?)([^\[\]\n]+)\]+|["']?([\w-]+)["']?[ \t]*=[ \t]*([^\r\n]*))"""
 
 
 def parse(text: str) -> dict[str, Any]:
+    if len(text) > MAX_CHARACTERS:
+        raise Unreadable(f"has more than {MAX_CHARACTERS:,} characters", "shorten it")
     try:
         return tomllib.loads(text)
     except RecursionError:

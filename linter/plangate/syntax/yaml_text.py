@@ -24,6 +24,8 @@ def parse(text: str) -> tuple[Any, Members]:
     """Numbers keep their spelling, and dates stay text."""
     if len(text) > MAX_CHARACTERS:
         raise Unreadable(f"has more than {MAX_CHARACTERS:,} characters of YAML", "shorten it")
+    if re.search(rf"(?:[\[{{]\s*+){{{MAX_DEPTH + 1}}}", text):  # ruamel's scanner would crawl
+        raise too_deep()
     yaml = YAML(typ="safe", pure=True)
     yaml.composer.warn_double_anchors = False  # it is valid YAML, and the warning prints raw text
     try:
