@@ -20,7 +20,9 @@ def end(mark: str, sessions: Collection[int], grace: float, hurry: Callable[[], 
     """
     alive = _find(mark, sessions, ())
     found = len(alive)
-    _send(alive, signal.SIGTERM, signal.SIGCONT)  # a stopped process would not see the TERM
+    # Parents first, or a script whose children end may finish without running its own clean-up.
+    in_order = sorted(alive, key=lambda process: (process.pid not in sessions, process.pid))
+    _send(in_order, signal.SIGTERM, signal.SIGCONT)  # a stopped process would not see the TERM
     deadline = time.monotonic() + grace
     while alive and time.monotonic() < deadline + _PATIENCE:
         if hurry() or time.monotonic() >= deadline:

@@ -87,12 +87,3 @@ def is_rule(row: list[str]) -> bool:
 def plain(text: str) -> str:
     """Without emphasis and code marks."""
     return text.replace("*", "").replace("`", "").strip(" \t_")
-
-
-def front_matter(text: str) -> Span | None:
-    """The YAML between the opening `---` lines."""
-    opening = re.match(r"\s*---[ \t]*(?:\r\n?|\n)", text)
-    if opening is None:
-        return None
-    closing = re.compile(r"(?<=[\r\n])---[ \t]*(?![^\r\n])").search(text, opening.end())
-    return closing and (opening.end(), closing.start())
