@@ -1,6 +1,6 @@
 """Finds plans, runs the rules over them and gives the verdict. Every interface comes here."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import get_args
 
 from plangate.diagnostic import Fault, UserError
@@ -20,10 +20,9 @@ def check(
     *,
     stage: Stage = "gate",
     strict: bool = False,
-    unsaved: Mapping[str, str] | None = None,
 ) -> Report:
-    """Raises `discover.NoPlan` where there is none. `unsaved` has texts by absolute path."""
-    project, plans, whole = discover.plans(path, unsaved or {})
+    """Raises `discover.NoPlan` where there is none."""
+    project, plans, whole = discover.plans(path, {})
     return check_plans(project, plans, stage=stage, strict=strict, whole=whole)
 
 

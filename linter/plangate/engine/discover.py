@@ -28,7 +28,7 @@ class Found(NamedTuple):
 
 
 def plans(path: str | None, unsaved: Mapping[str, str]) -> Found:
-    """With no path, all the plans of the nearest project."""
+    """With no path, all the plans of the nearest project. `unsaved` is by absolute path."""
     start = os.path.abspath(path or ".")
     if path and not os.path.lexists(start) and path not in unsaved:
         raise NoPlan(f"{path} does not exist", "name a project, or anything inside a plan")

@@ -95,7 +95,7 @@ class Finding:
             "location": self.location._asdict(),
             "related": [{**at._asdict(), "message": note} for at, note in self.related()],
             "fixable": self.fixable,
-        }
+        } | ({"reason": self.waiver} if self.waiver else {})
 
 
 class PlanReport:
@@ -158,7 +158,7 @@ class Report:
             "verdict": self.verdict,
             "plans": [plan.to_dict() for plan in self.plans],
             "findings": [finding.to_dict() for finding in self.findings],
-            "waived": [{**each.to_dict(), "reason": each.waiver} for each in self.waived],
+            "waived": [finding.to_dict() for finding in self.waived],
         }
 
 

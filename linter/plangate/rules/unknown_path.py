@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from plangate.diagnostic import Fault, Fix
 from plangate.plan.context import Context
 from plangate.plan.scopes import Area, owners, place
-from plangate.syntax.text import fold, join
+from plangate.syntax.text import composed, fold, join
 
 _MARK = 'list it in new_files or add " (new)"'
 _IF_NEW = f"if the task creates it, {_MARK}"
@@ -36,10 +36,7 @@ def _fault(area: Area, what: str, help: str, routine: bool = False) -> Fault:
 
 def _by_case(area: Area) -> bool:
     """Not by a link, and not by how accents are stored."""
-    from unicodedata import normalize
-
-    composed = {normalize("NFC", path) for path in (area.real, area.path)}
-    return fold(area.real) == fold(area.path) and len(composed) == 2
+    return fold(area.real) == fold(area.path) and composed(area.real) != composed(area.path)
 
 
 def _miscased(area: Area) -> Fault:

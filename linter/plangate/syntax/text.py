@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-_DIGITS = re.compile(r"[0-9]+")
+_DIGITS = re.compile(r"([0-9]+)")
 
 
 def printable(text: str) -> str:
@@ -29,18 +29,25 @@ def join(names: Sequence[str], limit: int = 8, word: str = "and") -> str:
     return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else "".join(names)
 
 
-def in_natural_order(names: Iterable[str]) -> list[str]:
-    """task-2 before task-10. All names are padded in one pass, which is far quicker."""
-    names = list(names)
-    parts = re.split(r"([0-9]+)", "\0".join(names))
+def natural(text: str) -> str:
+    """A sort key that puts task-2 before task-10."""
+    parts = _DIGITS.split(text)
     parts[1::2] = [number.zfill(20) for number in parts[1::2]]
-    keys = "".join(parts).split("\0")
+    return "".join(parts)
+
+
+def in_natural_order(names: Iterable[str]) -> list[str]:
+    """All the keys are made in one pass, which is far quicker for a long list."""
+    names = list(names)
+    keys = natural("\0".join(names)).split("\0")
     return [names[position] for position in sorted(range(len(names)), key=keys.__getitem__)]
 
 
-def natural(text: str) -> str:
-    """A sort key that puts task-2 before task-10."""
-    return _DIGITS.sub(lambda number: number[0].zfill(20), text)
+def composed(text: str) -> str:
+    """The same for any Unicode normal form: macOS may store a name's accents decomposed."""
+    from unicodedata import normalize
+
+    return normalize("NFC", text)
 
 
 def fold(text: str) -> str:

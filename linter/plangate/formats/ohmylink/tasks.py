@@ -11,7 +11,7 @@ from plangate.plan.model import Layout, Node
 from plangate.project.files import Files
 from plangate.syntax import json_text, schema
 from plangate.syntax.duration import seconds
-from plangate.syntax.text import fold, quote
+from plangate.syntax.text import composed, fold, quote
 from plangate.syntax.values import text_of, texts_of
 
 _KEYS = {"criteria": "acceptance_criteria", "decisions": "locked_decisions"}
@@ -71,18 +71,11 @@ class Reader:
         """A copied file whose id was not changed is one fault: the duplicate."""
         uses = Counter(fold(node.id) for node in self.nodes) if self._misnamed else {}
         for node, stem in self._misnamed:
-            if uses[fold(node.id)] == 1 and _composed(stem) != _composed(node.id):
+            if uses[fold(node.id)] == 1 and composed(stem) != composed(node.id):
                 key = node.layout.word("id")
                 message = f"{node.id}: {key} differs from the file name, {stem}.json"
                 help = f"rename the file to {node.id}.json, or set {key} to {quote(stem)}"
                 yield Fault(message, help, node.at("id"), [node.id])
-
-
-def _composed(name: str) -> str:
-    """macOS may store a file name's accents decomposed."""
-    from unicodedata import normalize
-
-    return normalize("NFC", name)
 
 
 def _node(data: dict[str, Any], path: str, stem: str) -> Node:

@@ -25,7 +25,7 @@ def render(audit: Audit) -> str:
             "consistency": list(map(_comparison, audit.comparisons)),
             "not_checked": words.not_checked(audit),
             "findings": [finding.to_dict() for finding in report.findings],
-            "waived": [{**each.to_dict(), "reason": each.waiver} for each in report.waived],
+            "waived": [finding.to_dict() for finding in report.waived],
         }
     )
 
