@@ -2,18 +2,18 @@
 
 import pytest
 
-from plangate.plan import mentions
-from plangate.plan.intent import intent
+from plangate.prose import paths
+from plangate.prose.intent import intent
 from tests.support import FIXTURES
 
 
 def named(text: str) -> list[str]:
-    return [text[start:end] for start, end in mentions.names(text)]
+    return [text[start:end] for start, end in paths.names(text)]
 
 
 def judged(text: str, name: str = "src/a.py") -> str:
     start = text.rindex(name)
-    assert (start, start + len(name)) in mentions.names(text)
+    assert (start, start + len(name)) in paths.names(text)
     return intent(text, start, start + len(name))
 
 

@@ -6,8 +6,8 @@ import os
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from plangate.core.model import Stage
     from plangate.engine.report import Report
-    from plangate.plan.model import Stage
 
 __version__ = "0.1.0"
 __all__ = ["UserError", "check"]

@@ -2,7 +2,7 @@
 
 import json
 
-from plangate.engine import audit
+from plangate.validation import audit
 
 WEB = "e2e-evidence/web"
 SHOT = "step-01-cart.txt"

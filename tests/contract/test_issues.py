@@ -1,7 +1,7 @@
 import pytest
 
-from plangate.evidence.bundle_demand import DEMAND
-from plangate.evidence.issue_fields import REQUIRED, read
+from plangate.validation.evidence.bundle_demand import DEMAND
+from plangate.validation.evidence.issue_fields import REQUIRED, read
 from tests.contract.support import FIELDS, SHOT, WEB, deliver, findings, issue, judge, messages
 
 PATH = f"{WEB}/issues/BUG-1.md"

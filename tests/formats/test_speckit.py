@@ -143,8 +143,8 @@ def test_features_may_lie_under_specify(project):
 
 def test_a_node_that_is_read_late_can_be_changed(project):
     (node,) = check(project, "T001 Edit a/b.py").plans[0].plan.nodes
-    assert node._replace(status="done").scope == ["a/b.py"]
-    assert node._replace(scope=["c.py"]).scope == ["c.py"]
+    assert node.replace(status="done").scope == ["a/b.py"]
+    assert node.replace(scope=["c.py"]).scope == ["c.py"]
 
 
 def test_done_tasks_keep_the_others_apart(project):
@@ -305,4 +305,4 @@ def test_wide_steps_in_a_row_keep_their_order_with_few_edges(project):
 
 def test_running_stays_with_spec_kit(project):
     project.copy(FIXTURES / "speckit/ready")
-    assert not project.check().plans[0].plan.runnable
+    assert not project.check().plans[0].plan.format.can_run

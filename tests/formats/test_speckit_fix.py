@@ -10,7 +10,7 @@ from plangate.engine import fix
 PLAN = "specs/001-demo/tasks.md"
 
 
-def mend(project, stage="gate") -> fix.Mended:
+def mend(project, stage="gate") -> fix.FixResult:
     mended = fix.mend(project.check(stage=stage))
     fix.write(mended)
     return mended

@@ -7,16 +7,17 @@ from operator import getitem
 from pathlib import Path
 
 from plangate import engine, formats
+from plangate.core import entries
+from plangate.core.globs import Patterns
 from plangate.diagnostic import Edit, Place, Unreadable
 from plangate.engine import fix
-from plangate.evidence import citations, issues, report, requirements
 from plangate.output import json as json_report
-from plangate.plan import entries, intent, mentions
-from plangate.plan.patterns import Patterns
 from plangate.project.project import Project
-from plangate.rules.wording import judge
+from plangate.prose import intent, paths
+from plangate.prose.criteria import judge
 from plangate.syntax import json_text
 from plangate.syntax.document import Document
+from plangate.validation.evidence import citations, issues, report, requirements
 from tests.support import FIXTURES, TASKS, task
 
 NOWHERE = "/no/such/project"  # every file is given as unsaved text
@@ -74,7 +75,7 @@ def markdown(text: str) -> None:
     _check({"specs/001-a/tasks.md": text})
     other = "---\nwave: 1\ndepends_on: []\nfiles_modified: [src/a.ts]\n---\n"
     _check({f"{GSD}/01-01-PLAN.md": other, f"{GSD}/01-02-PLAN.md": text})
-    for start, end in mentions.names(text)[:20]:
+    for start, end in paths.names(text)[:20]:
         intent.intent(text, start, end)
     for line in text.split("\n")[:10]:
         if judgement := judge(line):

@@ -8,8 +8,7 @@ from random import Random
 import networkx as nx
 import pytest
 
-from plangate.plan.patterns import Patterns
-from plangate.plan.segments import Shortlist, matches, meet
+from plangate.core.globs import Patterns, Shortlist, matches, meet
 
 NAMES = ["".join(letters) for size in (1, 2, 3, 4) for letters in product("ab", repeat=size)]
 SHORT = [name for name in NAMES if len(name) < 3]

@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from plangate.engine import audit as engine
+from plangate.validation import audit as engine
 
 VALIDATOR = Path(__file__).with_name("validator.py")
 JOURNEYS = [{"name": "List users", "acceptance_criteria": ["GET /users returns 200"]}]

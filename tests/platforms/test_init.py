@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from plangate import starter
 from plangate.project.project import Project
+from plangate.validation import init as starter
 
 
 def package(*dependencies, **fields):

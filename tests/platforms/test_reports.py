@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from plangate.evidence import citations, report
+from plangate.validation.evidence import citations, report
 
 
 def verdict(text: str) -> str:

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from plangate import journal
-from plangate.formats.ohmylink.status import mirror
+from plangate.formats.ohmylink.status import write_status
 from tests.benchmarks.runner_soak import soak
 from tests.runner.support import (
     WORK,
@@ -138,7 +138,7 @@ def test_a_lock_that_a_killed_runner_held_is_not_waited_for(project, monkeypatch
     subprocess.run([sys.executable, "-c", script], check=True)
     assert os.path.isdir(f"{file}.mutex")
     monkeypatch.setattr(time, "sleep", lambda _: os.path.isdir(f"{file}.mutex") and pytest.fail())
-    assert mirror(str(project.root), project.check().plans[0].plan.nodes[0], "done")
+    assert write_status(str(project.root), project.check().plans[0].plan.nodes[0], "done")
 
 
 def test_a_torn_journal_still_opens(finished):

@@ -4,8 +4,8 @@ from threading import Event, Lock
 
 import pytest
 
-from plangate.plan.graph import Graph, bits
-from plangate.plan.model import Layout, Node
+from plangate.core.graph import Graph, bits
+from plangate.core.model import Node, SourceMap
 from plangate.runner.halt import Halt
 from plangate.runner.scheduler import Outcome, Scheduler
 from tests.runner.support import WORK, configure, run, trace, until
@@ -15,7 +15,7 @@ DONE = Outcome("done", True)
 
 def graph_of(needs):
     nodes = enumerate(needs)
-    return Graph([Node(str(v), "", Layout({}), depends_on=list(map(str, n))) for v, n in nodes])
+    return Graph([Node(str(v), "", SourceMap({}), depends_on=list(map(str, n))) for v, n in nodes])
 
 
 def scheduler(needs, schedule="eager", costs=None, halt=None):

@@ -13,7 +13,7 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from plangate.rules.wording import judge
+from plangate.prose.criteria import judge
 
 # The second and fourth of every five repositories, ranked by their count of vague rows and then by
 # name. Never read these repositories' rows, or tune on them.

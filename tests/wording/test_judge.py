@@ -7,7 +7,7 @@ import unicodedata
 
 import pytest
 
-from plangate.rules.wording import judge, plain, sieve, soft
+from plangate.prose.criteria import judge, plain, sieve, soft
 
 BLOCKED = """
 [works correctly]
@@ -263,8 +263,8 @@ def test_blank_and_huge_text_is_not_judged(text):
 
 def test_a_sound_criterion_loads_no_parser():
     script = (
-        "import sys; from plangate.rules.wording import judge; judge('GET /ping returns 204');"
-        "print(*sorted(name.rpartition('.')[2] for name in sys.modules if '.wording.' in name))"
+        "import sys; from plangate.prose.criteria import judge; judge('GET /ping returns 204');"
+        "print(*sorted(name.rpartition('.')[2] for name in sys.modules if '.criteria.' in name))"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert loaded.split() == ["judgement", "sieve", "soft"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from plangate.rules.wording import judge
+from plangate.prose.criteria import judge
 from tests.wording import evaluate
 
 SHARED = Path(os.environ.get("PLANGATE_SHARED", ""))

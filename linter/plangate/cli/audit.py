@@ -6,7 +6,7 @@ from plangate.output import actions
 from plangate.output.terminal import Paint, emit, paint_for
 
 if TYPE_CHECKING:
-    from plangate.engine.audit import Audit
+    from plangate.validation.audit import Audit
 
 
 def command(
@@ -21,25 +21,24 @@ def command(
     ] = None,
 ) -> int:
     """Judge the evidence on disk, and write e2e-evidence/coordinated-report.md."""
-    from plangate.engine import audit
-    from plangate.output import coordinated
+    from plangate.validation import audit, manifests, report
 
     gate = audit.gate(path, base)
     root, plan = gate.project.root, gate.plans[0].plan
-    if gate.verdict == "BLOCKED" and plan.runnable:
+    if gate.verdict == "BLOCKED" and manifests.has_manifests(plan):
         return check.command(f"{root}/{plan.path}", format=format)
     for finding in (finding for finding in gate.findings if finding.blocks):
         raise UserError(finding.message, "rename or replace that folder")
     result = audit.Audit(root, plan, base=base)
     if result.results:
-        coordinated.write(result)
+        report.write(result)
     show(result, format)
     return result.exit_status
 
 
 def show(audit: "Audit", format: check.Format | None = None) -> None:
     from plangate.output import concise, github, sarif
-    from plangate.output.coordinated import json, markdown, text
+    from plangate.validation.report import json, markdown, text
 
     findings, project = audit.report.findings, audit.context.project
     match format or ("github" if actions.is_host() else "text"):

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from plangate import engine
 from plangate.cli.options import PathArgument, StageOption, StrictOption
 from plangate.engine.report import Report
+from plangate.formats import FORMATS
 from plangate.output import actions, text
 from plangate.output.terminal import emit, paint_for
 from plangate.project import files
@@ -45,8 +46,9 @@ def _render(report: Report, format: str) -> str:
 
 
 def _write_report(report: Report) -> None:
-    """A project with no Oh-My-Link folder does not get one."""
+    """It goes where a tool that the project uses expects it, and else into our own folder."""
     project = report.project.files
-    folder = project.absolute(".oh-my-link/plans" if project.exists(".oh-my-link") else ".plangate")
+    expected = [each.reports for each in FORMATS if each.reports and project.exists(each.home)]
+    folder = project.absolute(expected[0] if expected else ".plangate")
     os.makedirs(folder, exist_ok=True)
     files.write(f"{folder}/validation-report.md", _render(report, "markdown").encode())

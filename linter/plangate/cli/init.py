@@ -12,12 +12,12 @@ def command(
     path: Annotated[str | None, "The project's root. Default: the nearest project."] = None,
 ) -> int:
     """Detect the project's platforms, and write starter files. Overwrites nothing."""
-    from plangate import starter
+    from plangate.validation import init
 
     if path and not os.path.isdir(path):
         raise UserError(f"{path} is not a folder", "name the project's root")
     project = Project(os.path.realpath(path) if path else discover.root(None))
-    platforms, written = starter.start(project)
+    platforms, written = init.start(project)
     paint, width = paint_for(), max((len(each.name) for each in platforms), default=0)
     seen = [paint(f"  {each.name:{width}}  {join(each.signs, 4)}") for each in platforms]
     emit(lines([paint("Detected:", "bold"), *seen] if seen else ["No platform detected."]) + "\n")

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from plangate.plan.model import Stage
+from plangate.core.model import Stage
 
 PathArgument = Annotated[
     str | None, "A project root, or anything inside a plan. Default: the nearest project."

@@ -3,16 +3,16 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from plangate import engine
 from plangate.cli.options import StrictOption
+from plangate.core.model import Plan
 from plangate.diagnostic import UserError
 from plangate.engine import discover
-from plangate.plan.model import Plan
 from plangate.project.project import Project
 from plangate.syntax.spelling import nearest
 from plangate.syntax.text import join
 
 if TYPE_CHECKING:
-    from plangate.runner.platforms import Request
     from plangate.runner.settings import Options
+    from plangate.validation.run import Request
 
 _WORDS = ("tasks", "platforms")  # in the order in which they run
 
@@ -47,8 +47,8 @@ def command(
     """Check the plan, then execute it. Running again resumes."""
     if os.name != "posix":
         raise UserError("`plangate run` needs POSIX process groups", "on Windows, use WSL")
-    from plangate.runner.platforms import Request
     from plangate.runner.settings import Options
+    from plangate.validation.run import Request
 
     options = Options(mode, schedule, jobs, timeout, retries, worker, validator, dry_run, strict)
     path, names = _path_and_names(what, where or [])
@@ -66,12 +66,11 @@ def command(
 
 def _run(project: Project, plan: Plan, options: "Options", request: "Request") -> int:
     from plangate.cli import audit
-    from plangate.formats.ohmylink import status
-    from plangate.runner.platforms import PlatformRun
     from plangate.runner.tasks import TaskRun
+    from plangate.validation.run import PlatformRun
 
     if plan.noun == "task":
-        return TaskRun(project, plan, options, status).run()
+        return TaskRun(project, plan, options).run()
     return PlatformRun(project.root, plan.path, options, request).run(audit.show)
 
 
@@ -118,7 +117,7 @@ def _chosen(what: str | None, path: str | None) -> tuple[Project, list[Plan]]:
     wanted = [p for word in _WORDS for p in plans if word == f"{p.noun}s" and what in (None, word)]
     if not wanted:
         raise discover.NoPlan(f"there are no {what} to run in {path or 'this project'}")
-    if not any(plan.runnable for plan in wanted):
+    if not any(plan.format.can_run for plan in wanted):
         message = f"{wanted[0].label} is not an Oh-My-Link plan: running it stays with its own tool"
         raise UserError(message, "`plangate check` and `plangate waves` do read it")
-    return project, [plan for plan in wanted if plan.runnable]
+    return project, [plan for plan in wanted if plan.format.can_run]

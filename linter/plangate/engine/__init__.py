@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import get_args
 
-from plangate.diagnostic import Fault, UserError
+from plangate.core.context import Context
+from plangate.core.model import Plan, Stage
+from plangate.diagnostic import Fault, Place, UserError
 from plangate.engine import discover
 from plangate.engine.policy import Policy
 from plangate.engine.report import Finding, PlanReport, Report
-from plangate.plan.context import Context
-from plangate.plan.model import Plan, Stage
 from plangate.project.project import Project
 from plangate.rules import RULES, Rule
 
@@ -39,15 +39,28 @@ def check_plans(
         raise UserError(f'there is no stage "{stage}"', "write gate, running or replay")
     policy = Policy(project, strict)
     contexts = [Context(plan, project, stage) for plan in plans]
-    reports = [PlanReport(context, list(run(_GATE, context, policy))) for context in contexts]
+    reports = [_check_plan(context, policy) for context in contexts]
     return Report(project, reports, list(policy.unused(contexts)) if whole else [])
+
+
+def _check_plan(context: Context, policy: Policy) -> PlanReport:
+    plan = context.plan
+    unknown = plan.faults.keys() - {rule.name for rule in _GATE}
+    if unknown:
+        raise LookupError(f"{plan.format.title} reports under no known rule: {sorted(unknown)}")
+    findings = list(run(_GATE, context, policy))
+    if not plan.nodes and not any(finding.blocks for finding in findings):
+        help = f"write a {plan.noun} in it, or delete it"
+        empty = Fault(f"{plan.label} holds no {plan.noun}", help, Place(plan.path))
+        findings.append(policy.judge(RULES["invalid-file"], empty, context))
+    return PlanReport(context, findings)
 
 
 def run(rules: Iterable[Rule], context: Context, policy: Policy) -> Iterator[Finding]:
     """Waived findings are among them."""
     done = context.done
     for rule in rules:
-        if rule.applies(context) and policy.is_on(rule):
+        if policy.is_on(rule):
             for fault in rule.faults(context):
                 if not _is_past(fault, done):
                     yield policy.judge(rule, fault, context)

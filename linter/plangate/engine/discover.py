@@ -5,16 +5,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from plangate import formats
+from plangate.core.model import Format, Plan
 from plangate.diagnostic import UserError
-from plangate.plan.model import Plan
 from plangate.project.files import Files, relative, within
 from plangate.project.project import Project
-
-_TASKS = formats.MARKERS["ohmylink"][0]
-_WHERE = (
-    "plangate reads .oh-my-link/tasks/*.json, .plangate/platforms/*.yaml, and the plans of GSD, "
-    "Spec Kit and Task Master"
-)
+from plangate.syntax.text import join
 
 
 class NoPlan(UserError):
@@ -48,9 +43,11 @@ def plans(path: str | None, unsaved: Mapping[str, str]) -> Found:
 
 
 def _advice(top: Files) -> str:
-    if top.exists(_TASKS):
-        return f"{top.absolute(_TASKS)} holds no task; write each as <link_id>.json, directly in it"
-    return f"{_WHERE}; for a project below this folder, name its folder"
+    for format in formats.FORMATS:
+        if format.empty_help and top.exists(format.markers[0]):
+            return f"{top.absolute(format.markers[0])} holds no {format.noun}; {format.empty_help}"
+    places = join([f"{each.markers[0]} ({each.title})" for each in formats.FORMATS], limit=20)
+    return f"plangate looks in {places}; for a project below this folder, name its folder"
 
 
 def load(project: Project, paths: Collection[str]) -> list[Plan]:
@@ -59,9 +56,9 @@ def load(project: Project, paths: Collection[str]) -> list[Plan]:
 
 
 def _load(
-    project: Project, found: Iterable[tuple[str, formats.Loader]], paths: Collection[str]
+    project: Project, found: Iterable[tuple[str, Format]], paths: Collection[str]
 ) -> list[Plan]:
-    return [plan for at, loader in found if at in paths for plan in loader.load(project.files, at)]
+    return [plan for at, format in found if at in paths for plan in format.load(project.files, at)]
 
 
 def root(path: str | None) -> str:
@@ -69,18 +66,34 @@ def root(path: str | None) -> str:
     return _nearest(os.path.abspath(path or "."), {})[0].root
 
 
-def _nearest(
-    start: str, unsaved: Mapping[str, str]
-) -> tuple[Files, str, list[tuple[str, formats.Loader]]]:
+def holds_plans(files: Files) -> bool:
+    """Whether a folder has plans of its own, which make it a project's root.
+
+    A plain name such as `specs` also turns up in a tool's hidden folder, as in `.kiro/specs`, and
+    at the end of a longer marker. Such a plan belongs to the folder above.
+    """
+    name = os.path.basename(files.root)
+    markers = formats.markers()
+    for path, _ in formats.find(files):
+        is_in_tool = name.startswith(".") and not path.startswith(".")
+        is_marked_above = any(
+            marker != name and within(f"{name}/{path}", marker) for marker in markers
+        )
+        if not is_in_tool and not is_marked_above:
+            return True
+    return False
+
+
+def _nearest(start: str, unsaved: Mapping[str, str]) -> tuple[Files, str, list[tuple[str, Format]]]:
     """The project's files, where the start lies in it, and its plans."""
     for folder in _upwards(start):
         files = _files(folder, unsaved)
-        found = list(formats.find(files))
+        homes = [format.home for format in formats.FORMATS if format.home]
         # Never climb out of a project into the plan of the one around it.
-        if found or any(map(files.exists, (".git", ".plangate", ".oh-my-link"))):
-            for home in (".plangate", ".oh-my-link"):
+        if any(map(files.exists, (".git", *homes))) or holds_plans(files):
+            for home in homes:
                 files.names(home)  # raises if it is unreadable, where it would pass for empty
-            return files, relative(start, folder), found
+            return files, relative(start, folder), list(formats.find(files))
     if (real := os.path.realpath(start)) != start and not os.path.islink(real):
         return _nearest(real, unsaved)  # a link into a project
     return _files(next(_upwards(start)), unsaved), "", []

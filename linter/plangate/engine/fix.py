@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from plangate import engine
+from plangate.core import conflict_order, conflicts
+from plangate.core.context import Context
+from plangate.core.graph import Graph, bits, reachable
+from plangate.core.risk import high_risk_field, is_spike
 from plangate.diagnostic import Edit, Fault, Fix, UserError
 from plangate.engine import discover, tidy
 from plangate.engine.report import Finding, PlanReport, Report
-from plangate.plan import collisions, ordering
-from plangate.plan.context import Context
-from plangate.plan.graph import Graph, bits, flood
-from plangate.plan.risk import high_risk_field, is_spike
 from plangate.project import files
 from plangate.project.files import Files
 from plangate.project.project import Project
@@ -23,14 +23,14 @@ from plangate.syntax.text import join
 _ROUNDS = 100
 
 
-class Mended(NamedTuple):
+class FixResult(NamedTuple):
     before: Report
     after: Report
     titles: list[str]
     texts: dict[str, str]  # by path, for the files that change
 
 
-def mend(before: Report) -> Mended:
+def mend(before: Report) -> FixResult:
     """What has one right answer is mended first, since a corrected id may order a conflict."""
     report = before
     titles: list[str] = []
@@ -42,7 +42,7 @@ def mend(before: Report) -> Mended:
         titles += [fix.title for fix in fixes]
         texts |= changed
         report = _again(before, texts)
-    return Mended(before, report, titles, texts)
+    return FixResult(before, report, titles, texts)
 
 
 def offers(report: Report, findings: Iterable[Finding]) -> Iterator[tuple[Finding, Fix]]:
@@ -66,7 +66,7 @@ def edited(project: Files, fixes: Sequence[Fix]) -> dict[str, str]:
     return {path: text for path, text in texts.items() if text != project.text(path)}
 
 
-def write(mended: Mended) -> None:
+def write(mended: FixResult) -> None:
     """All the files, or none."""
     project = mended.before.project.files
     contents = {}
@@ -100,10 +100,12 @@ def _through_done(context: Context) -> Iterator[tuple[str, str]]:
         return
     whole = Graph(context.plan.nodes)
     done = {whole.index[name] for name in context.done}
-    onward = [feeds if vertex in done else () for vertex, feeds in enumerate(whole.feeds)]
+    onward = [
+        dependants if vertex in done else () for vertex, dependants in enumerate(whole.dependants)
+    ]
     for vertex, node in enumerate(whole.nodes):
         if vertex not in done:
-            later = flood(onward, done.intersection(whole.feeds[vertex])) - done
+            later = reachable(onward, done.intersection(whole.dependants[vertex])) - done
             yield from ((node.id, name) for name in whole.ids(later))
 
 
@@ -125,31 +127,31 @@ class _Orders:
         return self._fix(added) if added else None
 
     @cached_property
-    def _chosen(self) -> ordering.Ordering:
+    def _chosen(self) -> conflict_order.Ordering:
         demands = self._demands(self._faults)
         index = self._graph.index
         meant = [*_through_done(self._context), *unknown_dependency.meant_orders(self._context)]
         implied = [(index[a], index[b]) for a, b in meant if a in index and b in index]
-        return ordering.Ordering(self._graph, demands, implied + self._started_first(demands))
+        return conflict_order.Ordering(self._graph, demands, implied + self._started_first(demands))
 
-    def _started_first(self, demands: ordering.Demands) -> list[tuple[int, int]]:
+    def _started_first(self, demands: conflict_order.Demands) -> list[tuple[int, int]]:
         """Work that has begun cannot wait for work that has not."""
         nodes = self._graph.nodes if self._context.stage != "replay" else ()
         begun = self._graph.mask(n.id for n in nodes if n.status in ("in_progress", "done"))
         return [(v, other) for v in bits(begun) for other in bits(demands.rivals[v] & ~begun)]
 
-    def _demands(self, faults: Sequence[Fault]) -> ordering.Demands:
+    def _demands(self, faults: Sequence[Fault]) -> conflict_order.Demands:
         index, nodes = self._graph.index, self._graph.nodes
-        rivals = collisions.rivals(self._graph, [fault.sides for fault in faults if fault.sides])
+        rivals = conflicts.rivals(self._graph, [fault.sides for fault in faults if fault.sides])
         steps = [(index[fault.order[0]], index[fault.order[1]]) for fault in faults if fault.order]
         for vertex, others in enumerate(rivals):
             if others and high_risk_field(nodes[vertex]) and not is_spike(nodes[vertex]):
                 steps += [(other, vertex) for other in bits(others) if is_spike(nodes[other])]
-        return ordering.Demands(rivals, steps)
+        return conflict_order.Demands(rivals, steps)
 
     def _fix(self, added: dict[int, list[int]]) -> Fix:
         nodes = self._graph.nodes
         steps = [(nodes[vertex], [nodes[v] for v in needs]) for vertex, needs in added.items()]
         titles = [f"{node.id} after {join([n.id for n in needs])}" for node, needs in steps]
-        edits = [edit for node, needs in steps for edit in node.layout.order(needs, node)]
+        edits = [edit for node, needs in steps for edit in node.source.order(needs, node)]
         return Fix(f"Run {join(titles, 3)}", edits)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from plangate import rules
+from plangate.core.context import Context
 from plangate.diagnostic import Fault, Place, Severity, UserError
 from plangate.engine.report import Finding
-from plangate.plan.context import Context
 from plangate.project import config
 from plangate.project.config import Waiver
 from plangate.project.files import within

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Literal
 
+from plangate.core.context import Context
 from plangate.diagnostic import Fault, Location, Severity
-from plangate.plan.context import Context
 from plangate.project.files import Files
 from plangate.project.project import Project
 from plangate.rules import Rule
@@ -72,12 +72,12 @@ class Finding:
     def orderable(self) -> bool:
         """Whether new dependencies mend it."""
         fault, context = self.fault, self.context
-        if not context or not (fault.order or (fault.sides and self.rule == "file-conflict")):
+        if not context or not (fault.order or (fault.sides and self.definition.mended_by_order)):
             return False
         graph = context.graph
         ids = fault.order or fault.tasks
-        placed = not graph.knots or all(graph.is_placed(graph.index[name]) for name in ids)
-        return placed and context.nodes[0].layout.can_order
+        placed = not graph.components or all(graph.is_placed(graph.index[name]) for name in ids)
+        return placed and context.plan.format.can_order
 
     @property
     def fixable(self) -> bool:

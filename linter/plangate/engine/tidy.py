@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from plangate.core import entries
+from plangate.core.context import Context
+from plangate.core.model import Node
 from plangate.diagnostic import Fix
-from plangate.plan import entries
-from plangate.plan.context import Context
-from plangate.plan.model import Node
 
 
 def fixes(context: Context) -> Iterator[Fix]:
@@ -18,7 +18,7 @@ def fixes(context: Context) -> Iterator[Fix]:
 def _repeated_dependencies(node: Node) -> Iterator[Fix]:
     seen = set()
     for index, name in enumerate(node.depends_on):
-        if name and name in seen and (edits := node.layout.change(node, "depends_on", index, None)):
+        if name and name in seen and (edits := node.source.change(node, "depends_on", index, None)):
             yield Fix(f'Remove the repeated "{name}"', edits)
         seen.add(name)
 
@@ -26,5 +26,5 @@ def _repeated_dependencies(node: Node) -> Iterator[Fix]:
 def _path_spellings(node: Node, field: str) -> Iterator[Fix]:
     for index, text in enumerate(getattr(node, field)):
         clean = entries.respelt(text)
-        if clean != text and (edits := node.layout.change(node, field, index, clean)):
+        if clean != text and (edits := node.source.change(node, field, index, clean)):
             yield Fix(f"Write {clean}", edits)

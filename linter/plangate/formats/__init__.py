@@ -1,36 +1,89 @@
-"""One loader for each plan format. A loader is imported only where one of its markers exists."""
+"""The table of formats. Discovery, the hooks, the editor, `fix` and `run` all read it."""
 
-from collections.abc import Iterable, Iterator
-from importlib import import_module
-from typing import Protocol
+from collections.abc import Iterator
 
+from plangate.core.model import Format
 from plangate.diagnostic import UserError
-from plangate.plan.model import Plan
 from plangate.project.files import Files
 
 MAX_NODES = 50_000
-MARKERS = {
-    "ohmylink": (".oh-my-link/tasks",),
-    "platforms": (".plangate/platforms",),
-    "gsd": (".planning",),
-    "speckit": ("specs", ".specify/specs"),
-    "taskmaster": (".taskmaster", "tasks/tasks.json"),
-}
+
+OH_MY_LINK = Format(
+    kind="oh-my-link",
+    title="Oh-My-Link",
+    module="plangate.formats.ohmylink",
+    markers=(".oh-my-link/tasks",),
+    endings=(".json", ".md"),
+    states=("scope", "tree", "criteria", "risk", "decisions", "status"),
+    schema="task",
+    home=".oh-my-link",
+    reports=".oh-my-link/plans",
+    empty_help="write each as <link_id>.json, directly in it",
+    can_order=True,
+    status_module="plangate.formats.ohmylink.status",
+)
+PLATFORMS = Format(
+    kind="platforms",
+    title="platform manifests",
+    module="plangate.validation.manifests",
+    markers=(".plangate/platforms",),
+    endings=(".yaml", ".yml"),
+    states=("criteria", "evidence"),
+    noun="platform",
+    schema="platform",
+    home=".plangate",
+)
+GSD = Format(
+    kind="gsd",
+    title="GSD",
+    module="plangate.formats.gsd",
+    markers=(".planning",),
+    endings=(".md",),
+    states=("scope", "criteria", "waves"),
+    can_order=True,
+)
+SPEC_KIT = Format(
+    kind="spec-kit",
+    title="Spec Kit",
+    module="plangate.formats.speckit",
+    markers=("specs", ".specify/specs"),
+    endings=(".md",),
+    states=("scope",),
+    can_order=True,
+    scope_is_prose=True,
+)
+TASK_MASTER = Format(
+    kind="task-master",
+    title="Task Master",
+    module="plangate.formats.taskmaster",
+    markers=(".taskmaster/tasks", "tasks/tasks.json"),
+    endings=(".json",),
+    states=("criteria",),
+    criteria_can_block=False,  # `testStrategy` is a paragraph of advice, not a list of checks
+)
+FORMATS = (OH_MY_LINK, PLATFORMS, GSD, SPEC_KIT, TASK_MASTER)
 
 
-class Loader(Protocol):
-    def find(self, files: Files) -> Iterable[str]:
-        """The paths of the project's plans. Cheap, and blind to other tools' files."""
+def find(files: Files) -> Iterator[tuple[str, Format]]:
+    """The path of each plan in a project, with its format."""
+    for format in FORMATS:
+        for path in format.find(files):
+            yield path, format
 
-    def load(self, files: Files, path: str) -> Iterable[Plan]:
-        """The plans at one of those paths. What is wrong with them is a fault, not an error."""
+
+def markers() -> list[str]:
+    return [marker for format in FORMATS for marker in format.markers]
 
 
-def find(files: Files) -> Iterator[tuple[str, Loader]]:
-    for name, markers in MARKERS.items():
-        if any(map(files.exists, markers)):
-            loader: Loader = import_module(f"plangate.formats.{name}")
-            yield from ((path, loader) for path in loader.find(files))
+def may_read(path: str) -> bool:
+    """Whether a file could belong to a plan, going by its absolute path alone."""
+    path = path.lower().replace("\\", "/")
+    return any(
+        f"/{marker.lower().partition('/')[0]}/" in f"{path}/"
+        for format in FORMATS
+        if path.endswith(format.endings)
+        for marker in format.markers
+    )
 
 
 def limit(path: str, nodes: int) -> None:

@@ -4,11 +4,11 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from plangate.core.model import Plan
 from plangate.engine.report import Finding
 from plangate.hooks import recheck
 from plangate.output import text
 from plangate.output.terminal import Paint, lines
-from plangate.plan.model import Plan
 from plangate.project.project import Project
 from plangate.syntax.text import printable
 

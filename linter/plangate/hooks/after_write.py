@@ -10,22 +10,6 @@ from plangate.hooks.advice import Advice, is_under_way, worded
 from plangate.project.files import relative
 from plangate.syntax.text import fold
 
-# The rules whose findings are mended in the file that they point at, whatever is written next.
-ONE_FILE = frozenset(
-    (
-        "invalid-file",
-        "schema",
-        "id-file-mismatch",
-        "self-dependency",
-        "host-incompatible",
-        "ambiguous-path",
-        "unsafe-path",
-        "unknown-path",
-        "vague-criterion",
-        "weak-criterion",
-    )
-)
-
 
 def advice(written: str, cwd: str | None) -> Advice | None:
     try:
@@ -50,13 +34,13 @@ def _of_file(report: PlanReport, path: str) -> Iterator[Finding]:
     here = [finding for finding in report.findings if fold(finding.fault.place.path) == fold(path)]
     if not is_under_way(report.plan):
         is_whole_plan = report.plan.path == path
-        yield from (finding for finding in here if is_whole_plan or finding.rule in ONE_FILE)
+        yield from (finding for finding in here if is_whole_plan or finding.definition.one_file)
         return
     # Whoever records progress is told of a broken file, and not asked to plan the work again.
     begun = {node.id for node in report.plan.nodes if node.status != "pending"}
     for finding in here:
         is_open = finding.definition.fixed or begun.isdisjoint(finding.tasks)
-        if finding.blocks and finding.rule in ONE_FILE and is_open:
+        if finding.blocks and finding.definition.one_file and is_open:
             yield finding
 
 

@@ -10,7 +10,6 @@ from plangate.diagnostic import UserError
 from plangate.output.terminal import emit
 
 Event = Mapping[str, Any]
-_PLAN_SUFFIXES = (".json", ".md", ".yaml", ".yml")
 
 
 def answer(project: str | None) -> int:
@@ -52,13 +51,12 @@ def _answer(event: Event, project: str | None) -> int:
 def _written(event: Event) -> str | None:
     """The file that a tool wrote, if its path alone does not rule out every plan."""
     path = event.get("tool_input", {}).get("file_path", "")
-    if event.get("tool_name") == "Read" or not path.lower().endswith(_PLAN_SUFFIXES):
+    if event.get("tool_name") == "Read" or not path:
         return None
-    from plangate.formats import MARKERS
+    from plangate import formats
 
     path = os.path.abspath(os.path.join(event.get("cwd", ""), path))
-    homes = {marker.partition("/")[0] for markers in MARKERS.values() for marker in markers}
-    return None if homes.isdisjoint(path.lower().split(os.sep)) else path
+    return path if formats.may_read(path) else None
 
 
 def _reply(output: Mapping[str, object]) -> None:

@@ -4,7 +4,8 @@ import os
 from functools import cached_property
 
 from plangate import formats
-from plangate.output import repository
+from plangate.engine import discover
+from plangate.project import repository
 from plangate.project.files import Files
 
 
@@ -24,7 +25,7 @@ class Changes:
         paths = _below(self._changed or self._tracked_plans(), repository.prefix(self._root))
         folders = {folder for path in paths for folder in _folders(path)}
         roots = (os.path.join(self._root, folder) for folder in sorted(folders))
-        return [root for root in roots if any(formats.find(Files(root, {})))]
+        return [root for root in roots if discover.holds_plans(Files(root, {}))]
 
     @cached_property
     def _changed(self) -> list[str]:
@@ -33,8 +34,7 @@ class Changes:
         return self._listed("diff", "--name-only", "--no-renames", *span, "--")
 
     def _tracked_plans(self) -> list[str]:
-        markers = (marker for each in formats.MARKERS.values() for marker in each)
-        return self._listed("ls-files", "--", *(f"*/{marker}*" for marker in markers))
+        return self._listed("ls-files", "--", *(f"*/{marker}*" for marker in formats.markers()))
 
     def _listed(self, command: str, *arguments: str) -> list[str]:
         if not os.path.lexists(os.path.join(self._top, ".git")) and "GIT_DIR" not in os.environ:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from plangate.engine.report import PlanReport, Report
-from plangate.output import repository, text
+from plangate.output import text
 from plangate.output.terminal import emit, paint_for
-from plangate.project import config
+from plangate.project import config, repository
 from plangate.syntax.text import count, fold, join
 
 

@@ -6,11 +6,11 @@ from contextlib import suppress
 from typing import Any
 
 from plangate import engine
+from plangate.core.model import Plan, digest
 from plangate.engine import discover
 from plangate.engine.report import Report
 from plangate.hooks.advice import Advice, is_under_way, worded
 from plangate.hooks.transcript import Transcript
-from plangate.plan.model import Plan, digest
 from plangate.project.project import Project
 
 _OPENING = (

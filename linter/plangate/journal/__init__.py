@@ -6,8 +6,8 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+from plangate.core.model import Plan
 from plangate.diagnostic import UserError
-from plangate.plan.model import Plan
 
 VERSION = 1
 RUNS = ".plangate/runs"

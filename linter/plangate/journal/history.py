@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from plangate.core.model import Node, Plan
 from plangate.journal import Journal, Record
-from plangate.plan.model import Node, Plan
 
 
 class Past(NamedTuple):
@@ -57,7 +57,7 @@ class History:
         return "done" if self.of(node).state == "done" else node.status
 
     def applied(self, plan: Plan) -> Plan:
-        return plan._replace(nodes=[n._replace(status=self.status(n)) for n in plan.nodes])
+        return plan._replace(nodes=[n.replace(status=self.status(n)) for n in plan.nodes])
 
 
 def _known(record: Record) -> Record:

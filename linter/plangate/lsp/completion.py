@@ -5,11 +5,11 @@ import re
 
 from lsprotocol import types
 
+from plangate.core.graph import Graph, reachable
+from plangate.core.model import Node
 from plangate.lsp import roster
 from plangate.lsp.roster import Roster
 from plangate.lsp.snapshot import Snapshot
-from plangate.plan.graph import Graph, flood
-from plangate.plan.model import Node
 from plangate.syntax.text import printable
 
 _PLAIN = r"\w[\w.-]*"
@@ -40,7 +40,7 @@ def _candidates(found: Roster) -> list[tuple[Node, bool]]:
     """The other tasks that are not listed yet, and whether each waits for this one."""
     graph = Graph(found.plan.nodes)
     own = [graph.index[found.own.id]] if found.own else []
-    later = flood(graph.feeds, own)
+    later = reachable(graph.dependants, own)
     listed = set(re.findall(r"""[^\s,\[\]"']+""", found.slot.listed))
     # Inside a nested task, the id of an outer one would be read as that of a sibling.
     depth = _depth(found.own) if found.own else 0

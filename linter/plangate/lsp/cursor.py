@@ -7,11 +7,11 @@ from typing import NamedTuple
 from plangate.diagnostic import Span
 
 _REACH = 20_000  # characters that a list may take up before the cursor
-_ITEMS = r"""(?:"[^"\r\n]*+"|'[^'\r\n]*+'|\#[^\r\n]*+[\r\n]|[^\]:{}"'\#])*+"""
+_ITEMS = r"""(?>(?:"[^"\r\n]*+"|'[^'\r\n]*+'|\#[^\r\n]*+[\r\n]|[^\]:{}"'\#])*)"""
 _OPEN = r"""(?P<quote>["'])[^"'\r\n]*+"""
 _SHAPES = {
     "brackets": rf"""["']?\s*+:\s*+\[{_ITEMS}(?:{_OPEN})?""",
-    "dashes": r"""["']?:(?:[ \t]*+(?:[-\#][^\r\n]*+)?[\r\n]++)++"""
+    "dashes": r"""["']?:(?>(?:[ \t]*+(?:[-\#][^\r\n]*+)?[\r\n]++)+)"""
     rf"""[ \t]*+-[ \t]++(?:{_OPEN}|[^\s:"'\#]*+)""",
     "prose": r""":?[ \t][^\r\n();]*+""",
 }

@@ -2,10 +2,10 @@
 
 from lsprotocol import types
 
+from plangate.core.graph import Graph
+from plangate.core.model import Node, Plan
 from plangate.lsp import roster
 from plangate.lsp.snapshot import Snapshot
-from plangate.plan.graph import Graph
-from plangate.plan.model import Node, Plan
 from plangate.syntax.text import printable
 
 

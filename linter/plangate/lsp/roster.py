@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from plangate.core.model import Node, Plan
 from plangate.engine import discover
 from plangate.lsp import cursor
 from plangate.lsp.snapshot import Snapshot
-from plangate.plan.model import Node, Plan
 from plangate.project.files import Files
 from plangate.project.project import Project
 
@@ -20,7 +20,7 @@ class Roster(NamedTuple):
 def at(snapshot: Snapshot, path: str, offset: int) -> Roster | None:
     """None outside a list of dependencies."""
     files, plans = _last_parsed(snapshot, path)
-    layouts = [plan.nodes[0].layout for plan in plans if plan.nodes]
+    layouts = [plan.nodes[0].source for plan in plans if plan.nodes]
     words = {layout.word("depends_on").strip('"') for layout in layouts}
     slot = cursor.slot(snapshot.text(path).body, offset, words) if words else None
     if not slot:

@@ -84,7 +84,7 @@ def _initialized(ls: Server, params: types.InitializedParams) -> None:
     ls.session.encoding = ls.workspace.position_encoding or "utf-16"
     ls.poll()
     if ls.supports("workspace.did_change_watched_files.dynamic_registration"):
-        markers = [config.PATH, *(path for each in formats.MARKERS.values() for path in each)]
+        markers = [config.PATH, *formats.markers()]
         globs = [f"**/{marker}{below}" for marker in markers for below in ("", "/**")]
         watchers = [types.FileSystemWatcher(glob) for glob in globs]
         options = types.DidChangeWatchedFilesRegistrationOptions(watchers)

@@ -7,12 +7,12 @@ from functools import cached_property
 from lsprotocol import types
 
 from plangate import engine, formats
+from plangate.core.model import Plan, Stage
 from plangate.diagnostic import Location, UserError
 from plangate.engine import discover
 from plangate.engine.report import Finding, Report
 from plangate.lsp.buffer import Buffer
 from plangate.lsp.text import Text
-from plangate.plan.model import Plan, Stage
 from plangate.project import config
 from plangate.project.files import Files
 from plangate.project.project import Project

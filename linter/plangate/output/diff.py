@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from difflib import unified_diff
 
-from plangate.engine.fix import Mended
+from plangate.engine.fix import FixResult
 from plangate.engine.report import Report
 from plangate.output.terminal import Colour, Paint
 from plangate.syntax.text import count, printable
@@ -12,7 +12,7 @@ from plangate.syntax.text import count, printable
 _COLOURS: dict[str, Colour] = {"+": "green", "-": "red", "@": "cyan"}
 
 
-def render(mended: Mended, paint: Paint) -> str:
+def render(mended: FixResult, paint: Paint) -> str:
     """A unified diff. Tabs and line ends are kept, so that `git apply` takes it."""
     project = mended.before.project.files
     return "".join(
@@ -22,7 +22,7 @@ def render(mended: Mended, paint: Paint) -> str:
     )
 
 
-def summary(mended: Mended, written: bool) -> list[str]:
+def summary(mended: FixResult, written: bool) -> list[str]:
     after = mended.after
     issues = sum(finding.blocks for finding in after.findings)
     left = f"{count(issues, 'issue')} to mend by hand; see `plangate check`" if issues else "READY"
@@ -38,7 +38,7 @@ def summary(mended: Mended, written: bool) -> list[str]:
 
 def _waves(report: Report) -> int:
     graphs = [plan.context.graph for plan in report.plans]
-    return 0 if any(graph.knots for graph in graphs) else sum(len(g.waves) for g in graphs)
+    return 0 if any(graph.components for graph in graphs) else sum(len(g.waves) for g in graphs)
 
 
 def _diff(path: str, old: str, new: str, encoding: str | None) -> Iterator[str]:

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from plangate.engine.report import Finding, Report
-from plangate.output import markdown, repository, text
+from plangate.output import markdown, text
 from plangate.output.actions import inert
 from plangate.output.terminal import emit, lines
+from plangate.project import repository
 from plangate.project.project import Project
 from plangate.syntax.text import count, printable
 

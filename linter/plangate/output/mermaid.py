@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from plangate.plan.graph import Graph
+from plangate.core.graph import Graph
 from plangate.syntax.text import printable
 
 # Mermaid's own defaults: it draws nothing past them.

@@ -10,11 +10,11 @@ from typing import Any
 from urllib.parse import quote
 
 from plangate import __version__
+from plangate.core.model import digest
 from plangate.diagnostic import Location
 from plangate.engine.report import Finding, Report
-from plangate.output import repository
 from plangate.output.actions import inert_json
-from plangate.plan.model import digest
+from plangate.project import repository
 from plangate.project.project import Project
 from plangate.rules import Rule
 from plangate.syntax.text import printable

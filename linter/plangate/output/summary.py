@@ -27,8 +27,8 @@ def _structural(report: PlanReport) -> tuple[str, str]:
     total = len(report.plan.nodes)
     done = total - len(report.context.nodes)
     tasks = count(total, report.plan.noun) + (f", {done} done" if done else "")
-    # Only the formats that we run have required fields.
-    return "PASS", f"{tasks}, no cycles" + ", all fields present" * report.plan.runnable
+    fields = ", all fields present" if report.plan.format.schema else ""
+    return "PASS", f"{tasks}, no cycles{fields}"
 
 
 def _scope(report: PlanReport) -> tuple[str, str]:

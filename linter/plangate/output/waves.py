@@ -3,11 +3,11 @@
 from typing import Any
 
 from plangate import journal
+from plangate.core.timing import Timing, timing
 from plangate.engine.report import PlanReport, Report
 from plangate.output import json, mermaid, text
 from plangate.output.summary import is_finished
 from plangate.output.terminal import Paint, lines
-from plangate.plan.timing import Timing, timing
 from plangate.syntax.duration import spoken
 from plangate.syntax.text import count, join, printable
 

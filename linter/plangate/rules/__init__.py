@@ -8,9 +8,9 @@ from importlib import import_module
 from types import ModuleType
 from typing import Literal, NamedTuple
 
+from plangate.core.context import Context
+from plangate.core.model import Topic
 from plangate.diagnostic import Fault, Severity, UserError
-from plangate.plan.context import Context
-from plangate.plan.model import Topic
 from plangate.syntax.spelling import nearest
 
 Pass = Literal["structural", "scope", "readiness", "audit"]
@@ -24,6 +24,9 @@ class Rule(NamedTuple):
     tag: str = ""  # in the protocol's list of issues, where it is not the name of the pass
     # Cannot be waived: nothing can be trusted while the structure is wrong; a verdict is a fact.
     fixed: bool = False
+    # Mended in the file that it points at, whatever is written next, so the agent is told at once.
+    one_file: bool = False
+    mended_by_order: bool = False  # `fix` orders the two sides of each finding
 
     @property
     def page(self) -> str:
@@ -33,44 +36,43 @@ class Rule(NamedTuple):
     def summary(self) -> str:
         return self.page.partition("\n")[0]
 
-    def applies(self, context: Context) -> bool:
-        return self.needs is None or self.needs in context.plan.states
-
     def faults(self, context: Context) -> Iterator[Fault]:
         yield from context.plan.faults.get(self.name, ())
-        if check := getattr(self._module(), "check", None):
-            yield from check(context)
+        if self.needs is None or self.needs in context.plan.states:
+            module = self._module()
+            if hasattr(module, "check"):
+                yield from module.check(context)
 
     def _module(self) -> ModuleType:
-        folder = "audit." if self.pass_ == "audit" else ""
-        return import_module(f"plangate.rules.{folder}{self.name.replace('-', '_')}")
+        package = "validation.rules" if self.needs == "evidence" else "rules"
+        return import_module(f"plangate.{package}.{self.name.replace('-', '_')}")
 
 
 _TABLE = (
-    Rule("invalid-file", "structural", "error", fixed=True),
-    Rule("schema", "structural", "error", fixed=True),
+    Rule("invalid-file", "structural", "error", fixed=True, one_file=True),
+    Rule("schema", "structural", "error", fixed=True, one_file=True),
     Rule("duplicate-id", "structural", "error", fixed=True),
-    Rule("id-file-mismatch", "structural", "error", fixed=True),
+    Rule("id-file-mismatch", "structural", "error", fixed=True, one_file=True),
     Rule("status-not-pending", "structural", "error", "status", fixed=True),
     Rule("unknown-dependency", "structural", "error", fixed=True),
-    Rule("self-dependency", "structural", "error", fixed=True),
+    Rule("self-dependency", "structural", "error", fixed=True, one_file=True),
     Rule("dependency-cycle", "structural", "error", fixed=True),
-    Rule("host-incompatible", "structural", "warning"),
+    Rule("host-incompatible", "structural", "warning", one_file=True),
     Rule("wave-mismatch", "structural", "warning", "waves"),
     Rule("dependency-spelling", "structural", "warning", "waves"),
     Rule("unused-waiver", "structural", "warning"),
-    Rule("file-conflict", "scope", "error", "scope", "CONFLICT"),
+    Rule("file-conflict", "scope", "error", "scope", "CONFLICT", mended_by_order=True),
     Rule("evidence-conflict", "scope", "error", "evidence", "CONFLICT"),
-    Rule("ambiguous-path", "scope", "error", "scope"),
-    Rule("unsafe-path", "scope", "error"),
+    Rule("ambiguous-path", "scope", "error", "scope", one_file=True),
+    Rule("unsafe-path", "scope", "error", one_file=True),
     Rule("shared-resource", "scope", "warning", "scope"),
     Rule("undeclared-path", "scope", "warning", "scope"),
-    Rule("unknown-path", "scope", "warning", "tree"),
+    Rule("unknown-path", "scope", "warning", "tree", one_file=True),
     Rule("large-scope", "scope", "warning", "scope"),
     Rule("open-question", "readiness", "error", "decisions"),
     Rule("risk-without-spike", "readiness", "error", "risk"),
-    Rule("vague-criterion", "readiness", "error", "criteria"),
-    Rule("weak-criterion", "readiness", "warning", "criteria"),
+    Rule("vague-criterion", "readiness", "error", "criteria", one_file=True),
+    Rule("weak-criterion", "readiness", "warning", "criteria", one_file=True),
     Rule("unknown-decision", "readiness", "warning", "decisions"),
     Rule("no-verdict", "audit", "error", "evidence", "INCOMPLETE", fixed=True),
     Rule("failed-validation", "audit", "error", "evidence", "FAIL", fixed=True),

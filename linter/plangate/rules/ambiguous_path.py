@@ -11,9 +11,9 @@ Write the path from the project root, or mark it as new.
 
 from collections.abc import Iterator
 
+from plangate.core.context import Context
+from plangate.core.scopes import owners, place
 from plangate.diagnostic import Fault
-from plangate.plan.context import Context
-from plangate.plan.scopes import owners, place
 from plangate.syntax.text import join
 
 

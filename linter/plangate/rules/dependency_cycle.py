@@ -9,19 +9,19 @@ its own. Only the author knows which edge is wrong, so `plangate fix` does not c
 
 from collections.abc import Iterator
 
+from plangate.core.context import Context
+from plangate.core.graph import Graph
 from plangate.diagnostic import Fault, Place
-from plangate.plan.context import Context
-from plangate.plan.graph import Graph
 
 _SHOWN = 40
 
 
 def check(context: Context) -> Iterator[Fault]:
     graph = context.graph
-    for knot in sorted(knot for knot in graph.knots if len(knot) > 1):
-        from plangate.plan.cycles import cycles
+    for component in sorted(component for component in graph.components if len(component) > 1):
+        from plangate.core.cycles import cycles
 
-        yield from (_fault(graph, cycle) for cycle in cycles(graph.needs, knot))
+        yield from (_fault(graph, cycle) for cycle in cycles(graph.needs, component))
 
 
 def _fault(graph: Graph, cycle: list[int]) -> Fault:
@@ -32,7 +32,7 @@ def _fault(graph: Graph, cycle: list[int]) -> Fault:
     edges = list(zip(cycle, [*cycle[1:], cycle[0]], strict=True))[:_SHOWN]
     written = [place for edge in edges if (place := _written(graph, *edge))]
     place, *related = written or [graph.nodes[cycle[0]].at("id")]
-    word = graph.nodes[cycle[0]].layout.word("depends_on")
+    word = graph.nodes[cycle[0]].source.word("depends_on")
     help = f"remove one of these from {word}; an arrow reads as 'depends on'"
     return Fault(f"dependency cycle: {' -> '.join([*path, ids[0]])}", help, place, ids, related)
 

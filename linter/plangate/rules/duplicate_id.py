@@ -8,9 +8,9 @@ Give each task an id of its own.
 
 from collections.abc import Iterator
 
+from plangate.core.context import Context
+from plangate.core.model import Node
 from plangate.diagnostic import Fault
-from plangate.plan.context import Context
-from plangate.plan.model import Node
 from plangate.syntax.text import fold, join
 
 

@@ -13,12 +13,12 @@ dependencies that keep the plan shortest.
 
 from collections.abc import Iterator, Sequence
 
+from plangate.core.conflicts import Collision, collide, distinct
+from plangate.core.context import Context
+from plangate.core.globs import sample
+from plangate.core.graph import Graph
+from plangate.core.scopes import Area, Claim, Overlap, owners, place
 from plangate.diagnostic import Fault
-from plangate.plan.collisions import Collision, collide, distinct
-from plangate.plan.context import Context
-from plangate.plan.graph import Graph
-from plangate.plan.scopes import Area, Claim, Overlap, owners, place
-from plangate.plan.segments import sample
 from plangate.syntax.text import join
 
 
@@ -40,7 +40,7 @@ def _fault(graph: Graph, overlap: Overlap, collision: Collision, sure: bool) -> 
     claims = distinct(graph, collision.left + collision.right)
     blamed = next(claim for claim in claims if claim[0].id == after.id)
     related = [place(c)._replace(note=f"claimed by {c[0].id}") for c in claims if c is not blamed]
-    help = after.layout.how_to_order(before, after)
+    help = after.source.how_to_order(before, after)
     if len(claims) > 2:
         help += ", and likewise for the rest"
     return Fault(

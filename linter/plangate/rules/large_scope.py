@@ -9,8 +9,8 @@ Review the plan or split it. To move the limit, set `max_files` under `[scope]` 
 
 from collections.abc import Iterator
 
+from plangate.core.context import Context
 from plangate.diagnostic import Fault
-from plangate.plan.context import Context
 
 
 def check(context: Context) -> Iterator[Fault]:

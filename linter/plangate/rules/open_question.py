@@ -9,8 +9,8 @@ Write down the answer.
 
 from collections.abc import Iterator
 
+from plangate.core.context import Context
 from plangate.diagnostic import Fault
-from plangate.plan.context import Context
 from plangate.syntax.text import quote
 
 

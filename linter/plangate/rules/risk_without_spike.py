@@ -10,11 +10,11 @@ other tasks.
 
 from collections.abc import Iterator
 
+from plangate.core.context import Context
+from plangate.core.graph import Graph, reachable
+from plangate.core.model import Node
+from plangate.core.risk import high_risk_field, is_spike
 from plangate.diagnostic import Fault
-from plangate.plan.context import Context
-from plangate.plan.graph import Graph, flood
-from plangate.plan.model import Node
-from plangate.plan.risk import high_risk_field, is_spike
 from plangate.syntax.text import join
 
 
@@ -24,7 +24,7 @@ def check(context: Context) -> Iterator[Fault]:
         return
     graph = context.graph
     spikes = [vertex for vertex, node in enumerate(graph.nodes) if is_spike(node)]
-    guarded = set(graph.ids(flood(graph.feeds, spikes))) | _behind_the_past(context)
+    guarded = set(graph.ids(reachable(graph.dependants, spikes))) | _behind_the_past(context)
     for node, field in risky:
         if node.id not in guarded:
             yield _fault(graph, node, field, spikes)
@@ -39,7 +39,7 @@ def _behind_the_past(context: Context) -> set[str]:
         if (context.is_done(node) and is_spike(node))
         or any(name in context.plan.unread for name in node.depends_on)
     ]
-    return set(whole.ids(flood(whole.feeds, starts)))
+    return set(whole.ids(reachable(whole.dependants, starts)))
 
 
 def _fault(graph: Graph, node: Node, field: str, spikes: list[int]) -> Fault:
@@ -50,7 +50,7 @@ def _fault(graph: Graph, node: Node, field: str, spikes: list[int]) -> Fault:
     # With several spikes, only the author knows which one is about this risk.
     if len(spikes) == 1 and free:
         spike = graph.nodes[spikes[0]]
-        return fault._replace(help=node.layout.how_to_order(spike, node), order=(spike.id, node.id))
+        return fault._replace(help=node.source.how_to_order(spike, node), order=(spike.id, node.id))
     if free:
         names = join(graph.ids(free[:5]), 5, "or")
         return fault._replace(help=f"make it depend on a spike ({names}), or on a new one")

@@ -6,16 +6,16 @@ It would wait for ever. Remove the entry, or replace it with the id that was mea
 
 from collections.abc import Iterator
 
+from plangate.core.context import Context
 from plangate.diagnostic import Fault, Fix
-from plangate.plan.context import Context
 
 
 def check(context: Context) -> Iterator[Fault]:
     for node in context.nodes:
         if node.id in node.depends_on:
             index = node.depends_on.index(node.id)
-            edits = node.layout.change(node, "depends_on", index, None)
+            edits = node.source.change(node, "depends_on", index, None)
             fix = Fix("Remove the dependency on itself", edits) if edits else None
-            help = f'remove "{node.id}" from {node.layout.word("depends_on")}'
+            help = f'remove "{node.id}" from {node.source.word("depends_on")}'
             place = node.at("depends_on", index)
             yield Fault(f"{node.id} depends on itself", help, place, [node.id], fix=fix)

@@ -9,10 +9,10 @@
 
 from collections.abc import Iterator
 
+from plangate.core.conflicts import collide, distinct, mask
+from plangate.core.context import Context
+from plangate.core.scopes import Claim, owners, place
 from plangate.diagnostic import Fault
-from plangate.plan.collisions import collide, distinct, mask
-from plangate.plan.context import Context
-from plangate.plan.scopes import Claim, owners, place
 from plangate.syntax.text import join
 
 
@@ -24,7 +24,7 @@ def check(context: Context) -> Iterator[Fault]:
             first, *others = distinct(graph, collision.left)
             tasks = owners([first, *others])
             related = [place(c)._replace(note=f"used by {c[0].id}") for c in others]
-            help = collision.after.layout.how_to_order(collision.before, collision.after)
+            help = collision.after.source.how_to_order(collision.before, collision.after)
             message = f"{join(tasks)} could run together, and share {name}"
             yield Fault(
                 message, help, place(first), tasks, related, subject=path, sides=(tasks, tasks)

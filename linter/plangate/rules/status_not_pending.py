@@ -9,8 +9,8 @@ For a new plan, set `status` to `pending`. For a plan that is under way, check w
 
 from collections.abc import Iterator
 
+from plangate.core.context import Context
 from plangate.diagnostic import Fault
-from plangate.plan.context import Context
 
 
 def check(context: Context) -> Iterator[Fault]:

@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from plangate.core.context import Context
+from plangate.core.model import Node
+from plangate.core.scopes import owners
 from plangate.diagnostic import Fault
-from plangate.plan import mentions
-from plangate.plan.context import Context
-from plangate.plan.model import Node
-from plangate.plan.scopes import owners
+from plangate.prose import paths
 from plangate.syntax.text import fold, join
 
 _DATA = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".txt", ".csv", ".tsv", ".xml")
@@ -33,17 +33,17 @@ class _Mention(NamedTuple):
 
 
 def check(context: Context) -> Iterator[Fault]:
-    if not context.nodes or context.nodes[0].layout.scope_is_prose:
+    if context.plan.format.scope_is_prose:
         return
-    paths = _Paths(context)
+    known = _Paths(context)
     strays: dict[str, list[_Mention]] = {}
     for node in context.nodes:
         for field, text in (("description", node.description), ("title", node.title)):
-            for start, end in mentions.names(text, node.scope):
-                if path := paths.outside(node, text[start:end]):
+            for start, end in paths.names(text, node.scope):
+                if path := known.outside(node, text[start:end]):
                     strays.setdefault(path, []).append(_Mention(node, field, start, end))
     for path, found in strays.items():
-        yield from _collision(context, path, found, paths.owners(path))
+        yield from _collision(context, path, found, known.owners(path))
 
 
 def _collision(
@@ -69,7 +69,7 @@ def _read(found: list[_Mention]) -> tuple[dict[str, _Mention], dict[str, None]]:
     writers: dict[str, _Mention] = {}
     namers: dict[str, None] = {}
     for mention in found:
-        from plangate.plan.intent import intent
+        from plangate.prose.intent import intent
 
         wanted = intent(mention.text, mention.start, mention.end)
         if wanted == "changed":
@@ -92,7 +92,7 @@ def _fault(path: str, told: list[_Mention], rivals: list[str]) -> Fault:
     if rivals:
         message += f", while {join(rivals, 4)} may be changing it"
     node = told[0].node
-    help = f"add {path} to {node.layout.word('scope')} of {node.id}, or reword the task"
+    help = f"add {path} to {node.source.word('scope')} of {node.id}, or reword the task"
     tasks = writers + rivals
     return Fault(message, help, place, tasks, related, subject=path, sides=(writers, tasks))
 
@@ -108,7 +108,7 @@ class _Paths:
 
     def outside(self, node: Node, name: str) -> str | None:
         """The file that the name means, unless the node claims it."""
-        name = mentions.slashed(name)
+        name = paths.slashed(name)
         ending = "/" + fold(name)
         for entry in (*node.scope, *node.new_files):
             if ending in "/" + fold(entry):
@@ -124,7 +124,7 @@ class _Paths:
             ends = self._endings.get(fold(name), [real])
             # A bare `config.yaml` that nobody has is more often the product's data.
             is_data = ends == [real] and "/" not in name and name.endswith(_DATA)
-            if len(ends) > 1 or is_data or mentions.is_common(name):
+            if len(ends) > 1 or is_data or paths.is_common(name):
                 return None
             real = ends[0]
         return self._spelled.setdefault(fold(real), real)

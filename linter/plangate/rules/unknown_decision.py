@@ -9,8 +9,8 @@ Correct the id, or record the decision.
 import re
 from collections.abc import Iterator
 
+from plangate.core.context import Context
 from plangate.diagnostic import Fault
-from plangate.plan.context import Context
 from plangate.syntax.text import in_natural_order, join
 
 

@@ -10,9 +10,9 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from plangate.core.context import Context
+from plangate.core.model import Node, Plan
 from plangate.diagnostic import Fault, Fix
-from plangate.plan.context import Context
-from plangate.plan.model import Node, Plan
 from plangate.syntax.spelling import Speller
 from plangate.syntax.text import fold, join, quote
 
@@ -44,12 +44,12 @@ class _Hints:
         self._noun = plan.noun
 
     def fault(self, node: Node, index: int, name: str) -> Fault:
-        word = node.layout.word("depends_on")
+        word = node.source.word("depends_on")
         written = quote(name) + " with a space at an end" * (name != name.strip())
         message = f"{node.id}: {word} names {written}, which is no {self._noun} in this plan"
         fault = Fault(message, self._help(node, name), node.at("depends_on", index), [node.id])
         same = self._folded.get(fold(name.strip()), [])
-        if len(same) == 1 and (edits := node.layout.change(node, "depends_on", index, same[0])):
+        if len(same) == 1 and (edits := node.source.change(node, "depends_on", index, same[0])):
             return fault._replace(fix=Fix(f'Write "{same[0]}"', edits))
         return fault
 

@@ -8,9 +8,9 @@ Correct the path, list it in `new_files`, or write ` (new)` after it.
 
 from collections.abc import Iterator
 
+from plangate.core.context import Context
+from plangate.core.scopes import Area, owners, place
 from plangate.diagnostic import Fault, Fix
-from plangate.plan.context import Context
-from plangate.plan.scopes import Area, owners, place
 from plangate.syntax.text import composed, fold, join
 
 _MARK = 'list it in new_files or add " (new)"'
@@ -44,7 +44,7 @@ def _miscased(area: Area) -> Fault:
         edit
         for node, field, index in area.claims
         if area.path in (text := getattr(node, field)[index])
-        for edit in node.layout.change(node, field, index, text.replace(area.path, area.real, 1))
+        for edit in node.source.change(node, field, index, text.replace(area.path, area.real, 1))
     ]
     help = f"write {area.real}, or Linux will get a second file"
     fault = _fault(area, "has another letter case on disk", help)

@@ -8,8 +8,8 @@ Write paths relative to the project root.
 
 from collections.abc import Iterator
 
+from plangate.core.context import Context
 from plangate.diagnostic import Fault
-from plangate.plan.context import Context
 
 
 def check(context: Context) -> Iterator[Fault]:

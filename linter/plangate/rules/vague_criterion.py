@@ -9,8 +9,8 @@ Say what to do and what should be seen: "POST /login with a wrong password retur
 
 from collections.abc import Iterator
 
+from plangate.core.context import Context
 from plangate.diagnostic import Fault
-from plangate.plan.context import Context
 from plangate.rules.criteria import judged
 
 

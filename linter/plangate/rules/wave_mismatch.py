@@ -11,9 +11,9 @@ Where a late wave is all that orders a task, it adds the wave before to its depe
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
+from plangate.core.context import Context
+from plangate.core.model import Node
 from plangate.diagnostic import Edit, Fault, Fix
-from plangate.plan.context import Context
-from plangate.plan.model import Node
 from plangate.syntax.text import join
 
 _MOST_EDGES = 16  # for one task; more than this is for its author to choose among
@@ -114,7 +114,7 @@ def _collides(context: Context, node: Node) -> bool:
 def _late(node: Node, waves: _Waves, fixable: bool) -> Fault:
     wave = waves.earliest(node)
     message = f"{node.id} is in wave {node.wave}, but its dependencies let it start in wave {wave}"
-    help = f"add what it waits for to {node.layout.word('depends_on')}, or set wave to {wave}"
+    help = f"add what it waits for to {node.source.word('depends_on')}, or set wave to {wave}"
     return Fault(
         message, help, node.at("wave"), [node.id], fix=waves.fix(node) if fixable else None
     )
@@ -137,10 +137,10 @@ def _unordered(context: Context, waves: _Waves) -> Iterator[Fault]:
 
 
 def _follows(node: Node, before: list[Node]) -> Fault:
-    word = node.layout.word("depends_on")
+    word = node.source.word("depends_on")
     names = join([each.id for each in before[:4]], 4) + (", among others" * (len(before) > 4))
     message = f"{node.id} is in wave {node.wave}, but nothing in {word} makes it wait for {names}"
     fault = Fault(message, f"add what it waits for to {word}", node.at("wave"), [node.id])
     if len(before) > _MOST_EDGES:
         return fault
-    return fault._replace(fix=Fix(f"Run {node.id} after {names}", node.layout.order(before, node)))
+    return fault._replace(fix=Fix(f"Run {node.id} after {names}", node.source.order(before, node)))

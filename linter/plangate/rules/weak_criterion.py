@@ -9,8 +9,8 @@ Replace the word with a number, a command or a visible result.
 
 from collections.abc import Iterator
 
+from plangate.core.context import Context
 from plangate.diagnostic import Fault
-from plangate.plan.context import Context
 from plangate.rules.criteria import judged
 
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from plangate.core.model import Node, StatusStore, digest
 from plangate.diagnostic import Unreadable
 from plangate.journal.history import History
-from plangate.plan.model import Node, digest
 from plangate.runner import brief, contents, logs
-from plangate.runner.crew import Briefing, Crew, Host
+from plangate.runner.crew import Briefing, Crew
 from plangate.runner.process import Command, Exit
 from plangate.runner.scheduler import NOT_STARTED, Outcome
 from plangate.runner.session import Session
@@ -22,7 +22,7 @@ class Site(NamedTuple):
     """What all the attempts of a run share."""
 
     session: Session
-    host: Host
+    host: StatusStore
     crew: Crew
     briefing: Briefing
     history: History

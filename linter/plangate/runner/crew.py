@@ -1,35 +1,17 @@
 """Who works on the tasks, and what they are told."""
 
-from collections.abc import Mapping
 from textwrap import indent
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
+from plangate.core.graph import Graph
+from plangate.core.model import Node, Plan, StatusStore
 from plangate.diagnostic import Unreadable, UserError
 from plangate.journal.history import History
-from plangate.plan.graph import Graph
-from plangate.plan.model import Node, Plan
 from plangate.project import config
 from plangate.project.project import Project
 from plangate.runner import brief, logs
 from plangate.runner.process import Command
 from plangate.runner.settings import Options
-
-
-class Host(Protocol):
-    """The tool that the plan belongs to."""
-
-    FOLDER: str
-
-    @property
-    def VARIABLES(self) -> Mapping[str, str]: ...
-
-    def mirror(self, root: str, node: Node, status: str, report: str = "") -> bool:
-        """Writes a status. False if the task was edited. Raises `Unreadable` or `OSError`."""
-
-    def result_path(self, node: Node) -> str: ...
-
-    def result(self, root: str, node: Node) -> tuple[bool, str]:
-        """Whether the result file says failed, and its summary. Raises `Unreadable`."""
 
 
 class Crew(NamedTuple):
@@ -58,7 +40,9 @@ def hire(project: Project, options: Options) -> Crew:
 class Briefing:
     """Fills a template from the plan and from what has happened so far."""
 
-    def __init__(self, root: str, plan: Plan, history: History, host: Host, parallel: bool) -> None:
+    def __init__(
+        self, root: str, plan: Plan, history: History, host: StatusStore, parallel: bool
+    ) -> None:
         self._root = root
         self._graph = Graph(plan.nodes)  # done tasks too, for their results
         self._history = history

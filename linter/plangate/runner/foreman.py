@@ -2,8 +2,8 @@
 
 import time
 
+from plangate.core.model import Node, Plan
 from plangate.diagnostic import Unreadable
-from plangate.plan.model import Node, Plan
 from plangate.runner import unaudited
 from plangate.runner.attempt import Attempt, Site
 from plangate.runner.audit import Audit, Stray
@@ -73,7 +73,7 @@ class Foreman:
     def _mirror(self, node: Node, status: str, report: str = "") -> str:
         """What went wrong, if anything."""
         try:
-            if self._site.host.mirror(self._site.session.root, node, status, report):
+            if self._site.host.write_status(self._site.session.root, node, status, report):
                 return ""
         except Unreadable as unreadable:
             return f"{node.path} {unreadable}"

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from threading import Condition, Thread
 from typing import Literal, NamedTuple
 
-from plangate.plan.graph import Graph, bits, flood
-from plangate.plan.timing import remaining
+from plangate.core.graph import Graph, bits, reachable
+from plangate.core.timing import remaining
 from plangate.runner.halt import Halt
 
 Schedule = Literal["eager", "waves"]
@@ -93,7 +93,7 @@ class Scheduler:
         self._running ^= 1 << vertex
         self._failed |= (outcome.passed is False) << vertex
         if not self._by_waves:
-            self._release(self._graph.feeds[vertex] if outcome.passed else ())
+            self._release(self._graph.dependants[vertex] if outcome.passed else ())
         elif not (self._ready or self._running) and all(o.passed for o in self._outcomes.values()):
             self._open_wave()
 
@@ -116,4 +116,4 @@ class Scheduler:
     def _blocked(self) -> set[int]:
         if self._by_waves and self._failed:
             return {vertex for wave in self._waves for vertex in wave}
-        return flood(self._graph.feeds, bits(self._failed))
+        return reachable(self._graph.dependants, bits(self._failed))

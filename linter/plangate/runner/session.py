@@ -6,14 +6,14 @@ from contextlib import contextmanager, suppress
 from urllib.parse import quote
 
 from plangate import journal
+from plangate.core.graph import Graph
+from plangate.core.model import Node, Plan, digest
+from plangate.core.timing import costs_of
 from plangate.output.terminal import emit
-from plangate.plan.graph import Graph
-from plangate.plan.model import Node, Plan, digest
-from plangate.plan.timing import costs_of
 from plangate.runner import lock, reaper
-from plangate.runner.board import Board
 from plangate.runner.halt import Halt
 from plangate.runner.process import Command, Exit, Processes
+from plangate.runner.progress import Board
 from plangate.runner.scheduler import Outcome, Schedule, Scheduler
 from plangate.syntax.text import count
 

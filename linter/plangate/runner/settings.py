@@ -5,7 +5,7 @@ from typing import NamedTuple
 from plangate.diagnostic import Place, UserError
 from plangate.project import config
 from plangate.project.project import Project
-from plangate.runner.gate import Mode
+from plangate.runner.confirm import Mode
 from plangate.runner.scheduler import Schedule
 from plangate.syntax.duration import seconds
 from plangate.syntax.text import quote

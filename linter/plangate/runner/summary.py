@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
+from plangate.core.model import Node
 from plangate.output.terminal import Colour, Paint, lines
-from plangate.plan.model import Node
 from plangate.runner import brief, logs
 from plangate.runner.audit import Stray
-from plangate.runner.board import colour_of
 from plangate.runner.crew import Briefing, Crew
 from plangate.runner.halt import Halt
 from plangate.runner.process import shown
+from plangate.runner.progress import colour_of
 from plangate.runner.scheduler import Outcome
 from plangate.syntax.text import count, join
 

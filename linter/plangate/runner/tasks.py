@@ -1,15 +1,15 @@
 """`plangate run tasks`: check, ask, run what is left, and say how it went."""
 
 from plangate import engine, journal
+from plangate.core.model import Node, Plan
 from plangate.diagnostic import UserError
 from plangate.engine import discover
 from plangate.engine.report import Report
 from plangate.journal.history import History
 from plangate.output import text
 from plangate.output.terminal import emit, lines, paint_for
-from plangate.plan.model import Node, Plan
 from plangate.project.project import Project
-from plangate.runner import crew, gate, lock, session, settings, summary, unaudited
+from plangate.runner import confirm, crew, lock, session, settings, summary, unaudited
 from plangate.runner.attempt import Site
 from plangate.runner.foreman import Foreman
 from plangate.runner.scheduler import Outcome
@@ -18,12 +18,10 @@ from plangate.syntax.text import join
 
 
 class TaskRun:
-    def __init__(
-        self, project: Project, plan: Plan, options: settings.Options, host: crew.Host
-    ) -> None:
+    def __init__(self, project: Project, plan: Plan, options: settings.Options) -> None:
         self._root = project.root
         self._options = options
-        self._host = host
+        self._host = plan.format.status_store()
         self._paint = paint_for()
         self._limits = settings.limits(project, options)
         self._schedule = options.schedule or project.config.run.get("schedule", "eager")
@@ -39,7 +37,7 @@ class TaskRun:
             if report.verdict == "BLOCKED":
                 return 1
             if report.plans[0].waves:
-                self._mode = gate.choose(self._mode)
+                self._mode = confirm.choose(self._mode)
             with session.opened(self._root, self._plan, self._limits.grace) as opened:
                 return self._execute(opened, self._check_again(report))
 
@@ -103,7 +101,7 @@ class TaskRun:
             self._history.add(opened.record(event, node, **fields))
 
         context, limits = report.plans[0].context, self._limits
-        territory = Territory(self._project, self._plan, self._host.FOLDER)
+        territory = Territory(self._project, self._plan, self._plan.format.home)
         shared = self._host, self._crew, self._briefing(report), self._history, territory
         foreman = Foreman(Site(opened, *shared, limits.timeout, record), limits.retries)
         foreman.settle(self._plan)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection
 from functools import cache
 
 from plangate import journal
-from plangate.plan.model import Node, Plan
-from plangate.plan.resources import lock_files
-from plangate.plan.scopes import Area, Scopes, owners
+from plangate.core.model import Node, Plan
+from plangate.core.resources import lock_files
+from plangate.core.scopes import Area, Scopes, owners
 from plangate.project.files import within
 from plangate.project.ignore import matcher
 from plangate.project.project import Project

@@ -13,7 +13,7 @@ from plangate.syntax.values import MAX_DEPTH, Member, Members, number, too_deep
 _BLANKS = " \t\r\n"
 _MAX_REPEATS = 100  # reported for one file
 _NESTS = (dict, list)
-_TOKEN = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"|[\[\]{}]|[^\s\[\]{},:"]++'
+_TOKEN = r'"[^"\\]*+(?>(?:\\.[^"\\]*+)*)"|[\[\]{}]|[^\s\[\]{},:"]++'
 
 
 class _RepeatedKey(Exception):

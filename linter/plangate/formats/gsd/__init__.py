@@ -1,11 +1,10 @@
 """GSD: a plan is one phase's folder, and each PLAN.md in it is a task."""
 
+from plangate.core.model import Plan
 from plangate.diagnostic import Unreadable
+from plangate.formats import GSD
 from plangate.formats.gsd import folders
-from plangate.plan.model import Plan, Topic
 from plangate.project.files import Files
-
-_STATES: tuple[Topic, ...] = ("scope", "criteria", "waves")
 
 
 def find(files: Files) -> list[str]:
@@ -16,7 +15,7 @@ def load(files: Files, path: str) -> list[Plan]:
     from plangate.formats.gsd.phase import Phase
 
     phase = Phase(files, path)
-    plan = Plan("gsd", path, phase.nodes, _STATES, phase.faults, phase.unread)
+    plan = Plan(GSD, path, phase.nodes, phase.faults, phase.unread)
     return [plan] if phase.nodes or phase.unread else []
 
 

@@ -9,8 +9,8 @@ Piece = tuple[str, int]  # text as it is written, and its offset
 
 _TASK_HEAD = 2000  # how far before a path its task's name may stand
 _BULLET = r"\n[ \t]*+(?:[-*]|\d{1,3}[.)])[ \t]++(?:\[[ xX]\][ \t]++)?"
-_ENTRY = r"(?:[^,;\n({]++|\([^()\n]*+\)|\{[^{}\n]*+\}|[({])++"
-_PATH = r"(?:[-*]\s++)?`?((?:[\w.@+$~*/\\\[\]-]|\([\w.-]++\)(?=/)|\{[\w.,/-]++\})++)`?(\s.*+)?"
+_ENTRY = r"(?>(?:[^,;\n({]++|\([^()\n]*+\)|\{[^{}\n]*+\}|[({])+)"
+_PATH = r"(?:[-*]\s++)?`?((?>(?:[\w.@+$~*/\\\[\]-]|\([\w.-]++\)(?=/)|\{[\w.,/-]++\})+))`?(\s.*+)?"
 _NOT_WRITTEN = r"(?i)\b(?:read|reference|verif|no (?:change|edit|modif)|unchanged|inspect|review)"
 _NAMED = r"(?i)<name>\s*+(?:task[\s\w.]{0,8}[:.—–-]\s*+)?(?:re-?|final |full |manual )?"
 _ONLY_LOOKS = _NAMED + r"(?:verify|run|confirm|audit)\s|type=.checkpoint:(?:human-verify|decision)"

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from plangate.core.model import Node
 from plangate.diagnostic import Fault, Fix, Place, Span
 from plangate.formats.gsd.frontmatter import FrontMatter
 from plangate.formats.gsd.references import NOTE, Meaning
-from plangate.plan.model import Node
 from plangate.syntax.text import quote
 
 
@@ -21,7 +21,7 @@ def of_dependency(
 
     full = node.depends_on[index]
     if meaning.kind == "short" and full not in ("", node.id):
-        fix = Fix(f'Write "{full}"', node.layout.change(node, "depends_on", index, full))
+        fix = Fix(f'Write "{full}"', node.source.change(node, "depends_on", index, full))
         found = fault(f"a spelling of {full} that GSD may drop", f'write "{full}"')
         # The fix would delete a note that stands in the entry.
         found = found._replace(sure=True, fix=None if re.search(NOTE, written) else fix)

@@ -38,7 +38,9 @@ def ids(names: list[str], kind: str) -> Iterator[tuple[str, str]]:
 
 def canonical(name: str) -> str:
     """`03-01` for `03-01-auth`. GSD accepts it for the plan, and in its summary's name."""
-    found = re.search(r"(?<![^-])\d++[A-Za-z]?(?:\.\d++)*+-\d++[A-Za-z]?(?:\.\d++)*+(?![^-])", name)
+    found = re.search(
+        r"(?<![^-])\d++[A-Za-z]?(?>(?:\.\d++)*)-\d++[A-Za-z]?(?>(?:\.\d++)*)(?![^-])", name
+    )
     return found[0] if found else name
 
 
@@ -46,7 +48,7 @@ def numbers(name: str) -> tuple[str, ...]:
     """The numbers that place a plan, without leading zeros: `3.1`, `2b` for `03.1-auth-02b`."""
     found: list[str] = []
     for part in re.split(r"[-_:\s]", name.lower()):
-        if re.fullmatch(r"p?\d++[a-z]?(?:\.\d++)*+", part):
+        if re.fullmatch(r"p?\d++[a-z]?(?>(?:\.\d++)*)", part):
             found.append(re.sub(r"(?<!\d)0+(?=\d)", "", part.removeprefix("p")))
         elif len(found) > 1:
             break

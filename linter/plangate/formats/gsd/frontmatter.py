@@ -8,26 +8,28 @@ from functools import cached_property
 
 from plangate.diagnostic import Span
 
-_QUOTED = r""""[^"\\]*+(?:\\.[^"\\]*+)*+"|'[^']*+(?:''[^']*+)*+'"""
+_QUOTED = r""""[^"\\]*+(?>(?:\\.[^"\\]*+)*)"|'[^']*+(?>(?:''[^']*+)*)'"""
 # Brackets and braces may be part of a path: `app/[id]/page.tsx`, `src/{a,b}.ts`.
-_BARE = r"(?:[^,\[\]{\r\n#]++|(?<=\S)#|\[\[[^\[\]\n]*+\]\]|\[[^\[\]\n]*+\]|\{[^{}\n]*+\}|\{)++"
-_FLOW_ITEM = rf"(?:[\s,]++|#[^\n]*+)*+(?:(?P<item>(?:{_QUOTED})(?=\s*+[,\]#])|{_BARE})|\]|\Z)"
+_BARE = r"(?>(?:[^,\[\]{\r\n#]++|(?<=\S)#|\[\[[^\[\]\n]*+\]\]|\[[^\[\]\n]*+\]|\{[^{}\n]*+\}|\{)+)"
+_FLOW_ITEM = rf"(?>(?:[\s,]++|#[^\n]*+)*)(?:(?P<item>(?:{_QUOTED})(?=\s*+[,\]#])|{_BARE})|\]|\Z)"
 _KEY = re.compile(r"\n([\w-]++):")
-_BLOCK_ITEM = r"\n([ \t]*+)-[ \t]++(?P<item>.*+(?:\n\1[ \t]++(?![-#]\s).*+)*+)"
-_VALUE = r"(?:\s++|#.*+)*+(?P<item>.*+)"
+_BLOCK_ITEM = r"\n([ \t]*+)-[ \t]++(?P<item>.*+(?>(?:\n\1[ \t]++(?![-#]\s).*+)*))"
+_VALUE = r"(?>(?:\s++|#.*+)*)(?P<item>.*+)"
 # It ends at the next line that is no deeper, and is no item or comment.
-_TRUTHS = re.compile(r"\n( ++)truths:(.*+(?:\n(?:\1[ -]|[ \r]*+(?=[#\n])).*+)*+)")
+_TRUTHS = re.compile(r"\n( ++)truths:(.*+(?>(?:\n(?:\1[ -]|[ \r]*+(?=[#\n])).*+)*))")
 _SIMPLE = r'"[^"\\\n]*+"'
 _ALL_QUOTED = re.compile(
-    rf"(?: *+\[(?:{_SIMPLE}(?:, *+|(?=\])))*+\]|(?:\r?\n *+- {_SIMPLE})*+)[\r\n]*+"
+    rf"(?: *+\[(?>(?:{_SIMPLE}(?:, *+|(?=\])))*)\]|(?>(?:\r?\n *+- {_SIMPLE})*))[\r\n]*+"
 ).fullmatch
 # Printable ASCII, less quotes, `#` and `~`.
-_ALL_WORDS = re.compile(r"""(?:\r?\n *+- (?![nN](?:ull|ULL)\b)[!$-&(-}]++)++[\r\n]*+""").fullmatch
+_ALL_WORDS = re.compile(
+    r"""(?>(?:\r?\n *+- (?![nN](?:ull|ULL)\b)[!$-&(-}]++)+)[\r\n]*+"""
+).fullmatch
 # The ways in which real plans break YAML: a pattern's backslash inside double quotes, text after
 # a closing quote or bracket, and a leading symbol.
 _BROKEN = re.compile(
-    r"""\n[ \t]*+(?:- ++(?:[\w-]++: ++)?+|[\w-]++: ++)([`@]|\[[^\]\["'\n]*+\] *+[^\s#:,]"""
-    r"""|"(?:[^"\\]++|\\[\s0abtnvfre"/\\N_LPxuU])*+(?:\\.|" *+[^\s#:,\]}]))"""
+    r"""\n[ \t]*+(?:- ++(?>(?:[\w-]++: ++)?)|[\w-]++: ++)([`@]|\[[^\]\["'\n]*+\] *+[^\s#:,]"""
+    r"""|"(?>(?:[^"\\]++|\\[\s0abtnvfre"/\\N_LPxuU])*)(?:\\.|" *+[^\s#:,\]}]))"""
 )
 _NULLS = ("", "~", "null", "Null", "NULL")
 

@@ -4,13 +4,12 @@ import re
 from collections import defaultdict
 
 from plangate import formats
+from plangate.core.model import LazyNode, Node
 from plangate.diagnostic import Fault, Unreadable
-from plangate.formats.gsd import faults, folders, gaps
+from plangate.formats.gsd import faults, folders, gap_closure
 from plangate.formats.gsd.frontmatter import FrontMatter
-from plangate.formats.gsd.layout import PlanFile
 from plangate.formats.gsd.references import Meaning, References
-from plangate.formats.lazy import LazyNode
-from plangate.plan.model import Node
+from plangate.formats.gsd.source import PlanFile
 from plangate.project.files import Files
 from plangate.syntax.text import in_natural_order
 
@@ -33,7 +32,7 @@ class Phase:
         self._live = self._waves.keys() - self._dropped
         self._references = References(files, path, self._waves)
         nodes = [self._node(name, file) for name, file in read.items() if name in self._live]
-        self.nodes = gaps.ordered(nodes)
+        self.nodes = gap_closure.ordered(nodes)
 
     def _read(self, name: str) -> PlanFile | None:
         path = f"{self._path}/{self._names[name]}"
@@ -77,12 +76,20 @@ class Phase:
 
     def _build(self, name: str, file: PlanFile, needs: list[str]) -> Node:
         path, wave, title = f"{self._path}/{self._names[name]}", self._waves[name], file.title()
-        kind = gaps.GAP if file.front.scalar("gap_closure").lower() == "true" else ""
+        kind = gap_closure.GAP if file.front.scalar("gap_closure").lower() == "true" else ""
         if self._summaries and self._is_done(name):
             return LazyNode(
-                name, path, file, title, depends_on=needs, status="done", kind=kind, wave=wave
+                name,
+                path,
+                file,
+                file.lazy_fields,
+                title=title,
+                depends_on=needs,
+                status="done",
+                kind=kind,
+                wave=wave,
             )
-        scope, guessed, criteria = file.said(name)
+        scope, guessed, criteria = file.lazy_fields(name)
         return Node(
             name,
             path,

@@ -1,14 +1,14 @@
 """Oh-My-Link: one JSON file for each task, and decisions in Markdown beside them."""
 
 from plangate import formats
+from plangate.core.model import Plan
 from plangate.diagnostic import Fault, Place
 from plangate.formats.ohmylink import decisions
 from plangate.formats.ohmylink.tasks import Reader
-from plangate.plan.model import Plan
 from plangate.project.files import Files
 from plangate.syntax.text import in_natural_order
 
-TASKS = ".oh-my-link/tasks"
+TASKS = formats.OH_MY_LINK.markers[0]
 
 
 def find(files: Files) -> list[str]:
@@ -27,16 +27,14 @@ def load(files: Files, path: str) -> list[Plan]:
     faults["invalid-file"] += record.unreadable
     faults["host-incompatible"] += _passed_over(files, path)
     plan = Plan(
-        kind="oh-my-link",
+        format=formats.OH_MY_LINK,
         path=path,
         nodes=reader.nodes,
-        states=("scope", "tree", "criteria", "risk", "decisions", "status"),
         faults=faults,
         unread=reader.unread,
         questions=record.questions,
         decisions=record.ids,
         side_files=record.paths,
-        runnable=True,
     )
     return [plan]
 

@@ -4,8 +4,8 @@ import os
 import re
 from typing import NamedTuple
 
+from plangate.core.model import Question
 from plangate.diagnostic import Fault, Unreadable
-from plangate.plan.model import Question
 from plangate.project.files import Files
 
 _HOME = ".oh-my-link"

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from plangate.core.model import Node
 from plangate.diagnostic import Edit, Fault, Fix, Place
-from plangate.plan.model import Node
 from plangate.syntax.text import join
 
 _ALTERNATE = {"id": "link_id", "files_in_scope": "file_scope"}

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from plangate.core.model import Question
 from plangate.diagnostic import Place
 from plangate.formats.ohmylink import outline, phrases, tables
 from plangate.formats.ohmylink.phrases import ANSWERS, ID
-from plangate.plan.model import Question
 from plangate.syntax.markdown import Line
 
 _UNTICKED = r"(?:\[ \]|\[\](?= \w)|☐)\s*"

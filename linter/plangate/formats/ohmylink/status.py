@@ -10,14 +10,13 @@ from datetime import UTC, datetime
 from glob import escape, glob
 from typing import Any
 
+from plangate.core.model import Node
 from plangate.diagnostic import Edit, Place, Unreadable
 from plangate.formats.ohmylink.tasks import Reader
-from plangate.plan.model import Node
 from plangate.project.files import Files, write
 from plangate.syntax import json_text
 from plangate.syntax.values import text_of
 
-FOLDER = ".oh-my-link"
 # Without this, Oh-My-Link's prompt hook takes ordinary words in a brief for commands.
 VARIABLES = {"OML_TEAM_WORKER": "1"}
 # Oh-My-Link's own limits: it breaks a lock that is this old, or that it has waited this long for.
@@ -28,7 +27,7 @@ _STATUS = r'"status"\s*:\s*"(\w+)"'
 _FAILED = ("failed", "fail", "failure", "error", "blocked")
 
 
-def mirror(root: str, node: Node, status: str, report: str = "") -> bool:
+def write_status(root: str, node: Node, status: str, report: str = "") -> bool:
     """Writes a status and keeps every other byte. Raises `Unreadable` or `OSError`.
 
     False if the file has come to ask for other work. That work is pending, and is left so.
@@ -73,8 +72,7 @@ def _object(files: Files, path: str) -> dict[str, Any]:
 def _defines(files: Files, node: Node) -> bool:
     reader = Reader(files)
     reader.read(node.path, node.id)
-    found = reader.nodes[0]._replace(status=node.status)
-    return found == node or found.fingerprint() == node.fingerprint()
+    return reader.nodes[0].fingerprint() == node.fingerprint()
 
 
 def _fields(data: dict[str, Any], status: str, report: str) -> dict[str, str]:

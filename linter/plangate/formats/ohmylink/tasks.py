@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from plangate.core.model import JsonSourceMap, Node
 from plangate.diagnostic import Edit, Fault, Fix, Place, Unreadable
 from plangate.formats.ohmylink import host
-from plangate.plan.model import Layout, Node
 from plangate.project.files import Files
 from plangate.syntax import json_text, schema
 from plangate.syntax.duration import seconds
@@ -15,8 +15,8 @@ from plangate.syntax.text import composed, fold, quote
 from plangate.syntax.values import text_of, texts_of
 
 _KEYS = {"criteria": "acceptance_criteria", "decisions": "locked_decisions"}
-_LAYOUTS = {
-    (id_key, scope_key): Layout({**_KEYS, "id": id_key, "scope": scope_key})
+_SOURCE_MAPS = {
+    (id_key, scope_key): JsonSourceMap({**_KEYS, "id": id_key, "scope": scope_key})
     for id_key in ("link_id", "id")
     for scope_key in ("file_scope", "files_in_scope")
 }
@@ -72,7 +72,7 @@ class Reader:
         uses = Counter(fold(node.id) for node in self.nodes) if self._misnamed else {}
         for node, stem in self._misnamed:
             if uses[fold(node.id)] == 1 and composed(stem) != composed(node.id):
-                key = node.layout.word("id")
+                key = node.source.word("id")
                 message = f"{node.id}: {key} differs from the file name, {stem}.json"
                 help = f"rename the file to {node.id}.json, or set {key} to {quote(stem)}"
                 yield Fault(message, help, node.at("id"), [node.id])
@@ -85,7 +85,7 @@ def _node(data: dict[str, Any], path: str, stem: str) -> Node:
     return Node(
         get(id_key) or stem,
         path,
-        _LAYOUTS[id_key, scope_key],
+        _SOURCE_MAPS[id_key, scope_key],
         get("title", ""),
         get("description", ""),
         get("acceptance_criteria", ()),

@@ -3,18 +3,14 @@
 import os
 
 from plangate import formats
+from plangate.core.model import Plan
 from plangate.diagnostic import Unreadable
 from plangate.formats.speckit import checklist
-from plangate.plan.model import Plan, Topic
 from plangate.project.files import Files
-
-_KIND = "spec-kit"
-_STATES: tuple[Topic, ...] = ("scope",)
 
 
 def find(files: Files) -> list[str]:
-    # Seen from inside `.specify`, its own `specs` would make it look like a project's root.
-    homes = () if os.path.basename(files.root) == ".specify" else formats.MARKERS["speckit"]
+    homes = formats.SPEC_KIT.markers
     folders = [f"{home}/{name}" for home in homes for name in files.names(home)]
     return [path for folder in folders if (path := _plan_in(files, folder))]
 
@@ -25,11 +21,11 @@ def load(files: Files, path: str) -> list[Plan]:
     try:
         text = files.text(path)
     except Unreadable as error:
-        return [Plan(_KIND, path, [], _STATES, {"invalid-file": [error.fault(path)]})]
+        return [Plan(formats.SPEC_KIT, path, [], {"invalid-file": [error.fault(path)]})]
     items = checklist.read(text)
     formats.limit(path, len(items))
     nodes, faults = build(files, path, items)
-    return [Plan(_KIND, path, nodes, _STATES, faults)] if nodes else []
+    return [Plan(formats.SPEC_KIT, path, nodes, faults)] if nodes else []
 
 
 def _plan_in(files: Files, folder: str) -> str | None:

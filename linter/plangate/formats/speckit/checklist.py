@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from plangate.diagnostic import Span
-from plangate.plan import mentions
+from plangate.prose import paths
 from plangate.syntax.markdown import Line, prose
 
-ID = r"T-?\d{1,6}+(?:\.\d{1,4})*+(?:[A-Za-z]\d?)?+(?:-[A-Z0-9]{1,12}\b|-[a-z]\b)?+(?!\w)"
+ID = r"T-?\d{1,6}+(?>(?:\.\d{1,4})*)(?>(?:[A-Za-z]\d?)?)(?>(?:-[A-Z0-9]{1,12}\b|-[a-z]\b)?)(?!\w)"
 _BULLET = r"(?:[-*+]|\d{1,4}[.)])[ \t]++"
 _HEAD = (
     rf"[ \t]*+(?:#{{1,6}}[ \t]++|\|[ \t]*+)?(?:{_BULLET})?\**+"
     r"(?P<box>\[[^\]\n]{0,2}\]|[✅✔☑✓☐⬜❌⏳]\ufe0f?)?[ \t]*+"
-    r"(?:\[(?:P|US\d++)\] ?+){0,2}+(?:#+ )?"
+    r"(?>(?:\[(?:P|US\d++)\] ?+){0,2})(?:#+ )?"
     rf"(?P<marks>[*_`~\[]*+)(?:Task:? )?(?P<id>{ID})"
 )
 # What stands between the id and the words: `**: [P] [US1] `.
 _TAGS = re.compile(r"(?:[\s*_`~:.|\]✅\\–—-]|\[[^\[\]`]{1,30}\](?!\(|/)|\(P\d?\))*")
 _PARALLEL = re.compile(r"(\*\*|`|)\\?\[[Pp]\\?\]\1|(?<=\[)P, ?(?=US\d)")
-_TRAILING = r"(?:[\s*|✅]|\[[^\[\]]*\]|\([^()]*\))*+"
+_TRAILING = r"(?>(?:[\s*|✅]|\[[^\[\]]*\]|\([^()]*\))*)"
 _DONE = r"(?i)✅|\[x\]|^[\W_]*status[\W_]*(?:done|completed?)\b"
 
 
@@ -122,7 +122,7 @@ def _is_done(head: re.Match[str], lines: list[Line]) -> bool:
 
 def _is_struck(text: str) -> bool:
     """A task that was dropped, and not one whose first words were replaced."""
-    return text.startswith("~~") and not mentions.names(text[2:].partition("~~")[2])
+    return text.startswith("~~") and not paths.names(text[2:].partition("~~")[2])
 
 
 def _mark(line: Line, words: int) -> Span | None:

@@ -8,17 +8,17 @@ from typing import NamedTuple
 from plangate.diagnostic import Span
 from plangate.formats.speckit.checklist import Item
 
-_REFERENCE = r"T-?\d{1,6}+(?:\.\d{1,4})*+[a-z]?+(?:-(?!T\d)[A-Z]{1,12}\b)?+(?![A-Za-z0-9_])"
+_REFERENCE = r"T-?\d{1,6}+(?>(?:\.\d{1,4})*)[a-z]?+(?>(?:-(?!T\d)[A-Z]{1,12}\b)?)(?![A-Za-z0-9_])"
 _RANGE = r"\s?(?:[-–—]|\.{2,3}|through|to)\s?"
 # Between two ids stand commas, marks, a note on the first, or the bullet of an id on its own line.
-_COMMA = r"(?:[\s,/+&、，`*]|and\b|\([^()\n]{1,60}+\)|- (?=T\S++[ \r]*+(?:\n|$)))++"
+_COMMA = r"(?>(?:[\s,/+&、，`*]|and\b|\([^()\n]{1,60}+\)|- (?=T\S++[ \r]*+(?:\n|$)))+)"
 _PHRASE = (
     r"(?i:(?P<not>\b(?:not|no|never) |n't |[不无])?"
     r"(?:\b(?P<cue>depend(?:s|ent|ing)?[\s_-]++(?:up)?on"
     r"|depends|dependenc(?:y|ies|ias?)|deps?|blocked\s+by|gated\s+on|requires|needs|prerequisites?"
     r"|after|once|sequential\s+(?:to|with)|d[eé]pende?\s+de|después\s+de|após|зависит\s+от|после"
     r"|phụ\s+thuộc)|依[赖賴存][于於]?)[\s:：*`\[-]*+(?:tasks?\s)?)"
-    rf"(?P<ids>{_REFERENCE}(?:(?:{_RANGE}|{_COMMA}){_REFERENCE})*+)"
+    rf"(?P<ids>{_REFERENCE}(?>(?:(?:{_RANGE}|{_COMMA}){_REFERENCE})*))"
 )
 # Japanese, Korean and Chinese may put the cue after the id.
 _TRAILING_CUE = rf"(?P<ids>{_REFERENCE}) ?(?:に依存|完了後|の後|이후|완료 후|之后|完成后)"

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from plangate.core.graph import Graph
+from plangate.core.model import Node
 from plangate.formats.speckit.checklist import Item
 from plangate.formats.speckit.needs import Need, Needs
 from plangate.formats.speckit.paths import Written
-from plangate.plan.graph import Graph
-from plangate.plan.model import Node
 from plangate.syntax.text import fold
 
 _WIDEST = 50  # two wider steps in a row would need too many edges

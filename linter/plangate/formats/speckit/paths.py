@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from plangate.core.entries import is_clean
 from plangate.diagnostic import Span
 from plangate.formats.speckit.checklist import Item
 from plangate.formats.speckit.roots import SETTING, in_project, is_absolute, rebased
-from plangate.plan import mentions
-from plangate.plan.entries import is_clean
-from plangate.plan.intent import Intent, intent
 from plangate.project.files import Files
+from plangate.prose import paths
+from plangate.prose.intent import Intent, intent
 from plangate.syntax.text import fold
 
 # Spec Kit's own documents, which every task reads and few change, and scripts as they are run.
@@ -58,7 +58,7 @@ class Written:
         name, at = path.text, path.span[0] - item.start
         if is_absolute(item.text[at : at + 2]):
             return path._replace(sure=path.sure and self._rebasings[name] < 2)
-        if "/" in name or mentions.is_common(name) or self._files.exists(name):
+        if "/" in name or paths.is_common(name) or self._files.exists(name):
             return path
         whole = self._by_name.get(name, ())
         if len(whole) > 1:
@@ -82,13 +82,13 @@ class Written:
     @cached_property
     def _named(self) -> set[str]:
         texts = (item.text for item in self._items)
-        return {mentions.slashed(text[a:b]) for text in texts for a, b in mentions.names(text)}
+        return {paths.slashed(text[a:b]) for text in texts for a, b in paths.names(text)}
 
 
 def _own(files: Files, item: Item) -> Iterator[Path]:
     """Where no file is plainly changed, the first that the work is put in is the task's own."""
     text = item.text
-    judged = [(span, _intent(text, span)) for span in mentions.names(text)]
+    judged = [(span, _intent(text, span)) for span in paths.names(text)]
     is_open = all(wanted != "changed" for _, wanted in judged)
     notes = found.start() if (found := _NOTES.search(text)) else len(text)
     last = len(text)

@@ -3,11 +3,11 @@
 import re
 
 from plangate.diagnostic import Span
-from plangate.plan import mentions
-from plangate.plan.cues import ITEMS, PLACES, VERBS
 from plangate.project.files import Files, within
+from plangate.prose import paths
+from plangate.prose.intent_words import ITEMS, PLACES, VERBS
 
-_FOLDER = r"(?<![\w/.:-])(\.?\w[\w.-]*+/(?:[\w.()\[\]-]++/)*+)(?![\w*{<(\[]|\.\w)"
+_FOLDER = r"(?<![\w/.:-])(\.?\w[\w.-]*+/(?>(?:[\w.()\[\]-]++/)*))(?![\w*{<(\[]|\.\w)"
 _WHERE = r"`?(?: \w+)? (?:at|in|inside|under) `?([^\s`/]*+/[^\s`]*+)"
 SETTING = r"^\.|file$|config\.|\.(?:json|toml|ya?ml|txt|mod|md)$"  # each package may have its own
 _APART = (
@@ -20,7 +20,7 @@ _PATTERN = re.compile(r"[*<]|\{[^,]*\}|\}.*\{|XXX|NNN|YYYY|\.git/")
 
 def in_project(files: Files, text: str, span: Span, sure: bool) -> tuple[str, bool] | None:
     """The path from the project's root, and whether that much is certain."""
-    path = mentions.slashed(text[span[0] : span[1]])
+    path = paths.slashed(text[span[0] : span[1]])
     if path.startswith(("~", "$")) or ".." in path.split("/") or "//" in path:
         return None
     if is_absolute(path):
@@ -42,16 +42,14 @@ def _bare(files: Files, name: str, text: str, span: Span) -> tuple[str, bool] | 
         return None
     if where:
         inside = re.fullmatch(_FOLDER, where[1].removeprefix("./").rstrip("/.,") + "/")
-        return (
-            (inside[1] + name, True) if inside and not mentions.names(where[1]) else (name, False)
-        )
+        return (inside[1] + name, True) if inside and not paths.names(where[1]) else (name, False)
     near = f"{before} {after}"
     if re.search(SETTING, name) and re.search(_APART, near):
         return name, False
-    if files.exists(name) and (name == "README.md" or not mentions.is_common(name)):
+    if files.exists(name) and (name == "README.md" or not paths.is_common(name)):
         return name, True
     is_one_of_many = re.search(SETTING, name) and _is_qualified(before, after)
-    return name, not (is_one_of_many or mentions.is_common(name) or re.search(_FOLDER, near))
+    return name, not (is_one_of_many or paths.is_common(name) or re.search(_FOLDER, near))
 
 
 def _is_qualified(before: str, after: str) -> bool:

@@ -3,17 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from plangate.core.graph import Graph
+from plangate.core.model import LazyNode, Node, SourceMap
 from plangate.diagnostic import Fault, Place
-from plangate.formats.lazy import LazyNode
 from plangate.formats.speckit import order
 from plangate.formats.speckit.checklist import Item
-from plangate.formats.speckit.layout import Checklist, Spots
 from plangate.formats.speckit.needs import Need, Needs
 from plangate.formats.speckit.paths import Written
-from plangate.plan import mentions
-from plangate.plan.graph import Graph
-from plangate.plan.model import Layout, Node
+from plangate.formats.speckit.source import Checklist, Spots
 from plangate.project.files import Files
+from plangate.prose import paths
 from plangate.syntax.text import join
 
 Faults = dict[str, list[Fault]]
@@ -22,7 +21,7 @@ Faults = dict[str, list[Fault]]
 class Task(LazyNode):
     def fingerprint(self) -> str:
         """`after` moves with progress. The plan's order and `details` say the same without it."""
-        return self._replace(after=()).fingerprint()
+        return Node.fingerprint(self.replace(after=()))
 
 
 def build(files: Files, path: str, found: Sequence[Item]) -> tuple[list[Node], Faults]:
@@ -34,14 +33,15 @@ def build(files: Files, path: str, found: Sequence[Item]) -> tuple[list[Node], F
     written = Written(files, items)
     after = order.implied(items, order.narrowed(groups, written, _needed(items, groups, needs)))
     joined = {at for group in groups for at in group[1:]}
-    layout = Checklist(written)
+    source = Checklist(written)
     for at, item in enumerate(items):
         title, _, description = item.text.replace("\r", "").partition("\n")
-        layout.spots[item.id] = Spots(at, item, [need.span for need in needs[at]])
+        source.spots[item.id] = Spots(at, item, [need.span for need in needs[at]])
         task = Task(
             item.id,
             path,
-            layout,
+            source,
+            source.lazy_fields,
             title=title.strip(),
             description=" ".join(description.split()),
             depends_on=[need.id for need in needs[at]],
@@ -49,8 +49,8 @@ def build(files: Files, path: str, found: Sequence[Item]) -> tuple[list[Node], F
             after=after[at],
             details={"beside_previous": at in joined},
         )
-        layout.nodes.append(task)
-    return layout.nodes, faults
+        source.nodes.append(task)
+    return source.nodes, faults
 
 
 def _needed(items: list[Item], groups: list[list[int]], needs: list[list[Need]]) -> set[int]:
@@ -79,8 +79,8 @@ def _without_echoes(items: Sequence[Item]) -> list[Item]:
 
 def _is_echo(item: Item, original: Item) -> bool:
     """It names no file that the original lacks, and is no fuller."""
-    names = [item.text[start:end] for start, end in mentions.names(item.text)]
-    if not names and (not item.parallel or (original.parallel and mentions.names(original.text))):
+    names = [item.text[start:end] for start, end in paths.names(item.text)]
+    if not names and (not item.parallel or (original.parallel and paths.names(original.text))):
         return True
     words, known = (set(re.findall(r"\w+", each.text.lower())) for each in (item, original))
     return all(name in original.text for name in names) and len(words & known) >= 0.8 * len(words)
@@ -127,8 +127,8 @@ def _circles(
     names = [[need.id for need in own if need.plain] for own in needs]
     for at, need in ahead:
         names[at].append(need.id)
-    layout = Layout({})
+    source = SourceMap()
     pending = [(item, own) for item, own in zip(items, names, strict=True) if not item.done]
-    graph = Graph([Node(item.id, "", layout, depends_on=own) for item, own in pending])
-    circles = [graph.ids(sorted(knot)) for knot in graph.knots]
+    graph = Graph([Node(item.id, "", source, depends_on=own) for item, own in pending])
+    circles = [graph.ids(sorted(component)) for component in graph.components]
     return {name: circle for circle in circles for name in circle}

@@ -1,28 +1,24 @@
 """Task Master: one JSON file, in which each tag is a plan of tasks and subtasks."""
 
-import os
 from collections.abc import Iterator
 from typing import Any
 
+from plangate.core.model import Plan
 from plangate.diagnostic import Route, Unreadable
+from plangate.formats import TASK_MASTER
 from plangate.formats.taskmaster.tasks import Reader
-from plangate.plan.model import Plan, Topic
 from plangate.project.files import Files
 from plangate.syntax import json_text
 
 CURRENT = ".taskmaster/tasks/tasks.json"
 LEGACY = "tasks/tasks.json"
-_STATES: tuple[Topic, ...] = ("criteria",)
 
 
 def find(files: Files) -> list[str]:
     """Task Master itself looks at the old place only when the new one has no file."""
     if _has_text(files, CURRENT):
         return [CURRENT]
-    # Seen from inside `.taskmaster`, the current place reads like the old one.
-    if os.path.basename(files.root) == ".taskmaster" or not _has_text(files, LEGACY):
-        return []
-    return [LEGACY] if _is_ours(files) else []
+    return [LEGACY] if _has_text(files, LEGACY) and _is_ours(files) else []
 
 
 def load(files: Files, path: str) -> list[Plan]:
@@ -32,14 +28,14 @@ def load(files: Files, path: str) -> list[Plan]:
         if data and not tags:
             raise Unreadable("has no list of tasks", 'write {"master": {"tasks": […]}}')
     except Unreadable as unreadable:
-        return [Plan("task-master", path, (), _STATES, {"invalid-file": [unreadable.fault(path)]})]
+        return [Plan(TASK_MASTER, path, (), {"invalid-file": [unreadable.fault(path)]})]
     plans: list[Plan] = []
     for name, route, tasks in (tag for tag in tags if tag[2]):
         reader = Reader(path, route, tasks)
         if not plans:
             # Task Master takes the last of two equal keys, as we do.
             reader.faults["invalid-file"] += [r.fault(path)._replace(sure=False) for r in repeats]
-        plans.append(Plan("task-master", path, reader.nodes, _STATES, reader.faults, name=name))
+        plans.append(Plan(TASK_MASTER, path, reader.nodes, reader.faults, name=name))
     return plans
 
 

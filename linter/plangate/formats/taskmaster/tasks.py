@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from plangate import formats
+from plangate.core.model import JsonSourceMap, Node
 from plangate.diagnostic import Fault, Place, Route
-from plangate.formats.taskmaster import nesting, slips
-from plangate.plan.model import Layout, Node
+from plangate.formats.taskmaster import dependency_errors, nesting
 from plangate.syntax.values import text_of
 
 _KEYS = {"depends_on": "dependencies", "criteria": "testStrategy"}
@@ -15,10 +15,7 @@ _STARTED = ("in-progress", "review")
 _DONE = ("done", "completed", "cancelled")
 
 
-class TaskLayout(Layout):
-    criteria_can_block = False  # `testStrategy` is a paragraph of advice, not a list of checks
-    can_order = False
-
+class TaskMap(JsonSourceMap):
     def place(self, node: Node, field: str, index: int | None) -> Place:
         return super().place(node, field, None if field == "criteria" else index)
 
@@ -29,7 +26,7 @@ class Reader:
         self._count = 0
         self.faults: defaultdict[str, list[Fault]] = defaultdict(list)
         families = [self._family(task, at) for task, at in self._usable(tasks, route, None)]
-        self.faults["unknown-dependency"] += slips.take(families)
+        self.faults["unknown-dependency"] += dependency_errors.take(families)
         self.nodes = nesting.ordered(families)
 
     def _family(self, task: dict[str, Any], route: Route) -> list[Node]:
@@ -69,7 +66,7 @@ class Reader:
         return Node(
             name,
             self._path,
-            TaskLayout(_KEYS, route),
+            TaskMap(_KEYS, route),
             text_of(task.get("title")),
             text_of(task.get("description")),
             [strategy] if (strategy := text_of(task.get("testStrategy"))) else [],

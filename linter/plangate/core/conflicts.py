@@ -1,0 +1,56 @@
+"""Which of the tasks that want the same thing could run at the same time."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from plangate.core.graph import Graph, bits
+from plangate.core.model import Node
+from plangate.core.scopes import Claim
+
+
+class Collision(NamedTuple):
+    """The claims on each side that have a concurrent rival on the other, and one such pair."""
+
+    left: list[Claim]
+    right: list[Claim]
+    before: Node
+    after: Node
+
+
+def collide(graph: Graph, left: Sequence[Claim], right: Sequence[Claim]) -> Collision | None:
+    """Costs the number of claims, not the number of pairs."""
+    if graph.is_chain([claim[0].id for claim in (*left, *right)]):
+        return None
+    if not (exposed := _exposed(graph, left, right)):
+        return None
+    rivals = exposed if left == right else _exposed(graph, right, exposed)
+    vertex = graph.index[exposed[0][0].id]
+    other = next(bits(graph.concurrent(vertex, mask(graph, rivals))))
+    # All advice follows one order of the whole plan, so that taking it all makes no cycle.
+    first, second = sorted((vertex, other), key=graph.rank.__getitem__)
+    return Collision(exposed, rivals, graph.nodes[first], graph.nodes[second])
+
+
+def mask(graph: Graph, claims: Sequence[Claim]) -> int:
+    return graph.mask(claim[0].id for claim in claims)
+
+
+def _exposed(graph: Graph, claims: Sequence[Claim], rivals: Sequence[Claim]) -> list[Claim]:
+    others = mask(graph, rivals)
+    return [claim for claim in claims if graph.concurrent(graph.index[claim[0].id], others)]
+
+
+def rivals(graph: Graph, sides: Iterable[tuple[Sequence[str], Sequence[str]]]) -> list[int]:
+    """For each vertex, the others whose ids stand on a side opposite to its own."""
+    found = [0] * len(graph.nodes)
+    for left, right in sides:
+        for ids, opposite in ((left, graph.mask(right)), (right, graph.mask(left))):
+            for name in ids:
+                found[graph.index[name]] |= opposite
+    return [others & ~(1 << vertex) for vertex, others in enumerate(found)]
+
+
+def distinct(graph: Graph, claims: Sequence[Claim]) -> list[Claim]:
+    """The first claim of each task, in the plan's order."""
+    firsts = {graph.index[claim[0].id]: claim for claim in reversed(claims)}
+    return [firsts[vertex] for vertex in sorted(firsts)]

@@ -1,0 +1,215 @@
+"""Which folders and globs overlap: first for single names, then for many patterns in one trie."""
+
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import chain, count
+from typing import Generic, TypeVar
+
+from plangate.diagnostic import UserError
+from plangate.syntax.text import fold
+
+T = TypeVar("T")
+MAX_STEPS = 200_000  # beyond those that a trie of unrelated patterns needs
+_FEW = 8
+
+
+def is_wild(name: str) -> bool:
+    return "*" in name or "?" in name
+
+
+def sample(segment: str) -> str:
+    return segment.replace("*", "x").replace("?", "x")
+
+
+def matches(segment: str, name: str) -> bool:
+    """Whether a segment covers a plain name. Both are folded."""
+    head, tail = _affixes(segment)
+    if not (name.startswith(head) and name.endswith(tail)):
+        return False
+    if segment == f"{head}*{tail}":
+        return len(name) >= len(head) + len(tail)
+    return meet(segment, name) is not None
+
+
+def meet(a: str, b: str) -> str | None:
+    """A name that both cover. Each pair of positions is tried once, so nothing backtracks."""
+    waiting = [(0, 0, "")]
+    seen = set()
+    while waiting:
+        i, j, name = waiting.pop()
+        if (i, j) in seen:
+            continue
+        seen.add((i, j))
+        x, y = a[i : i + 1], b[j : j + 1]
+        if not x and not y:
+            return name
+        if x == y == "*":
+            name += "" if name[-1:].isalnum() else "x"
+            waiting += [(i + 1, j, name), (i, j + 1, name)]
+        elif x == "*":
+            waiting += [(i, j + 1, name + sample(y))] * bool(y) + [(i + 1, j, name)]
+        elif y == "*":
+            waiting += [(i + 1, j, name + sample(x))] * bool(x) + [(i, j + 1, name)]
+        elif x and y and ("?" in (x, y) or x.casefold() == y.casefold()):
+            waiting.append((i + 1, j + 1, name + sample(y if x == "?" else x)))
+    return None
+
+
+def _affixes(segment: str) -> tuple[str, str]:
+    """What stands before the first wildcard and after the last."""
+    stars = segment.replace("?", "*")
+    return stars.partition("*")[0], stars.rpartition("*")[2]
+
+
+class Shortlist:
+    """Two segments can meet only if their heads agree and their tails do.
+
+    Looking up whichever end is rarer keeps a folder of many patterns from costing their square.
+    """
+
+    def __init__(self, segments: Iterable[str]) -> None:
+        ends = {segment: _affixes(segment) for segment in segments}
+        self._heads = _Starts((head, segment) for segment, (head, _) in ends.items())
+        self._tails = _Starts((tail[::-1], segment) for segment, (_, tail) in ends.items())
+
+    def near(self, segment: str) -> Iterator[str]:
+        head, tail = _affixes(segment)
+        by_head, by_tail = self._heads.agreeing(head), self._tails.agreeing(tail[::-1])
+        return by_head[1] if by_head[0] <= by_tail[0] else by_tail[1]
+
+
+class _Starts:
+    def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
+        self._sorted = sorted(pairs)
+        self._exact: dict[str, list[str]] = {}
+        for start, segment in self._sorted:
+            self._exact.setdefault(start, []).append(segment)
+        self._lengths = sorted({len(start) for start in self._exact})
+
+    def agreeing(self, start: str) -> tuple[int, Iterator[str]]:
+        """How many, and which, segments start with less or more of the same text."""
+        shorter = [self._exact.get(start[:n], ()) for n in self._lengths if n < len(start)]
+        low = bisect_left(self._sorted, (start,))
+        high = bisect_left(self._sorted, (start + "\U0010ffff",), low)
+        longer = (self._sorted[position][1] for position in range(low, high))
+        return sum(map(len, shorter)) + high - low, chain(*shorter, longer)
+
+
+class _State(Generic[T]):
+    """The patterns that share their first segments."""
+
+    __slots__ = ("children", "deep", "ends", "loops", "number", "segment", "shortlist", "wild")
+
+    def __init__(self, number: int, segment: str) -> None:
+        self.number = number
+        self.segment = segment
+        self.loops = segment == "**"
+        self.children: dict[str, _State[T]] = {}
+        self.wild = False  # whether any child is
+        self.deep: _State[T] | None = None  # the child for `**`
+        self.ends: list[T] = []
+        self.shortlist: Shortlist | None = None
+
+    def near(self, key: str) -> Iterable[str]:
+        """The children that a segment might meet."""
+        if not self.wild and not is_wild(key):
+            return (key,) if key in self.children else ()
+        if len(self.children) <= _FEW:
+            return self.children
+        self.shortlist = self.shortlist or Shortlist(self.children)
+        return self.shortlist.near(key)
+
+    def entered(self) -> tuple["_State[T]", ...]:
+        """`**` may stand for no folder at all."""
+        return (self, self.deep) if self.deep else (self,)
+
+
+class Patterns(Generic[T]):
+    """A pattern names files. One that ends in `/`, `*` or `**` takes in everything below."""
+
+    def __init__(self, patterns: Iterable[tuple[str, T]]) -> None:
+        self._numbers = count()
+        self._root: _State[T] = _State(next(self._numbers), "")
+        for pattern, value in patterns:
+            self._add(pattern).ends.append(value)
+        self._size = next(self._numbers)
+        self._folders = {"": self._root.entered()}
+
+    def covering(self, path: str) -> list[T]:
+        """The values of the patterns that cover a file."""
+        folder, _, name = path.rpartition("/")
+        states = self.inside(folder)
+        return [value for s in _step(states, name) for value in s.ends] if states else []
+
+    def inside(self, folder: str) -> tuple[_State[T], ...]:
+        """Empty if no pattern can cover anything in the folder."""
+        if folder not in self._folders:
+            parent, _, name = folder.rpartition("/")
+            self._folders[folder] = _step(self.inside(parent), name)
+        return self._folders[folder]
+
+    def overlaps(self) -> Iterator[tuple[T, T, str]]:
+        """Each two patterns that can cover one file, once, with such a file.
+
+        The trie is walked against itself, so patterns that part ways are never compared.
+        """
+        waiting = deque([(self._root, self._root, "")])
+        seen = set()
+        while waiting:
+            first, second, path = waiting.popleft()
+            for a, b in ((a, b) for a in first.entered() for b in second.entered()):
+                pair = (a.number, b.number) if a.number < b.number else (b.number, a.number)
+                if pair in seen:
+                    continue
+                seen.add(pair)
+                for position, value in enumerate(a.ends):
+                    others = b.ends[position + 1 :] if a is b else b.ends
+                    yield from ((value, other, path[1:]) for other in others)
+                waiting += ((c, d, f"{path}/{name}") for c, d, name in _steps(a, b))
+            if len(seen) + len(waiting) > MAX_STEPS + 8 * self._size:
+                message = "the plan has too many different patterns that overlap each other"
+                raise UserError(message, "start each pattern with the folder that it is about")
+
+    def _add(self, pattern: str) -> _State[T]:
+        segments = [segment for segment in pattern.split("/") if segment]
+        if pattern.endswith("/"):
+            segments.append("*")
+        if segments[-1] in ("*", "**"):
+            segments[-1:] = "**", "*"
+        state = self._root
+        for segment in segments:
+            if segment != "**":
+                state.wild |= is_wild(segment)
+                key = fold(segment)
+                if key not in state.children:
+                    state.children[key] = _State(next(self._numbers), segment)
+                state = state.children[key]
+            elif not state.loops:
+                state.deep = state = state.deep or _State(next(self._numbers), segment)
+        return state
+
+
+def _step(states: Iterable[_State[T]], name: str) -> tuple[_State[T], ...]:
+    name = fold(name)
+    reached: list[_State[T]] = []
+    for state in states:
+        if state.loops:
+            reached.append(state)
+        for key in state.near(name):
+            if key == name or (is_wild(key) and matches(key, name)):
+                reached += state.children[key].entered()
+    return tuple(dict.fromkeys(reached))
+
+
+def _steps(a: _State[T], b: _State[T]) -> Iterator[tuple[_State[T], _State[T], str]]:
+    """The ways for both to take in one more name."""
+    few, many = (a, b) if len(a.children) <= len(b.children) else (b, a)
+    for key, child in few.children.items():
+        for other in map(many.children.__getitem__, many.near(key)):
+            name = sample(child.segment) if other is child else meet(child.segment, other.segment)
+            if name is not None:
+                yield child, other, name
+    for looping, moving in ((a, b), (b, a)):
+        if looping.loops:
+            yield from ((looping, c, sample(c.segment)) for c in moving.children.values())

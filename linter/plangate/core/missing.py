@@ -1,0 +1,120 @@
+"""Claimed paths that are not on disk, and the real paths that they may have meant."""
+
+from collections import Counter
+from functools import cached_property
+from typing import NamedTuple
+
+from plangate.core.globs import Patterns
+from plangate.core.scopes import Area, Scopes, owners
+from plangate.project.tree import Tree
+from plangate.syntax.spelling import Speller
+from plangate.syntax.text import fold
+
+_ENTRY_POINTS = ("mod", "index", "__init__")
+_SAME_LANGUAGE = (
+    ("ts", "tsx", "js", "jsx", "mjs", "cjs", "mts"),
+    ("yml", "yaml"),
+    ("css", "scss"),
+    ("kt", "java"),
+    ("cpp", "cc"),
+    ("htm", "html"),
+)
+
+
+class Missing(NamedTuple):
+    area: Area
+    meant: list[str]
+    ambiguous: bool
+
+
+def missing(scopes: Scopes, tree: Tree) -> list[Missing]:
+    absent = [area for area in scopes.areas.values() if not area.exists and not area.new]
+    if not absent:
+        return []
+    twins = {fold(scopes.areas[key].real) for key in scopes.aliases}
+    absent = [area for area in absent if fold(area.path) not in twins] if twins else absent
+    planned = Patterns((area.pattern, area) for area in scopes.wide if area.new)
+    search = _Search(scopes, tree, {fold(area.path.rpartition("/")[2]) for area in absent})
+    return [search.explain(area) for area in absent if not planned.covering(area.path)]
+
+
+class _Search:
+    def __init__(self, scopes: Scopes, tree: Tree, names: set[str]) -> None:
+        self._scopes = scopes
+        self._tree = tree
+        self._names = names
+        self._spellers: dict[str, Speller] = {}
+
+    def explain(self, area: Area) -> Missing:
+        if area.kind == "glob":
+            return Missing(area, [], False)
+        path, folder = area.path, area.path.rpartition("/")[0]
+        stray = bool(folder) and self._tree.find(folder)[1] != "folder"
+        alone = stray and self._company[fold(folder)] == 1
+        # Searching the whole tree is dear, so it is kept for paths that may lack their start.
+        rootless = self._tree.find(path.partition("/")[0])[1] == "missing"
+        endings = self._endings.get(fold(path), []) if alone or rootless else []
+        if alone and len(endings) > 1:
+            return Missing(area, sorted(endings), True)
+        meant = self._renamed(path) or (endings[0] if len(endings) == 1 else self._respelt(path))
+        return Missing(
+            area, [meant] if meant and not self._is_neighbour(area, meant) else [], False
+        )
+
+    def _is_neighbour(self, area: Area, path: str) -> bool:
+        """A task that claims both means both. In another task's scope, a slip hides a conflict."""
+        other = self._scopes.areas.get(fold(path))
+        return other is not None and not set(owners(other.claims)).isdisjoint(owners(area.claims))
+
+    @cached_property
+    def _company(self) -> Counter[str]:
+        """How many entries each folder holds, at any depth, itself included."""
+        company = Counter(key.rpartition("/")[0] for key in self._scopes.areas)
+        for folder, number in list(company.items()):
+            while folder := folder.rpartition("/")[0]:
+                company[folder] += number
+        return company + Counter(self._scopes.areas.keys() & company.keys())
+
+    @cached_property
+    def _endings(self) -> dict[str, list[str]]:
+        """Existing paths by their endings, for the names that are missing."""
+        endings: dict[str, list[str]] = {}
+        for folder in self._tree.walk():
+            for name in [name for name in folder.entries if fold(name) in self._names]:
+                path = folder.prefix + name
+                if not self._tree.ignores.hides(path + "/" * (folder.entries[name] == "folder")):
+                    ending = fold(path)
+                    while ending := ending.partition("/")[2]:
+                        endings.setdefault(ending, []).append(path)
+        return endings
+
+    def _renamed(self, path: str) -> str | None:
+        """The same module as a file or as a folder, or with a sister extension."""
+        stem, dot, extension = path.rpartition(".")
+        folder, _, name = stem.rpartition("/")
+        if not dot or "/" in extension:
+            return None
+        if name not in _ENTRY_POINTS and not self._tree.folder(folder).entries:
+            return None
+        stems = [stem, folder] if folder and name in _ENTRY_POINTS else [stem]
+        if self._tree.find(stem)[1] == "folder":
+            stems += [f"{stem}/{name}" for name in _ENTRY_POINTS]
+        extensions = next((each for each in _SAME_LANGUAGE if extension in each), (extension,))
+        found = (self._tree.find(f"{stem}.{other}") for stem in stems for other in extensions)
+        return next((real for real, kind in found if kind == "file"), None)
+
+    def _respelt(self, path: str) -> str | None:
+        """An existing path that is one slip away in any of its names."""
+        real = ""
+        for name in path.split("/"):
+            folder = self._tree.folder(real)
+            if not folder.entries:
+                return None
+            if fold(name) not in folder.folded:
+                if real not in self._spellers:
+                    self._spellers[real] = Speller(folder.entries)
+                name = self._spellers[real].meant(name) or ""
+                if not name:
+                    return None
+            real = folder.prefix + folder.folded[fold(name)]
+        return real

@@ -1,0 +1,205 @@
+"""The files, folders and globs that a plan's tasks claim, set against the tree and each other."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from plangate.core import entries
+from plangate.core.entries import Refused, is_clean
+from plangate.core.globs import Patterns, is_wild
+from plangate.core.model import Node
+from plangate.diagnostic import Fault, Place, UserError
+from plangate.project.files import within
+from plangate.project.project import Project
+from plangate.project.tree import Kind
+from plangate.syntax.text import fold, quote
+
+MAX_EXPANDED = 50_000
+Claim = tuple[Node, str, int]  # a node, `scope` or `new_files`, and a position in that list
+
+
+def place(claim: Claim) -> Place:
+    return claim[0].at(claim[1], claim[2])
+
+
+def owners(claims: Sequence[Claim]) -> list[str]:
+    return list(dict.fromkeys([claim[0].id for claim in claims]))
+
+
+class Area:
+    """One file, folder or glob, however its claims spell it."""
+
+    __slots__ = ("claims", "exists", "kind", "new", "path", "real")
+
+    def __init__(self, path: str, real: str, found: Kind) -> None:
+        self.path = path
+        self.kind = "folder" if found == "folder" else "file"  # or `glob`
+        self.real = real  # as the disk spells it, with links resolved
+        self.exists = found != "missing"  # of a glob: whether its fixed folders do
+        self.new = False
+        self.claims: list[Claim] = []
+
+    def __str__(self) -> str:
+        return f"{self.path or '.'}/" if self.kind == "folder" else self.path
+
+    @property
+    def pattern(self) -> str:
+        return self.path + "/" if self.kind == "folder" else self.path
+
+
+class Overlap(NamedTuple):
+    """An area, and the narrower ones that share a file with it, each with such a file."""
+
+    area: Area
+    others: Sequence[tuple[Area, str]]
+
+    @property
+    def claims(self) -> list[Claim]:
+        return self.area.claims + [claim for other, _ in self.others for claim in other.claims]
+
+
+class Scopes:
+    def __init__(self, nodes: Sequence[Node], project: Project) -> None:
+        self._project = project
+        self._find = project.tree.find
+        self.areas: dict[str, Area] = {}  # by folded path
+        self.aliases: set[str] = set()  # the keys that lead elsewhere through a link
+        self._expanded = 0
+        self._refused: list[tuple[Claim, Refused]] = []
+        for node in nodes:
+            self._claim(node, "scope", node.scope)
+            if node.new_files:
+                self._claim(node, "new_files", node.new_files)
+        # An entry with another below it is a folder. Where all exist, the tree has said so already.
+        if not all(area.exists for area in self.areas.values()):
+            for key in self.parents & self.areas.keys():
+                if self.areas[key].kind == "file":
+                    self.areas[key].kind = "folder"
+
+    @cached_property
+    def parents(self) -> set[str]:
+        """Every folder that has an entry below it, folded."""
+        found = level = {key.rpartition("/")[0] for key in self.areas}
+        while level := {key.rpartition("/")[0] for key in level} - found:
+            found = found | level
+        return found
+
+    @cached_property
+    def wide(self) -> list[Area]:
+        return [area for area in self.areas.values() if area.kind != "file"]
+
+    @cached_property
+    def patterns(self) -> Patterns[Area]:
+        return Patterns((area.pattern, area) for area in self.wide)
+
+    def covering(self, path: str) -> list[Area]:
+        """The areas that a file belongs to."""
+        area = self.areas.get(fold(path))
+        return ([area] if area and area.kind == "file" else []) + self.patterns.covering(path)
+
+    def refusals(self, kind: str) -> Iterator[Fault]:
+        """The entries that name no usable path, for one kind of reason."""
+        for claim, refused in self._refused:
+            if refused.kind == kind:
+                node, field, index = claim
+                text = getattr(node, field)[index]
+                message = f"{node.id}: {quote(text)} {refused}"
+                sure = index not in node.guessed
+                yield Fault(message, refused.help, place(claim), [node.id], sure=sure, subject=text)
+
+    @cached_property
+    def overlaps(self) -> list[Overlap]:
+        """Wherever two claims meet, whoever makes them. Each two areas are paired once."""
+        others: dict[Area, list[tuple[Area, str]]] = {}
+        pairs = list(self._pairs()) if self.wide else []
+        reach = Counter(area for pair in pairs for area in pair[:2] if area.kind != "file")
+        for a, b, example in pairs:
+            wider, narrower = (a, b) if reach[a] >= reach[b] else (b, a)
+            others.setdefault(wider, []).append((narrower, example))
+        return [
+            Overlap(area, others.get(area, ()))
+            for area in self.areas.values()
+            if len(area.claims) > 1 or area in others
+        ]
+
+    @cached_property
+    def file_count(self) -> int:
+        """Named files, and those on disk that folders and globs cover; an empty one counts as 1."""
+        if not self.wide:
+            return len(self.areas) - len(self.aliases)
+        tree = self._project.tree
+        files = {
+            key
+            for key, area in self.areas.items()
+            if area.kind == "file" and key not in self.aliases
+        }
+        empty = {area for area in self.wide if fold(area.path) not in self.aliases}
+        for folder in tree.walk(self.patterns.inside):
+            for path in (folder.prefix + n for n, k in folder.entries.items() if k != "folder"):
+                if areas := self.patterns.covering(path):
+                    files.add(fold(path))
+                    empty.difference_update(areas)
+        return len(files) + len(empty)
+
+    def _pairs(self) -> Iterator[tuple[Area, Area, str]]:
+        yield from self.patterns.overlaps()
+        for area in self.areas.values():
+            if area.kind == "file":
+                yield from ((wide, area, area.path) for wide in self.patterns.covering(area.path))
+
+    def _claim(self, node: Node, field: str, texts: Sequence[str]) -> None:
+        new = field == "new_files"
+        for index, text in enumerate(texts):
+            try:
+                if is_clean(text):
+                    self._add(text, text.lower(), "", (node, field, index), new)
+                elif text.strip():
+                    self._add_entry(text, (node, field, index), new)
+            except Refused as refused:
+                self._refused.append(((node, field, index), refused))
+
+    def _add_entry(self, text: str, claim: Claim, new: bool) -> None:
+        entry = entries.read(text, self._project.root)
+        for path in entry.paths:
+            shape = "glob" if is_wild(path) else "folder" if path.endswith("/") else ""
+            path = path.removesuffix("/") if shape == "folder" else path + "**" * path.endswith("/")
+            self._add(path, fold(path), shape, claim, new or entry.new)
+        self._expanded += len(entry.paths[1:])
+        if self._expanded > MAX_EXPANDED:
+            message = f"the plan's braces expand to more than {MAX_EXPANDED:,} further paths"
+            raise UserError(message, "claim folders in place of their files")
+
+    def _add(
+        self, path: str, key: str, shape: str, claim: Claim, new: bool, follow: bool = True
+    ) -> None:
+        """`shape` is what the spelling alone says: glob, folder or nothing."""
+        area = self.areas.get(key)
+        if area is None:
+            real, found = self._find_glob(path) if shape == "glob" else self._find(path)
+            if real != path or ".git" in key:
+                self._vet(key, fold(real))
+            area = self.areas[key] = Area(path, real, found)
+        area.claims.append(claim)
+        if new:
+            area.new = True
+        if shape:
+            area.kind = shape
+        if follow and key in self.aliases:
+            # Both names count: a folder may hold the link, or the target, or both.
+            self._add(area.real, fold(area.real), shape, claim, new, follow=False)
+
+    def _find_glob(self, glob: str) -> tuple[str, Kind]:
+        """Resolves the folders before the first wildcard."""
+        fixed = glob.replace("?", "*").partition("*")[0].rpartition("/")[0]
+        real, found = self._find(fixed)
+        return (real + glob[len(fixed) :]).removeprefix("/"), found
+
+    def _vet(self, key: str, real_key: str) -> None:
+        if within(real_key, ".."):
+            help = "claim a path inside the project"
+            raise Refused("unsafe", "leads out of the project through a link", help)
+        if "/.git/" in f"/{key}/{real_key}/":
+            raise Refused("unsafe", "is inside .git", "remove it: no task should write there")
+        if real_key != key:
+            self.aliases.add(key)

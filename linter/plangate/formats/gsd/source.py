@@ -1,0 +1,179 @@
+"""Where each field stands in a PLAN.md, and how to splice its `depends_on`."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+
+from plangate.core.model import LazyFields, Node, SourceMap
+from plangate.diagnostic import Edit, Place, Span
+from plangate.formats.gsd import body
+from plangate.formats.gsd.frontmatter import FrontMatter, span
+
+_WORDS = {"scope": "files_modified", "criteria": "must_haves.truths"}
+_HOME = re.compile(
+    r"(?:/home|/workspaces|(?:/|/mnt/\w/|\w:[/\\])Users)[/\\][^/\\]++(?=[/\\][^.])"
+).match
+_SCOPE_KEYS = (
+    "files_modified",
+    "files-modified",
+    "files_deleted",
+    "files-deleted",
+    "files_created",
+)
+
+
+class PlanFile(SourceMap):
+    """One plan's text. Positions are worked out only for what is reported."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(_WORDS)
+        self._saved = text
+        # Lines that end in a lone CR are read through a copy that has the same offsets.
+        self.text = text if "\n" in text else text.replace("\r", "\n")
+        self.front = FrontMatter(self.text)
+
+    def title(self) -> str:
+        return body.objective(self.text, self.front.end)[0]
+
+    def lazy_fields(self, name: str) -> LazyFields:
+        front = self.front
+        tasks = [text for text, _ in body.criteria(self.text, front.end)]
+        scope = self._declared()
+        guessed = _foreign(scope)
+        for piece in body.files(self.text, front.end, scope):
+            # Plans from before waves were run one at a time.
+            if "wave" not in front.fields or not body.is_written(self.text, piece):
+                guessed.append(len(scope))
+            scope.append(piece[0])
+        return LazyFields(scope, set(guessed) if guessed else (), front.values("truths") + tasks)
+
+    def place(self, node: Node, field: str, index: int | None) -> Place:
+        spans = self._spans(field)
+        first_line = 0, len(self.text[:200].partition("\n")[0].rstrip())
+        return Place(node.path, span=spans[index or 0] if spans else first_line)
+
+    def how_to_order(self, before: Node, after: Node) -> str:
+        pair = (after, before) if _is_later(before, after) else (before, after)
+        return super().how_to_order(*pair)
+
+    def order(self, before: Sequence[Node], after: Node) -> list[Edit]:
+        """An edge never turns round the order that declared waves give."""
+        turned = [node for node in before if _is_later(node, after)]
+        names = [node.id for node in before if not _is_later(node, after)]
+        edits = [edit for node in turned for edit in node.source.order([after], node)]
+        return [_splice(after, *self._adding(names)), *edits] if names else edits
+
+    def change(self, node: Node, field: str, index: int, value: str | None) -> list[Edit]:
+        if field != "depends_on":
+            return []
+        spans = self._spans(field)
+        if value is None:
+            return [_splice(node, *edit) for edit in self._removing(spans, index)]
+        return [_splice(node, spans[index], self._written(value, spans[index]))]
+
+    @cached_property
+    def _spans(self) -> Callable[[str], list[Span]]:
+        return cache(self._find)
+
+    def _declared(self) -> list[str]:
+        front = self.front
+        paths = [path for key in _SCOPE_KEYS if key in front.fields for path in front.values(key)]
+        return [path if "." in path and " " not in path else _path(path) for path in paths]
+
+    def _find(self, field: str) -> list[Span]:
+        keys: Sequence[str] = [field]
+        pieces: list[body.Piece] = []
+        if field == "scope":
+            keys, pieces = _SCOPE_KEYS, body.files(self.text, self.front.end, self._declared())
+        elif field == "criteria":
+            keys, pieces = ["truths"], body.criteria(self.text, self.front.end)
+        elif field == "title":
+            keys, pieces = [], [body.objective(self.text, self.front.end)]
+        elif field == "wave" and (first := self.front.first(field)):
+            # The digits alone, so that a new wave keeps its quotes.
+            digits = re.compile("[0-9]++").search(self.text, *span(first))
+            return [digits.span()] if digits else []
+        spans = [span(item) for key in keys for item in self.front.items(key)]
+        return spans + [(at, at + len(text)) for text, at in pieces]
+
+    def _adding(self, names: list[str]) -> tuple[Span, str]:
+        """The new items follow the style of the last one."""
+        items = self.front.items("depends_on")
+        last = span(items[-1]) if items else None
+        written = [self._written(name, last) for name in names]
+        listed = ", ".join(written)
+        first = self.front.first("depends_on")
+        if not first:
+            return self._new_line(f"depends_on: [{listed}]")
+        start, style = first.start("item"), first["item"][:1]
+        if not last:
+            if style == "[":
+                return (start + 1, start + 1), listed
+            return (first.pos, span(first)[1] if style else first.pos), f" [{listed}]"
+        if style == "-":
+            end = items[-1].start("item") + len(items[-1]["item"].removesuffix("\r"))
+            lead = self._newline + self.text[items[-1].start() + 1 : last[0]]
+            return (end, end), "".join(lead + each for each in written)
+        if style == "[":
+            return (last[1], last[1]), f", {listed}"
+        return last, f"[{self.text[slice(*last)]}, {listed}]"
+
+    def _removing(self, spans: list[Span], index: int) -> list[tuple[Span, str]]:
+        first = self.front.first("depends_on")
+        start, end = spans[index]
+        if first and first["item"].startswith("-"):
+            line = self.text.rfind("\n", 0, start) + 1, self.text.find("\n", end) + 1 or end
+            return [(line, ""), *[((first.pos, first.pos), " []")] * (len(spans) == 1)]
+        if len(spans) > 1:
+            return [((spans[index - 1][1], end) if index else (start, spans[1][0]), "")]
+        return [((start, end), "" if first and first["item"].startswith("[") else "[]")]
+
+    def _new_line(self, line: str) -> tuple[Span, str]:
+        """After `wave`, where GSD's template has it, or else at the top."""
+        front, newline = self.front, self._newline
+        if not front.start:
+            return (0, 0), f"---{newline}{line}{newline}---{newline}"
+        at = front.regions["wave"][1] if "wave" in front.regions else front.start
+        at -= self.text[at - 1] == "\r"
+        return (at, at), newline + line
+
+    def _written(self, name: str, like: Span | None) -> str:
+        mark = self.text[like[0]] if like else '"'
+        if mark not in "\"'" and re.fullmatch(r"\d[\w.]*+-[\w.-]++", name):
+            return name
+        if mark == "'":
+            return "'" + name.replace("'", "''") + "'"
+        return '"' + re.sub(r'["\\]', r"\\\g<0>", name) + '"'
+
+    @property
+    def _newline(self) -> str:
+        first = re.search(r"\r\n?|\n", self._saved)
+        return first[0] if first else "\n"
+
+
+def _path(entry: str) -> str:
+    """Two plans that both change "none" share no file."""
+    if field := re.match(r"""(?:path|file): ++["']?([^"'\s]++)""", entry):
+        return field[1]
+    return (
+        ""
+        if re.match(r"(?i)[(\[<]?(?:none|n/a|tbd|no \w++)(?![\w./-])|\([^/]*+$", entry)
+        else entry
+    )
+
+
+def _foreign(paths: list[str]) -> list[int]:
+    """An absolute path into a home on another machine is likely its author's own checkout."""
+    homes = enumerate(map(_HOME, paths))
+    return [index for index, home in homes if home and not os.path.exists(home[0])]
+
+
+def _is_later(one: Node, other: Node) -> bool:
+    if one.wave is None or other.wave is None or one.kind != other.kind:
+        return False
+    return one.wave > other.wave
+
+
+def _splice(node: Node, at: Span, text: str) -> Edit:
+    return Edit("set", Place(node.path, span=at), text)

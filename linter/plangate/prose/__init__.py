@@ -1,0 +1,1 @@
+"""Every judgement of human wording. It reads text, and knows no plan and no format."""

@@ -1,0 +1,62 @@
+"""Parts the paths of a scope entry from the words that people write around them."""
+
+import re
+
+_EXTENSION = r"(?:\.[A-Za-z]\w*+|Dockerfile|Makefile)"
+_QUOTES = "`\"'“”‘’ \t\u200b\ufeff"
+_VERBS = r"new|create|add|modify|edit|update|delete|remove|rename|move|all files in|everything in"
+# `Create Account/View.swift` is a path, so a capital after a bare verb keeps the verb.
+_OPENING = (
+    r"[-+•]\s++|(?:\([\w ]++\)|\[[\w ]++\]|\w[\w ]{1,20}:(?=\s++\S*[/.]))\s++"
+    rf"|(?i:{_VERBS}) (?=[a-z`.]\S*[/.])|(?:NEW|CREATE|MODIFY|EDIT|UPDATE|DELETE) "
+)
+_CLOSINGS = (
+    r"(?<!\s)(\s++(?:\((?>(?:[^()]|\([^()]*+\))*)\)|\[[^\[\]]*+\]))$",
+    # `Part 1 - Intro.md` is a name; `intro.md - rewrite` is a name and a note.
+    rf"(?:{_EXTENSION}|[/*`)])((?::|\s++(?:[-–—#]|--|//))\s.*)",
+    # A line, a symbol, or words that lead to no further name.
+    rf"{_EXTENSION}([:#—（][^/]*+$|\([^/.]*+$|\s(?!.*(?:/|{_EXTENSION}$)).*|[.,;]$)",
+    r"(?<=\w)(:\d+(?:[-:]\d+)?|#L\d+(?:-L?\d+)?)$",
+)
+_BETWEEN = r"[,;]\s*+|\s(?:and|to|[+&|→]|[-=]>)\s|\s(?=[a-z.][\w.-]*+/)"
+_WHOLE = rf"\S*(?:{_EXTENSION}|[/*}}])"  # unlike the `ios/My` of `ios/My App/Main.swift`
+_NEW = (
+    r"(?i)\W*+(?:(?:to )?(?:be )?created?|(?:tạo|(?:tạo |file |tệp )?mới))(?: if \w+)?(?! ?\w)"
+    r"|\W*+new(?: (?:file|folder|dir|directory|module|component|test|page|migration)s?)?(?! ?\w)"
+)
+
+
+def parted(text: str) -> list[tuple[str, bool]]:
+    """Each path, with forward slashes and no quotes, and whether its note calls it new.
+
+    Several paths in one entry each count, or the later ones would go unguarded.
+    """
+    text = text.strip()
+    if usual := re.fullmatch(r"([\w*/.-]*[\w*/])( \([\w ]++\))", text):
+        return [(usual[1], bool(re.match(_NEW, usual[2])))]
+    opening = re.match(_OPENING, text)
+    label = opening[0] if opening else ""
+    rest = re.sub(r"^\[[^\[\]]*+\]\(([^()\s]++)\)", r"\1", text[len(label) :])
+    parts = _listed(rest) or [_split(rest)]
+    return [(path, any(re.match(_NEW, each) for each in (label, note))) for path, note in parts]
+
+
+def _listed(text: str) -> list[tuple[str, str]]:
+    """After a comma, a folder with no closing slash is a path too."""
+    for between, whole in ((r"[,;]\s++", r"\S*(?:\.\w+|/\S*)"), (_BETWEEN, _WHOLE)):
+        pieces = re.split(rf"(?:{between})(?![^(){{}}]*+[)}}])", text)
+        parts = [_split(piece) for piece in pieces if piece.strip()]
+        if len(parts) > 1 and all(re.fullmatch(whole, path) for path, _ in parts):
+            return parts
+    return []
+
+
+def _split(text: str) -> tuple[str, str]:
+    path, note = text.strip(), ""
+    if path.startswith("`") and path.count("`") == 2:
+        _, path, note = path.split("`")
+    path = re.sub(r"\\(?=[\[(][^\\/]*\\[\])])|\\(?=[\])])", "", path)  # a glob-escaped bracket
+    path = path.replace("\\", "/")
+    while found := next(filter(None, (re.search(each, path) for each in _CLOSINGS)), None):
+        path, note = path[: found.start(1)], found[1] + note
+    return path.strip(_QUOTES), note

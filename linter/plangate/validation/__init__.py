@@ -1,0 +1,1 @@
+"""Platform validation: manifests, evidence, the audit, its report, the run and `init`."""

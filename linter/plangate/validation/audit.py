@@ -1,0 +1,166 @@
+"""Judges the evidence on disk: a verdict for each platform, for each wave and overall.
+
+`plangate run platforms` asks the same code, so a run and a later audit cannot disagree.
+"""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from plangate import engine
+from plangate.core.context import Context
+from plangate.core.model import Plan
+from plangate.diagnostic import UserError
+from plangate.engine import discover
+from plangate.engine.policy import Policy
+from plangate.engine.report import Finding, PlanReport, Report
+from plangate.project.project import Project
+from plangate.rules import RULES
+from plangate.syntax.text import join
+from plangate.validation import manifests
+from plangate.validation.evidence import facts, stamp, verdicts
+from plangate.validation.evidence.file_names import EVIDENCE
+from plangate.validation.evidence.folder import Folder, folders
+from plangate.validation.evidence.verdicts import Verdict
+
+_RULES = [rule for rule in RULES.values() if rule.pass_ == "audit"]
+_FAILURES = ("FAIL", "INCOMPLETE")
+
+
+class Result(NamedTuple):
+    folder: Folder
+    wave: int
+    verdict: Verdict
+    reason: str
+    blocked_by: Sequence[str] = ()
+
+    @property
+    def name(self) -> str:
+        return self.folder.node.id
+
+
+def gate(path: str | None, base: str | None = None) -> Report:
+    """The check of a project's platforms. With no manifests, each evidence folder is one."""
+    project = Project(_root(path))
+    plans = discover.load(project, [manifests.MANIFESTS]) or [manifests.implied(project.files)]
+    if plans[0].nodes or plans[0].unread:
+        return engine.check_plans(project, plans)
+    if not base:
+        help = f"write manifests with `plangate init`, or put evidence in {EVIDENCE}/<platform>/"
+        raise discover.NoPlan(f"no platforms and no evidence found in {project.root}", help)
+    # With no evidence, there are still the requirements and the issues to compare with the base.
+    return Report(project, [PlanReport(Context(plans[0], project, "gate"), [])], [])
+
+
+def _root(path: str | None) -> str:
+    if path and not os.path.lexists(path):
+        raise discover.NoPlan(f"{path} does not exist", "name a project, or its evidence folder")
+    root, start = discover.root(path), os.path.realpath(path or ".")
+    # Evidence that was handed over alone has nothing else to mark its project.
+    nearest = (start + os.sep).rpartition(os.sep + EVIDENCE + os.sep)[0] or start
+    return nearest if os.path.isdir(os.path.join(nearest, EVIDENCE)) else root
+
+
+def refuse_unsafe(plan: Plan) -> None:
+    for node in plan.nodes:
+        if not node.details["evidence_dir"]:
+            help = f"no waiver allows this; set evidence_dir to a folder below {EVIDENCE}/"
+            raise UserError(f"{node.id} has no safe evidence folder", help)
+
+
+class Audit:
+    """Of a READY plan. `only` has platforms to judge, with all that they depend on."""
+
+    def __init__(
+        self,
+        root: str,
+        plan: Plan,
+        *,
+        base: str | None = None,
+        only: Collection[str] | None = None,
+        schedule: str | None = None,
+    ) -> None:
+        refuse_unsafe(plan)
+        only = {node.id for node in plan.nodes} if only is None else set(only)
+        self.left_out = [node.id for node in plan.nodes if node.id not in only]
+        plan = plan._replace(nodes=[node for node in plan.nodes if node.id in only])
+        self.context = context = Context(plan, Project(root), "running", base)
+        self.date = datetime.now(UTC)
+        self._schedule = schedule
+        judged = list(engine.run(_RULES, context, Policy(context.project)))
+        standing = [finding for finding in judged if not finding.waiver]
+        self.results = {result.name: result for result in self._judge(standing)}
+        shown = PlanReport(context, list(filter(self._is_news, judged)))
+        self.report = Report(context.project, [shown], [])
+
+    @property
+    def commit(self) -> str | None:
+        return self.context.once(stamp.current)
+
+    @property
+    def comparisons(self) -> list[facts.Comparison]:
+        return self.context.once(facts.stated).comparisons
+
+    @property
+    def waves(self) -> list[tuple[Verdict, list[Result]]]:
+        graph = self.context.graph
+        waves = [[self.results[name] for name in graph.ids(wave)] for wave in graph.waves]
+        return [(verdicts.worst(result.verdict for result in wave), wave) for wave in waves]
+
+    @property
+    def general(self) -> list[Finding]:
+        """What blocks and is no one platform's fault."""
+        blocking = (finding for finding in self.report.findings if finding.blocks)
+        return [finding for finding in blocking if self.results.keys().isdisjoint(finding.tasks)]
+
+    @property
+    def verdict(self) -> Verdict:
+        by_waves = [verdict for verdict, _ in self.waves]
+        return verdicts.overall([*by_waves, "FAIL"] if self.general else by_waves)
+
+    @property
+    def exit_status(self) -> int:
+        return 0 if verdicts.proceeds(self.verdict) else 1
+
+    def _judge(self, findings: list[Finding]) -> Iterator[Result]:
+        graph, evidence = self.context.graph, self.context.once(folders)
+        own: dict[str, list[Finding]] = {name: [] for name in evidence}
+        for finding in findings:
+            for name in own.keys() & finding.tasks:
+                own[name].append(finding)
+        failed: list[str] = []
+        for number, wave in enumerate(graph.waves):
+            results = [self._result(evidence[n], number, own[n], failed) for n in graph.ids(wave)]
+            failed += [result.name for result in results if result.verdict in _FAILURES]
+            yield from results
+
+    def _result(self, folder: Folder, wave: int, own: list[Finding], failed: list[str]) -> Result:
+        if blockers := self._blockers(folder, failed):
+            return Result(folder, wave, "BLOCKED", f"blocked by {join(blockers)}", blockers)
+        return Result(folder, wave, *_weigh(folder, own))
+
+    def _blockers(self, folder: Folder, failed: list[str]) -> list[str]:
+        """By waves, any earlier failure blocks. Eagerly, only one that the platform depends on."""
+        if (self._schedule or (folder.stamp and folder.stamp.schedule)) != "eager":
+            return list(failed)
+        graph = self.context.graph
+        above = graph.upstream[graph.index[folder.node.id]]
+        return [name for name in failed if above >> graph.index[name] & 1]
+
+    def _is_news(self, finding: Finding) -> bool:
+        """What a platform owes says nothing new while it is blocked, or has left no file."""
+        named = [self.results[name] for name in finding.tasks if name in self.results]
+        if finding.rule == "no-verdict":
+            return named[0].verdict != "BLOCKED"
+        return not named or any(r.folder.names or r.verdict == "FAIL" for r in named)
+
+
+def _weigh(folder: Folder, findings: list[Finding]) -> tuple[Verdict, str]:
+    claim = folder.claim
+    blocking = [finding for finding in findings if finding.blocks]
+    doubts = [finding for finding in findings if finding.rule == "fact-mismatch"]
+    if claim.verdict in _FAILURES or not (blocking or doubts):
+        return claim.verdict, claim.why
+    reason = (blocking or doubts)[0].message.removeprefix(f"{folder.node.id}: ")
+    return "FAIL" if blocking else "CONDITIONAL", reason

@@ -1,0 +1,120 @@
+"""Validators' issue files: those of the latest run, and those kept in the backlog."""
+
+import re
+from collections.abc import Iterator
+from posixpath import basename, dirname
+from typing import NamedTuple
+
+from plangate.core.context import Context
+from plangate.core.model import Node
+from plangate.diagnostic import Fault, Place, Unreadable
+from plangate.project.project import Project
+from plangate.syntax.text import quote
+from plangate.validation.evidence import issue_fields, issue_links
+from plangate.validation.evidence.file_names import BACKLOG
+from plangate.validation.evidence.issue_fields import Value
+
+_DONE = r"(?i)(?!.*\[ ])\W*+(?:x\W++)?(?:done|closed|fixed|resolved|completed?|verified)\b"
+_DROPPED = r"(?i)duplicate|won.?t.?fix|not planned"  # closed, with no work to prove
+# Marks and bare list numbers, around at most one placeholder.
+_BLANK = r"(?>(?:[\s*_`|?.…—–>-]|\d{1,2}[.)](?!\S))*)"
+_PLACEHOLDER = (
+    r"tbd|tba|todo|no response|</?[^<>:/]*+>|\{[^{}:]*+\}|\[[a-z]++(?>(?:,? [a-z/]++)+)\]"
+)
+_UNFILLED = rf"(?i){_BLANK}(?:{_PLACEHOLDER})?{_BLANK}"
+_GAP = r"(?i)\bspec\\?[-_ ]gap\b(?![\W_]*+(?:none|no|false|n/a)[ \t*_`.|)]*+(?:[\r\n(,;—-]|\Z))"
+
+
+class Issue(NamedTuple):
+    path: str
+    platform: Node | None  # None in the backlog
+    text: str = ""
+    fields: dict[str, Value] = {}  # noqa: RUF012
+    unreadable: Unreadable | None = None
+
+    @property
+    def name(self) -> str:
+        return basename(self.path)[: -len(".md")]
+
+    @property
+    def tasks(self) -> list[str]:
+        return [self.platform.id] if self.platform else []
+
+    @property
+    def is_done(self) -> bool:
+        status = self.get("status").partition("\n")[0]
+        return bool(re.match(_DONE, status)) and not re.search(_DROPPED, status)
+
+    @property
+    def is_gap(self) -> bool:
+        own_line = f"SPEC_GAP: {self.get('gap')}" if "gap" in self.fields else ""
+        return bool(re.search(_GAP, self.get("spec")) or re.search(_GAP, own_line))
+
+    @property
+    def names(self) -> list[str]:
+        """What a commit may call it: the file's name, the id that starts it, or its ID field."""
+        names = [self.name, *re.findall(r"#?\w[\w-]*", self.get("id"))[:1]]
+        names += re.findall(r"^(?>(?:[A-Za-z]++-)+)[0-9]++(?=[-_ ][A-Za-z])", self.name)
+        numbers = [re.match(r"(?i)(?:issue[-_]?|gh-|#)?0*([0-9]+)(?:$|[-_]\D)", n) for n in names]
+        names += [f"#{number[1]}" for number in numbers if number]
+        return [name for name in dict.fromkeys(names) if not name.isdecimal()]
+
+    def get(self, field: str) -> str:
+        return self.fields[field].text if field in self.fields else ""
+
+    def has(self, field: str) -> bool:
+        return not re.fullmatch(_UNFILLED, self.get(field))
+
+    def fault(self, field: str, message: str, help: str, words: str = "") -> Fault:
+        start, end = self.fields[field].span if field in self.fields else (0, 0)
+        line = re.match(r"[^\r\n]*", self.text[start:end])
+        span = start, end if words else start + len(line[0] if line else "")
+        place = Place(self.path, span=span, words=words)
+        return Fault(f"{self.name}: {message}", help, place, self.tasks)
+
+    def links(self, field: str, project: Project) -> list[str]:
+        return list(dict.fromkeys(issue_links.links(self.get(field), project, self._folders)))
+
+    def link_faults(self, field: str, project: Project) -> Iterator[Fault]:
+        for link in self.links(field, project):
+            if not issue_links.is_address(link):
+                path = issue_links.find(project, link, self._folders) or self._kept(link, project)
+                if flaw := issue_links.flaw(project, path, self.path):
+                    help = f"correct the link, or put the file in {self._folders[0]}/"
+                    yield self.fault(field, f"the evidence {quote(link)} {flaw}", help, link)
+
+    @property
+    def _folders(self) -> list[str]:
+        """Where links start from. The first is where this issue's files belong."""
+        own = self.platform.details["evidence_dir"] if self.platform else self.path[: -len(".md")]
+        return [own, dirname(self.path), ""]
+
+    def _kept(self, link: str, project: Project) -> str | None:
+        """Files that are copied into the backlog are found by name, so links need no editing."""
+        name = basename(link.replace("\\", "/"))
+        return None if self.platform else issue_links.find(project, name, self._folders[:2])
+
+
+def parse(path: str, text: str, platform: Node | None = None) -> Issue:
+    return Issue(path, platform, text, issue_fields.read(text))
+
+
+def load(context: Context) -> dict[str, Issue]:
+    """By path."""
+    project = context.project
+    homes = [(f"{node.details['evidence_dir']}/issues", node) for node in context.nodes]
+    issues = {}
+    for home, platform in [*homes, (BACKLOG, None)]:
+        folder = project.tree.folder(home)
+        for name in sorted(filter(_is_issue, folder.entries)):
+            path = folder.prefix + name
+            try:
+                issues[path] = parse(path, project.files.text(path), platform)
+            except Unreadable as unreadable:
+                issues[path] = Issue(path, platform, unreadable=unreadable)
+    return issues
+
+
+def _is_issue(name: str) -> bool:
+    name = name.lower()
+    return name.endswith(".md") and name not in ("readme.md", "index.md") and name[0] != "."

@@ -1,0 +1,61 @@
+"""The files of an evidence folder, and what has happened to them since they were sealed."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+
+from plangate.syntax.text import natural
+from plangate.validation.evidence.file_names import STAMP
+
+_LITTER = ("thumbs.db", "desktop.ini", "__pycache__")
+
+
+def names(folder: str) -> list[str]:
+    """Regular files that really are in the folder.
+
+    Hidden ones are left out: file managers add them, and CI artifacts drop them.
+    """
+    inside = os.path.realpath(folder) + os.sep
+    found = []
+    for parent, folders, files in os.walk(folder):
+        folders[:] = filter(_is_shown, folders)
+        for path in (os.path.join(parent, name) for name in filter(_is_shown, files)):
+            strays = os.path.islink(path) and not os.path.realpath(path).startswith(inside)
+            if os.path.isfile(path) and not strays:
+                found.append(path[len(folder) + 1 :].replace(os.sep, "/"))
+    return sorted((name for name in found if name != STAMP), key=natural)
+
+
+def is_empty(path: str) -> bool:
+    """Blank lines and a byte-order mark show nothing, and nor does what cannot be read."""
+    try:
+        with open(path, "rb") as file:
+            start = file.read(4096)
+    except OSError:
+        return True
+    return len(start) < 4096 and not start.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe")
+
+
+def seal(folder: str) -> dict[str, str]:
+    return {name: checksum(f"{folder}/{name}") for name in names(folder)}
+
+
+def changes(sealed: Mapping[str, str], now: Mapping[str, str]) -> dict[str, str]:
+    """By name: added, removed or changed."""
+    return {
+        name: "added" if name not in sealed else "changed" if name in now else "removed"
+        for name in {**sealed, **now}
+        if sealed.get(name) != now.get(name)
+    }
+
+
+def checksum(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return "unreadable"
+
+
+def _is_shown(name: str) -> bool:
+    return name[0] != "." and name.lower() not in _LITTER

@@ -1,0 +1,108 @@
+"""Finds the file that a citation means."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from plangate.core.context import Context
+from plangate.diagnostic import Place
+from plangate.project.files import within
+from plangate.syntax.text import fold
+from plangate.validation.evidence import citations, listing
+from plangate.validation.evidence.citations import Citation
+from plangate.validation.evidence.file_names import COORDINATED, EVIDENCE, INVENTORY
+from plangate.validation.evidence.folder import BOOKKEEPING, Folder
+from plangate.validation.evidence.names import extension, is_evidence
+
+
+def cited(folder: Folder) -> Iterator[tuple[Citation, Place]]:
+    """Each name that the reports or the inventory cite, with its place."""
+    known = [folder.path, *folder.names]
+    for source in (*folder.reports, *folder.called(INVENTORY)):
+        text, lines = folder.text(source), folder.reports.get(source)
+        if lines is None:
+            found = list(citations.in_inventory(text, known))
+        else:
+            found = [*citations.in_report(lines, known), *citations.in_fences(text, lines, known)]
+        yield from ((each, folder.at(source)._replace(span=each.span)) for each in found)
+
+
+class Lookup:
+    def __init__(self, folder: Folder, context: Context) -> None:
+        self._folder = folder
+        self._context, self._project = context, context.project
+        # A file in a subfolder is often cited by its name alone.
+        self._endings: dict[str, list[str]] = {}
+        for name in folder.names:
+            parts = fold(name).split("/")
+            for start in range(len(parts)):
+                self._endings.setdefault("/".join(parts[start:]), []).append(name)
+
+    def _own(self, citation: str) -> list[str]:
+        """The folder's files that it may mean."""
+        name = fold(self._local(citation))
+        if "*" in name:
+            return [n for end, ns in self._endings.items() if fnmatchcase(end, name) for n in ns]
+        found = self._endings.get(name, [])
+        return [each for each in found if fold(each) == name] or found
+
+    def problem(self, citation: Citation) -> str | None:
+        """`missing`, `empty`, or None for a sound citation."""
+        problem = self._problem(citation.name)
+        if problem == "missing" and citation.last_word:
+            return self._problem(citation.last_word)
+        return problem
+
+    def _problem(self, citation: str) -> str | None:
+        if fold(citation).rpartition("/")[2] in BOOKKEEPING or COORDINATED in citation:
+            return None
+        paths = [f"{self._folder.absolute}/{name}" for name in self._own(citation)]
+        paths = paths or self._of_another_platform(citation)
+        if paths:
+            return "empty" if any(map(listing.is_empty, paths)) else None
+        return None if self._is_no_evidence(citation) else "missing"
+
+    def _local(self, citation: str) -> str:
+        """Without the way to the folder, which may be that of another machine."""
+        path = posixpath.normpath(re.sub(r"^(?:\$\{?\w+\}?|%\w+%)/", "", citation))
+        for way in (self._folder.path, self._folder.path.removeprefix(EVIDENCE + "/")):
+            if fold(path) not in self._endings:
+                short = "" if way.startswith(EVIDENCE) else r"^(?:\.\.)?"
+                path = re.split(f"(?i){short}(?:^|/){re.escape(way)}/", path)[-1]
+        return path
+
+    def _of_another_platform(self, citation: str) -> list[str]:
+        """Upstream evidence may be cited, if its folder is named."""
+        _, inside, rest = citation.rpartition(EVIDENCE + "/")
+        starts = [EVIDENCE] if inside else [self._folder.path, EVIDENCE] if "/" in rest else []
+        found = [self._project.tree.find(posixpath.normpath(f"{top}/{rest}")) for top in starts]
+        return [
+            self._project.files.absolute(path)
+            for path, kind in found
+            if kind == "file" and within(path, EVIDENCE) and not within(path, self._folder.path)
+        ]
+
+    def _is_no_evidence(self, citation: str) -> bool:
+        """A file of the project, or of the system under test, that the report only talks about."""
+        if is_evidence(citation):
+            return False
+        path = fold(posixpath.normpath(citation))
+        namesakes = self._context.once(_sources).get(posixpath.basename(path), set())
+        if namesakes & {path, posixpath.normpath(f"{fold(self._folder.path)}/{path}")}:
+            return True
+        if extension(citation) in citations.CAPTURES:
+            return False
+        is_elsewhere = re.match(r"[~$]|/(?!(?:private/)?(?:tmp|var)/)", citation)
+        return bool(is_elsewhere) or any(each.endswith("/" + path) for each in namesakes)
+
+
+def _sources(context: Context) -> dict[str, set[str]]:
+    """Folded paths by file name. What git ignores is left out: another checkout would lack it."""
+    tree = context.project.tree
+    found: dict[str, set[str]] = {}
+    for folder in tree.walk(lambda path: posixpath.basename(path) != EVIDENCE):
+        for name, kind in folder.entries.items():
+            if kind == "file" and not tree.ignores.hides(folder.prefix + name):
+                found.setdefault(fold(name), set()).add(fold(folder.prefix + name))
+    return found

@@ -1,0 +1,92 @@
+"""What git remembers of the specs and the issues, for `audit --base`."""
+
+import os
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from json import detect_encoding
+
+from plangate.core.context import Context
+from plangate.diagnostic import UserError
+from plangate.project import config
+from plangate.project.git import ask, git
+from plangate.syntax.text import quote
+from plangate.syntax.values import texts_of
+from plangate.validation.evidence import requirements
+from plangate.validation.evidence.requirements import Requirements
+
+
+class History:
+    def __init__(self, context: Context) -> None:
+        self._root = context.project.root
+        self._patterns = requirements.patterns(context)
+        self._declared: dict[str, Requirements] = {}
+        self._contents: dict[str, str] = {}
+        self.base = self._fork_point(context.base or "")
+
+    def requirements(self, commit: str) -> Requirements:
+        """Those of a commit, wherever its own configuration or today's puts the specs."""
+        if commit not in self._declared:
+            now = requirements.selector(self._patterns)
+            then = requirements.selector(self._patterns_at(commit))
+            blobs = [blob for blob in self._blobs(commit) if now(blob[0]) or then(blob[0])]
+            self._declared[commit] = requirements.collect(self._texts(blobs))
+        return self._declared[commit]
+
+    def added_by(self, commit: str) -> set[str]:
+        return self.requirements(commit).keys() - self.requirements(self.parent(commit)).keys()
+
+    def text(self, commit: str, path: str) -> str:
+        """Empty where the commit has no such file."""
+        return "".join(text for _, text in self._texts(list(self._blobs(commit, path))))
+
+    def parent(self, commit: str) -> str:
+        """The first commit stands for its own."""
+        return ask(self._root, "rev-parse", "--verify", "--quiet", f"{commit}^") or commit
+
+    def changes(self, path: str, until: str = "HEAD") -> list[str]:
+        """The commits that changed a file, newest first."""
+        return git(self._root, "rev-list", until, "--", f":(literal){path}").split()
+
+    def naming(self, names: Sequence[str], since: str) -> list[str]:
+        """The later commits whose message has one of the names. WEB-1 is not in WEB-12."""
+        greps = [f"--grep={name}" for name in names]
+        log = git(self._root, "log", "-z", "--format=%H %B", "-i", "-F", *greps, f"{since}..")
+        named = rf"(?i)(?<![\w-])(?:{'|'.join(map(re.escape, names))})(?![\w-]|\.[0-9])"
+        entries = (entry.partition(" ") for entry in log.split("\0"))
+        return [commit for commit, _, message in entries if re.search(named, message)]
+
+    def _fork_point(self, ref: str) -> str:
+        """What REF gained after this branch left it was not removed here."""
+        root = self._root
+        if git(root, "rev-parse", "--is-shallow-repository") == "true":
+            help = "run `git fetch --unshallow`; in GitHub Actions, check out with fetch-depth: 0"
+            raise UserError("--base needs the whole history, and this clone is shallow", help)
+        commit = ask(root, "rev-parse", "--verify", "-q", "--end-of-options", f"{ref}^{{commit}}")
+        if not commit:
+            help = "name a branch, tag or commit; a remote branch is written origin/main"
+            raise UserError(f"git knows no commit {quote(ref)}", help)
+        if not (fork := ask(root, "merge-base", commit, "HEAD")):
+            help = "name a commit that this branch grew from"
+            raise UserError(f"{quote(ref)} shares no history with HEAD", help)
+        return fork
+
+    def _patterns_at(self, commit: str) -> Sequence[str]:
+        try:
+            return texts_of(tomllib.loads(self.text(commit, config.PATH))["audit"]["specs"])
+        except (ValueError, KeyError, TypeError):
+            return ()
+
+    def _blobs(self, commit: str, *paths: str) -> Iterator[tuple[str, str, int]]:
+        """The path, object name and size of each file."""
+        listing = git(self._root, "ls-tree", "-rlz", commit, "--", *paths)
+        for name, size, path in re.findall(r"100\d+ blob (\w+) +(\d+)\t([^\0]+)", listing):
+            yield path, name, int(size)
+
+    def _texts(self, blobs: Sequence[tuple[str, str, int]]) -> Iterator[tuple[str, str]]:
+        for path, name, size in blobs:
+            if name not in self._contents:
+                # `git` drops a last line end, which may be half of a UTF-16 character.
+                data = os.fsencode(git(self._root, "cat-file", "blob", name)).ljust(size, b"\n")
+                self._contents[name] = data.decode(detect_encoding(data), "replace")
+            yield path, self._contents[name]

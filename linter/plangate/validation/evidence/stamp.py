@@ -1,0 +1,69 @@
+"""What the runner records in an evidence folder, so that any later audit can judge it alike.
+
+It holds no modification time and no absolute path, since evidence travels between machines.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from plangate.core.context import Context
+from plangate.core.model import Node, digest
+from plangate.diagnostic import Unreadable
+from plangate.project.git import ask
+from plangate.syntax import json_text, schema
+from plangate.validation.evidence.file_names import BACKLOG, EVIDENCE
+
+# `running` stays behind when plangate itself is killed.
+State = Literal["running", "exited", "delivered", "stopped"]
+_DEFINING = ("journeys", "command", "verdict_from", "bundle")
+
+
+class Stamp(NamedTuple):
+    platform: str
+    run: str
+    commit: str | None
+    definition: str
+    schedule: str
+    upstream: Mapping[str, str | None]  # the run that each dependency's evidence came from
+    started: str
+    state: State = "running"
+    status: int | None = None  # of a command that exited
+    cause: str = ""  # why it stopped; completes "the validator …"
+    seconds: float | None = None
+    files: Mapping[str, str] | None = None  # SHA-256 by name, as the validator left them
+    changes: Sequence[str] = ()  # what the run saw happen to them afterwards
+    reused: bool = False  # the validator brought back another run's stamp
+
+    def encoded(self) -> bytes:
+        return (json.dumps({"version": 1, **self._asdict()}, indent=2) + "\n").encode()
+
+
+def parse(text: str) -> Stamp:
+    """Raises `Unreadable`."""
+    data, _ = json_text.parse(text)
+    for problem in schema.problems("stamp", data):
+        raise Unreadable(f"is not a stamp that this plangate reads: {problem.message}", "")
+    return Stamp(**{key: value for key, value in data.items() if key in Stamp._fields})
+
+
+def definition(node: Node) -> str:
+    """Changes with what is validated, not with who does it or how long it may take."""
+    return digest([node.details[key] for key in _DEFINING])
+
+
+def head(root: str) -> str | None:
+    return ask(root, "rev-parse", "--verify", "--quiet", "HEAD")
+
+
+def current(context: Context) -> str | None:
+    """The same, for `Context.once`."""
+    return head(context.project.root)
+
+
+def only_records_differ(root: str, old: str, new: str) -> bool:
+    """Committing the evidence, or filing or closing an issue, must not be what makes it stale."""
+    changed = ask(root, "diff-tree", "-r", "-z", "--name-only", old, new, "--") or ""
+    prefix = ask(root, "rev-parse", "--show-prefix")
+    records = (f"{prefix}{EVIDENCE}/", f"{prefix}{BACKLOG}/")
+    return bool(changed) and all(path.startswith(records) for path in changed.split("\0") if path)

@@ -1,0 +1,103 @@
+"""Finds a project's platforms. In a monorepo, each application is a platform of its own."""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from plangate.project.project import Project
+from plangate.validation.evidence.file_names import EVIDENCE
+from plangate.validation.init import packages, signs
+from plangate.validation.init.packages import Package
+from plangate.validation.manifests import STANDARD
+
+_KINDS = ("db", "design", "api", "web", "ios", "android", "cli")
+_ONE_EACH = ("db", "design")  # however many packages use them
+_MAX_DEPTH = 7
+# What is in these says nothing of the product.
+_ASIDE = re.compile(
+    rf"(?i)\..*|{EVIDENCE}|_*(?:tests?|fixtures?|mocks?)_*|testdata|examples?|samples?|docs?"
+    r"|vendor|third[_-]party|pods|carthage|dist|build|target|out|coverage|htmlcov|venv|.*\.xc\w+"
+)
+
+
+class Platform(NamedTuple):
+    name: str
+    kind: str
+    signs: Sequence[str]
+    command: str = ""
+    depends_on: Sequence[str] | None = None  # None where the standard rule is right
+
+
+def detect(project: Project) -> list[Platform]:
+    paths = sorted(_paths(project))
+    found = [package for path in paths if (package := packages.read(project.files, path))]
+    tests = {_folder(p.path): p.test for p in sorted(found, key=lambda p: bool(p.test))}
+    platforms: list[Platform] = []
+    for kind, homes in _sightings(project, paths, found).items():
+        for home, seen in homes.items():
+            name = _name(kind, home if len(homes) > 1 else "", platforms)
+            # One test command cannot vouch for two platforms.
+            test = "" if kind in _ONE_EACH else tests.pop(home, "")
+            command = f"cd {shlex.quote('./' + home)} && {test}" if home and test else test
+            platforms.append(Platform(name, kind, seen, command))
+    return [each._replace(depends_on=_needs(each, platforms)) for each in platforms]
+
+
+def _paths(project: Project) -> Iterator[str]:
+    def enters(path: str) -> bool:
+        return path.count("/") < _MAX_DEPTH and not _ASIDE.fullmatch(path.rpartition("/")[2])
+
+    for folder in project.tree.walk(enters):
+        for name, kind in folder.entries.items():
+            path = folder.prefix + name + "/" * (kind == "folder")
+            if not project.tree.ignores.hides(path):
+                yield path
+
+
+def _sightings(
+    project: Project, paths: list[str], found: list[Package]
+) -> dict[str, dict[str, list[str]]]:
+    """What was seen, by kind and by the folder of its package."""
+    homes = {_folder(package.path) for package in found}
+    named = [(k, _folder(p.path), sign) for p in found for k, sign in signs.of_package(p)]
+    seen: dict[str, dict[str, list[str]]] = {kind: {} for kind in _KINDS}
+    for kind, home, sign in named:
+        seen[kind].setdefault("" if kind in _ONE_EACH else home, []).append(sign)
+    for path in paths:
+        for kind, sign in signs.of_path(path, project.files):
+            home = "" if kind in _ONE_EACH else _home(path, homes)
+            # A loose file, such as an API's description, belongs to the application at hand.
+            if home not in seen[kind] and not (home and home in homes):
+                home = next(iter(seen[kind]), home)
+            seen[kind].setdefault(home, []).append(sign)
+    return seen
+
+
+def _folder(path: str) -> str:
+    return path.rstrip("/").rpartition("/")[0]
+
+
+def _home(path: str, homes: set[str]) -> str:
+    """The nearest package above a path, short of the root of a monorepo."""
+    folder = _folder(path)
+    while folder and folder not in homes:
+        folder = _folder(folder)
+    return folder if folder or len(homes) < 2 or "/" not in path.rstrip("/") else _folder(path)
+
+
+def _name(kind: str, home: str, taken: list[Platform]) -> str:
+    """`web`, or among several, `web-admin` for apps/admin."""
+    words = re.findall(r"[a-z0-9]+", home.rpartition("/")[2].lower()[:40])
+    name = "-".join([kind, *(word for word in words if word != kind)])
+    names = {platform.name for platform in taken}
+    numbered = (f"{name}-{number}" for number in range(2, len(taken) + 3))
+    return name if name not in names else next(each for each in numbered if each not in names)
+
+
+def _needs(platform: Platform, platforms: list[Platform]) -> list[str] | None:
+    """The standard rule, spelt out where the names are not the standard ones."""
+    for kind in STANDARD.get("ios" if platform.kind == "android" else platform.kind, ()):
+        if names := [each.name for each in platforms if each.kind == kind]:
+            return None if platform.name in STANDARD and names == [kind] else names
+    return None

@@ -1,0 +1,36 @@
+"""A platform's evidence changed after its validator had finished.
+
+Each validator owns its folder. The runner records a checksum of every file when the validator ends,
+so a file that is added, changed or removed later, by another validator or by hand, fails the
+platform. Once the run is over, issue files may be added and edited, but not removed.
+
+Keep each validator to its own folder, and run the platform again.
+"""
+
+from collections.abc import Iterator
+
+from plangate.core.context import Context
+from plangate.diagnostic import Fault
+from plangate.syntax.text import join
+from plangate.validation.evidence import listing
+from plangate.validation.evidence.file_names import STAMP
+from plangate.validation.evidence.folder import Folder, folders, is_issue
+
+
+def check(context: Context) -> Iterator[Fault]:
+    for name, folder in context.once(folders).items():
+        if changes := _changes(folder):
+            message = f"{name}: its evidence changed after it finished: {join(changes, 5)}"
+            help = f"keep other writers out of {folder.path}/, then `plangate run platforms {name}`"
+            yield Fault(message, help, folder.at(STAMP), [name])
+
+
+def _changes(folder: Folder) -> list[str]:
+    stamp = folder.stamp
+    if not stamp or stamp.files is None:
+        return []
+    return list(stamp.changes) or [
+        f"{name} was {how}"
+        for name, how in listing.changes(stamp.files, listing.seal(folder.absolute)).items()
+        if how == "removed" or not is_issue(name)
+    ]

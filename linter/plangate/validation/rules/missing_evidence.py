@@ -1,0 +1,54 @@
+"""A report or an inventory cites a file that is missing or empty, or a pass has no evidence.
+
+A verdict is worth what stands behind it, so the platform fails whatever its report says. Evidence
+counts only inside `e2e-evidence/`: a link that leads out of the platform's folder does not.
+
+Capture the file, or cite the one that was captured. Where the finding is that nothing happened,
+such as an empty console, write that into the file.
+"""
+
+from collections.abc import Iterator
+
+from plangate.core.context import Context
+from plangate.diagnostic import Fault, Place
+from plangate.syntax.text import join
+from plangate.validation.evidence import listing
+from plangate.validation.evidence.citations import Citation
+from plangate.validation.evidence.folder import Folder, folders
+from plangate.validation.evidence.lookup import Lookup, cited
+from plangate.validation.evidence.verdicts import proceeds
+
+_HELP = "capture it in {}/, or cite the file that was captured"
+
+
+def check(context: Context) -> Iterator[Fault]:
+    for name, folder in context.once(folders).items():
+        if folder.by_exit_code:
+            continue
+        faults = list(_broken(folder, Lookup(folder, context)))
+        yield from faults
+        if not faults and proceeds(folder.claim.verdict) and not _has_evidence(folder):
+            message = f"{name}: the report says {folder.claim.verdict}, with no evidence beside it"
+            help = f"save what each step showed in {folder.path}/, and cite it in the report"
+            yield Fault(message, help, folder.claim.place, [name])
+
+
+def _broken(folder: Folder, lookup: Lookup) -> Iterator[Fault]:
+    """One fault for all that is missing, and one for all that is empty."""
+    first: dict[str, tuple[Citation, Place]] = {}
+    for citation, place in cited(folder):
+        first.setdefault(citation.name, (citation, place))
+    problems: dict[str | None, dict[str, Place]] = {}
+    for citation, place in first.values():
+        short = citation.name.removeprefix(folder.path + "/")
+        places = problems.setdefault(lookup.problem(citation), {})
+        places.setdefault(short, place._replace(note=short))
+    for problem, places in problems.items():
+        if problem:
+            message = f"{folder.node.id}: cited evidence is {problem}: {join(list(places), 5)}"
+            place, *related = places.values()
+            yield Fault(message, _HELP.format(folder.path), place, [folder.node.id], related[:50])
+
+
+def _has_evidence(folder: Folder) -> bool:
+    return any(not listing.is_empty(f"{folder.absolute}/{name}") for name in folder.captures)
