@@ -13,7 +13,7 @@ from urllib.request import HTTPHandler, HTTPSHandler, OpenerDirector, ProxyHandl
 
 from plangate import __version__
 from plangate.diagnostic import UserError
-from plangate.handoff.redact import redact
+from plangate.syntax.redact import redact
 from plangate.syntax.text import quote
 
 Json = dict[str, Any]

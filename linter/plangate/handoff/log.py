@@ -2,7 +2,7 @@
 
 import re
 
-from plangate.handoff.redact import redact
+from plangate.syntax.redact import redact
 
 _LINES = 30
 _WIDTH = 300

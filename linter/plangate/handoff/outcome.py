@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 from plangate.handoff import log, triggers
 from plangate.handoff.api import Api, ApiError, Json
 from plangate.handoff.checkout import Commit
-from plangate.handoff.redact import redact
 from plangate.handoff.runs import failed, started, under_way
 from plangate.syntax.duration import spoken
+from plangate.syntax.redact import redact
 from plangate.syntax.text import count
 
 Verdict = Literal["PASSED", "RUNNING", "FAILED", "BLOCKED"]

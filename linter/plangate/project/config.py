@@ -3,12 +3,21 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from plangate.diagnostic import Place, Unreadable, UserError
+from plangate.diagnostic import Location, Place, Unreadable, UserError
 from plangate.project.files import Files
 from plangate.syntax import schema
 from plangate.syntax.values import texts_of
 
 PATH = ".plangate/config.toml"
+
+
+class ConfigError(UserError):
+    """A mistake in the configuration. `problem` is the message without its location."""
+
+    def __init__(self, location: Location, problem: str, help: str) -> None:
+        super().__init__(f"{location}: {problem}", help)
+        self.location = location
+        self.problem = problem
 
 
 class Waiver(NamedTuple):
@@ -42,8 +51,8 @@ def load(files: Files) -> Config:
     )
 
 
-def error(files: Files, place: Place, message: str, help: str) -> UserError:
-    return UserError(f"{files.locate(place)}: {message}", help)
+def error(files: Files, place: Place, message: str, help: str) -> ConfigError:
+    return ConfigError(files.locate(place), message, help)
 
 
 def _read(files: Files) -> dict[str, Any]:

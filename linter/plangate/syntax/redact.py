@@ -1,4 +1,4 @@
-"""Hides credentials. Actions masks only the secrets that it was told about."""
+"""Hides credentials in text that is about to be shown or stored."""
 
 import re
 
@@ -18,7 +18,8 @@ _LABELS = (
 )
 
 
-def redact(text: str, token: str) -> str:
+def redact(text: str, token: str = "") -> str:
+    """Masks what looks like a credential, and `token` whatever it looks like."""
     text = text.replace(token, MASK) if token else text
     for shape in _SHAPES:
         text = re.sub(shape, MASK, text)
