@@ -1,16 +1,23 @@
-"""The prose lines of a Markdown file, with their offsets.
+"""The lines, list items, sections and tables of a Markdown file, with their offsets.
 
 Plans are read line by line, as their own tools read them. A full parser would cost a hook three
 interpreter starts, and would give no columns.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from plangate.diagnostic import Span
 
+# Pieces for other patterns, verbose or not. They have no groups.
+MARKER = r"(?:[-*+•]|[0-9]{1,9}[.)])"  # "-", "12." or "3)"
+BULLET = rf"{MARKER}[ \t]++"  # a marker with the space that makes it one
+BOX = r"\[[ xX~/-]\]"  # "[ ]" is open, "[x]" is ticked, and the others mean started
+
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
+_ITEM = rf"[ \t]*+({MARKER})(?:[ \t]++|$)(?:({BOX})(?![(\[])[ \t]*+)?"  # "  - [x] "
+_BREAK = r"\s*+([-*_])(?>(?:\s*+\1){2,})\s*+"  # "---" or "* * *"
 
 
 class Line(NamedTuple):
@@ -26,6 +33,60 @@ class Line(NamedTuple):
     @property
     def title(self) -> str:
         return self.text.strip().strip("#").strip()
+
+    @property
+    def indent(self) -> int:
+        """In columns, with a tab stop at every fourth."""
+        return len(self.text[: len(self.text) - len(self.text.lstrip())].expandtabs(4))
+
+
+class Item(NamedTuple):
+    """A list item."""
+
+    lines: list[Line]  # the marker's and those that continue it, less blank ones and nested items
+    marker: str  # such as "-" or "1."
+    box: str  # such as "[x]", or empty
+    column: int  # where its words start in the first line
+    depth: int = 0  # how many items it is nested in
+
+    @property
+    def text(self) -> str:
+        """The first line's words."""
+        return self.lines[0].text[self.column :].rstrip()
+
+    @property
+    def span(self) -> Span:
+        return self.lines[0].span[0], self.lines[-1].span[1]
+
+
+class Section(NamedTuple):
+    heading: Line
+    lines: Sequence[Line]  # all that is under the heading, subsections too
+
+    @property
+    def span(self) -> Span:
+        last = next((line for line in reversed(self.lines) if line.text.strip()), self.heading)
+        return self.heading.span[0], last.span[1]
+
+
+class Row(NamedTuple):
+    line: Line
+    cells: list[str]  # as written, so there may be more or fewer than the head has
+
+    @property
+    def spans(self) -> list[Span]:
+        """One for each cell."""
+        found, end = [], 0
+        for cell in self.cells:
+            start = self.line.text.index(cell, end)
+            end = start + len(cell)
+            found.append((self.line.start + start, self.line.start + end))
+        return found
+
+
+class Table(NamedTuple):
+    head: Row
+    rows: list[Row]  # those below the dashes
 
 
 def prose(text: str) -> list[Line]:
@@ -68,6 +129,77 @@ def _unfenced(text: str) -> Iterator[Line]:
             yield Line(line[:at].ljust(len(line) - len(rest)) + rest, start)
         else:
             yield Line(line, start)
+
+
+def item(line: Line) -> Item | None:
+    """The item that a line starts, read from that line alone."""
+    found = re.match(_ITEM, line.text)
+    if not found or is_break(line):
+        return None
+    return Item([line], found[1], found[2] or "", found.end())
+
+
+def items(lines: Sequence[Line]) -> list[Item]:
+    """Every list item, in order.
+
+    Two columns of indent nest a line in an item. CommonMark wants three under "1.", but authors
+    who write two mean the same.
+    """
+    found: list[Item] = []
+    enclosing: list[Item] = []
+    may_wrap = False  # a line right below an item's words continues them, indented or not
+    for line in lines:
+        if not line.text.strip():
+            may_wrap = False
+            continue
+        started = item(line)
+        is_words = not line.level and not is_break(line)
+        if started or not (may_wrap and is_words) or line.text.lstrip().startswith((">", "|")):
+            while enclosing and line.indent < enclosing[-1].lines[0].indent + 2:
+                enclosing.pop()
+        if started:
+            found.append(started._replace(depth=len(enclosing)))
+            enclosing.append(found[-1])
+        elif enclosing:
+            enclosing[-1].lines.append(line)
+        may_wrap = is_words
+    return found
+
+
+def is_break(line: Line) -> bool:
+    """Whether the line is a rule across the page."""
+    return bool(re.fullmatch(_BREAK, line.text))
+
+
+def sections(lines: Sequence[Line]) -> list[Section]:
+    """One for each heading, in order. It ends at the next heading of its level or a higher one."""
+    found = []
+    for at, heading in enumerate(lines):
+        if heading.level:
+            end = at + 1
+            while end < len(lines) and not 0 < lines[end].level <= heading.level:
+                end += 1
+            found.append(Section(heading, lines[at + 1 : end]))
+    return found
+
+
+def tables(lines: Sequence[Line]) -> list[Table]:
+    """A table starts at a row with dashes below it, and ends at the first line with no bar."""
+    found: list[Table] = []
+    table, above = None, None
+    for line in lines:
+        row = Row(line, cells(line.text))
+        if not row.cells:
+            table = None
+        elif above and is_rule(row.cells):
+            if table and table.rows:  # the row above was the head of the next table
+                table.rows.pop()
+            table = Table(above, [])
+            found.append(table)
+        elif table:
+            table.rows.append(row)
+        above = row if row.cells and not is_rule(row.cells) else None
+    return found
 
 
 def cells(line: str) -> list[str]:
