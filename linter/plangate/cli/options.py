@@ -3,9 +3,13 @@
 from typing import Annotated
 
 from plangate.core.model import Stage
+from plangate.output.printer import OutputFormat
 
 PathArgument = Annotated[
     str | None, "A project root, or anything inside a plan. Default: the nearest project."
+]
+FormatOption = Annotated[
+    OutputFormat | None, "How to print the report. Default: github on GitHub Actions, else text."
 ]
 StageOption = Annotated[
     Stage,

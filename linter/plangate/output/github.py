@@ -1,13 +1,10 @@
 """For GitHub Actions: annotations beside the readable text, a job summary, and step outputs."""
 
-import json
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import zip_longest
 
-from plangate.engine.report import Finding, Report
-from plangate.output import markdown, text
+from plangate.engine.report import Finding
 from plangate.output.actions import inert
 from plangate.output.terminal import emit, lines
 from plangate.project import repository
@@ -18,11 +15,6 @@ MAX_ANNOTATIONS = 10  # of each level: GitHub drops a step's later ones unseen
 MAX_SUMMARY = 2**20  # bytes: GitHub drops a larger summary whole
 _RELATED = 4
 _CUT = "\n**This summary is cut at GitHub's limit. The log has the rest.**\n"
-
-
-def publish_report(report: Report) -> None:
-    readable = text.render(report, gate=False)
-    publish(report.findings, report.project, readable, markdown.render(report), _outputs(report))
 
 
 def publish(
@@ -71,16 +63,6 @@ def _data(message: str) -> str:
 
 def _property(value: object) -> str:
     return _data(printable(str(value))).replace(":", "%3A").replace(",", "%2C")
-
-
-def _outputs(report: Report) -> dict[str, str]:
-    """Plans do not wait for each other, so wave n holds wave n of every plan."""
-    side_by_side = zip_longest(*(plan.waves or () for plan in report.plans), fillvalue=())
-    waves = [[name for wave in same for name in wave] for same in side_by_side]
-    return {
-        "verdict": report.verdict,
-        "waves": json.dumps(waves if report.verdict == "READY" else None),
-    }
 
 
 def _append(variable: str, content: str, limit: int = sys.maxsize) -> None:

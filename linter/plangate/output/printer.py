@@ -1,0 +1,72 @@
+"""The output formats that `check` and `audit` offer, and how each one is printed."""
+
+import json
+from itertools import zip_longest
+from typing import Literal
+
+from plangate.engine.report import Finding, Report
+from plangate.output import actions, text
+from plangate.output.json import dumps
+from plangate.output.terminal import Paint, emit, lines, paint_for
+from plangate.syntax.text import printable
+
+OutputFormat = Literal["text", "concise", "json", "sarif", "github", "markdown"]
+
+
+class Printer:
+    """Prints the report of a check. A report that says more overrides the `as_` methods."""
+
+    def __init__(self, report: Report) -> None:
+        self.report = report
+        self.verdict: str = report.verdict
+
+    def show(self, format: OutputFormat | None) -> None:
+        """The rarer formats are imported here, so that a plain check does not wait for them."""
+        findings, project = self.report.findings, self.report.project
+        match format or ("github" if actions.is_host() else "text"):
+            case "text":
+                emit(self.as_text(paint_for()))
+            case "concise":
+                emit(lines([_concise(finding) for finding in findings]))
+            case "json":
+                emit(self.as_json())
+            case "markdown":
+                emit(self.as_markdown())
+            case "sarif":
+                from plangate.output import sarif
+
+                emit(sarif.log(findings, project, self.verdict))
+            case "github":
+                from plangate.output import github
+
+                github.publish(
+                    findings, project, self.as_log(), self.as_markdown(), self.as_outputs()
+                )
+
+    def as_text(self, paint: Paint) -> str:
+        return text.render(self.report, paint)
+
+    def as_log(self) -> str:
+        """The text for a CI log, where nobody can choose how to run the plan."""
+        return text.render(self.report, gate=False)
+
+    def as_json(self) -> str:
+        return dumps(self.report.to_dict())
+
+    def as_markdown(self) -> str:
+        from plangate.output import markdown
+
+        return markdown.render(self.report)
+
+    def as_outputs(self) -> dict[str, str]:
+        """For later steps of a workflow. Plans run side by side, so their waves are merged."""
+        side_by_side = zip_longest(*(plan.waves or () for plan in self.report.plans), fillvalue=())
+        waves = [[name for wave in same for name in wave] for same in side_by_side]
+        is_ready = self.verdict == "READY"
+        return {"verdict": self.verdict, "waves": json.dumps(waves if is_ready else None)}
+
+
+def _concise(finding: Finding) -> str:
+    """The form that editors read from compilers."""
+    severity = "error" if finding.blocks else "warning"
+    return printable(f"{finding.location}: {severity}: {finding.message} ({finding.rule})")
