@@ -1,0 +1,49 @@
+"""The judgements of wording, each with its table of examples. See docs/wording.md.
+
+As a program, it judges the JSON list of texts on standard input. `flips` runs it in an old tree.
+"""
+
+import json
+import re
+import sys
+from importlib import import_module
+from itertools import product
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+FOLDER = Path(__file__).parent / "examples"
+NAMES = sorted(table.stem for table in FOLDER.glob("*.tsv"))
+_SIGNS = str.maketrans({"⏎": "\n", "␍": "\r", "⇥": "\t", "␣": " "})
+
+
+class Example(NamedTuple):
+    line: int
+    expected: str
+    text: str
+
+
+def judgement(name: str) -> ModuleType:
+    return import_module(f"tests.prose.examples.{name}")
+
+
+def examples(name: str) -> list[Example]:
+    found = []
+    lines = (FOLDER / f"{name}.tsv").read_text(encoding="utf-8").split("\n")
+    for number, line in enumerate(lines, 1):
+        if line and not line.startswith("#"):
+            expected, text = line.split("\t")
+            found += [Example(number, expected, each.translate(_SIGNS)) for each in _expanded(text)]
+    return found
+
+
+def _expanded(text: str) -> list[str]:
+    """`‹Add|Edit› a.py` is two texts."""
+    pieces = re.split(r"‹(.*?)›", text)
+    choices = [piece.split("|") if at % 2 else [piece] for at, piece in enumerate(pieces)]
+    return ["".join(chosen) for chosen in product(*choices)]
+
+
+if __name__ == "__main__":
+    judge = judgement(sys.argv[1]).judge
+    json.dump([judge(text) for text in json.load(sys.stdin)], sys.stdout)
