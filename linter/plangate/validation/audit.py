@@ -23,6 +23,7 @@ from plangate.validation.evidence import facts, stamp, verdicts
 from plangate.validation.evidence.file_names import EVIDENCE
 from plangate.validation.evidence.folder import Folder, folders
 from plangate.validation.evidence.verdicts import Verdict
+from plangate.validation.platform import as_platform
 
 _RULES = [rule for rule in RULES.values() if rule.pass_ == "audit"]
 _FAILURES = ("FAIL", "INCOMPLETE")
@@ -37,7 +38,7 @@ class Result(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.folder.node.id
+        return self.folder.platform.id
 
 
 def gate(path: str | None, base: str | None = None) -> Report:
@@ -64,7 +65,7 @@ def _root(path: str | None) -> str:
 
 def refuse_unsafe(plan: Plan) -> None:
     for node in plan.nodes:
-        if not node.details["evidence_dir"]:
+        if not as_platform(node).evidence_dir:
             help = f"no waiver allows this; set evidence_dir to a folder below {EVIDENCE}/"
             raise UserError(f"{node.id} has no safe evidence folder", help)
 
@@ -145,7 +146,7 @@ class Audit:
         if (self._schedule or (folder.stamp and folder.stamp.schedule)) != "eager":
             return list(failed)
         graph = self.context.graph
-        above = graph.upstream[graph.index[folder.node.id]]
+        above = graph.upstream[graph.index[folder.platform.id]]
         return [name for name in failed if above >> graph.index[name] & 1]
 
     def _is_news(self, finding: Finding) -> bool:
@@ -162,5 +163,5 @@ def _weigh(folder: Folder, findings: list[Finding]) -> tuple[Verdict, str]:
     doubts = [finding for finding in findings if finding.rule == "fact-mismatch"]
     if claim.verdict in _FAILURES or not (blocking or doubts):
         return claim.verdict, claim.why
-    reason = (blocking or doubts)[0].message.removeprefix(f"{folder.node.id}: ")
+    reason = (blocking or doubts)[0].message.removeprefix(f"{folder.platform.id}: ")
     return "FAIL" if blocking else "CONDITIONAL", reason

@@ -43,7 +43,7 @@ class Bundle(NamedTuple):
     problems: list[schema.Problem]
 
     def fault(self, route: Route, message: str, help: str) -> Fault:
-        name = self.folder.node.id
+        name = self.folder.platform.id
         return Fault(f"{name}: {message}", help, Place(self.path, route), [name])
 
     def entries(self, key: str) -> Iterator[Check]:
@@ -102,7 +102,7 @@ class Bundle(NamedTuple):
 
 def load(context: Context) -> list[Bundle]:
     """A platform that left nothing at all never ran, which its verdict already says."""
-    asked = [each for each in context.once(folders).values() if each.node.details["bundle"]]
+    asked = [each for each in context.once(folders).values() if each.platform.bundle]
     return [_read(context.project, folder) for folder in asked if folder.names]
 
 

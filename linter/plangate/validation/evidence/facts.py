@@ -66,7 +66,7 @@ def stated(context: Context) -> Stated:
                     key = re.sub(r"[\s_.-]+", "", fold(fact.name))
                     by_name.setdefault(key, Comparison([])).facts.append(fact)
             except Unreadable as problem:
-                unreadable.append(problem.fault(path, [folder.node.id]))
+                unreadable.append(problem.fault(path, [folder.platform.id]))
     return Stated(list(by_name.values()), unreadable)
 
 
@@ -76,7 +76,9 @@ def _read(folder: Folder, path: str, text: str) -> list[Fact]:
         raise repeats[0]
     for problem in schema.problems("facts", data):
         raise Unreadable("is not a JSON object", problem.help or 'write {"user_count": 3}')
-    return [Fact(folder.node.id, value, Place(path, route)) for route, value in _leaves(data, ())]
+    return [
+        Fact(folder.platform.id, value, Place(path, route)) for route, value in _leaves(data, ())
+    ]
 
 
 def _leaves(data: dict[str, Any], route: Route) -> Iterator[tuple[Route, Any]]:

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from plangate.core.context import Context
-from plangate.core.model import Node
 from plangate.diagnostic import Place, Unreadable
 from plangate.project.files import Files
 from plangate.syntax.markdown import Line
@@ -14,6 +13,7 @@ from plangate.validation.evidence import listing, report, stamp
 from plangate.validation.evidence.file_names import BUNDLE, FACTS, INVENTORY, REPORTS, STAMP
 from plangate.validation.evidence.stamp import Stamp
 from plangate.validation.evidence.verdicts import Verdict, worst
+from plangate.validation.platform import Platform, as_platform
 
 BOOKKEEPING = (*REPORTS, INVENTORY, FACTS, STAMP)
 # A subfolder that keeps an earlier try, whose verdict has been overtaken.
@@ -30,8 +30,8 @@ class Claim(NamedTuple):
 
 def folders(context: Context) -> dict[str, "Folder"]:
     """By platform, in running order. For `Context.once`."""
-    nodes = [context.graph.nodes[vertex] for vertex in context.graph.order]
-    return {node.id: Folder(node, context.project.files) for node in nodes}
+    platforms = [as_platform(context.graph.nodes[vertex]) for vertex in context.graph.order]
+    return {platform.id: Folder(platform, context.project.files) for platform in platforms}
 
 
 def is_issue(name: str) -> bool:
@@ -39,9 +39,9 @@ def is_issue(name: str) -> bool:
 
 
 class Folder:
-    def __init__(self, node: Node, files: Files) -> None:
-        self.node = node
-        self.path: str = node.details["evidence_dir"]
+    def __init__(self, platform: Platform, files: Files) -> None:
+        self.platform = platform
+        self.path = platform.evidence_dir
         self.absolute = files.absolute(self.path)
         self._files = files
 
@@ -81,15 +81,15 @@ class Folder:
     @property
     def by_exit_code(self) -> bool:
         """Then the command's status decides, and no report is held to account."""
-        return self.node.details["verdict_from"] == "exit-code" and self.stamp is not None
+        return self.platform.verdict_from == "exit-code" and self.stamp is not None
 
     @property
     def journeys(self) -> list[str]:
-        return [journey["name"] for journey in self.node.details["journeys"]]
+        return [journey.name for journey in self.platform.journeys]
 
     @cached_property
     def claim(self) -> Claim:
-        stamp, manifest = self._stamp, self.node.at("id")
+        stamp, manifest = self._stamp, self.platform.at("id")
         if isinstance(stamp, Unreadable):
             return Claim("INCOMPLETE", f"{STAMP} {stamp}", self.at(STAMP))
         if stamp and stamp.state in ("running", "stopped"):
@@ -120,7 +120,7 @@ class Folder:
         claims = [claim for claim in claims if claim.place.span != (0, 0)] or claims
         if not claims:
             lack = "no report.md" if self.names or self.stamp else "no evidence"
-            return Claim("INCOMPLETE", f"there is {lack} in {self.path}/", self.node.at("id"))
+            return Claim("INCOMPLETE", f"there is {lack} in {self.path}/", self.platform.at("id"))
         verdict = worst(claim.verdict for claim in claims)
         if verdict == "PASS" and (failed := self._failed_journeys()):
             return failed[0]

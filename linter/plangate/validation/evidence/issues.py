@@ -6,13 +6,13 @@ from posixpath import basename, dirname
 from typing import NamedTuple
 
 from plangate.core.context import Context
-from plangate.core.model import Node
 from plangate.diagnostic import Fault, Place, Unreadable
 from plangate.project.project import Project
 from plangate.syntax.text import quote
 from plangate.validation.evidence import issue_fields, issue_links
 from plangate.validation.evidence.file_names import BACKLOG
 from plangate.validation.evidence.issue_fields import Value
+from plangate.validation.platform import Platform, as_platform
 
 _DONE = r"(?i)(?!.*\[ ])\W*+(?:x\W++)?(?:done|closed|fixed|resolved|completed?|verified)\b"
 _DROPPED = r"(?i)duplicate|won.?t.?fix|not planned"  # closed, with no work to prove
@@ -27,7 +27,7 @@ _GAP = r"(?i)\bspec\\?[-_ ]gap\b(?![\W_]*+(?:none|no|false|n/a)[ \t*_`.|)]*+(?:[
 
 class Issue(NamedTuple):
     path: str
-    platform: Node | None  # None in the backlog
+    platform: Platform | None  # None in the backlog
     text: str = ""
     fields: dict[str, Value] = {}  # noqa: RUF012
     unreadable: Unreadable | None = None
@@ -86,7 +86,7 @@ class Issue(NamedTuple):
     @property
     def _folders(self) -> list[str]:
         """Where links start from. The first is where this issue's files belong."""
-        own = self.platform.details["evidence_dir"] if self.platform else self.path[: -len(".md")]
+        own = self.platform.evidence_dir if self.platform else self.path[: -len(".md")]
         return [own, dirname(self.path), ""]
 
     def _kept(self, link: str, project: Project) -> str | None:
@@ -95,14 +95,14 @@ class Issue(NamedTuple):
         return None if self.platform else issue_links.find(project, name, self._folders[:2])
 
 
-def parse(path: str, text: str, platform: Node | None = None) -> Issue:
+def parse(path: str, text: str, platform: Platform | None = None) -> Issue:
     return Issue(path, platform, text, issue_fields.read(text))
 
 
 def load(context: Context) -> dict[str, Issue]:
     """By path."""
     project = context.project
-    homes = [(f"{node.details['evidence_dir']}/issues", node) for node in context.nodes]
+    homes = [(f"{each.evidence_dir}/issues", each) for each in map(as_platform, context.nodes)]
     issues = {}
     for home, platform in [*homes, (BACKLOG, None)]:
         folder = project.tree.folder(home)

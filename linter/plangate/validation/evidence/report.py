@@ -4,15 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from plangate.prose.verdicts import Stated, Statement, clean, statements
 from plangate.syntax.markdown import Line, cells, prose
 from plangate.syntax.text import fold, quote
-from plangate.validation.evidence import statements
-from plangate.validation.evidence.labels import clean
-from plangate.validation.evidence.spellings import Value
-from plangate.validation.evidence.statements import Statement
 from plangate.validation.evidence.verdicts import Verdict
 
-_BEST_FIRST: dict[Value, Verdict] = {
+_BEST_FIRST: dict[Stated, Verdict] = {
     "PASS": "PASS",
     "SKIPPED": "CONDITIONAL",
     "CONDITIONAL": "CONDITIONAL",
@@ -42,7 +39,7 @@ def lines_of(text: str) -> list[Line]:
 
 def read(lines: Sequence[Line], journeys: Sequence[str] = ()) -> Reading:
     """The overall line, else the worst verdict. An overall PASS is no better than its journeys."""
-    found = [each for each in statements.find(lines) if _counts(each, journeys)]
+    found = [each for each in statements(lines) if _counts(each, journeys)]
     filled = [each for each in found if each.value != "UNFILLED"]
     if not any(each.overall for each in filled):
         return _without_overall(found, lines)
@@ -106,7 +103,7 @@ def _quoted(statement: Statement) -> str:
 
 
 def _journeys(lines: Sequence[Line]) -> Iterator[str]:
-    values = {each.line: each.value for each in statements.find(lines) if not each.overall}
+    values = {each.line: each.value for each in statements(lines) if not each.overall}
     title = ""
     for line in lines:
         title = clean(line.title) if line.level > 1 else title
@@ -114,7 +111,7 @@ def _journeys(lines: Sequence[Line]) -> Iterator[str]:
             yield _named(clean(line.title), values[line], "" if line.level else title)
 
 
-def _named(text: str, value: Value, title: str) -> str:
+def _named(text: str, value: Stated, title: str) -> str:
     """A line that has only a label and a verdict takes its name from the heading above."""
     if names := [cell for cell in cells(text) if len(cell) > 2 and cell != value]:
         return f"{names[0]}: {value}"

@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from plangate.core.context import Context
-from plangate.core.model import Node, digest
 from plangate.diagnostic import Unreadable
 from plangate.project.git import ask
 from plangate.syntax import json_text, schema
@@ -16,7 +15,6 @@ from plangate.validation.evidence.file_names import BACKLOG, EVIDENCE
 
 # `running` stays behind when plangate itself is killed.
 State = Literal["running", "exited", "delivered", "stopped"]
-_DEFINING = ("journeys", "command", "verdict_from", "bundle")
 
 
 class Stamp(NamedTuple):
@@ -45,11 +43,6 @@ def parse(text: str) -> Stamp:
     for problem in schema.problems("stamp", data):
         raise Unreadable(f"is not a stamp that this plangate reads: {problem.message}", "")
     return Stamp(**{key: value for key, value in data.items() if key in Stamp._fields})
-
-
-def definition(node: Node) -> str:
-    """Changes with what is validated, not with who does it or how long it may take."""
-    return digest([node.details[key] for key in _DEFINING])
 
 
 def head(root: str) -> str | None:

@@ -33,9 +33,7 @@ def not_checked(audit: Audit) -> list[str]:
     stamps = {result.name: result.folder.stamp for result in judged}
     unstamped = [name for name, stamp in stamps.items() if not stamp]
     loose = [name for name, each in stamps.items() if each and not (each.commit and audit.commit)]
-    unasked = [
-        r.name for r in judged if r.folder.called(BUNDLE) and not r.folder.node.details["bundle"]
-    ]
+    unasked = [r.name for r in judged if r.folder.called(BUNDLE) and not r.folder.platform.bundle]
     notes = {
         "{}: not part of this run": audit.left_out,
         "the age of the evidence of {}: it has no stamp": unstamped,

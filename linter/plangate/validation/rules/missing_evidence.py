@@ -45,9 +45,11 @@ def _broken(folder: Folder, lookup: Lookup) -> Iterator[Fault]:
         places.setdefault(short, place._replace(note=short))
     for problem, places in problems.items():
         if problem:
-            message = f"{folder.node.id}: cited evidence is {problem}: {join(list(places), 5)}"
+            message = f"{folder.platform.id}: cited evidence is {problem}: {join(list(places), 5)}"
             place, *related = places.values()
-            yield Fault(message, _HELP.format(folder.path), place, [folder.node.id], related[:50])
+            yield Fault(
+                message, _HELP.format(folder.path), place, [folder.platform.id], related[:50]
+            )
 
 
 def _has_evidence(folder: Folder) -> bool:

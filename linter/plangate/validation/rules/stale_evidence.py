@@ -33,9 +33,9 @@ def _reasons(folder: Folder, stamp: Stamp, context: Context) -> Iterator[str]:
     if stamp.commit and (why := context.once(_outdated).get(stamp.commit)):
         yield why
     # A platform that only its folder stands for has no manifest to compare.
-    if has_manifests(context.plan) and fold(stamp.platform) != fold(folder.node.id):
+    if has_manifests(context.plan) and fold(stamp.platform) != fold(folder.platform.id):
         yield f"it was made for {stamp.platform}"
-    if has_manifests(context.plan) and stamp.definition != stamps.definition(folder.node):
+    if has_manifests(context.plan) and stamp.definition != folder.platform.definition():
         yield "the manifest has changed since"
     yield from _rerun(stamp, context.once(folders))
 

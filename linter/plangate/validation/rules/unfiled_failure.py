@@ -23,7 +23,7 @@ def check(context: Context) -> Iterator[Fault]:
     filed = context.once(issues.load).values()
     for each in context.once(bundle.load):
         backlog = [issue for issue in filed if not issue.platform]
-        own = [issue for issue in filed if issue.tasks == [each.folder.node.id]]
+        own = [issue for issue in filed if issue.tasks == [each.folder.platform.id]]
         yield from _faults(each, {fold(issue.name): issue for issue in backlog + own})
 
 

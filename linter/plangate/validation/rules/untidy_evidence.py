@@ -24,7 +24,7 @@ def check(context: Context) -> Iterator[Fault]:
 
 
 def _faults(folder: Folder) -> Iterator[Fault]:
-    name, inventories = folder.node.id, folder.called(INVENTORY)
+    name, inventories = folder.platform.id, folder.called(INVENTORY)
     place = folder.at([*inventories, *folder.reports][0])
     files = [each for each in folder.captures if not each.startswith("issues/")]
     help = f"list every file in {INVENTORY}"

@@ -1,13 +1,13 @@
 """What a validator is told: the protocol's prompt, with its journeys and the upstream results."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
 from plangate.core.graph import Graph, bits
 from plangate.core.model import Node
 from plangate.syntax.text import join
 from plangate.validation.audit import Audit, Result
 from plangate.validation.evidence.bundle_demand import DEMAND
+from plangate.validation.platform import Journey, as_platform
 from plangate.validation.report import words
 
 _RULES = """\
@@ -35,32 +35,33 @@ End report.md with this line, keeping one of the three words:
 
 def render(node: Node, graph: Graph, before: Audit | None) -> str:
     """`before` has the results of the platform's dependencies. A dry run has none yet."""
-    vertex = graph.index[node.id]
-    above = [name for name in graph.ids(bits(graph.upstream[vertex])) if name != node.id]
+    platform = as_platform(node)
+    vertex = graph.index[platform.id]
+    above = [name for name in graph.ids(bits(graph.upstream[vertex])) if name != platform.id]
     states = [f"{name} is {before.results[name].verdict}" if before else name for name in above]
     upstream = [
         _upstream(before.results[n], before) if before else f"{n} has not run." for n in above
     ]
-    journeys = node.details["journeys"]
+    journeys = platform.journeys
     fields = {
-        "Platform": node.id,
+        "Platform": platform.id,
         "Wave": next(number for number, wave in enumerate(graph.waves) if vertex in wave),
-        "Role": node.details["role"],
-        "Member": node.details["member"],
+        "Role": platform.role,
+        "Member": platform.member,
         "Dependency context": join(states, 50) or "none",
-        "Journeys": ", ".join(journey["name"] for journey in journeys),
-        "Evidence Directory": f"{node.details['evidence_dir']}/ (yours alone)",
+        "Journeys": ", ".join(journey.name for journey in journeys),
+        "Evidence Directory": f"{platform.evidence_dir}/ (yours alone)",
     }
     blocks = [
         "You validate one platform of a system whose platforms are validated in dependency order.",
         "\n".join(f"**{label}:** {value}" for label, value in fields.items() if value != ""),
-        node.description,
+        platform.description,
         _RULES,
         "## Upstream Context",
         *(upstream or ["Nothing is upstream."]),
         "## Journeys to Validate",
         *("\n".join(_journey(journey)) for journey in journeys),
-        f"## Evidence Bundle\n\n{DEMAND.strip()}" if node.details["bundle"] else "",
+        f"## Evidence Bundle\n\n{DEMAND.strip()}" if platform.bundle else "",
         _VERDICTS,
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
@@ -77,10 +78,9 @@ def _upstream(result: Result, audit: Audit) -> str:
     return "\n".join(lines)
 
 
-def _journey(journey: dict[str, Any]) -> Iterator[str]:
-    steps: Sequence[str] = journey["steps"]
-    yield f"### {journey['name']}"
-    yield from filter(None, [journey["description"]])
-    yield from (f"{number}. {step}" for number, step in enumerate(steps, 1))
+def _journey(journey: Journey) -> Iterator[str]:
+    yield f"### {journey.name}"
+    yield from filter(None, [journey.description])
+    yield from (f"{number}. {step}" for number, step in enumerate(journey.steps, 1))
     yield "Acceptance criteria:"
-    yield from (f"- {criterion}" for criterion in journey["criteria"])
+    yield from (f"- {criterion}" for criterion in journey.criteria)

@@ -5,7 +5,6 @@ import shutil
 import time
 from contextlib import suppress
 
-from plangate.core.model import Node
 from plangate.output.markdown import escape
 from plangate.output.terminal import lines
 from plangate.project import files
@@ -15,30 +14,36 @@ from plangate.runner.session import Session
 from plangate.validation.evidence import listing
 from plangate.validation.evidence.file_names import INVENTORY
 from plangate.validation.evidence.folder import Folder
+from plangate.validation.platform import Platform
 
 OUTPUT = "step-01-command-output.log"
 _POLL = 0.2  # seconds
 _QUIET = 1.0  # seconds without a change, before a person's folder counts as finished
 
 
-def by_command(session: Session, node: Node, folder: str, timeout: float) -> Exit:
-    log, command = session.file(node, "log"), node.details["command"]
-    session.board.update(node.id, "running", f"{session.root}/{log}")
+def by_command(session: Session, platform: Platform, folder: str, timeout: float) -> Exit:
+    log, command = session.file(platform, "log"), platform.command
+    session.board.update(platform.id, "running", f"{session.root}/{log}")
     variables = {"PLANGATE_EVIDENCE_DIR": folder}
-    ended = session.execute(node, command, session.file(node, "brief.md"), log, timeout, variables)
-    if node.details["verdict_from"] == "exit-code":
+    ended = session.execute(
+        platform, command, session.file(platform, "brief.md"), log, timeout, variables
+    )
+    if platform.verdict_from == "exit-code":
         _keep_output(f"{session.root}/{log}", folder, shown(command), ended)
     return ended
 
 
-def by_person(session: Session, node: Node, folder: str, timeout: float) -> Exit:
-    who, path = node.details["member"] or "a person", node.details["evidence_dir"]
-    note = f"for {who} to write {path}/report.md; the brief is {session.file(node, 'brief.md')}"
-    session.board.update(node.id, "waiting", note=note)
+def by_person(session: Session, platform: Platform, folder: str, timeout: float) -> Exit:
+    who, path = platform.member or "a person", platform.evidence_dir
+    note = f"for {who} to write {path}/report.md; the brief is {session.file(platform, 'brief.md')}"
+    session.board.update(platform.id, "waiting", note=note)
     began = changed = time.monotonic()
     seen: dict[str, str] = {}
     while not session.halt.now:
-        now, state = time.monotonic(), listing.seal(folder) if _has_verdict(session, node) else {}
+        now, state = (
+            time.monotonic(),
+            listing.seal(folder) if _has_verdict(session, platform) else {},
+        )
         if state != seen:
             seen, changed = state, now
         elif state and now - changed >= _QUIET:
@@ -49,9 +54,9 @@ def by_person(session: Session, node: Node, folder: str, timeout: float) -> Exit
     return Exit("interrupted")
 
 
-def _has_verdict(session: Session, node: Node) -> bool:
+def _has_verdict(session: Session, platform: Platform) -> bool:
     """A draft, or a template that is not filled in yet, is no report."""
-    return Folder(node, Files(session.root, {})).reported.verdict != "INCOMPLETE"
+    return Folder(platform, Files(session.root, {})).reported.verdict != "INCOMPLETE"
 
 
 def _keep_output(log: str, folder: str, command: str, ended: Exit) -> None:

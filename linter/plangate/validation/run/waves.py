@@ -11,6 +11,7 @@ from plangate.runner.session import Session
 from plangate.syntax.text import printable
 from plangate.validation.audit import Audit
 from plangate.validation.evidence.verdicts import proceeds
+from plangate.validation.platform import Platform, as_platform
 from plangate.validation.run import brief, validators
 from plangate.validation.run.custody import Custody
 
@@ -31,12 +32,14 @@ class Waves:
 
     def run(self, jobs: int) -> Audit:
         graph, paint = self._graph, paint_for()
-        running = [node for node in graph.nodes if node.id in self._timeouts]
+        platforms = [as_platform(node) for node in graph.nodes]
+        running = [node for node in platforms if node.id in self._timeouts]
         if aside := self._custody.clear(running):
             emit(paint(f"Moved earlier evidence to {aside}/", "dim") + "\n")
-        for node in (node for node in graph.nodes if node.id not in self._timeouts):
-            self._custody.adopt(node)
-        live = not any(node.details["manual"] for node in running)
+        for platform in platforms:
+            if platform.id not in self._timeouts:
+                self._custody.adopt(platform)
+        live = not any(node.manual for node in running)
         free = [0] * len(graph.nodes)
         outcomes = self._session.schedule(graph, free, self._job, self._schedule, jobs, live)
         self._custody.inspect()
@@ -44,13 +47,13 @@ class Waves:
         return self._audit(graph.index)
 
     def _job(self, node: Node) -> Outcome:
-        graph = self._graph
+        graph, platform = self._graph, as_platform(node)
         scope = graph.ids(bits(graph.upstream[graph.index[node.id]]))
         # The scheduler knows nothing of a platform that failed after it had passed.
         before = self._audit({*scope, *self._earlier(node)} if self._custody.breached else scope)
         runs = node.id in self._timeouts and before.results[node.id].verdict != "BLOCKED"
         if runs:
-            self._validate(node, brief.render(node, graph, before))
+            self._validate(platform, brief.render(platform, graph, before))
         result = (self._audit(scope) if runs else before).results[node.id]
         self._session.record("verdict", node, verdict=result.verdict, reason=result.reason)
         reason = "" if result.verdict == "PASS" else result.reason
@@ -65,11 +68,10 @@ class Waves:
         own = next(number for number, wave in enumerate(waves) if node.id in wave)
         return [name for wave in waves[:own] for name in wave]
 
-    def _validate(self, node: Node, text: str) -> None:
-        session, graph, manual = self._session, self._graph, node.details["manual"]
-        stamp = self._custody.open(
-            node, [graph.nodes[v] for v in graph.needs[graph.index[node.id]]]
-        )
+    def _validate(self, node: Platform, text: str) -> None:
+        session, graph, manual = self._session, self._graph, node.manual
+        needs = [as_platform(graph.nodes[vertex]) for vertex in graph.needs[graph.index[node.id]]]
+        stamp = self._custody.open(node, needs)
         session.write(session.file(node, "brief.md"), text)
         if manual:
             emit(lines(["", *map(printable, text.splitlines()), ""]))

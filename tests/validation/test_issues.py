@@ -2,7 +2,16 @@ import pytest
 
 from plangate.validation.evidence.bundle_demand import DEMAND
 from plangate.validation.evidence.issue_fields import REQUIRED, read
-from tests.contract.support import FIELDS, SHOT, WEB, deliver, findings, issue, judge, messages
+from tests.validation.bundle_support import (
+    FIELDS,
+    SHOT,
+    WEB,
+    deliver,
+    findings,
+    issue,
+    judge,
+    messages,
+)
 
 PATH = f"{WEB}/issues/BUG-1.md"
 FORMS = [

@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from tests.contract.support import KEYS, LAYERS, WEB, findings, judge
 from tests.support import FIXTURES
+from tests.validation.bundle_support import KEYS, LAYERS, WEB, findings, judge
 
 needs_browser = pytest.mark.skipif(
     not (

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.platforms.support import audit, evidence, manifest, report, stack, verdicts
+from tests.validation.support import audit, evidence, manifest, report, stack, verdicts
 
 STAMP = "e2e-evidence/db/plangate-stamp.json"
 

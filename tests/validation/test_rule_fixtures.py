@@ -3,8 +3,8 @@
 import pytest
 
 from plangate.rules import RULES
-from tests.platforms.support import report
 from tests.support import FIXTURES
+from tests.validation.support import report
 
 AUDIT = [name for name, rule in RULES.items() if rule.pass_ == "audit"]
 

@@ -11,8 +11,8 @@ import jsonschema
 import pytest
 
 from plangate.syntax import schema
-from tests.platforms.support import STACK, evidence, manifest, report, stack, started, verdicts
 from tests.support import PLANGATE, Workspace
+from tests.validation.support import STACK, evidence, manifest, report, stack, started, verdicts
 
 P, C, F, B, X = "PASS", "CONDITIONAL", "FAIL", "BLOCKED", "INCOMPLETE"
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.platforms.support import manifest
 from tests.support import FIXTURES
+from tests.validation.support import manifest
 
 DB = ".plangate/platforms/db.yaml"
 SOUND = "platform: db\ncommand: [true]\nverdict_from: exit-code\n"

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from tests.contract.support import (
+from tests.validation.bundle_support import (
     KEYS,
     LAYERS,
     SHOT,

@@ -3,8 +3,8 @@
 import pytest
 
 from plangate.diagnostic import UserError
-from tests.contract.support import SHOT, SPEC, deliver, findings, issue, judge, messages
 from tests.support import Workspace
+from tests.validation.bundle_support import SHOT, SPEC, deliver, findings, issue, judge, messages
 
 KEPT = ".plangate/issues/BUG-1-item-stays"
 DONE = {"Status": "Done", "Verification": "fixed.txt"}

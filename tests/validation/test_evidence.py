@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.platforms.support import audit, evidence, manifest
+from tests.validation.support import audit, evidence, manifest
 
 API = "e2e-evidence/api"
 

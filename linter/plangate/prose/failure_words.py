@@ -25,6 +25,19 @@ _FAILED = (
 )
 _SHARE = r"(?i)(\d+) ?(?:/|of) ?(\d+) (?:\w+ )?pass|passed ?[:|] ?(\d+) ?(?:/|of) ?(\d+)"
 _QUESTION = r"(?i)(?:pass(?:ed)?|met|ok)\??"
+SOME_FAILED = re.compile(r"\b[1-9]\d{0,5} (?:(?:journey|check|test)s? )?fail\w*+(?! ?\w)", re.I)
+_EXCUSED = (
+    r"(?i)\b(?:0|no|zero|none|not|was|expected|previously|from)\W(?:\w+ )?fail"
+    r"|fail\w*(?:\W+0| (?:was |now )?(?:resolved|fixed))"
+)
+
+
+def in_note(note: str) -> bool:
+    """The note after a PASS: `(2 failed)`, `(2/3 journeys)`, `on desktop, FAIL on mobile`."""
+    shares = re.findall(r"\b(\d+) ?(?:/|of) ?(\d+) (?:journeys|criteria|passed)", note)
+    plain = re.sub(_EXCUSED, "", note)
+    named = re.search(r"\bFAIL(?:ED|S)?\b", plain)
+    return bool(named or SOME_FAILED.search(note) or any(a != b for a, b in shares))
 
 
 def in_line(text: str, is_heading: bool) -> bool:
