@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 
-from plangate.prose.criteria import sieve
+from plangate.prose.criteria import prefilter
 from plangate.prose.criteria.judgement import PLACEHOLDER, Judgement
 
 __all__ = ["Judgement", "judge"]
@@ -12,14 +12,14 @@ __all__ = ["Judgement", "judge"]
 
 def judge(text: str) -> Judgement | None:
     """Return the fault of one criterion, or None when a reviewer could decide it."""
-    if len(text) > sieve.LONGEST:
+    if len(text) > prefilter.LONGEST:
         return None
-    words = sieve.rough_words(text)
+    words = prefilter.rough_words(text)
     if not words and (mark := text.strip()) and not any(map(str.isalnum, mark)):
         return Judgement(True, text.index(mark), len(text.rstrip()), *PLACEHOLDER)
-    if sieve.may_be_foreign(text, words) and (found := _load("foreign")(text)):
+    if prefilter.may_be_foreign(text, words) and (found := _load("foreign")(text)):
         return found
-    return _load("english")(text) if sieve.may_be_soft(words) else None
+    return _load("english")(text) if prefilter.may_be_soft(words) else None
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from plangate.prose.criteria import plain, soft
+from plangate.prose.criteria import context_words, vague_words
 from plangate.prose.criteria.tokens import BREAK, COMMAND, NAME, VALUE
 
 # What remains, from least to most.
@@ -21,18 +21,24 @@ _TOPIC_WORDS = 3
 _AREA_WORDS = 4
 _DETAIL_WORDS = 6
 
-_GRAMMAR = plain.AUXILIARIES.union(
-    plain.DEGREES, plain.DETERMINERS, plain.PREPOSITIONS, plain.JOINERS, [BREAK]
+_GRAMMAR = context_words.AUXILIARIES.union(
+    context_words.DEGREES,
+    context_words.DETERMINERS,
+    context_words.PREPOSITIONS,
+    context_words.JOINERS,
+    [BREAK],
 )
-_EMPTY = _GRAMMAR.union(plain.BROAD, plain.LIGHT_VERBS, soft.SOFT)
-_NO_ACTION = _GRAMMAR | plain.BEHAVES
-_EMPTY_TAIL = _EMPTY | plain.SETTINGS
+_EMPTY = _GRAMMAR.union(context_words.BROAD, context_words.LIGHT_VERBS, vague_words.SOFT)
+_NO_ACTION = _GRAMMAR | context_words.BEHAVES
+_EMPTY_TAIL = _EMPTY | context_words.SETTINGS
 # "For all commands" widens a claim, where "for empty files" narrows it.
-_EVERYWHERE = soft.words("across all every")
-_RESULTS = plain.RESULTS | {COMMAND}
-_DEFINITE = plain.CONDITIONS | {NAME, VALUE}
-_NARROWS_TAIL = plain.PREPOSITIONS - {"as"}
-_NARROWING = (plain.PREPOSITIONS - {"of"}).union(plain.UNCHANGED, plain.AUXILIARIES, [BREAK])
+_EVERYWHERE = vague_words.words("across all every")
+_RESULTS = context_words.RESULTS | {COMMAND}
+_DEFINITE = context_words.CONDITIONS | {NAME, VALUE}
+_NARROWS_TAIL = context_words.PREPOSITIONS - {"as"}
+_NARROWING = (context_words.PREPOSITIONS - {"of"}).union(
+    context_words.UNCHANGED, context_words.AUXILIARIES, [BREAK]
+)
 
 
 def around_predicate(subject: list[str], tail: list[str]) -> int:
@@ -47,7 +53,7 @@ def around_noun(before: list[str], after: list[str]) -> int:
     """Grade the words on both sides of a claim such as "robust" in "robust parsing"."""
     if VALUE in after or BREAK in after[:-2]:
         return FIGURE  # what follows a colon or a bracket spells the claim out
-    if before and before[0] in plain.ORDERS:
+    if before and before[0] in context_words.ORDERS:
         grade = _of_subject(before[1:] + after)
         return max(grade, CASE if grade else DETAIL)
     grade = _of_subject(before + after)
@@ -86,11 +92,11 @@ def _of_ends(subject: list[str]) -> int:
     """Return the least grade that the first and last words of a subject give it."""
     if not subject:
         return NOTHING
-    if subject[0] in plain.COMMANDS or subject[-1] in plain.CHECKABLE:
+    if subject[0] in context_words.COMMANDS or subject[-1] in context_words.CHECKABLE:
         return CONDITION
-    if subject[0] in plain.ORDERS:
+    if subject[0] in context_words.ORDERS:
         return DETAIL
-    return TOPIC if subject[-1] in plain.THINGS else NOTHING
+    return TOPIC if subject[-1] in context_words.THINGS else NOTHING
 
 
 def _of_tail(words: list[str]) -> int:
@@ -110,7 +116,7 @@ def _has_verb(words: list[str]) -> bool:
     """Spot an unlisted verb by its object ("clicking the row") or its ending ("sorts rows")."""
     return any(
         word not in _NO_ACTION
-        and (after in plain.DETERMINERS or (_is_inflected(word) and after not in _EMPTY))
+        and (after in context_words.DETERMINERS or (_is_inflected(word) and after not in _EMPTY))
         for word, after in pairwise(words)
     )
 
@@ -124,7 +130,7 @@ def _is_empty_clause(subject: list[str], tail: list[str]) -> bool:
     start = len(subject) - subject[::-1].index("and") if "and" in subject else 0
     end = tail.index("and") if "and" in tail else len(tail)
     return (
-        plain.CONDITIONS.isdisjoint(subject)
-        and not plain.BROAD.isdisjoint(subject[start:])
+        context_words.CONDITIONS.isdisjoint(subject)
+        and not context_words.BROAD.isdisjoint(subject[start:])
         and _of_subject(subject[start:]) == _of_tail(tail[:end]) == NOTHING
     )

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from plangate.prose.criteria import judgement as faults
-from plangate.prose.criteria import markup, sieve
+from plangate.prose.criteria import markup, prefilter
 from plangate.prose.criteria.judgement import Judgement
 
 
@@ -85,7 +85,7 @@ def _fold(text: str) -> str:
 def _candidates(folded: str) -> tuple[Language, ...]:
     if _IDEOGRAPH.search(folded):
         return (_CHINESE,)
-    known = not sieve.FOREIGN.isdisjoint(sieve.rough_words(folded))
+    known = not prefilter.FOREIGN.isdisjoint(prefilter.rough_words(folded))
     return (_SPANISH_AND_PORTUGUESE, _VIETNAMESE) if known else ()
 
 

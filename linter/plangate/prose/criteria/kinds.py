@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from plangate.prose.criteria import context_words, vague_words
 from plangate.prose.criteria import judgement as faults
-from plangate.prose.criteria import plain, soft
 from plangate.prose.criteria.context import (
     ACTION,
     AREA,
@@ -31,64 +31,81 @@ _WORKS_RIGHTLY = Kind(AREA, CASE, faults.NO_OUTCOME)  # "works correctly"
 _BEHAVES_RIGHTLY = Kind(TOPIC, CASE, faults.NO_EXPECTATION)  # "renders correctly"
 _COPES_FITTINGLY = Kind(NOTHING, CASE, faults.NO_EXPECTATION)  # "properly handles retries"
 
-_CLEAN = soft.words("clean cleanly")  # of anything specific, it means that a tool finds no fault
-_SUBJECTIVE_ADVERBS = frozenset(w for w in soft.SUBJECTIVE if w.endswith("ly") and "-" not in w)
-_FITTING = soft.FITTINGLY | {"proper", "gracefully"}
+_CLEAN = vague_words.words(
+    "clean cleanly"
+)  # of anything specific, it means that a tool finds no fault
+_SUBJECTIVE_ADVERBS = frozenset(
+    w for w in vague_words.SUBJECTIVE if w.endswith("ly") and "-" not in w
+)
+_FITTING = vague_words.FITTINGLY | {"proper", "gracefully"}
 
 # The first row that shares a word with the claim decides.
 _AS_PREDICATE = (
-    (soft.SUBJECTIVE, Kind(AREA, FIGURE, faults.OPINION)),
-    (soft.TOLERABLE | soft.UNMEASURED, Kind(AREA, RESULT, faults.NO_MEASURE)),
-    (soft.PRAISE - soft.FITTINGLY, Kind(AREA, CONDITION, faults.OPINION)),
-    (soft.WORKS, Kind(TOPIC, DETAIL, faults.NO_OUTCOME)),
-    (soft.IMPROVED, Kind(NOTHING, CASE, faults.NO_MEASURE)),
-    (soft.FITTINGLY - {"properly"}, Kind(NOTHING, RESULT, faults.NO_EXPECTATION)),
-    (_FITTING | soft.RIGHT, Kind(NOTHING, DETAIL, faults.NO_EXPECTATION)),
-    (soft.RIGHTLY, Kind(NOTHING, AREA, faults.NO_EXPECTATION)),
-    (soft.QUALITY - _CLEAN, Kind(NOTHING, CASE, faults.OPINION)),
+    (vague_words.SUBJECTIVE, Kind(AREA, FIGURE, faults.OPINION)),
+    (vague_words.TOLERABLE | vague_words.UNMEASURED, Kind(AREA, RESULT, faults.NO_MEASURE)),
+    (vague_words.PRAISE - vague_words.FITTINGLY, Kind(AREA, CONDITION, faults.OPINION)),
+    (vague_words.WORKS, Kind(TOPIC, DETAIL, faults.NO_OUTCOME)),
+    (vague_words.IMPROVED, Kind(NOTHING, CASE, faults.NO_MEASURE)),
+    (vague_words.FITTINGLY - {"properly"}, Kind(NOTHING, RESULT, faults.NO_EXPECTATION)),
+    (_FITTING | vague_words.RIGHT, Kind(NOTHING, DETAIL, faults.NO_EXPECTATION)),
+    (vague_words.RIGHTLY, Kind(NOTHING, AREA, faults.NO_EXPECTATION)),
+    (vague_words.QUALITY - _CLEAN, Kind(NOTHING, CASE, faults.OPINION)),
     (_CLEAN, Kind(NOTHING, ACTION, faults.OPINION)),
-    (soft.READY, Kind(NOTHING, CASE, faults.NO_FINISH_LINE)),
-    (soft.FINISHED, Kind(NOTHING, DETAIL, faults.NO_FINISH_LINE)),
-    (soft.PERFORMED, Kind(NOTHING, NOTHING, faults.NO_FINISH_LINE)),
-    (soft.IMPRESSIONS, Kind(NEVER, CONDITION, faults.OPINION)),
-    (soft.PROPERTY - {"accessible"}, Kind(NEVER, ACTION, faults.OPINION)),
-    (soft.PROPERTY, Kind(NEVER, NOTHING, faults.OPINION)),
+    (vague_words.READY, Kind(NOTHING, CASE, faults.NO_FINISH_LINE)),
+    (vague_words.FINISHED, Kind(NOTHING, DETAIL, faults.NO_FINISH_LINE)),
+    (vague_words.PERFORMED, Kind(NOTHING, NOTHING, faults.NO_FINISH_LINE)),
+    (vague_words.IMPRESSIONS, Kind(NEVER, CONDITION, faults.OPINION)),
+    (vague_words.PROPERTY - {"accessible"}, Kind(NEVER, ACTION, faults.OPINION)),
+    (vague_words.PROPERTY, Kind(NEVER, NOTHING, faults.OPINION)),
 )
 # Before a noun that names no particular thing: "clean code", unlike "clean checkout".
 _BEFORE_ABSTRACTION = (
-    (soft.UNMEASURED | soft.IMPROVED, Kind(NOTHING, CASE, faults.NO_MEASURE)),
-    (soft.PRAISE, Kind(NOTHING, CASE, faults.OPINION)),
-    (soft.QUALITY | {"consistent", "accurate"}, Kind(NOTHING, DETAIL, faults.OPINION)),
+    (vague_words.UNMEASURED | vague_words.IMPROVED, Kind(NOTHING, CASE, faults.NO_MEASURE)),
+    (vague_words.PRAISE, Kind(NOTHING, CASE, faults.OPINION)),
+    (vague_words.QUALITY | {"consistent", "accurate"}, Kind(NOTHING, DETAIL, faults.OPINION)),
 )
 _BEFORE_NOUN = (
     (_SUBJECTIVE_ADVERBS, Kind(NOTHING, FIGURE, faults.OPINION)),
-    (soft.SUBJECTIVE, Kind(TOPIC, RESULT, faults.OPINION)),
-    (soft.TOLERABLE, Kind(NOTHING, RESULT, faults.NO_MEASURE)),
-    (soft.UNMEASURED - {"quick"}, Kind(NOTHING, TOPIC, faults.NO_MEASURE)),
-    (soft.PRAISE, Kind(NOTHING, DETAIL, faults.OPINION)),
-    (soft.IMPROVED, Kind(NOTHING, DETAIL, faults.NO_MEASURE)),
+    (vague_words.SUBJECTIVE, Kind(TOPIC, RESULT, faults.OPINION)),
+    (vague_words.TOLERABLE, Kind(NOTHING, RESULT, faults.NO_MEASURE)),
+    (vague_words.UNMEASURED - {"quick"}, Kind(NOTHING, TOPIC, faults.NO_MEASURE)),
+    (vague_words.PRAISE, Kind(NOTHING, DETAIL, faults.OPINION)),
+    (vague_words.IMPROVED, Kind(NOTHING, DETAIL, faults.NO_MEASURE)),
     (_FITTING, Kind(NOTHING, DETAIL, faults.NO_EXPECTATION)),
-    (soft.RIGHT | soft.RIGHTLY | soft.COPES, Kind(NOTHING, NOTHING, faults.NO_EXPECTATION)),
-    (soft.QUALITY | soft.PROPERTY, Kind(NEVER, NOTHING, faults.OPINION)),
-    (soft.WORKS, Kind(NOTHING, NOTHING, faults.NO_OUTCOME)),
+    (
+        vague_words.RIGHT | vague_words.RIGHTLY | vague_words.COPES,
+        Kind(NOTHING, NOTHING, faults.NO_EXPECTATION),
+    ),
+    (vague_words.QUALITY | vague_words.PROPERTY, Kind(NEVER, NOTHING, faults.OPINION)),
+    (vague_words.WORKS, Kind(NOTHING, NOTHING, faults.NO_OUTCOME)),
 )
 
-_FINITE = plain.BEHAVES | plain.LIGHT_VERBS | plain.AUXILIARIES | soft.WORKS | soft.IMPRESSIONS
-_BEHAVIOUR_MANNERS = soft.RIGHTLY | {"ok", "okay"}
-MANNERS = _BEHAVIOUR_MANNERS | soft.words("well fine perfectly reliably consistently cleanly")
+_FINITE = (
+    context_words.BEHAVES
+    | context_words.LIGHT_VERBS
+    | context_words.AUXILIARIES
+    | vague_words.WORKS
+    | vague_words.IMPRESSIONS
+)
+_BEHAVIOUR_MANNERS = vague_words.RIGHTLY | {"ok", "okay"}
+MANNERS = _BEHAVIOUR_MANNERS | vague_words.words(
+    "well fine perfectly reliably consistently cleanly"
+)
 _ABSTRACT_ENDINGS = ("ing", "ity", "ness", "ance", "ence", "ment")
 # After these, "clear", "clean" and "secure" are verbs.
-_AFTER_A_VERB = plain.DETERMINERS | soft.words("results errors data memory output messages changes")
-_ALWAYS_SOFT = soft.SUBJECTIVE | soft.TOLERABLE
+_AFTER_A_VERB = context_words.DETERMINERS | vague_words.words(
+    "results errors data memory output messages changes"
+)
+_ALWAYS_SOFT = vague_words.SUBJECTIVE | vague_words.TOLERABLE
 
 
 def of_predicate(words: list[str]) -> Kind | None:
     """Classify a run of soft words that ends its clause."""
     run = set(words)
-    if run & soft.WORKS and run & MANNERS:
+    if run & vague_words.WORKS and run & MANNERS:
         return _WORKS_RIGHTLY
-    participle = words[-1].endswith("ed") and words[-1] not in soft.SOFT
-    if run & plain.BEHAVES and run & _BEHAVIOUR_MANNERS and not participle:
+    participle = words[-1].endswith("ed") and words[-1] not in vague_words.SOFT
+    if run & context_words.BEHAVES and run & _BEHAVIOUR_MANNERS and not participle:
         return _BEHAVES_RIGHTLY
     kind = _first_match(_AS_PREDICATE, run)
     if kind and (participle or run.isdisjoint(_FINITE)):
@@ -99,11 +116,13 @@ def of_predicate(words: list[str]) -> Kind | None:
 
 def before_noun(run: set[str], noun: list[str]) -> Kind | None:
     """Classify a run of soft words that the phrase `noun` follows."""
-    if run <= soft.QUALITY and noun[0] in _AFTER_A_VERB:
+    if run <= vague_words.QUALITY and noun[0] in _AFTER_A_VERB:
         return None
-    if (run & plain.LIGHT_VERBS or run & soft.COPES) and (run - {"correctly"}) & soft.RIGHTLY:
+    if (run & context_words.LIGHT_VERBS or run & vague_words.COPES) and (
+        run - {"correctly"}
+    ) & vague_words.RIGHTLY:
         return _COPES_FITTINGLY
-    abstract = noun[-1] in plain.BROAD or noun[-1].endswith(_ABSTRACT_ENDINGS)
+    abstract = noun[-1] in context_words.BROAD or noun[-1].endswith(_ABSTRACT_ENDINGS)
     stricter = _BEFORE_ABSTRACTION if abstract and not run & _ALWAYS_SOFT else ()
     return _first_match(stricter + _BEFORE_NOUN, run)
 

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from plangate.prose.criteria import markup, plain, soft
+from plangate.prose.criteria import context_words, markup, vague_words
 
 NAME = "<name>"  # an identifier, a path or code
 COMMAND = "<command>"  # several words of code
@@ -14,10 +14,14 @@ BREAK = "<break>"  # punctuation that ends a statement
 _TOKEN = re.compile(
     r"""[^\s,;()*`"“'][^\s,;()*]*(?<![:.!?])|`[^`]*`|"[^"]*"|“[^“”]*”|'[^']*'(?!\w)|[^\s*]"""
 )
-_BREAKS = soft.words("; : . ! ? ( ) — \u2013 - --")
+_BREAKS = vague_words.words("; : . ! ? ( ) — \u2013 - --")
 
 _PHRASES = frozenset(
-    word for word in soft.SOFT.union(soft.PLACEHOLDERS, plain.PHRASES, plain.TERMS) if "-" in word
+    word
+    for word in vague_words.SOFT.union(
+        vague_words.PLACEHOLDERS, context_words.PHRASES, context_words.TERMS
+    )
+    if "-" in word
 )
 _LONGEST_PHRASE = 4
 _FIRST_PAIRS = frozenset(tuple(phrase.split("-")[:2]) for phrase in _PHRASES)
@@ -46,7 +50,7 @@ def split(text: str) -> Sentence:
     tokens = _TOKEN.findall(text, start, end)
     words = [token if token.isalpha() and token.islower() else _classify(token) for token in tokens]
     sentence = Sentence(words, text, start, end, set())
-    if VALUE in words or not soft.SOFT.isdisjoint(set(words).difference(tokens)):
+    if VALUE in words or not vague_words.SOFT.isdisjoint(set(words).difference(tokens)):
         _read_in_place(words, tokens)
     if not _FIRST_PAIRS.isdisjoint(pairwise(words)):
         _join_phrases(sentence)
@@ -62,8 +66,10 @@ def _classify(token: str) -> str:
     if token[0] == "`" and " " in token:
         return COMMAND
     word = token.lower().replace("\u2019", "'")
-    if word in plain.JOINERS or _is_compound(word):
-        praises = word.startswith("well-") and word.endswith("ed") and word not in plain.TERMS
+    if word in context_words.JOINERS or _is_compound(word):
+        praises = (
+            word.startswith("well-") and word.endswith("ed") and word not in context_words.TERMS
+        )
         return "well-made" if praises else word
     return NAME if token[0].isalpha() or token[0] in "`/.-_@" else VALUE
 
@@ -77,9 +83,11 @@ def _is_compound(word: str) -> bool:
 def _read_in_place(words: list[str], tokens: list[str]) -> None:
     """Read the 2 of "Phase 2" as no value, and the "Done" of "moves to Done" as a name."""
     for at, before in enumerate(tokens[:-1], 1):
-        if words[at] == VALUE and (words[at - 1] in plain.NUMBERED or words[:at] == ["all"]):
+        if words[at] == VALUE and (
+            words[at - 1] in context_words.NUMBERED or words[:at] == ["all"]
+        ):
             words[at] = words[at - 1]
-        elif words[at] in soft.SOFT and tokens[at].istitle() and before.islower():
+        elif words[at] in vague_words.SOFT and tokens[at].istitle() and before.islower():
             words[at] = NAME
 
 

@@ -1,6 +1,6 @@
 """Score the judge on labelled criteria, and time it.
 
-Usage: python tests/wording/evaluate.py FOLDER
+Usage: python tests/prose/criteria/evaluate.py FOLDER
 
 FOLDER holds labelled.jsonl and unlabelled.jsonl. Only totals are printed, so that running this
 never shows a held-out row to whoever is changing the word lists.

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from plangate.prose.criteria import judge
-from tests.wording import evaluate
+from tests.prose.criteria import evaluate
 
 SHARED = Path(os.environ.get("PLANGATE_SHARED", ""))
 

@@ -1,6 +1,6 @@
 """English words around a soft one: those that add nothing, and those that make a check."""
 
-from plangate.prose.criteria.soft import words
+from plangate.prose.criteria.vague_words import words
 
 AUXILIARIES = words("""
     are be been being do does everything's has has-to have is it's must need-to needs-to remain

@@ -7,7 +7,7 @@ import unicodedata
 
 import pytest
 
-from plangate.prose.criteria import judge, plain, sieve, soft
+from plangate.prose.criteria import context_words, judge, prefilter, vague_words
 
 BLOCKED = """
 [works correctly]
@@ -238,14 +238,21 @@ def test_the_help_fits_the_fault_and_its_example_passes(text, advice):
     assert judge(found.help.split('"')[1]) is None
 
 
-def test_the_sieve_lets_every_soft_word_and_phrase_through():
-    entries = [entry.replace("-", " ") for entry in soft.SOFT | soft.PLACEHOLDERS]
-    assert [entry for entry in entries if not sieve.may_be_soft(sieve.rough_words(entry))] == []
+def test_the_prefilter_lets_every_soft_word_and_phrase_through():
+    entries = [entry.replace("-", " ") for entry in vague_words.SOFT | vague_words.PLACEHOLDERS]
+    assert [
+        entry for entry in entries if not prefilter.may_be_soft(prefilter.rough_words(entry))
+    ] == []
 
 
 def test_any_text_gets_a_verdict_that_points_at_something():
     rng = random.Random(7)
-    pieces = sorted(soft.SOFT | soft.PLACEHOLDERS | plain.PHRASES | plain.DETERMINERS)
+    pieces = sorted(
+        vague_words.SOFT
+        | vague_words.PLACEHOLDERS
+        | context_words.PHRASES
+        | context_words.DETERMINERS
+    )
     pieces += [*"`\"'“”()*,.:;-/\n\0\ud800İ\u0301", "12", "and", "正常", "工作", "funciona"] * 12
     for _ in range(10_000):
         chosen = rng.choices(pieces, k=rng.randint(0, 7))
@@ -267,4 +274,4 @@ def test_a_sound_criterion_loads_no_parser():
         "print(*sorted(name.rpartition('.')[2] for name in sys.modules if '.criteria.' in name))"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert loaded.split() == ["judgement", "sieve", "soft"]
+    assert loaded.split() == ["judgement", "prefilter", "vague_words"]

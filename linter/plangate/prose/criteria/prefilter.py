@@ -1,6 +1,6 @@
 """Clear most criteria with one pass over their bytes, before any parsing or further import."""
 
-from plangate.prose.criteria import soft
+from plangate.prose.criteria import vague_words
 
 # Past these lengths a criterion has too much else in it for the next class of words to matter.
 LONGEST = 400  # characters
@@ -10,7 +10,7 @@ _SHORT = 12  # words
 _VERY_SHORT = 6  # words
 
 _LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in bytes(range(256)).lower())
-_EVERYDAY = soft.words("without should does it is the and up production nothing with")
+_EVERYDAY = vague_words.words("without should does it is the and up production nothing with")
 
 
 def _keys(words: frozenset[str]) -> frozenset[bytes]:
@@ -22,20 +22,28 @@ def _keys(words: frozenset[str]) -> frozenset[bytes]:
 def _key(phrase: str) -> str:
     """Return the part of a phrase that is least likely to stand in a sound criterion."""
     parts = phrase.split("-")
-    return max(parts, key=lambda part: (part in soft.SOFT, part not in _EVERYDAY, len(part)))
+    return max(parts, key=lambda part: (part in vague_words.SOFT, part not in _EVERYDAY, len(part)))
 
 
-_ALWAYS = soft.SUBJECTIVE | soft.PRAISE | soft.TOLERABLE | soft.UNMEASURED | soft.WORKS
-_IN_LONG = _keys(soft.SUBJECTIVE)
-_IN_MIDDLING = _IN_LONG | _keys(_ALWAYS - soft.SUBJECTIVE)
-_IN_SHORT = _IN_MIDDLING | _keys(soft.SOFT - _ALWAYS - soft.COPES - soft.PERFORMED)
-_IN_VERY_SHORT = _IN_SHORT | _keys(soft.COPES | soft.PERFORMED)
-_PLACEHOLDERS = frozenset(" ".join(soft.PLACEHOLDERS).replace("/", "-").encode().split())
-_REMINDERS = _keys(soft.REMINDERS) | {b"n"}
+_ALWAYS = (
+    vague_words.SUBJECTIVE
+    | vague_words.PRAISE
+    | vague_words.TOLERABLE
+    | vague_words.UNMEASURED
+    | vague_words.WORKS
+)
+_IN_LONG = _keys(vague_words.SUBJECTIVE)
+_IN_MIDDLING = _IN_LONG | _keys(_ALWAYS - vague_words.SUBJECTIVE)
+_IN_SHORT = _IN_MIDDLING | _keys(
+    vague_words.SOFT - _ALWAYS - vague_words.COPES - vague_words.PERFORMED
+)
+_IN_VERY_SHORT = _IN_SHORT | _keys(vague_words.COPES | vague_words.PERFORMED)
+_PLACEHOLDERS = frozenset(" ".join(vague_words.PLACEHOLDERS).replace("/", "-").encode().split())
+_REMINDERS = _keys(vague_words.REMINDERS) | {b"n"}
 
 # One of these is in every phrase that `foreign` knows in Latin script.
 FOREIGN = _keys(
-    soft.words("""
+    vague_words.words("""
     funciona funcionan funcionam funcionar funcionando funcione funcionen funcionem funcionamiento
     funcionamento hecho listo terminado completado feito concluido tudo bien correcto definir
     pendiente hoat chay viec hanh xong hoan moi
