@@ -9,9 +9,9 @@ AUXILIARIES = words("""
 DEGREES = words("""
     actually all also always both completely end-to-end entirely extremely fully generally highly
     just less materially more mostly much noticeably now overall quite really reasonably
-    significantly somewhat substantially successfully sufficiently super totally very visually
+    significantly somewhat substantially successfully super totally very visually
 """)
-DETERMINERS = words("the a an all every each any most both its their our this these those")
+DETERMINERS = words("the a an all every each any most its their our this these those")
 PREPOSITIONS = words("""
     across against as at between by during for from in into of on through throughout to under with
     within
@@ -31,25 +31,24 @@ BROAD = words("""
     error errors everything expectations experience extension feature features feedback fix fixes
     flow flows formatting frontend functionality future general goal goals gui guidance handling
     hierarchy impact implementation information insights integration integrations interactions
-    interface interfaces issue issues it key latency layout logic look main maintainability major
-    manner many memory message messages milestone module modules multiple navigation necessary
-    needed new next objectives operations other output overhead page pages part patterns performance
-    phase possible practices principles problem problems product program project quality readability
-    refactor refactoring relevant reliability required requirement requirements response result
-    results scalability scenario scenarios security separation service services setup site
-    situations software solution spacing speed sprint stability stage stakeholders standards step
-    story structure structures stuff style styling supported system systems task them they thing
-    things time times tool transitions typography ui usability usage user users ux various visual
-    visuals website whole workflow workflows
+    interface interfaces issue issues it key latency layout logic main maintainability major manner
+    many memory message messages milestone module modules multiple navigation necessary needed new
+    next objectives operations other output overhead page pages part patterns performance phase
+    possible practices principles problem problems product program project quality readability
+    refactor refactoring reliability required requirement requirements response result results
+    scalability scenario scenarios security separation service services setup site situations
+    software solution spacing speed sprint stability stage stakeholders standards step story
+    structure structures stuff style styling supported system systems task them they thing things
+    time times tool transitions typography ui usability usage user users ux various visual visuals
+    website whole workflow workflows
 """)
 
 # Places so broad that naming them narrows nothing: "on all platforms".
 SETTINGS = words("""
-    according agent big browsers charm ci/cd codebases datasets deployment described desktop
-    developers devices discussed environments everyone everywhere expected files future heavy inputs
-    large like load mobile modes normal people per platforms production projects real-world release
-    review right screen screens sizes small spec specification specified testing themes together
-    types typical use variations
+    browsers ci/cd codebases datasets deployment described desktop developers devices discussed
+    environments everyone everywhere expected files heavy inputs large like load mobile modes normal
+    platforms production projects real-world release review screen screens sizes small spec
+    specification specified testing themes types typical variations
 """)
 
 # Verbs that mean "works" once an adverb follows: "renders correctly".
@@ -83,8 +82,7 @@ RESULTS = words("""
 
 # Openings that order a piece of work, whose result can be inspected.
 ORDERS = words("""
-    add added configure create created define document extract implement move register remove rename
-    replace set update updated wire write
+    added created
 """)
 
 # Words that bring in a definite condition, means or consequence.
@@ -94,7 +92,7 @@ CONDITIONS = words("""
 """)
 
 # "Still works" is a claim about the past, which a reviewer can compare with.
-UNCHANGED = words("still continue continues existing unchanged previous remain remains")
+UNCHANGED = words("still continue existing unchanged previous")
 
 # A subject that starts with one of these can be run: "npm install works".
 COMMANDS = words("""
@@ -110,12 +108,11 @@ CHECKABLE = words("""
 
 # Terms of the trade that only look soft.
 TERMS = words("""
-    as-well clean-up fail-fast fails-fast fast-forward fast-path fast-refresh friendly-name
-    graceful-shutdown happy-path happy-paths integrated-into integrated-with minimal-api natural-key
-    natural-language natural-sort quick-start reduced-motion safe-area safe-mode secure-cookie
+    as-well fail-fast fails-fast fast-forward fast-path fast-refresh friendly-name happy-path
+    happy-paths integrated-into integrated-with minimal-api natural-key reduced-motion secure-cookie
     significant-bit significant-digits significant-figures smooth-scroll well-above well-before
-    well-below well-formed well-known well-ordered well-typed well-under well-within working-copy
-    working-directory working-tree
+    well-below well-formed well-known well-ordered well-typed well-under well-within
+    working-directory
 """)
 
 # Broad as a modifier ("user experience"), but definite as a subject ("the user is verified").

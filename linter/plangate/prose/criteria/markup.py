@@ -2,8 +2,16 @@
 
 import re
 
-# Bullets, tick boxes, emphasis and labels such as "AC-2:".
-_LEAD = re.compile(r"""(?:[^\w`"“'/.-]|- |(?<=\[)[xX]\]|\d+[.)] |[A-Z]{1,4}-?\d+[:.)]|#\d+ )*""")
+from plangate.syntax.markdown import BOX, BULLET
+
+# All that stands before the words in "- [x] **AC-2:** Login works".
+_LEAD = re.compile(
+    rf"""(?: {BULLET} | {BOX}
+           | [A-Z]{{1,4}} -? \d+ [:.)] | \# \d+ [ ]  # a label
+           | [^\w`"“'/.-]                            # emphasis, spaces and pictures
+         )*""",
+    re.VERBOSE,
+)
 _TRAIL = " \t\r\n.!?*_…。！✓✅"
 _QUOTED = re.compile(r'["“][^"“”]*["”]')
 

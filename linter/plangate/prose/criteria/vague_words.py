@@ -21,7 +21,7 @@ WORKS = words("""
 # States that say the job is over.
 FINISHED = words("""
     accomplished achieved addressed complete completed dealt-with done finalised finalized finished
-    good-to-go handled solved taken-care-of
+    handled solved taken-care-of
 """)
 
 # The same, where naming a purpose adds no check: "ready for launch".
@@ -38,13 +38,13 @@ COPES = words("addresses handle handles meet meets satisfies")
 
 # A change for the better, by no stated amount.
 IMPROVED = words("""
-    better cleaner enhance enhanced enhances faster hardened improve improved improves leaner
-    modernized optimise optimised optimises optimize optimized optimizes quicker reduced richer
-    safer simpler simplify smoother standardized streamline streamlined stronger thinner
+    better cleaner enhance enhanced enhances faster hardened improve improved improves modernized
+    optimise optimised optimises optimize optimized optimizes quicker reduced safer simpler simplify
+    smoother standardized streamline streamlined stronger
 """)
 
 # Adverbs that stand for an expected result.
-FITTINGLY = words("properly appropriately adequately suitably sensibly")
+FITTINGLY = words("properly appropriately adequately")
 RIGHTLY = FITTINGLY | words("""
     accurately as-designed as-desired as-expected as-intended as-planned correctly gracefully
     no-bugs no-issues no-problems without-any-issues without-any-problems without-bugs without-issue
@@ -56,17 +56,16 @@ RIGHT = words("correct proper accurate graceful ok okay")
 
 # Praise that has no technical sense, wherever it stands.
 SUBJECTIVE = with_adverbs("""
-    aesthetic aesthetically appealing attractive awesome beautiful beginner-friendly bug-free
-    bulletproof catchy clearer clunky cluttered compelling confusing decent delightful
-    developer-friendly distinctive easier easily easy-to-extend easy-to-follow easy-to-maintain
-    easy-to-navigate easy-to-read easy-to-understand easy-to-use effortless elegant engaging
-    enjoyable enterprise-grade ergonomic excellent eye-catching flawless foolproof frictionless
-    future-proof good-quality gorgeous hassle-free helpful high-quality idiomatic intuitive janky
-    jarring look-and-feel maintainable make-sense makes-sense mobile-friendly nice nicer
+    aesthetic aesthetically appealing attractive beautiful beginner-friendly bug-free bulletproof
+    clearer clunky cluttered compelling confusing decent delightful developer-friendly distinctive
+    easier easy-to-extend easy-to-navigate easy-to-read easy-to-understand easy-to-use effortless
+    elegant engaging enjoyable enterprise-grade ergonomic excellent eye-catching flawless
+    frictionless future-proof good-quality hassle-free helpful high-quality idiomatic intuitive
+    janky jarring look-and-feel maintainable make-sense makes-sense mobile-friendly nice nicer
     non-intrusive painless performant pleasant pleasing polished production-grade production-quality
     production-ready ready-for-production robust rock-solid sane satisfactory satisfying scalable
-    seamless self-explanatory sleek slick snappy stunning top-notch touch-friendly understandable
-    unobtrusive user-friendly well-made well-thought-out well-written world-class
+    seamless self-explanatory sleek slick snappy touch-friendly understandable unobtrusive
+    user-friendly well-made well-thought-out well-written world-class
 """)
 
 # Praise that decides a criterion as its predicate, and is often harmless before a noun.
