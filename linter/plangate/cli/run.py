@@ -71,7 +71,7 @@ def _run(project: Project, plan: Plan, options: "Options", request: "Request") -
 
     if plan.noun == "task":
         return TaskRun(project, plan, options).run()
-    return PlatformRun(project.root, plan.path, options, request).run(audit.show)
+    return PlatformRun(project, plan, options, request, audit.show).run()
 
 
 def _path_and_names(what: str | None, words: list[str]) -> tuple[str | None, list[str]]:

@@ -1,12 +1,12 @@
 """One attempt at one task, and the proof that "done" needs."""
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 from plangate.core.model import Node, StatusStore, digest
 from plangate.diagnostic import Unreadable
 from plangate.journal.history import History
+from plangate.prose import verdicts
 from plangate.runner import brief, contents, logs
 from plangate.runner.crew import Briefing, Crew
 from plangate.runner.process import Command, Exit
@@ -14,8 +14,6 @@ from plangate.runner.scheduler import NOT_STARTED, Outcome
 from plangate.runner.session import Session
 from plangate.runner.territory import Territory
 from plangate.syntax.text import join, quote
-
-_VERDICT = r"(?i)verdict\W{1,9}(pass|fail)"  # anywhere, since some agents answer in JSON
 
 
 class Site(NamedTuple):
@@ -114,8 +112,8 @@ class Attempt:
         """An agent exits 0 whatever it found, so its last verdict counts too."""
         exit = self._step("validator", "validating", self._site.crew.validator)
         self._require("the validator", exit)
-        verdicts = re.findall(_VERDICT, "\n".join(self._tail(2**20, 2**20)))
-        if verdicts and verdicts[-1].lower() == "fail":
+        stated = verdicts.in_output("\n".join(self._tail(2**20, 2**20)))
+        if stated and stated[-1] != "PASS":
             raise self._failure("the validator's verdict is FAIL")
 
     def _step(self, name: str, state: str, command: Command) -> Exit:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from plangate.core.model import Node
 from plangate.output.terminal import Colour, Paint, lines
-from plangate.runner import brief, logs
+from plangate.runner import logs
 from plangate.runner.audit import Stray
-from plangate.runner.crew import Briefing, Crew
+from plangate.runner.crew import Crew
 from plangate.runner.halt import Halt
 from plangate.runner.process import shown
 from plangate.runner.progress import colour_of
@@ -24,16 +24,6 @@ def commands(crew: Crew, nodes: Sequence[Node], paint: Paint) -> str:
     listed += [f"verify {node.id}: {node.verify}" for node in nodes if node.verify]
     listed += [f"validator, for each task: {shown(crew.validator)}"] * bool(crew.validator)
     return lines(["", paint("Commands:", "bold"), *(f"  {paint(line)}" for line in listed), ""])
-
-
-def briefs(crew: Crew, briefing: Briefing, node: Node, paint: Paint) -> str:
-    lanes = [("worker", crew.worker_template), ("validator", crew.validator_template)]
-    printed = []
-    for lane, template in lanes[: 1 + bool(crew.validator)]:
-        text = brief.render(template, briefing.fields(node)).expandtabs()
-        printed += [paint(f"Brief for the {lane} of {node.id}:", "bold")]
-        printed += [*(paint(f"  {line}".rstrip()) for line in text.splitlines()), ""]
-    return lines(printed)
 
 
 def verdict(outcomes: Mapping[str, Outcome], strays: Sequence[Stray], warned: bool) -> str:
