@@ -112,7 +112,10 @@ class Attempt:
         """An agent exits 0 whatever it found, so its last verdict counts too."""
         exit = self._step("validator", "validating", self._site.crew.validator)
         self._require("the validator", exit)
-        stated = verdicts.in_output("\n".join(self._tail(2**20, 2**20)))
+        given = brief.render(self._site.crew.validator_template, self._fields)
+        echo = {line.strip() for line in given.splitlines()}  # some agents print their brief
+        own = [line for line in self._tail(2**20, 2**20) if line.strip() not in echo]
+        stated = verdicts.in_output("\n".join(own))
         if stated and stated[-1] != "PASS":
             raise self._failure("the validator's verdict is FAIL")
 
