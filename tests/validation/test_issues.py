@@ -1,7 +1,7 @@
 import pytest
 
-from plangate.validation.evidence.bundle_demand import DEMAND
 from plangate.validation.evidence.issue_fields import REQUIRED, read
+from plangate.validation.run.brief import BUNDLE_RULES
 from tests.validation.bundle_support import (
     FIELDS,
     SHOT,
@@ -56,7 +56,7 @@ def test_a_bad_issue_fails_a_platform_that_passed(project, file):
 
 
 def test_the_brief_asks_for_the_fields_that_are_checked():
-    assert read(DEMAND).keys() >= REQUIRED.keys()
+    assert read(BUNDLE_RULES).keys() >= REQUIRED.keys()
 
 
 def test_other_labels_with_nested_lists_and_code(file):

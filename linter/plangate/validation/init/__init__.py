@@ -1,5 +1,6 @@
 """Starter files for a project: a manifest for each platform that it has, and a configuration."""
 
+import json
 import os
 
 from plangate import formats
@@ -7,21 +8,57 @@ from plangate.engine import discover
 from plangate.project import config
 from plangate.project.files import Files
 from plangate.project.project import Project
-from plangate.syntax.text import fold
-from plangate.validation.init import templates
-from plangate.validation.init.detect import Platform, detect
+from plangate.syntax.text import fold, join, printable
+from plangate.validation.init.detect import Detected, detect
 from plangate.validation.manifests import MANIFESTS
 
+_CONFIG = """\
+# plangate's settings. Each is optional, and `plangate schema config` lists them all.
 
-def start(project: Project) -> tuple[list[Platform], dict[str, bool]]:
+[rules]
+# large-scope = "off"            # off, warning or error; `plangate explain` lists the rules
+
+# [[waive]]
+# rule = "vague-criterion"
+# task = "design"
+# reason = "Judged by eye in the design review"
+
+[run]
+# worker = ["my-agent", "--headless"]   # runs each task
+# jobs = 4
+# timeout = "30m"
+"""
+_JOURNEYS = {
+    "db": ("Apply the schema", "Applying every migration to an empty database exits with status 0"),
+    "api": ("Answer a request", "GET /health returns 200"),
+    "web": ("Open the home page", "The page / returns 200 and logs 0 console errors"),
+    "ios": ("Launch the app", "The first screen appears within 5 seconds of launch"),
+    "android": ("Launch the app", "The first screen appears within 5 seconds of launch"),
+    "cli": ("Print the help", "Running it with --help prints the usage and exits with status 0"),
+    "design": ("Read the text", "Body text has a contrast ratio of at least 4.5 to 1"),
+    "app": ("Start the program", "The program starts and writes 0 errors to its log"),
+}
+_BY_COMMAND = """\
+# The exit status is the verdict. For an agent that writes report.md, remove verdict_from.
+command: {}
+verdict_from: exit-code
+timeout: 10m
+"""
+_BY_HAND = """\
+# A person gets the brief. For an agent or a script, write `command: [...]` in place of this.
+manual: true
+"""
+
+
+def start(project: Project) -> tuple[list[Detected], dict[str, bool]]:
     """What was detected, and for each file whether it was written or was already there."""
     files, found = project.files, detect(project)
     has_plan = any(formats.find(files))
     taken, written = _manifests(project), {}
-    for platform in found or ([] if has_plan else [Platform("app", "app", [])]):
+    for platform in found or ([] if has_plan else [Detected("app", "app", [])]):
         path = taken.get(platform.name, f"{MANIFESTS}/{platform.name}.yaml")
-        written[path] = _create(files, path, templates.manifest(platform))
-    written[config.PATH] = _create(files, config.PATH, templates.CONFIG)
+        written[path] = _create(files, path, _manifest_text(platform))
+    written[config.PATH] = _create(files, config.PATH, _CONFIG)
     return found, written
 
 
@@ -43,3 +80,18 @@ def _create(files: Files, path: str, text: str) -> bool:
     except FileExistsError:
         return False
     return True
+
+
+def _manifest_text(platform: Detected) -> str:
+    """JSON's quoting is also YAML's."""
+    text = f"# Seen: {printable(join(platform.signs, 4))}\n" if platform.signs else ""
+    text += f"platform: {platform.name}\n"
+    if platform.depends_on is not None:
+        text += f"depends_on: [{', '.join(platform.depends_on)}]\n"
+    name, criterion = _JOURNEYS[platform.kind]
+    if platform.command:
+        text += _BY_COMMAND.format(json.dumps(platform.command, ensure_ascii=False))
+        name, criterion = "Run the tests", "The test command exits with status 0"
+    else:
+        text += _BY_HAND
+    return text + f"journeys:\n  - name: {name}\n    acceptance_criteria:\n      - {criterion}\n"

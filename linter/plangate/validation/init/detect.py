@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from plangate.project.project import Project
 from plangate.validation.evidence.file_names import EVIDENCE
-from plangate.validation.init import packages, signs
+from plangate.validation.init import packages, signatures
 from plangate.validation.init.packages import Package
 from plangate.validation.manifests import STANDARD
 
@@ -21,7 +21,7 @@ _ASIDE = re.compile(
 )
 
 
-class Platform(NamedTuple):
+class Detected(NamedTuple):
     name: str
     kind: str
     signs: Sequence[str]
@@ -29,18 +29,18 @@ class Platform(NamedTuple):
     depends_on: Sequence[str] | None = None  # None where the standard rule is right
 
 
-def detect(project: Project) -> list[Platform]:
+def detect(project: Project) -> list[Detected]:
     paths = sorted(_paths(project))
     found = [package for path in paths if (package := packages.read(project.files, path))]
     tests = {_folder(p.path): p.test for p in sorted(found, key=lambda p: bool(p.test))}
-    platforms: list[Platform] = []
+    platforms: list[Detected] = []
     for kind, homes in _sightings(project, paths, found).items():
         for home, seen in homes.items():
             name = _name(kind, home if len(homes) > 1 else "", platforms)
             # One test command cannot vouch for two platforms.
             test = "" if kind in _ONE_EACH else tests.pop(home, "")
             command = f"cd {shlex.quote('./' + home)} && {test}" if home and test else test
-            platforms.append(Platform(name, kind, seen, command))
+            platforms.append(Detected(name, kind, seen, command))
     return [each._replace(depends_on=_needs(each, platforms)) for each in platforms]
 
 
@@ -50,7 +50,7 @@ def _paths(project: Project) -> Iterator[str]:
 
     for folder in project.tree.walk(enters):
         for name, kind in folder.entries.items():
-            path = folder.prefix + name + "/" * (kind == "folder")
+            path = folder.prefix + (f"{name}/" if kind == "folder" else name)
             if not project.tree.ignores.hides(path):
                 yield path
 
@@ -60,12 +60,12 @@ def _sightings(
 ) -> dict[str, dict[str, list[str]]]:
     """What was seen, by kind and by the folder of its package."""
     homes = {_folder(package.path) for package in found}
-    named = [(k, _folder(p.path), sign) for p in found for k, sign in signs.of_package(p)]
+    named = [(k, _folder(p.path), sign) for p in found for k, sign in signatures.of_package(p)]
     seen: dict[str, dict[str, list[str]]] = {kind: {} for kind in _KINDS}
     for kind, home, sign in named:
         seen[kind].setdefault("" if kind in _ONE_EACH else home, []).append(sign)
     for path in paths:
-        for kind, sign in signs.of_path(path, project.files):
+        for kind, sign in signatures.of_path(path, project.files):
             home = "" if kind in _ONE_EACH else _home(path, homes)
             # A loose file, such as an API's description, belongs to the application at hand.
             if home not in seen[kind] and not (home and home in homes):
@@ -86,7 +86,7 @@ def _home(path: str, homes: set[str]) -> str:
     return folder if folder or len(homes) < 2 or "/" not in path.rstrip("/") else _folder(path)
 
 
-def _name(kind: str, home: str, taken: list[Platform]) -> str:
+def _name(kind: str, home: str, taken: list[Detected]) -> str:
     """`web`, or among several, `web-admin` for apps/admin."""
     words = re.findall(r"[a-z0-9]+", home.rpartition("/")[2].lower()[:40])
     name = "-".join([kind, *(word for word in words if word != kind)])
@@ -95,7 +95,7 @@ def _name(kind: str, home: str, taken: list[Platform]) -> str:
     return name if name not in names else next(each for each in numbered if each not in names)
 
 
-def _needs(platform: Platform, platforms: list[Platform]) -> list[str] | None:
+def _needs(platform: Detected, platforms: list[Detected]) -> list[str] | None:
     """The standard rule, spelt out where the names are not the standard ones."""
     for kind in STANDARD.get("ios" if platform.kind == "android" else platform.kind, ()):
         if names := [each.name for each in platforms if each.kind == kind]:

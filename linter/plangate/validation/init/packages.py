@@ -86,7 +86,8 @@ def _node(files: Files, path: str, data: Any) -> Package:
 def _python(files: Files, path: str, data: Any) -> Package:
     names = _names(data, "project", "dependencies") + _names(data, "tool", "poetry", "dependencies")
     programs = _names(data, "project", "scripts") + _names(data, "tool", "poetry", "scripts")
-    return Package(path, names, programs, "python -m pytest" * ("pytest" in files.text(path)))
+    test = "python -m pytest" if "pytest" in files.text(path) else ""
+    return Package(path, names, programs, test)
 
 
 def _rust(files: Files, path: str, data: Any) -> Package:

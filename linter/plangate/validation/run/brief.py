@@ -6,9 +6,8 @@ from plangate.core.graph import Graph, bits
 from plangate.core.model import Node
 from plangate.syntax.text import join
 from plangate.validation.audit import Audit, Result
-from plangate.validation.evidence.bundle_demand import DEMAND
 from plangate.validation.platform import Journey, as_platform
-from plangate.validation.report import words
+from plangate.validation.report import summary
 
 _RULES = """\
 ## Rules
@@ -31,6 +30,41 @@ _VERDICTS = """\
 End report.md with this line, keeping one of the three words:
 
 **Overall verdict:** PASS | CONDITIONAL | FAIL"""
+BUNDLE_RULES = """\
+Write bundle.json in your evidence directory. `plangate schema bundle` prints its schema, and
+`plangate audit` checks it. A bad bundle or issue file fails the platform.
+
+- "screens": the route or name of each screen that you audited.
+- "actions": a check for every clickable control, with its "screen", its "name" and its "effect":
+  none, save, delete, sync, import or reconfigure. One that passes and has an effect also needs
+  "persistence": a check that the change outlived a reload, or is in the data store.
+- "keyboard": a check for each of "Tab", "Shift+Tab", "Enter" and "Space".
+- "dialogs": for each dialog or drawer, its "screen", its "name" and five checks: "visibility" (it
+  appears and stays), "focus_trap" (focus stays inside), "backdrop" (clicks do not reach the page),
+  "z_index" (nothing covers it) and "escape_close" (Esc, the close icon and Cancel act alike).
+  Write [] if there are none.
+- "spec_coverage": notes on which requirements you covered, and what no requirement describes.
+- "completeness": complete, complete-with-blockers, partial or invalid-review. Only a bundle with
+  nothing missing or blocked is complete, and only a complete one with no failure backs a PASS.
+
+A check looks like {"result": "pass", "evidence": ["step-01-home.png"]}. Its result is one of:
+- pass, with "evidence": files in your evidence directory;
+- fail, or spec-gap where no requirement says what is right, with "evidence" and "issue";
+- blocked or not-applicable, with a "note" that says why.
+
+Give each failure, layering faults too, a Markdown file of its own, issues/<id>.md, and put that
+path in the check's "issue". If .plangate/issues/ already has an open issue for it, name that one.
+Fill in all eight fields:
+
+- **Screen/route:** the exact URL or route
+- **Control type:** button, link, icon, menu item, form field or dialog action
+- **Expected intent:** what should happen
+- **Actual result:** what happened
+- **Repro steps:** the shortest way to see it every time
+- **Evidence links:** files in your evidence directory
+- **Spec link/ID:** a requirement id that the specs declare, or SPEC_GAP
+- **Suggested fix path:** the likely file or module
+"""
 
 
 def render(node: Node, graph: Graph, before: Audit | None) -> str:
@@ -61,7 +95,7 @@ def render(node: Node, graph: Graph, before: Audit | None) -> str:
         *(upstream or ["Nothing is upstream."]),
         "## Journeys to Validate",
         *("\n".join(_journey(journey)) for journey in journeys),
-        f"## Evidence Bundle\n\n{DEMAND.strip()}" if platform.bundle else "",
+        f"## Evidence Bundle\n\n{BUNDLE_RULES.strip()}" if platform.bundle else "",
         _VERDICTS,
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
@@ -69,18 +103,19 @@ def render(node: Node, graph: Graph, before: Audit | None) -> str:
 
 def _upstream(result: Result, audit: Audit) -> str:
     facts = [f for each in audit.comparisons for f in each.facts if f.platform == result.name]
-    lines = [
-        f"{result.name} is {result.verdict}, with its evidence in {result.folder.path}/.",
-        *[f"- Take care: {result.reason}"] * (result.verdict != "PASS"),
-        *(f"- It reported: {summary}" for summary in filter(None, [words.summary(result)])),
-        *(f"- It observed {fact.name} = {fact.shown}" for fact in facts[:100]),
-    ]
+    lines = [f"{result.name} is {result.verdict}, with its evidence in {result.folder.path}/."]
+    if result.verdict != "PASS":
+        lines.append(f"- Take care: {result.reason}")
+    if reported := summary(result):
+        lines.append(f"- It reported: {reported}")
+    lines += [f"- It observed {fact.name} = {fact.shown}" for fact in facts[:100]]
     return "\n".join(lines)
 
 
 def _journey(journey: Journey) -> Iterator[str]:
     yield f"### {journey.name}"
-    yield from filter(None, [journey.description])
+    if journey.description:
+        yield journey.description
     yield from (f"{number}. {step}" for number, step in enumerate(journey.steps, 1))
     yield "Acceptance criteria:"
     yield from (f"- {criterion}" for criterion in journey.criteria)

@@ -13,7 +13,7 @@ from plangate.validation.audit import Audit
 from plangate.validation.evidence.verdicts import proceeds
 from plangate.validation.platform import Platform, as_platform
 from plangate.validation.run import brief, validators
-from plangate.validation.run.custody import Custody
+from plangate.validation.run.evidence_store import EvidenceStore
 
 _TAIL = 8
 
@@ -28,21 +28,21 @@ class Waves:
         self._graph = graph
         self._timeouts = timeouts
         self._schedule: Schedule = schedule
-        self._custody = Custody(session, schedule)
+        self._store = EvidenceStore(session, schedule)
 
     def run(self, jobs: int) -> Audit:
         graph, paint = self._graph, paint_for()
         platforms = [as_platform(node) for node in graph.nodes]
         running = [node for node in platforms if node.id in self._timeouts]
-        if aside := self._custody.clear(running):
+        if aside := self._store.clear(running):
             emit(paint(f"Moved earlier evidence to {aside}/", "dim") + "\n")
         for platform in platforms:
             if platform.id not in self._timeouts:
-                self._custody.adopt(platform)
+                self._store.adopt(platform)
         live = not any(node.manual for node in running)
         free = [0] * len(graph.nodes)
         outcomes = self._session.schedule(graph, free, self._job, self._schedule, jobs, live)
-        self._custody.inspect()
+        self._store.inspect()
         self._show_logs(outcomes)
         return self._audit(graph.index)
 
@@ -50,7 +50,7 @@ class Waves:
         graph, platform = self._graph, as_platform(node)
         scope = graph.ids(bits(graph.upstream[graph.index[node.id]]))
         # The scheduler knows nothing of a platform that failed after it had passed.
-        before = self._audit({*scope, *self._earlier(node)} if self._custody.breached else scope)
+        before = self._audit({*scope, *self._earlier(node)} if self._store.breached else scope)
         runs = node.id in self._timeouts and before.results[node.id].verdict != "BLOCKED"
         if runs:
             self._validate(platform, brief.render(platform, graph, before))
@@ -71,12 +71,12 @@ class Waves:
     def _validate(self, node: Platform, text: str) -> None:
         session, graph, manual = self._session, self._graph, node.manual
         needs = [as_platform(graph.nodes[vertex]) for vertex in graph.needs[graph.index[node.id]]]
-        stamp = self._custody.open(node, needs)
+        stamp = self._store.open(node, needs)
         session.write(session.file(node, "brief.md"), text)
         if manual:
             emit(lines(["", *map(printable, text.splitlines()), ""]))
         validate = validators.by_person if manual else validators.by_command
-        ended = validate(session, node, self._custody.folder(node), self._timeouts[node.id])
+        ended = validate(session, node, self._store.folder(node), self._timeouts[node.id])
         stamp = stamp._replace(seconds=round(ended.seconds, 3))
         if not validators.came_to_an_end(ended):
             stamp = stamp._replace(state="stopped", cause=str(ended))
@@ -84,7 +84,7 @@ class Waves:
             session.record("end", node, seconds=stamp.seconds)
             status = None if manual else ended.status
             stamp = stamp._replace(state="delivered" if manual else "exited", status=status)
-        self._custody.close(node, stamp)
+        self._store.close(node, stamp)
 
     def _audit(self, names: Collection[str]) -> Audit:
         session = self._session
@@ -95,5 +95,6 @@ class Waves:
         for name, outcome in outcomes.items():
             if outcome.log and not outcome.passed:
                 tail = logs.tail(f"{self._session.root}/{outcome.log}", _TAIL)
-                title = ["", paint(f"The end of {name}'s output, from {outcome.log}:", "bold")]
-                emit(lines(title * bool(tail) + [paint(f"  {t}") for t in tail]))
+                if tail:
+                    title = paint(f"The end of {name}'s output, from {outcome.log}:", "bold")
+                    emit(lines(["", title, *(paint(f"  {line}") for line in tail)]))

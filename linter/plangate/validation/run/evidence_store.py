@@ -4,7 +4,6 @@ import os
 import shutil
 import uuid
 from datetime import UTC, datetime
-from itertools import count
 from threading import Lock
 
 from plangate.project import files
@@ -18,7 +17,7 @@ from plangate.validation.evidence.stamp import Stamp
 from plangate.validation.platform import Platform
 
 
-class Custody:
+class EvidenceStore:
     """Stamps are also kept in memory, where no validator can rewrite them."""
 
     def __init__(self, session: Session, schedule: str) -> None:
@@ -103,7 +102,10 @@ class Custody:
         source, target = f"{self._root}/{path}", f"{self._root}/{self._aside}/{path}"
         if not os.path.lexists(source):
             return False
-        targets = (target + f".{number}" * (number > 1) for number in count(1))
+        free, number = target, 1
+        while os.path.lexists(free):
+            number += 1
+            free = f"{target}.{number}"
         os.makedirs(os.path.dirname(target), exist_ok=True)
-        shutil.move(source, next(each for each in targets if not os.path.lexists(each)))
+        shutil.move(source, free)
         return True
