@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from plangate.core.globs import sample
 from plangate.core.scopes import Area, Claim, Scopes
-from plangate.project.ignore import matcher
+from plangate.project.gitignore import matcher
 from plangate.project.project import Project
 from plangate.syntax.text import fold
 

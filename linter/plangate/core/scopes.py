@@ -12,7 +12,7 @@ from plangate.core.model import Node
 from plangate.diagnostic import Fault, Place, UserError
 from plangate.project.files import within
 from plangate.project.project import Project
-from plangate.project.tree import Kind
+from plangate.project.tree import EntryKind
 from plangate.syntax.text import fold, quote
 
 MAX_EXPANDED = 50_000
@@ -32,7 +32,7 @@ class Area:
 
     __slots__ = ("claims", "exists", "kind", "new", "path", "real")
 
-    def __init__(self, path: str, real: str, found: Kind) -> None:
+    def __init__(self, path: str, real: str, found: EntryKind) -> None:
         self.path = path
         self.kind = "folder" if found == "folder" else "file"  # or `glob`
         self.real = real  # as the disk spells it, with links resolved
@@ -189,7 +189,7 @@ class Scopes:
             # Both names count: a folder may hold the link, or the target, or both.
             self._add(area.real, fold(area.real), shape, claim, new, follow=False)
 
-    def _find_glob(self, glob: str) -> tuple[str, Kind]:
+    def _find_glob(self, glob: str) -> tuple[str, EntryKind]:
         """Resolves the folders before the first wildcard."""
         fixed = glob.replace("?", "*").partition("*")[0].rpartition("/")[0]
         real, found = self._find(fixed)

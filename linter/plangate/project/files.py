@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from json import detect_encoding
 
@@ -81,6 +81,13 @@ def within(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(folder + "/")
 
 
+def folders(path: str) -> Iterator[str]:
+    """The folders above a path, nearest first, each with a slash at its end."""
+    path = path.removesuffix("/")
+    while path := path.rpartition("/")[0]:
+        yield f"{path}/"
+
+
 def relative(path: str, root: str) -> str:
     """An absolute path as the project spells it. Outside the project, it starts with `..`."""
     try:
@@ -88,6 +95,14 @@ def relative(path: str, root: str) -> str:
     except ValueError:  # another drive
         return ".."
     return "" if spelled == "." else spelled
+
+
+def bytes_or_nothing(path: str) -> bytes:
+    """What the file at an absolute path holds, if it can be read."""
+    try:
+        return _read(path)
+    except Unreadable:
+        return b""
 
 
 def write(path: str, data: bytes) -> None:

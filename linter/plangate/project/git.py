@@ -4,6 +4,7 @@ import os
 import subprocess
 
 from plangate.diagnostic import UserError
+from plangate.project.files import folders
 
 _GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "log.showSignature=false")
 
@@ -32,3 +33,9 @@ def ask(folder: str, *arguments: str) -> str | None:
         return git(folder, *arguments)
     except GitError:
         return None
+
+
+def tracked(root: str) -> set[str]:
+    """The files that git tracks in a project, and their folders with a slash at the end."""
+    files = (ask(root, "ls-files", "-z", "--recurse-submodules") or "").split("\0")[:-1]
+    return {*files, *(folder for file in files for folder in folders(file))}

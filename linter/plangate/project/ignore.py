@@ -1,72 +1,102 @@
-"""What git would ignore, worked out without git, and gitignore-style patterns in general."""
+"""Which of a project's paths are ignored. It agrees with git, and never starts it."""
 
-import re
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from typing import Any
+import os
+from codecs import BOM_UTF8
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 
-from plangate.diagnostic import Unreadable
-from plangate.project.files import Files
+from plangate.project import repository
+from plangate.project.files import bytes_or_nothing, folders, relative
+from plangate.project.gitignore import Matcher, compile_lines, matcher
+
+__all__ = ["Ignores", "Matcher", "matcher"]
 
 # Never a project's own work, even where no ignore file says so.
 _ALWAYS = frozenset({".git", ".hg", ".svn", ".venv", "__pycache__", "node_modules"})
 
-# True for a match, False for a `!` match, None for neither. A folder's path ends in a slash.
-Matcher = Callable[[str], bool | None]
+
+class _IgnoreFile(NamedTuple):
+    start: int  # where, in a path from the top, the part that it judges begins
+    verdict: Callable[[str], bool | None]  # None where no line matches
 
 
-def matcher(lines: Iterable[str]) -> Matcher:
-    """Lines that git would reject match nothing."""
-    from pathspec import GitIgnoreSpec
+class _FolderRules(NamedTuple):
+    """What holds for the entries of a folder that is not ignored."""
 
-    def compiled(lines: list[str]) -> GitIgnoreSpec:
-        specs: list[Any] = []
-        for line in lines:
-            with suppress(ValueError, re.error):
-                specs += GitIgnoreSpec.from_lines([line], backend="simple").patterns
-        return GitIgnoreSpec(specs, backend="simple")
-
-    kept = list(filter(_is_tame, lines))
-    # pathspec lets `*` outrank a later `!*/` for "src/", so a folder is matched by its bare name.
-    files, folders = compiled(kept), compiled([line.rstrip().removesuffix("/") for line in kept])
-    return lambda path: (
-        (folders.check_file(path[:-1]) if path.endswith("/") else files.check_file(path)).include
-    )
-
-
-def _is_tame(line: str) -> bool:
-    """pathspec's regular expressions backtrack over each `**`, and each further `*` in a name."""
-    further = sum(len(re.findall(r"\*+", name)[1:]) for name in line.split("/"))
-    return further <= 2 and line.count("**") <= 3
+    checkout: repository.Checkout | None
+    files: list[_IgnoreFile]  # the strongest first
 
 
 class Ignores:
-    def __init__(self, files: Files) -> None:
-        self._files = files
-        self._rules: dict[str, list[tuple[int, Matcher]]] = {}
+    """Ignore files are read once, so make a new one to see changes."""
+
+    def __init__(self, root: str, tracked: Collection[str] = ()) -> None:
+        """`tracked` is from `git.tracked`, for callers that can afford to start git."""
+        self._tracked = tracked
+        self._top = repository.enclosing(root) or root
+        self._prefix = "" if self._top == root else relative(root, self._top) + "/"
+        self._folders: dict[str, _FolderRules | None] = {}
+        # A repository that ignores the whole project, as one of dotfiles may, has no say in it.
+        if self._prefix and self._rules(self._prefix) is None:
+            self._top, self._prefix, self._folders = root, "", {}
 
     def hides(self, path: str) -> bool:
-        """Whether an entry of a visible folder is ignored. A folder's path ends in a slash."""
-        folder, slash, name = path.removesuffix("/").rpartition("/")
-        if name in _ALWAYS:
+        """A folder's path ends in a slash."""
+        if path in self._tracked:
+            return False
+        path = self._prefix + path
+        return self._rules(path) is None if path.endswith("/") else self._matches(path)
+
+    def is_foreign(self, folder: str) -> bool:
+        """Whether a folder is a repository inside the project's own, and no submodule of it."""
+        path = f"{self._prefix}{folder}/"
+        inner, outer = self._rules(path), self._rules(_parent(path))
+        if not (inner and outer and outer.checkout) or inner.checkout is outer.checkout:
+            return False
+        return relative(f"{self._top}/{path}", outer.checkout.top) not in outer.checkout.submodules
+
+    def _matches(self, path: str) -> bool:
+        rules = self._rules(_parent(path))
+        if rules is None or path.removesuffix("/").rpartition("/")[2] in _ALWAYS:
             return True
-        for start, matches in self._for(folder + slash):
-            if (verdict := matches(path[start:])) is not None:
+        for file in rules.files:
+            verdict = file.verdict(path[file.start :])
+            if verdict is not None:
                 return verdict
         return False
 
-    def _for(self, prefix: str) -> list[tuple[int, Matcher]]:
-        """The ignore files that rule a folder, nearest first."""
-        if prefix not in self._rules:
-            folder, slash, _ = prefix[:-1].rpartition("/")
-            above = self._for(folder + slash) if prefix else self._read("", ".git/info/exclude")
-            self._rules[prefix] = self._read(prefix, ".gitignore") + above
-        return self._rules[prefix]
+    def _rules(self, folder: str) -> _FolderRules | None:
+        """None for a folder that is ignored, and so is all that it holds."""
+        if folder not in self._folders:
+            for each in reversed([folder, *folders(folder), ""]):
+                if each not in self._folders:
+                    ignored = each and self._matches(each)
+                    self._folders[each] = None if ignored else self._read(each)
+        return self._folders[folder]
 
-    def _read(self, prefix: str, name: str) -> list[tuple[int, Matcher]]:
-        try:
-            lines = self._files.text(prefix + name).splitlines()
-        except Unreadable:
-            return []
-        lines = [line for line in lines if line.strip() and not line.startswith("#")]
-        return [(len(prefix), matcher(lines))] if lines else []
+    def _read(self, folder: str) -> _FolderRules | None:
+        checkout, files = self._folders.get(_parent(folder)) or _FolderRules(None, [])
+        paths = [f"{self._top}/{folder}.gitignore"]
+        if os.path.islink(paths[0]):  # git does not follow it
+            paths = []
+        inner = repository.checkout_at(f"{self._top}/{folder}")
+        if inner:
+            if checkout and inner.common == checkout.common:  # a linked worktree: all twins
+                return None
+            checkout, files = inner, []
+            paths += inner.exclude_files
+        any_case = checkout is not None and checkout.ignores_case
+        texts = filter(None, map(bytes_or_nothing, paths))
+        own = [_ignore_file(text, len(folder), any_case) for text in texts]
+        return _FolderRules(checkout, own + files)
+
+
+def _parent(path: str) -> str:
+    return next(folders(path), "")
+
+
+def _ignore_file(data: bytes, start: int, any_case: bool) -> _IgnoreFile:
+    """git compares bytes. Latin-1 gives one character for each."""
+    lines = data.removeprefix(BOM_UTF8).decode("latin-1").split("\n")
+    check = compile_lines([line.removesuffix("\r") for line in lines], any_case).check_file
+    return _IgnoreFile(start, lambda path: check(os.fsencode(path).decode("latin-1")).include)

@@ -3,17 +3,19 @@
 import os
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from plangate.project.files import Files, relative, within
-from plangate.project.ignore import Ignores
 from plangate.syntax.text import fold
 
-Kind = Literal["file", "folder", "link", "missing"]
+if TYPE_CHECKING:
+    from plangate.project.ignore import Ignores
+
+EntryKind = Literal["file", "folder", "link", "missing"]
 
 
-class Folder:
-    def __init__(self, path: str, entries: dict[str, Kind]) -> None:
+class Listing:
+    def __init__(self, path: str, entries: dict[str, EntryKind]) -> None:
         self.path = path
         self.prefix = path + "/" if path else ""
         self.entries = entries
@@ -26,10 +28,15 @@ class Folder:
 class Tree:
     def __init__(self, files: Files) -> None:
         self._files = files
-        self._folders: dict[str, Folder] = {"": self._list("")}
-        self.ignores = Ignores(files)
+        self._folders: dict[str, Listing] = {"": self._list("")}
 
-    def find(self, path: str) -> tuple[str, Kind]:
+    @cached_property
+    def ignores(self) -> "Ignores":
+        from plangate.project.ignore import Ignores  # most checks never need it
+
+        return Ignores(self._files.root)
+
+    def find(self, path: str) -> tuple[str, EntryKind]:
         """Where a path really leads, through links and in any letter case, and what is there."""
         parent, _, name = path.rpartition("/")
         folder = self._folders.get(parent) or self.folder(parent)
@@ -43,46 +50,47 @@ class Tree:
             self._follow(folder.prefix + name) if kind == "link" else (folder.prefix + name, kind)
         )
 
-    def folder(self, path: str) -> Folder:
+    def folder(self, path: str) -> Listing:
         """What is in a folder. One that is missing or outside the project looks empty."""
         if path not in self._folders:
             real, kind = self.find(path)
             if kind != "folder" or within(real, ".."):
-                self._folders[path] = Folder(real, {})
+                self._folders[path] = Listing(real, {})
             else:
                 self._folders[path] = self._folders.get(real) or self._list(real)
         return self._folders[path]
 
-    def walk(self, enter: Callable[[str], object] = bool) -> Iterator[Folder]:
-        """The root, and the folders that `enter` accepts and git would not ignore."""
+    def walk(self, enter: Callable[[str], object] = bool) -> Iterator[Listing]:
+        """The root, and the folders that `enter` accepts, less ignored and foreign ones."""
         waiting = [self._folders[""]]
         while waiting:
             folder = waiting.pop()
             yield folder
             for name in [name for name, kind in folder.entries.items() if kind == "folder"]:
                 path = folder.prefix + name
-                if enter(path) and not self.ignores.hides(path + "/"):
-                    if path not in self._folders:
-                        self._folders[path] = self._list(path)
-                    waiting.append(self._folders[path])
+                if not enter(path) or self.ignores.hides(path + "/"):
+                    continue
+                inner = self.folder(path)
+                if ".git" not in inner.entries or not self.ignores.is_foreign(path):
+                    waiting.append(inner)
 
-    def _follow(self, link: str) -> tuple[str, Kind]:
+    def _follow(self, link: str) -> tuple[str, EntryKind]:
         target = os.path.realpath(self._files.absolute(link))
         real = relative(target, self._files.root)
         if os.path.isdir(target):
             return real, "folder"
         return real, "file" if os.path.exists(target) else "missing"
 
-    def _list(self, path: str) -> Folder:
+    def _list(self, path: str) -> Listing:
         try:
             with os.scandir(self._files.absolute(path)) as found:
-                entries: dict[str, Kind] = {
+                entries: dict[str, EntryKind] = {
                     e.name: "file" if e.is_file(follow_symlinks=False) else _kind(e) for e in found
                 }
         except OSError:
             entries = {}
-        return Folder(path, entries)
+        return Listing(path, entries)
 
 
-def _kind(entry: os.DirEntry[str]) -> Kind:
+def _kind(entry: os.DirEntry[str]) -> EntryKind:
     return "link" if entry.is_symlink() else "folder" if entry.is_dir() else "file"

@@ -7,11 +7,12 @@ from plangate import journal
 from plangate.core.model import Node, Plan
 from plangate.core.resources import lock_files
 from plangate.core.scopes import Area, Scopes, owners
-from plangate.project.files import within
-from plangate.project.ignore import matcher
+from plangate.project import git
+from plangate.project.files import folders, within
+from plangate.project.gitignore import matcher
+from plangate.project.ignore import Ignores
 from plangate.project.project import Project
 from plangate.runner.contents import Contents, Snapshot
-from plangate.runner.ignored import Ignored, folders
 from plangate.syntax.text import fold
 
 
@@ -26,14 +27,14 @@ class Territory:
                 self._areas.setdefault(name, []).append(area)
         self._ours = (plan.path, journal.RUNS)  # the run itself writes here
         self._exempt = _exemptions(project, host_folder)
-        self._ignored = Ignored(project.root)
-        self._hides = self._ignored.now()
+        self._tracked = git.tracked(project.root)
+        self._ignores = Ignores(self._project.root, self._tracked)
         # A path keeps its first answer, so a new ignore rule cannot hide a file that was watched.
         self._hidden = cache(self._hidden_now)
 
     def tree(self) -> Snapshot:
         """All that the audit watches."""
-        self._hides = self._ignored.now()
+        self._ignores = Ignores(self._project.root, self._tracked)
         return self._contents.at("", self._hidden)
 
     def scope(self, node: Node) -> Snapshot:
@@ -64,7 +65,7 @@ class Territory:
         }
 
     def _hidden_now(self, path: str) -> bool:
-        return bool(self._exempt(path) or self._hides(path))
+        return bool(self._exempt(path) or self._ignores.hides(path))
 
     def _files(self, area: Area) -> Snapshot:
         if area.kind != "glob":

@@ -8,9 +8,9 @@ from contextlib import suppress
 from plangate import journal
 from plangate.core.model import Plan, digest
 from plangate.diagnostic import Unreadable
-from plangate.project import config, files
+from plangate.project import config, files, git
 from plangate.project.files import within
-from plangate.project.git import ask
+from plangate.project.ignore import Ignores
 from plangate.project.project import Project
 from plangate.runner.contents import Contents
 from plangate.syntax import json_text
@@ -47,12 +47,8 @@ def remember(root: str, now: str, names: Collection[str], verdict: str) -> None:
 
 
 def _tree(project: Project, contents: Contents) -> dict[str, str]:
-    """What git would not ignore, and what it tracks all the same."""
-    found = contents.at("", lambda path: _is_ours(path) or project.tree.ignores.hides(path))
-    for path in (ask(project.root, "ls-files", "-z") or "").split("\0"):
-        if path and path not in found and not _is_ours(path):
-            found |= contents.at(path, project.tree.ignores.hides)
-    return found
+    ignores = Ignores(project.root, git.tracked(project.root))
+    return contents.at("", lambda path: _is_ours(path) or ignores.hides(path))
 
 
 def _is_ours(path: str) -> bool:
