@@ -1,6 +1,6 @@
 import pytest
 
-from plangate.handoff.filters import matches
+from plangate.handoff.triggers import matches
 
 
 @pytest.mark.parametrize(

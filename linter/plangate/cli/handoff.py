@@ -21,19 +21,22 @@ def command(
     until_done: Annotated[bool, "Once a run has appeared, wait for its end."] = False,
 ) -> int:
     """Watch GitHub Actions for a pushed commit: running, passed, failed or never started."""
-    from plangate.handoff import checkout, outcome, render, runs, target
-    from plangate.handoff.post import publish
+    from plangate.handoff import checkout, report, runs
+    from plangate.handoff.result import judge
 
-    timing = runs.Timing(_time("--wait", wait, 0), _time("--interval", interval, 0.01), until_done)
+    polling = runs.Polling(
+        _time("--wait", wait, 0), _time("--interval", interval, 0.01), until_done
+    )
     number = None if issue is None else _number(issue)
-    api, commit = target.find(repo, sha, post)
+    api, commit = runs.find_target(repo, sha, post)
     if sys.stderr.isatty():
         emit(f"Watching {commit.sha[:12]} in {api.repo}…\n", sys.stderr)
-    result = outcome.judge(api, commit, runs.watch(api, commit, timing), timing.wait)
+    result = judge(api, commit, runs.watch(api, commit, polling), polling.wait)
     paint = paint_for()
-    emit(render.text(result, api.repo, commit, paint))
+    emit(report.text(result, api.repo, commit, paint))
     if post:
-        emit(f"\n{paint(publish(api, result, commit, number or checkout.issue_of(commit)))}\n")
+        done = report.publish(api, result, commit, number or checkout.issue_of(commit))
+        emit(f"\n{paint(done)}\n")
     return result.exit_status
 
 

@@ -49,31 +49,31 @@ class _Search:
         if area.kind == "glob":
             return Missing(area, [], False)
         path, folder = area.path, area.path.rpartition("/")[0]
-        stray = bool(folder) and self._tree.find(folder)[1] != "folder"
-        alone = stray and self._company[fold(folder)] == 1
+        no_folder = bool(folder) and self._tree.find(folder)[1] != "folder"
+        alone = no_folder and self._entries_below[fold(folder)] == 1
         # Searching the whole tree is dear, so it is kept for paths that may lack their start.
         rootless = self._tree.find(path.partition("/")[0])[1] == "missing"
         endings = self._endings.get(fold(path), []) if alone or rootless else []
         if alone and len(endings) > 1:
             return Missing(area, sorted(endings), True)
         meant = self._renamed(path) or (endings[0] if len(endings) == 1 else self._respelt(path))
-        return Missing(
-            area, [meant] if meant and not self._is_neighbour(area, meant) else [], False
-        )
+        if not meant or self._claims_both(area, meant):
+            return Missing(area, [], False)
+        return Missing(area, [meant], False)
 
-    def _is_neighbour(self, area: Area, path: str) -> bool:
-        """A task that claims both means both. In another task's scope, a slip hides a conflict."""
+    def _claims_both(self, area: Area, path: str) -> bool:
+        """Whether the task also claims that path, and so did not mistype it."""
         other = self._scopes.areas.get(fold(path))
         return other is not None and not set(owners(other.claims)).isdisjoint(owners(area.claims))
 
     @cached_property
-    def _company(self) -> Counter[str]:
+    def _entries_below(self) -> Counter[str]:
         """How many entries each folder holds, at any depth, itself included."""
-        company = Counter(key.rpartition("/")[0] for key in self._scopes.areas)
-        for folder, number in list(company.items()):
+        counts = Counter(key.rpartition("/")[0] for key in self._scopes.areas)
+        for folder, number in list(counts.items()):
             while folder := folder.rpartition("/")[0]:
-                company[folder] += number
-        return company + Counter(self._scopes.areas.keys() & company.keys())
+                counts[folder] += number
+        return counts + Counter(self._scopes.areas.keys() & counts.keys())
 
     @cached_property
     def _endings(self) -> dict[str, list[str]]:
@@ -82,7 +82,8 @@ class _Search:
         for folder in self._tree.walk():
             for name in [name for name in folder.entries if fold(name) in self._names]:
                 path = folder.prefix + name
-                if not self._tree.ignores.hides(path + "/" * (folder.entries[name] == "folder")):
+                is_folder = folder.entries[name] == "folder"
+                if not self._tree.ignores.hides(f"{path}/" if is_folder else path):
                     ending = fold(path)
                     while ending := ending.partition("/")[2]:
                         endings.setdefault(ending, []).append(path)

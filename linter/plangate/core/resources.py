@@ -39,12 +39,16 @@ _NO_WORKSPACES = (
 )
 _LOCK_NAMES = frozenset(fold(name) for names in _LOCKS.values() for name in names)
 _PACKAGE_FILES = (*_LOCKS, *_LOCK_NAMES)
-_MIGRATION = (
-    r"(?!.*\.mdx?$)((?:.*/)?(?:(?:[^/]*migrat(?:e|ions?)|alembic)"
-    r"(?:/(?:versions|postgres\w*|pg|mysql|sqlite\d?|sql))?"
-    r"|(?:drizzle|flyway|changelog|db|database|schema|sql)(?=/[^/]+\.sql$)))/([^/]+)"
-)
-# More digits than this make a timestamp, and timestamps do not collide.
+# The folder and the name in `db/migrations/0007_users.py` or `drizzle/0003_cart.sql`.
+_MIGRATION = r"""(?ix)
+    (?! .*\.mdx?$ )
+    ( (?:.*/)?
+      (?: (?: [^/]*migrat(?:e|ions?) | alembic )
+          (?: / (?:versions|postgres\w*|pg|mysql|sqlite\d?|sql) )?
+        | (?:drizzle|flyway|changelog|db|database|schema|sql) (?= /[^/]+\.sql$ )
+    ) ) / ([^/]+)
+"""
+# `0007`, `V2` or `NNN`. More digits, or a date, make a timestamp, and those do not collide.
 _SEQUENTIAL = r"v?(?:\d{1,6}|n{3,}|x{3,})(?![\dA-Za-z]|[-_]\d\d[-_]\d\d)"
 
 
@@ -83,10 +87,10 @@ def _uses(scopes: Scopes, project: Project) -> Iterator[tuple[str, str, Area]]:
             is_lock = key.rpartition("/")[2] in _LOCK_NAMES
             for lock in [area.real] if is_lock else lock_files(area.real, scopes, project):
                 yield f"the lock file {lock}", lock, area
-        elif ("migrat" in key or "alembic" in key or ".sql" in key) and (
-            folder := _adds_migration(area, project, numbered)
-        ):
-            yield f"the next number in {folder}/", folder, area
+        elif "migrat" in key or "alembic" in key or ".sql" in key:
+            folder = _adds_migration(area, project, numbered)
+            if folder:
+                yield f"the next number in {folder}/", folder, area
     for name, patterns in project.config.resources.items():
         patterns = [pattern.replace("\\", "/") for pattern in patterns]
         matches = matcher(map(fold, patterns))
@@ -98,7 +102,7 @@ def _uses(scopes: Scopes, project: Project) -> Iterator[tuple[str, str, Area]]:
 
 def _adds_migration(area: Area, project: Project, numbered: dict[str, bool]) -> str | None:
     """The sequentially numbered folder that the area adds to, if any."""
-    found = re.match(_MIGRATION, area.real, re.IGNORECASE)
+    found = re.match(_MIGRATION, area.real)
     if not found or (area.exists and area.kind != "glob" and not area.new):
         return None
     folder, name = found.groups()

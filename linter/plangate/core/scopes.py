@@ -10,7 +10,7 @@ from plangate.core.entries import Refused, is_clean
 from plangate.core.globs import Patterns, is_wild
 from plangate.core.model import Node
 from plangate.diagnostic import Fault, Place, UserError
-from plangate.project.files import within
+from plangate.project.files import folders, within
 from plangate.project.project import Project
 from plangate.project.tree import EntryKind
 from plangate.syntax.text import fold, quote
@@ -80,10 +80,8 @@ class Scopes:
     @cached_property
     def parents(self) -> set[str]:
         """Every folder that has an entry below it, folded."""
-        found = level = {key.rpartition("/")[0] for key in self.areas}
-        while level := {key.rpartition("/")[0] for key in level} - found:
-            found = found | level
-        return found
+        nearest = {key.rpartition("/")[0] for key in self.areas}
+        return {"", *nearest, *(above[:-1] for each in nearest for above in folders(each))}
 
     @cached_property
     def wide(self) -> list[Area]:
@@ -162,8 +160,9 @@ class Scopes:
     def _add_entry(self, text: str, claim: Claim, new: bool) -> None:
         entry = entries.read(text, self._project.root)
         for path in entry.paths:
-            shape = "glob" if is_wild(path) else "folder" if path.endswith("/") else ""
-            path = path.removesuffix("/") if shape == "folder" else path + "**" * path.endswith("/")
+            shape = "glob" if is_wild(path) else ""
+            if path.endswith("/"):
+                path, shape = (path + "**", "glob") if shape else (path[:-1], "folder")
             self._add(path, fold(path), shape, claim, new or entry.new)
         self._expanded += len(entry.paths[1:])
         if self._expanded > MAX_EXPANDED:

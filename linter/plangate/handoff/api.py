@@ -69,7 +69,8 @@ class Api:
         for _ in range(_MAX_PAGES):
             reply = self._fetch("GET", url)
             yield from self._json(reply, list, key)
-            if not (link := re.search(r'<([^<>]*)>; *rel="next"', reply.headers.get("Link", ""))):
+            link = re.search(r'<([^<>]*)>; *rel="next"', reply.headers.get("Link", ""))
+            if not link:
                 return
             url = _joined(url, link[1])
         raise ApiError(f"GitHub's list of {path} has more than {_MAX_PAGES} pages", status=200)
@@ -109,8 +110,8 @@ class Api:
 
     def _json(self, reply: Reply, kind: type, key: str = "") -> Any:
         try:
-            value = json.loads(reply.body)
-            if isinstance(value := value[key] if key else value, kind):
+            value = json.loads(reply.body)[key] if key else json.loads(reply.body)
+            if isinstance(value, kind):
                 return value
         except (ValueError, LookupError, TypeError):
             pass
@@ -190,7 +191,8 @@ def _token(api_host: str) -> str:
     # Without --hostname, gh gives its default host's token, whichever host is about to get it.
     host = re.sub(r"^api\.(?=github\.com$|[^.]+\.ghe\.com$)", "", api_host)
     token = next(filter(None, given), "") or output_of("gh", "auth", "token", "--hostname", host)
-    if not re.fullmatch(r"[!-~]*", token := token.strip()):
+    token = token.strip()
+    if not re.fullmatch(r"[!-~]*", token):
         help = "check GITHUB_TOKEN and GH_TOKEN"
         raise UserError("the token holds a space, a line break or a non-ASCII character", help)
     return token

@@ -10,15 +10,20 @@ from plangate.project.git import ask
 from plangate.syntax.text import quote
 
 _REPO = r"[A-Za-z0-9][\w.-]*/(?!\.\.?$)[\w.-]+"
-_REMOTE = r"(?:([a-z+]+)://(?:[^/]*@)?(\w[\w.-]*)(?::\d*)?/|(?:[^@/]*@)?(\w[\w.-]+):(?!//)/?)(.*)"
+_REMOTE = r"""(?x)
+    (?: ([a-z+]+):// (?:[^/]*@)? (\w[\w.-]*) (?::\d*)? /  # https://me@github.com:443/acme/shop
+      | (?:[^@/]*@)? (\w[\w.-]+) : (?!//) /?              # git@github.com:acme/shop
+    ) (.*)
+"""
 _PUBLIC = ("github.com", "www.github.com", "ssh.github.com")
 _NUMBER = r"([1-9][0-9]{0,8})"
-_MENTION = rf"(?<![\w/&-])(?:#|gh-|issue[ -]#?){_NUMBER}\b"
+_MENTION = rf"(?<![\w/&-])(?:#|gh-|issue[ -]#?){_NUMBER}\b"  # `#12`, `GH-12` or `issue 12`
 _ISSUE_IN_MESSAGE = (
     rf"\A[\[(]?{_MENTION}",
     rf"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?):? {_MENTION}",
     rf"\A.*?{_MENTION}",
 )
+# `issue-12`, `me/gh12/cart` or `12-cart`
 _ISSUE_IN_BRANCH = rf"(?:^|/)(?:(?:issues?|gh)[-_/]?{_NUMBER}(?:$|[-_/])|{_NUMBER}[-_][a-z])"
 
 
@@ -60,7 +65,8 @@ def remote(name: str) -> Remote:
 
 
 def _parsed(url: str) -> Remote:
-    if not (match := re.fullmatch(_REMOTE, url)):
+    match = re.fullmatch(_REMOTE, url)
+    if not match:
         return Remote()
     scheme, host, short_host, path = match.groups("")
     repo = path.rstrip("/").removesuffix(".git")
@@ -71,7 +77,8 @@ def _parsed(url: str) -> Remote:
 def repository(given: str | None, remote: Remote) -> str:
     if given is not None and not _is_repo(given):
         raise UserError("--repo is not of the form OWNER/NAME", "for example: --repo acme/shop")
-    if _is_repo(found := given or remote.repo or os.environ.get("GITHUB_REPOSITORY", "")):
+    found = given or remote.repo or os.environ.get("GITHUB_REPOSITORY", "")
+    if _is_repo(found):
         return found
     raise UserError("no git remote names a GitHub repository", "pass --repo OWNER/NAME")
 
@@ -111,7 +118,8 @@ def _branch(sha: str, remote_name: str, holders: list[str]) -> tuple[str, bool]:
     tips = _pushed_branches(remote_name, f"--points-at={sha}")
     if current in holders and (current in tips or not tips):
         return current, current not in tips
-    if len(likely := tips or holders) == 1:
+    likely = tips or holders
+    if len(likely) == 1:
         return likely[0], not tips
     return current if sha == _resolve("HEAD") else "", False
 

@@ -7,6 +7,7 @@ from plangate.syntax.redact import redact
 _LINES = 30
 _WIDTH = 300
 _STAMP = re.compile(r"\ufeff?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.\d+)?Z ?")
+# A colour code such as `ESC [31m`, or a title or link such as `ESC ]0;build BEL`.
 _ESCAPE = r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\))"
 
 

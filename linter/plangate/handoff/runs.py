@@ -4,6 +4,7 @@ import time
 from typing import NamedTuple
 
 from plangate.diagnostic import UserError
+from plangate.handoff import checkout
 from plangate.handoff.api import Api, ApiError, Json
 from plangate.handoff.checkout import Commit
 
@@ -16,15 +17,30 @@ _HARMLESS = ("success", "neutral", "skipped")
 _MAX_MISSES = 3
 
 
-class Timing(NamedTuple):
+class Polling(NamedTuple):
     wait: float
     interval: float
     until_done: bool
 
 
-def watch(api: Api, commit: Commit, timing: Timing) -> list[Json]:
+def find_target(repo: str | None, revision: str, will_post: bool) -> tuple[Api, Commit]:
+    """Whom to ask, and about which commit."""
+    name = checkout.remote_name()
+    remote = checkout.remote(name)
+    commit = checkout.commit(revision, name)
+    api = Api(checkout.api_address(remote), checkout.repository(repo, remote))
+    if will_post and not api.token:
+        raise UserError("--post needs a token", "set GITHUB_TOKEN, or run `gh auth login`")
+    if not commit.local:  # runs are found by the full SHA only
+        found = _look_up(api, commit)
+        message = found.get("commit", {}).get("message", "")
+        commit = Commit(found.get("sha", commit.sha), message)
+    return api, commit
+
+
+def watch(api: Api, commit: Commit, polling: Polling) -> list[Json]:
     """The runs as last seen. A poll that got no answer never stands for "no run"."""
-    deadline = time.monotonic() + timing.wait
+    deadline = time.monotonic() + polling.wait
     runs: list[Json] = []
     misses, pushed = 0, False
     while True:
@@ -32,22 +48,22 @@ def watch(api: Api, commit: Commit, timing: Timing) -> list[Json]:
         try:
             runs = _current(api, commit.sha)
             if not (runs or pushed):
-                look_up(api, commit)
+                _look_up(api, commit)
             pushed = True
         except ApiError as error:
             misses += 1
             lasting = misses == _MAX_MISSES or (error.status or 500) < 500
-            if lasting or (last and not _must_finish(runs, timing)):
+            if lasting or (last and not _must_finish(runs, polling)):
                 raise
         else:
             misses = 0
-            if _settled(runs) or (last and not _must_finish(runs, timing)):
+            if _settled(runs) or (last and not _must_finish(runs, polling)):
                 return runs
         left = max(0, deadline - time.monotonic())
-        time.sleep(timing.interval if last else min(timing.interval, left))
+        time.sleep(polling.interval if last else min(polling.interval, left))
 
 
-def look_up(api: Api, commit: Commit) -> Json:
+def _look_up(api: Api, commit: Commit) -> Json:
     """GitHub's record of a pushed commit. It is empty where only git can vouch for the push."""
     try:
         return api.call("GET", f"commits/{commit.sha}")
@@ -82,8 +98,8 @@ def _settled(runs: list[Json]) -> bool:
     return started(runs) and not any(map(under_way, runs))
 
 
-def _must_finish(runs: list[Json], timing: Timing) -> bool:
-    return timing.until_done and any(map(under_way, runs))
+def _must_finish(runs: list[Json], polling: Polling) -> bool:
+    return polling.until_done and any(map(under_way, runs))
 
 
 def _current(api: Api, sha: str) -> list[Json]:

@@ -1,17 +1,22 @@
 """Why no run appeared, as far as the commit's own workflow files can tell."""
 
 import re
+from collections.abc import Callable
 
 from plangate.diagnostic import Unreadable
 from plangate.handoff.api import Json
 from plangate.handoff.checkout import Commit
-from plangate.handoff.filters import admits
 from plangate.project.git import ask
 from plangate.syntax import yaml_text
 from plangate.syntax.text import join
 from plangate.syntax.values import texts_of
 
 _SKIP = r"(?im)\[(?:skip ci|ci skip|no ci|skip actions|actions skip)\]|^skip-checks: ?true$"
+# A workflow's filters are neither globs nor gitignore. `v[0-9]+/**` has four parts.
+_PART = r"""(?x)
+      ( \*\*/ | \*\*? )                    # stars
+    | ( \[[^\[\]]+\] | \\?. ) ( [?+]? )  # a class or a letter, and how often
+"""
 
 
 def reasons(commit: Commit) -> list[str]:
@@ -51,9 +56,9 @@ def _judge(path: str, commit: Commit, changed: list[str]) -> tuple[bool, str]:
         return False, "runs on pushes of tags only"
     if "branches" in filtered and not commit.branch:
         return True, "filters by branch, and git does not tell which branch was pushed"
-    if not admits(push, "branches", commit.branch):
+    if not _admits(push, "branches", commit.branch):
         return False, f"leaves this branch out ({_filter(push, 'branches')})"
-    if "paths" in filtered and not any(admits(push, "paths", file) for file in changed):
+    if "paths" in filtered and not any(_admits(push, "paths", file) for file in changed):
         return True, f"leaves out every file that this commit changes ({_filter(push, 'paths')})"
     return True, "listens for this push; check that it and Actions are enabled, or raise --wait"
 
@@ -77,3 +82,46 @@ def _filter(push: Json, key: str) -> str:
 
 def _paths(command: str, *arguments: str) -> list[str]:
     return (ask(".", command, "-z", "--name-only", *arguments) or "").split("\0")[:-1]
+
+
+def _admits(event: Json, key: str, name: str) -> bool:
+    """Whether a name gets past the filter `key`, or its `-ignore` twin."""
+    if key in event:
+        return _selects(event[key], name)
+    return not _selects(event.get(f"{key}-ignore"), name)
+
+
+def matches(pattern: str, name: str) -> bool:
+    """Tracks every offset that the pattern can have reached, so nothing backtracks."""
+    ends = {0}
+    for stars, atom, repeat in re.findall(_PART, pattern):
+        if stars == "**/":
+            first = min(ends, default=len(name))
+            ends |= {at + 1 for at in range(first, len(name)) if name[at] == "/"}
+        else:
+            moved = _advance(ends, name, _fits(stars or atom), bool(stars) or repeat == "+")
+            ends = ends | moved if stars or repeat == "?" else moved
+    return len(name) in ends
+
+
+def _selects(patterns: object, name: str) -> bool:
+    """The last pattern that matches decides."""
+    hits = [each for each in texts_of(patterns) if matches(each.removeprefix("!"), name)]
+    return bool(hits) and not hits[-1].startswith("!")
+
+
+def _fits(part: str) -> Callable[[str], bool]:
+    if part in ("*", "**"):
+        return lambda letter: part == "**" or letter != "/"
+    if len(part) > 2:
+        ranges = re.findall(r"(.)(?:-(.))?", part[1:-1])
+        return lambda letter: any(low <= letter <= (high or low) for low, high in ranges)
+    return lambda letter: letter == part[-1]
+
+
+def _advance(ends: set[int], name: str, fits: Callable[[str], bool], many: bool) -> set[int]:
+    moved: set[int] = set()
+    for at in range(min(ends, default=len(name)), len(name)):
+        if (at in ends or (many and at in moved)) and fits(name[at]):
+            moved.add(at + 1)
+    return moved

@@ -46,9 +46,8 @@ class Tree:
         if kind is None:
             name = folder.folded.get(fold(name), name)
             kind = folder.entries.get(name, "missing" if path else "folder")
-        return (
-            self._follow(folder.prefix + name) if kind == "link" else (folder.prefix + name, kind)
-        )
+        real = folder.prefix + name
+        return self._follow(real) if kind == "link" else (real, kind)
 
     def folder(self, path: str) -> Listing:
         """What is in a folder. One that is missing or outside the project looks empty."""

@@ -11,8 +11,6 @@ from plangate.syntax.duration import spoken
 from plangate.syntax.redact import redact
 from plangate.syntax.text import count
 
-Verdict = Literal["PASSED", "RUNNING", "FAILED", "BLOCKED"]
-
 _MAX_JOBS = 3  # a broken matrix fails the same way dozens of times
 _STATES = {
     "success": "passed",
@@ -28,8 +26,8 @@ class Note(NamedTuple):
     log: Sequence[str] = ()
 
 
-class Outcome(NamedTuple):
-    verdict: Verdict
+class HandoffResult(NamedTuple):
+    verdict: Literal["PASSED", "RUNNING", "FAILED", "BLOCKED"]
     notes: list[Note]
 
     @property
@@ -37,23 +35,23 @@ class Outcome(NamedTuple):
         return 0 if self.verdict in ("PASSED", "RUNNING") else 1
 
 
-def judge(api: Api, commit: Commit, runs: list[Json], wait: float) -> Outcome:
+def judge(api: Api, commit: Commit, runs: list[Json], wait: float) -> HandoffResult:
     verdict, notes = _of_runs(api, runs) if started(runs) else _blocker(commit, runs, wait)
     hidden = [Note(redact(n.text, api.token), redact(n.url, api.token), n.log) for n in notes]
-    return Outcome(verdict, hidden)
+    return HandoffResult(verdict, hidden)
 
 
-def _blocker(commit: Commit, runs: list[Json], wait: float) -> Outcome:
+def _blocker(commit: Commit, runs: list[Json], wait: float) -> HandoffResult:
     head = Note(
         f"P0 trigger blocker: no run {'started' if runs else 'appeared'} in {spoken(wait)}."
     )
     if runs:
         why = Note("Every job was skipped; check the `if` conditions.")
-        return Outcome("BLOCKED", [head, why, *map(_run, runs)])
-    return Outcome("BLOCKED", [head, *map(Note, triggers.reasons(commit))])
+        return HandoffResult("BLOCKED", [head, why, *map(_run, runs)])
+    return HandoffResult("BLOCKED", [head, *map(Note, triggers.reasons(commit))])
 
 
-def _of_runs(api: Api, runs: list[Json]) -> Outcome:
+def _of_runs(api: Api, runs: list[Json]) -> HandoffResult:
     notes: list[Note] = []
     room = _MAX_JOBS
     broken = any(map(failed, runs))
@@ -70,9 +68,11 @@ def _of_runs(api: Api, runs: list[Json]) -> Outcome:
         notes += [note for job in jobs[:room] for note in _job(api, job)]
         if jobs[room:]:
             notes.append(Note(f"Not shown: {count(len(jobs[room:]), 'job')} that did not pass."))
-        room, broken = max(0, room - len(jobs)), broken or bool(jobs)
-    going = any(map(under_way, runs))
-    return Outcome("FAILED" if broken else "RUNNING" if going else "PASSED", notes)
+        room = max(0, room - len(jobs))
+        broken = broken or bool(jobs)
+    if broken:
+        return HandoffResult("FAILED", notes)
+    return HandoffResult("RUNNING" if any(map(under_way, runs)) else "PASSED", notes)
 
 
 def _failed_jobs(api: Api, run: Json) -> list[Json]:

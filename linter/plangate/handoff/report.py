@@ -1,23 +1,60 @@
-"""Writes to the tracker. A hidden first line finds what was written before."""
+"""Tells the result in the terminal, and in an issue."""
 
+import re
 from collections.abc import Iterable
+from urllib.parse import quote
 
 from plangate.diagnostic import UserError
 from plangate.handoff.api import Api, Json
 from plangate.handoff.checkout import Commit
-from plangate.handoff.outcome import Outcome
-from plangate.handoff.render import markdown
+from plangate.handoff.result import HandoffResult, Note
+from plangate.output.markdown import escape
+from plangate.output.terminal import Paint, lines
+from plangate.syntax.text import printable
 
-# Issues keep these lines, so every later release must still look for them.
+# A hidden first line finds what was posted before, so every later release must look for these.
 _COMMENT = "<!-- plangate-handoff v1 commit {} -->"
 _BLOCKER = "<!-- plangate-handoff v1 blocker -->"
 _TITLE = "P0: CI trigger blocker: no workflow run started"
 
 
-def publish(api: Api, outcome: Outcome, commit: Commit, issue: int | None) -> str:
+def text(result: HandoffResult, repo: str, commit: Commit, paint: Paint) -> str:
+    head = paint(f"HANDOFF: {result.verdict}", "red" if result.exit_status else "green")
+    parts = [head, paint(f"Commit {commit.sha}{_branch(commit)} in {repo}"), ""]
+    for note in result.notes:
+        parts.append(f"- {paint(note.text)}")
+        if note.url:
+            parts.append(f"  {paint(note.url, 'cyan')}")
+        parts += [f"  | {paint(line)}" for line in note.log]
+    return lines(parts)
+
+
+def _markdown(result: HandoffResult, commit: Commit) -> str:
+    parts = [
+        f"### Handoff: {result.verdict}",
+        "",
+        f"Commit {commit.sha} {escape(_branch(commit))}",
+    ]
+    for note in result.notes:
+        parts += ["", *_note(note)]
+    return lines([part.rstrip() for part in parts])
+
+
+def _branch(commit: Commit) -> str:
+    return f" on {commit.branch}" if commit.branch else ""
+
+
+def _note(note: Note) -> list[str]:
+    link = f" <{quote(note.url, safe=':/?#=&%')}>" if note.url else ""
+    log = [printable(line) for line in note.log]
+    fence = "`" + max(["``", *re.findall("`+", "\n".join(log))], key=len)
+    return [escape(note.text) + link, *(["", f"{fence}text", *log, fence] if log else [])]
+
+
+def publish(api: Api, result: HandoffResult, commit: Commit, issue: int | None) -> str:
     """Says what was done, and where."""
-    text = markdown(outcome, commit)
-    if outcome.verdict == "BLOCKED":
+    text = _markdown(result, commit)
+    if result.verdict == "BLOCKED":
         return _blocker(api, issue, text)
     return _comment(api, issue, commit.sha, text)
 
