@@ -30,7 +30,7 @@ class Unreadable(Exception):
 
 
 class Place(NamedTuple):
-    """A spot in a file, named cheaply. Only what is reported gets a line and a column."""
+    """A spot in a file. Its line and column are worked out only if it is reported."""
 
     path: str
     route: Route = ()  # keys and indexes into JSON, YAML or TOML
@@ -70,7 +70,7 @@ class Fix(NamedTuple):
 
 
 class Fault(NamedTuple):
-    """A finding as a rule or a loader states it, before configuration has its say."""
+    """A finding as a rule or a loader states it, before levels and waivers are applied."""
 
     message: str
     help: str
@@ -78,10 +78,11 @@ class Fault(NamedTuple):
     tasks: Sequence[str] = ()
     related: Sequence[Place] = ()
     fix: Fix | None = None
-    sure: bool = True  # what is only likely never blocks
+    sure: bool = True  # False if it is only likely, which makes it a warning
     subject: str = ""  # the project path that it is about, if any
     # For a collision: no task of one side should run beside a task of the other.
     sides: tuple[Sequence[str], Sequence[str]] | None = None
     # For a missing step: the first task should come before the second.
     order: tuple[str, str] | None = None
+    asks: bool = False  # the help is a question, so nothing can be added to its sentence
     routine: bool = False  # so common that text output folds such warnings into one entry

@@ -192,3 +192,12 @@ def test_no_edge_closes_a_cycle_through_a_done_task(project):
     project.task("c", file_scope=["x"])
     fix.write(fix.mend(project.check(stage="running")))
     assert project.rules(stage="running") == project.rules(stage="replay") == []
+
+
+def test_the_fewest_waves_are_found_where_the_first_priorities_miss_them(project):
+    """Without the shuffled starts of `conflict_order`, this plan gets four waves."""
+    scopes = {"t0": "cd", "t1": "bgh", "t2": "ad", "t3": "a", "t4": "a", "t5": "cg"}
+    needs = {"t0": ["t4"], "t2": ["t3", "t1"]}
+    for name, files in scopes.items():
+        project.task(name, file_scope=list(files), depends_on=needs.get(name, []))
+    assert len(mend(project).after.plans[0].waves) == 3

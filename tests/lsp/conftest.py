@@ -9,7 +9,7 @@ from tests.lsp.client import Editor
 from tests.support import PLANGATE
 
 
-def _recording_client() -> LanguageClient:
+def recording_client() -> LanguageClient:
     client = LanguageClient()
     client.published, client.registered = [], []
 
@@ -26,7 +26,7 @@ def _recording_client() -> LanguageClient:
 
 
 @pytest_lsp.fixture(
-    config=ClientServerConfig([*PLANGATE, "lsp"], client_factory=_recording_client),
+    config=ClientServerConfig([*PLANGATE, "lsp"], client_factory=recording_client),
     scope="session",
     params=["visual-studio-code", "neovim@v0.11"],
 )

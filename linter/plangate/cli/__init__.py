@@ -13,6 +13,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from plangate import __version__
+from plangate.cli import shortcut
 from plangate.diagnostic import UserError
 from plangate.output.terminal import emit, paint_for
 from plangate.syntax.spelling import nearest
@@ -35,11 +36,12 @@ _LONG_LIVED = ("run", "handoff", "lsp")
 
 
 def console() -> NoReturn:
-    if set(sys.argv[1:2]).intersection(_LONG_LIVED):
-        sys.exit(main(sys.argv[1:]))
+    arguments = sys.argv[1:]
+    if arguments and arguments[0] in _LONG_LIVED:
+        sys.exit(main(arguments))
     # A check frees almost nothing and flushes what it writes, so tidying up is only lost time.
     gc.disable()
-    os._exit(main(sys.argv[1:]))
+    os._exit(main(arguments))
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -48,15 +50,13 @@ def main(arguments: Sequence[str]) -> int:
     except UserError as error:
         return _fail(2, str(error), error.help)
     except OSError as error:
-        return _fail(
-            2, ": ".join(map(str, filter(None, (error.filename, error.strerror or error))))
-        )
+        reason = error.strerror or str(error)
+        return _fail(2, f"{error.filename}: {reason}" if error.filename else reason)
     except KeyboardInterrupt:
         return 130
     except Exception as error:
-        return _fail(
-            3, f"internal error: {error!r} {_origin(error)}", "this is a bug; please report it"
-        )
+        message = f"internal error: {error!r} {_origin(error)}"
+        return _fail(3, message, "this is a bug; please report it")
 
 
 def function(name: str) -> Callable[..., int]:
@@ -65,16 +65,16 @@ def function(name: str) -> Callable[..., int]:
 
 
 def _dispatch(arguments: list[str]) -> int:
-    from plangate.cli import shortcut
-
     if arguments == ["--version"]:
         emit(f"plangate {__version__}\n")
         return 0
-    if not set(arguments[:1]).intersection((*COMMANDS, "--help", "-h")):
-        _refuse_misspelt_command("".join(arguments[:1]))
+    first = arguments[0] if arguments else ""
+    if first not in (*COMMANDS, "--help", "-h"):
+        _refuse_misspelt_command(first)
         arguments.insert(0, "check")
     name, *rest = arguments
-    if name in COMMANDS and (values := shortcut.parse(function(name), rest)) is not None:
+    values = shortcut.parse(function(name), rest) if name in COMMANDS else None
+    if values is not None:
         return function(name)(**values)
     from plangate.cli import parser
 

@@ -16,7 +16,7 @@ def command(
     format: FormatOption = None,
     stage: StageOption = "gate",
     strict: StrictOption = False,
-    report: Annotated[bool, "Also write .oh-my-link/plans/validation-report.md."] = False,
+    report: Annotated[bool, "Also save the report as validation-report.md."] = False,
 ) -> int:
     """Check the plan: READY with its waves, or BLOCKED with what to mend."""
     result = engine.check(path, stage=stage, strict=strict)

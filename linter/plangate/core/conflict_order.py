@@ -1,7 +1,8 @@
 """Chooses which way to order colliding tasks, so that the plan gains as few waves as it can.
 
 This is job-shop scheduling with tasks of one step. A list schedule is improved by packing it
-backwards and forwards, from several starting priorities.
+backwards and forwards. Later starts shuffle the priorities more and more, with a fixed seed:
+without them, about one small plan in thirty gets a wave that it does not need.
 """
 
 from collections import Counter
@@ -64,7 +65,7 @@ class Ordering:
 
 
 def _add(steps: Steps, needs: list[list[int]]) -> None:
-    """All but those that would close a cycle."""
+    """Adds the steps to `needs`, except those that would close a cycle."""
     for before, group in groupby(sorted(set(steps)), key=itemgetter(0)):
         upstream = reachable(needs, [before])
         for _, after in group:
@@ -89,9 +90,8 @@ def _best_schedule(needs: Edges, rivals: Sequence[int]) -> list[list[int]]:
         ]
         waves = _schedule(needs, dependants, rivals, priority)
         backwards = _schedule(dependants, needs, rivals, _last_first(waves))
-        best = min(
-            best, waves, _schedule(needs, dependants, rivals, _last_first(backwards)), key=len
-        )
+        forwards = _schedule(needs, dependants, rivals, _last_first(backwards))
+        best = min(best, waves, forwards, key=len)
     return best
 
 

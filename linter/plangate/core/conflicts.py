@@ -18,10 +18,11 @@ class Collision(NamedTuple):
 
 
 def collide(graph: Graph, left: Sequence[Claim], right: Sequence[Claim]) -> Collision | None:
-    """Costs the number of claims, not the number of pairs."""
+    """None if every task on the left is ordered against every one on the right. Linear time."""
     if graph.is_chain([claim[0].id for claim in (*left, *right)]):
         return None
-    if not (exposed := _exposed(graph, left, right)):
+    exposed = _exposed(graph, left, right)
+    if not exposed:
         return None
     rivals = exposed if left == right else _exposed(graph, right, exposed)
     vertex = graph.index[exposed[0][0].id]
@@ -41,7 +42,7 @@ def _exposed(graph: Graph, claims: Sequence[Claim], rivals: Sequence[Claim]) -> 
 
 
 def rivals(graph: Graph, sides: Iterable[tuple[Sequence[str], Sequence[str]]]) -> list[int]:
-    """For each vertex, the others whose ids stand on a side opposite to its own."""
+    """For each vertex, the bit set of those on the other side of any collision that it is in."""
     found = [0] * len(graph.nodes)
     for left, right in sides:
         for ids, opposite in ((left, graph.mask(right)), (right, graph.mask(left))):

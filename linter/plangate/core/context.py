@@ -20,9 +20,10 @@ class Context:
         self.plan = plan
         self.project = project
         self.base = base  # the git revision that an audit compares with
-        # Only a format that is checked before it starts has a gate.
+        # The gate stage demands pending tasks, which only some formats promise.
         self.stage = "running" if stage == "gate" and "status" not in plan.states else stage
-        self.nodes, self.done = plan.nodes, set[str]()
+        self.nodes = plan.nodes
+        self.done: set[str] = set()
         if self.stage == "running":
             self.nodes = [node for node in plan.nodes if not self.is_done(node)]
             self.done = {node.id for node in plan.nodes} - {node.id for node in self.nodes}

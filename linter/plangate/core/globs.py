@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain, count
+from itertools import chain, count, product
 from typing import Generic, TypeVar
 
 from plangate.diagnostic import UserError
@@ -48,9 +48,13 @@ def meet(a: str, b: str) -> str | None:
             name += "" if name[-1:].isalnum() else "x"
             waiting += [(i + 1, j, name), (i, j + 1, name)]
         elif x == "*":
-            waiting += [(i, j + 1, name + sample(y))] * bool(y) + [(i + 1, j, name)]
+            if y:
+                waiting.append((i, j + 1, name + sample(y)))
+            waiting.append((i + 1, j, name))
         elif y == "*":
-            waiting += [(i + 1, j, name + sample(x))] * bool(x) + [(i, j + 1, name)]
+            if x:
+                waiting.append((i + 1, j, name + sample(x)))
+            waiting.append((i, j + 1, name))
         elif x and y and ("?" in (x, y) or x.casefold() == y.casefold()):
             waiting.append((i + 1, j + 1, name + sample(y if x == "?" else x)))
     return None
@@ -62,7 +66,7 @@ def _affixes(segment: str) -> tuple[str, str]:
     return stars.partition("*")[0], stars.rpartition("*")[2]
 
 
-class Shortlist:
+class _Shortlist:
     """Two segments can meet only if their heads agree and their tails do.
 
     Looking up whichever end is rarer keeps a folder of many patterns from costing their square.
@@ -109,7 +113,7 @@ class _State(Generic[T]):
         self.wild = False  # whether any child is
         self.deep: _State[T] | None = None  # the child for `**`
         self.ends: list[T] = []
-        self.shortlist: Shortlist | None = None
+        self.shortlist: _Shortlist | None = None
 
     def near(self, key: str) -> Iterable[str]:
         """The children that a segment might meet."""
@@ -117,11 +121,11 @@ class _State(Generic[T]):
             return (key,) if key in self.children else ()
         if len(self.children) <= _FEW:
             return self.children
-        self.shortlist = self.shortlist or Shortlist(self.children)
+        self.shortlist = self.shortlist or _Shortlist(self.children)
         return self.shortlist.near(key)
 
     def entered(self) -> tuple["_State[T]", ...]:
-        """`**` may stand for no folder at all."""
+        """This state and its `**` child, since `**` may stand for no folder at all."""
         return (self, self.deep) if self.deep else (self,)
 
 
@@ -158,7 +162,7 @@ class Patterns(Generic[T]):
         seen = set()
         while waiting:
             first, second, path = waiting.popleft()
-            for a, b in ((a, b) for a in first.entered() for b in second.entered()):
+            for a, b in product(first.entered(), second.entered()):
                 pair = (a.number, b.number) if a.number < b.number else (b.number, a.number)
                 if pair in seen:
                     continue
@@ -186,7 +190,8 @@ class Patterns(Generic[T]):
                     state.children[key] = _State(next(self._numbers), segment)
                 state = state.children[key]
             elif not state.loops:
-                state.deep = state = state.deep or _State(next(self._numbers), segment)
+                state.deep = state.deep or _State(next(self._numbers), segment)
+                state = state.deep
         return state
 
 
@@ -206,7 +211,8 @@ def _steps(a: _State[T], b: _State[T]) -> Iterator[tuple[_State[T], _State[T], s
     """The ways for both to take in one more name."""
     few, many = (a, b) if len(a.children) <= len(b.children) else (b, a)
     for key, child in few.children.items():
-        for other in map(many.children.__getitem__, many.near(key)):
+        for other_key in many.near(key):
+            other = many.children[other_key]
             name = sample(child.segment) if other is child else meet(child.segment, other.segment)
             if name is not None:
                 yield child, other, name

@@ -15,12 +15,7 @@ from plangate.rules import RULES, Rule
 _GATE = [rule for rule in RULES.values() if rule.pass_ != "audit"]
 
 
-def check(
-    path: str | None = None,
-    *,
-    stage: Stage = "gate",
-    strict: bool = False,
-) -> Report:
+def check(path: str | None = None, *, stage: Stage = "gate", strict: bool = False) -> Report:
     """Raises `discover.NoPlan` where there is none."""
     project, plans, whole = discover.plans(path, {})
     return check_plans(project, plans, stage=stage, strict=strict, whole=whole)
@@ -57,14 +52,10 @@ def _check_plan(context: Context, policy: Policy) -> PlanReport:
 
 
 def run(rules: Iterable[Rule], context: Context, policy: Policy) -> Iterator[Finding]:
-    """Waived findings are among them."""
-    done = context.done
+    """The findings of these rules, waived ones included, but none about done tasks alone."""
     for rule in rules:
         if policy.is_on(rule):
             for fault in rule.faults(context):
-                if not _is_past(fault, done):
+                is_past = fault.tasks and context.done.issuperset(fault.tasks)
+                if not is_past:
                     yield policy.judge(rule, fault, context)
-
-
-def _is_past(fault: Fault, done: set[str]) -> bool:
-    return bool(fault.tasks) and done.issuperset(fault.tasks)

@@ -86,15 +86,16 @@ def holds_plans(files: Files) -> bool:
 
 def _nearest(start: str, unsaved: Mapping[str, str]) -> tuple[Files, str, list[tuple[str, Format]]]:
     """The project's files, where the start lies in it, and its plans."""
+    homes = [format.home for format in formats.FORMATS if format.home]
     for folder in _upwards(start):
         files = _files(folder, unsaved)
-        homes = [format.home for format in formats.FORMATS if format.home]
         # Never climb out of a project into the plan of the one around it.
         if any(map(files.exists, (".git", *homes))) or holds_plans(files):
             for home in homes:
                 files.names(home)  # raises if it is unreadable, where it would pass for empty
             return files, relative(start, folder), list(formats.find(files))
-    if (real := os.path.realpath(start)) != start and not os.path.islink(real):
+    real = os.path.realpath(start)
+    if real != start and not os.path.islink(real):
         return _nearest(real, unsaved)  # a link into a project
     return _files(next(_upwards(start)), unsaved), "", []
 

@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from plangate import engine
-from plangate.core import conflict_order, conflicts
+from plangate.core import conflict_order, conflicts, entries
 from plangate.core.context import Context
 from plangate.core.graph import Graph, bits, reachable
+from plangate.core.model import Stage
 from plangate.core.risk import high_risk_field, is_spike
 from plangate.diagnostic import Edit, Fault, Fix, UserError
-from plangate.engine import discover, tidy
+from plangate.engine import discover
 from plangate.engine.report import Finding, PlanReport, Report
 from plangate.project import files
 from plangate.project.files import Files
@@ -31,13 +32,14 @@ class FixResult(NamedTuple):
 
 
 def mend(before: Report) -> FixResult:
-    """What has one right answer is mended first, since a corrected id may order a conflict."""
+    """Fixes with one right answer come first, since a corrected id may settle a conflict."""
     report = before
     titles: list[str] = []
     texts: dict[str, str] = {}
     for _ in range(_ROUNDS):
         fixes = _certain(report) or [fix for p in report.plans for fix in _Orders(p).all()]
-        if not (changed := edited(report.project.files, fixes)):
+        changed = edited(report.project.files, fixes)
+        if not changed:
             break
         titles += [fix.title for fix in fixes]
         texts |= changed
@@ -60,7 +62,8 @@ def edited(project: Files, fixes: Sequence[Fix]) -> dict[str, str]:
     edits: dict[str, dict[object, Edit]] = {}
     for edit in (edit for fix in fixes for edit in fix.edits):
         place = edit.place
-        spot = place.span or (place.route, edit.action == "append" and edit.value)
+        item = edit.value if edit.action == "append" else None  # a list can take several
+        spot = place.span or (place.route, item)
         edits.setdefault(place.path, {}).setdefault(spot, edit)
     texts = {path: project.document(path).edited(each.values()) for path, each in edits.items()}
     return {path: text for path, text in texts.items() if text != project.text(path)}
@@ -71,7 +74,8 @@ def write(mended: FixResult) -> None:
     project = mended.before.project.files
     contents = {}
     for path, text in mended.texts.items():
-        if (data := project.encoded(path, text)) is None:
+        data = project.encoded(path, text)
+        if data is None:
             raise UserError(f"{path} changed while it was being fixed", "run `plangate fix` again")
         contents[os.path.realpath(project.absolute(path))] = data
     files.write_all(contents)
@@ -83,14 +87,31 @@ def _certain(report: Report) -> list[Fix]:
         faults = [finding.fault for finding in report.findings if finding.severity == severity]
         if fixes := [fault.fix for fault in faults if fault.fix]:
             return fixes
-    return [fix for plan in report.plans for fix in tidy.fixes(plan.context)]
+    return [fix for plan in report.plans for fix in _tidying(plan.context) if fix.edits]
+
+
+def _tidying(context: Context) -> Iterator[Fix]:
+    """Repeats and odd spellings of paths are no findings here, but they trip up other tools."""
+    for node in context.nodes:
+        seen = set()
+        for index, name in enumerate(node.depends_on):
+            if name and name in seen:
+                edits = node.source.change(node, "depends_on", index, None)
+                yield Fix(f'Remove the repeated "{name}"', edits)
+            seen.add(name)
+        for field in ("scope", "new_files"):
+            for index, text in enumerate(getattr(node, field)):
+                clean = entries.respelt(text)
+                if clean != text:
+                    yield Fix(f"Write {clean}", node.source.change(node, field, index, clean))
 
 
 def _again(first: Report, texts: dict[str, str]) -> Report:
     project = Project(first.project.root, {**first.project.files.unsaved, **texts})
     paths = {plan.plan.path for plan in first.plans}
     # A format with no gate is `running` even where the others are not.
-    stage = min((plan.context.stage for plan in first.plans), key="running".__eq__)
+    stages = (plan.context.stage for plan in first.plans if plan.context.stage != "running")
+    stage: Stage = next(stages, "running")
     return engine.check_plans(project, discover.load(project, paths), stage=stage)
 
 
@@ -122,7 +143,7 @@ class _Orders:
         return [self._fix({vertex: needs}) for vertex, needs in added.items()]
 
     def of(self, finding: Finding) -> Fix | None:
-        """Alone, a finding cannot lean on the edges that others would bring."""
+        """The fix for one finding, which holds whether or not the others are fixed."""
         added = self._chosen.only(self._demands([finding.fault]))
         return self._fix(added) if added else None
 

@@ -51,7 +51,8 @@ class Policy:
             if waiver.number in self._used or resting or RULES[waiver.rule].pass_ == "audit":
                 continue
             target = join(sorted(waiver.tasks) or waiver.paths)
-            message = f"the waiver of {waiver.rule}{target and ' for '}{target} matches nothing"
+            name = f"{waiver.rule} for {target}" if target else waiver.rule
+            message = f"the waiver of {name} matches nothing"
             place = Place(config.PATH, ("waive", waiver.number))
             yield self.judge(rule, Fault(message, "delete it", place), None)
 
@@ -59,7 +60,8 @@ class Policy:
         fitting = [
             w for w in self._waivers if w.rule == rule.name and self._fits(w, fault, context)
         ]
-        if general := [waiver for waiver in fitting if not waiver.tasks]:
+        general = [waiver for waiver in fitting if not waiver.tasks]
+        if general:
             return general
         named = [waiver for waiver in fitting if not waiver.tasks.isdisjoint(fault.tasks)]
         if named and fault.sides:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from plangate.core.context import Context
 from plangate.diagnostic import Fault, Location, Severity
@@ -10,31 +10,19 @@ from plangate.project.files import Files
 from plangate.project.project import Project
 from plangate.rules import Rule
 
-Verdict = Literal["READY", "BLOCKED"]
+GateVerdict = Literal["READY", "BLOCKED"]
 
 
-class Finding:
-    """A fault as judged. Its file is scanned for positions only when they are asked for."""
+class Finding(NamedTuple):
+    """A fault, with what the configuration makes of it."""
 
-    __slots__ = ("_files", "blocks", "context", "definition", "fault", "severity", "waiver")
-
-    def __init__(
-        self,
-        rule: Rule,
-        fault: Fault,
-        severity: Severity,
-        blocks: bool,
-        waiver: str,
-        context: Context | None,
-        files: Files,
-    ) -> None:
-        self.definition = rule
-        self.fault = fault
-        self.severity = severity
-        self.blocks = blocks  # an error, or under `strict` any finding
-        self.waiver = waiver  # the reason, if it is waived
-        self.context = context
-        self._files = files
+    definition: Rule
+    fault: Fault
+    severity: Severity
+    blocks: bool  # an error, or under `strict` any finding
+    waiver: str  # the reason, if it is waived
+    context: Context | None
+    files: Files  # scanned for positions only when they are asked for
 
     def __repr__(self) -> str:
         return f"<{self.severity} {self.rule} at {self.location}: {self.message}>"
@@ -57,27 +45,28 @@ class Finding:
 
     @property
     def help(self) -> str:
-        help = self.fault.help
-        offer = " `plangate fix` corrects it" if help.endswith("?") else ", or run `plangate fix`"
-        return help + offer * self.fixable
+        if not self.fixable:
+            return self.fault.help
+        offer = " `plangate fix` corrects it" if self.fault.asks else ", or run `plangate fix`"
+        return self.fault.help + offer
 
     @property
     def location(self) -> Location:
-        return self._files.locate(self.fault.place)
+        return self.files.locate(self.fault.place)
 
     def related(self, limit: int | None = None) -> list[tuple[Location, str]]:
-        return [(self._files.locate(place), place.note) for place in self.fault.related[:limit]]
+        return [(self.files.locate(place), place.note) for place in self.fault.related[:limit]]
 
     @property
     def orderable(self) -> bool:
         """Whether new dependencies mend it."""
         fault, context = self.fault, self.context
-        if not context or not (fault.order or (fault.sides and self.definition.mended_by_order)):
+        is_collision = fault.sides and self.definition.mended_by_order
+        if not (context and context.plan.format.can_order and (fault.order or is_collision)):
             return False
         graph = context.graph
         ids = fault.order or fault.tasks
-        placed = not graph.components or all(graph.is_placed(graph.index[name]) for name in ids)
-        return placed and context.plan.format.can_order
+        return not graph.components or all(graph.is_placed(graph.index[name]) for name in ids)
 
     @property
     def fixable(self) -> bool:
@@ -104,7 +93,7 @@ class PlanReport:
         self.plan = context.plan
         self.findings = [finding for finding in judged if not finding.waiver]
         self.waived = [finding for finding in judged if finding.waiver]
-        self.verdict = verdict(self.findings)
+        self.verdict = _verdict(self.findings)
 
     @cached_property
     def waves(self) -> list[list[str]] | None:
@@ -119,11 +108,8 @@ class PlanReport:
     def not_checked(self) -> list[str]:
         """What the format cannot state. For a platform, the scope is its evidence folder."""
         states = self.plan.states
-        stated = {
-            "scope": "scope" in states or "evidence" in states,
-            "criteria": "criteria" in states,
-        }
-        return [topic for topic, known in stated.items() if not known]
+        lacking = [] if "scope" in states or "evidence" in states else ["scope"]
+        return lacking if "criteria" in states else [*lacking, "criteria"]
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -145,7 +131,15 @@ class Report:
         self.findings = [finding for plan in plans for finding in plan.findings]
         self.findings += [finding for finding in general if not finding.waiver]
         self.waived = [finding for plan in plans for finding in plan.waived]
-        self.verdict = verdict(self.findings)
+        self.verdict = _verdict(self.findings)
+
+    @property
+    def issues(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.blocks]
+
+    @property
+    def warnings(self) -> list[Finding]:
+        return [finding for finding in self.findings if not finding.blocks]
 
     @property
     def exit_status(self) -> int:
@@ -162,5 +156,5 @@ class Report:
         }
 
 
-def verdict(findings: Sequence[Finding]) -> Verdict:
+def _verdict(findings: Sequence[Finding]) -> GateVerdict:
     return "BLOCKED" if any(finding.blocks for finding in findings) else "READY"

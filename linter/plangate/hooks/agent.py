@@ -9,8 +9,6 @@ from typing import Any
 from plangate.diagnostic import UserError
 from plangate.output.terminal import emit
 
-Event = Mapping[str, Any]
-
 
 def answer(project: str | None) -> int:
     """Status 2 hands standard error to the model. With 0, only JSON on standard output counts."""
@@ -28,27 +26,28 @@ def answer(project: str | None) -> int:
         return 0
 
 
-def _answer(event: Event, project: str | None) -> int:
+def _answer(event: Mapping[str, Any], project: str | None) -> int:
     name = event.get("hook_event_name")
-    if name == "PostToolUse" and (path := _written(event)):
-        from plangate.hooks import after_write
+    path = _written(event) if name == "PostToolUse" else None
+    if path:
+        from plangate.hooks import advice
 
-        advice = after_write.advice(path, event.get("cwd"))
+        told = advice.after_write(path, event.get("cwd"))
     elif name in ("Stop", "SubagentStop") and not event.get("stop_hook_active"):
-        from plangate.hooks import on_stop
+        from plangate.hooks import advice
 
-        advice = on_stop.advice(event, project)
+        told = advice.on_stop(event, project)
     else:
         return 0
-    if advice and advice.blocks:
-        emit(advice.text, sys.stderr)
+    if told and told.blocks:
+        emit(told.text, sys.stderr)
         return 2
-    if advice:
-        _reply({"hookSpecificOutput": {"hookEventName": name, "additionalContext": advice.text}})
+    if told:
+        _reply({"hookSpecificOutput": {"hookEventName": name, "additionalContext": told.text}})
     return 0
 
 
-def _written(event: Event) -> str | None:
+def _written(event: Mapping[str, Any]) -> str | None:
     """The file that a tool wrote, if its path alone does not rule out every plan."""
     path = event.get("tool_input", {}).get("file_path", "")
     if event.get("tool_name") == "Read" or not path:

@@ -40,7 +40,7 @@ class Buffer:
         self._side_of: set[str] | None = None
 
     def counts(self, disk: Files) -> bool:
-        """Editors keep a deleted file open, and show one that the command line cannot decode."""
+        """False for a file that was deleted while open, or is undecodable and not yet edited."""
         try:
             disk.text(self.path)
         except Unreadable:
@@ -51,7 +51,8 @@ class Buffer:
         """Those of the project's plans, by path, whose findings can depend on this file."""
         if self.path == config.PATH:
             return set(plans)
-        if around := {plan for plan in plans if within(self.path, plan)}:
+        around = {plan for plan in plans if within(self.path, plan)}
+        if around:
             return around
         if self._side_of is None:
             self._side_of = self._find_side_of()

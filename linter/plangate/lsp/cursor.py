@@ -7,14 +7,16 @@ from typing import NamedTuple
 from plangate.diagnostic import Span
 
 _REACH = 20_000  # characters that a list may take up before the cursor
-_ITEMS = r"""(?>(?:"[^"\r\n]*+"|'[^'\r\n]*+'|\#[^\r\n]*+[\r\n]|[^\]:{}"'\#])*)"""
-_OPEN = r"""(?P<quote>["'])[^"'\r\n]*+"""
-_SHAPES = {
-    "brackets": rf"""["']?\s*+:\s*+\[{_ITEMS}(?:{_OPEN})?""",
-    "dashes": r"""["']?:(?>(?:[ \t]*+(?:[-\#][^\r\n]*+)?[\r\n]++)+)"""
-    rf"""[ \t]*+-[ \t]++(?:{_OPEN}|[^\s:"'\#]*+)""",
-    "prose": r""":?[ \t][^\r\n();]*+""",
-}
+_OPEN_ITEM = r"""(?P<quote>["'])[^"'\r\n]*+"""
+# Each shape is the text from the list's name up to the cursor.
+_BRACKETS = rf"""(?x) ["']? \s*+ : \s*+ \[                  # depends_on: ["a", b, "c
+    (?>(?: "[^"\r\n]*+" | '[^'\r\n]*+' | \#[^\r\n]*+[\r\n] | [^\]:{{}}"'\#] )*)
+    (?:{_OPEN_ITEM})?"""
+_DASHES = rf"""(?x) ["']? :                                 # depends_on:
+    (?>(?: [ \t]*+ (?:[-\#][^\r\n]*+)? [\r\n]++ )+)         #   - a
+    [ \t]*+ - [ \t]++ (?: {_OPEN_ITEM} | [^\s:"'\#]*+ )     #   - b
+"""
+_PROSE = r":?[ \t][^\r\n();]*+"  # (depends on T001, T0
 _BARE = r"""[^\s,\[\]()"'{}]*+"""
 
 
@@ -25,6 +27,7 @@ class Slot(NamedTuple):
     quote: str  # the one that opens it
     closed: bool
     listed: str  # the list's text before the item
+    is_json: bool  # the list's name is in double quotes
 
 
 def slot(text: str, offset: int, words: Collection[str]) -> Slot | None:
@@ -35,15 +38,16 @@ def slot(text: str, offset: int, words: Collection[str]) -> Slot | None:
     if not openers:
         return None
     opener = openers[-1]
-    for shape in ("prose",) if " " in opener[0] else ("brackets", "dashes"):
-        if found := re.compile(_SHAPES[shape]).fullmatch(text, opener.end(), offset):
+    for shape in (_PROSE,) if " " in opener[0] else (_BRACKETS, _DASHES):
+        if found := re.compile(shape).fullmatch(text, opener.end(), offset):
             return _item(text, found)
     return None
 
 
 def _item(text: str, found: re.Match[str]) -> Slot | None:
     offset = found.end()
-    if quote := found.groupdict().get("quote") or "":
+    quote = found.groupdict().get("quote") or ""
+    if quote:
         start = found.end("quote")
         # In `["ta, "b"]` the next quote opens another item.
         rest = re.compile(rf"(?:[^\r\n,\]{quote}]*+(?={quote}))|{_BARE}").match(text, offset)
@@ -54,7 +58,7 @@ def _item(text: str, found: re.Match[str]) -> Slot | None:
             return None
     end = offset + _length(rest)
     closed = bool(quote) and text.startswith(quote, end)
-    return Slot((start, end), quote, closed, text[found.start() : start])
+    return Slot((start, end), quote, closed, text[found.start() : start], found[0].startswith('"'))
 
 
 def _length(match: re.Match[str] | None) -> int:

@@ -1,15 +1,14 @@
 """Findings as the editor shows them."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from lsprotocol import types
 
-from plangate.diagnostic import Location, UserError
+from plangate.diagnostic import UserError
 from plangate.engine.report import Finding
-from plangate.lsp.snapshot import Snapshot
+from plangate.lsp.project_check import ProjectCheck
 from plangate.project import config
 from plangate.syntax.text import printable
 
@@ -17,34 +16,34 @@ _RELATED = 20
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
 
-class Sheet(NamedTuple):
-    """One file's diagnostics. Locating them is the costly part, so it waits until they differ."""
+class FileDiagnostics(NamedTuple):
+    """Finding the positions is slow, so `build` is called only when `basis` has changed."""
 
     basis: object  # all that they are made from
     build: Callable[[], list[types.Diagnostic]]
 
 
-def sheets(snapshot: Snapshot) -> dict[str, Sheet]:
+def by_file(check: ProjectCheck) -> dict[str, FileDiagnostics]:
     """By URI, for the files that have something to show."""
-    if snapshot.error:
-        trouble = _trouble(snapshot, snapshot.error)
-        return {snapshot.uri(path): Sheet(each, [each].copy) for path, each in trouble}
+    if check.error:
+        trouble = _trouble(check, check.error)
+        return {check.uri(path): FileDiagnostics(each, [each].copy) for path, each in trouble}
     by_path: dict[str, list[Finding]] = {}
-    for finding in snapshot.findings:
+    for finding in check.findings:
         by_path.setdefault(finding.fault.place.path, []).append(finding)
     return {
-        snapshot.uri(path): Sheet(_basis(snapshot, path, each), partial(_all, snapshot, each))
+        check.uri(path): FileDiagnostics(_basis(check, path, each), partial(_all, check, each))
         for path, each in by_path.items()
     }
 
 
-def diagnostic(snapshot: Snapshot, finding: Finding) -> types.Diagnostic:
+def diagnostic(check: ProjectCheck, finding: Finding) -> types.Diagnostic:
     related = [
-        types.DiagnosticRelatedInformation(snapshot.location(at), printable(note))
+        types.DiagnosticRelatedInformation(check.location(at), printable(note))
         for at, note in finding.related(_RELATED)
     ]
     return types.Diagnostic(
-        snapshot.range(finding.location),
+        check.range(finding.location),
         _message(finding.message, finding.fault.help),
         _SEVERITIES[finding.severity],
         code=finding.rule,
@@ -53,24 +52,24 @@ def diagnostic(snapshot: Snapshot, finding: Finding) -> types.Diagnostic:
     )
 
 
-def _all(snapshot: Snapshot, findings: Sequence[Finding]) -> list[types.Diagnostic]:
-    return [diagnostic(snapshot, finding) for finding in findings]
+def _all(check: ProjectCheck, findings: Sequence[Finding]) -> list[types.Diagnostic]:
+    return [diagnostic(check, finding) for finding in findings]
 
 
-def _basis(snapshot: Snapshot, path: str, findings: Sequence[Finding]) -> object:
+def _basis(check: ProjectCheck, path: str, findings: Sequence[Finding]) -> object:
     paths = {path, *(at.path for each in findings for at in each.fault.related[:_RELATED])}
-    texts = {each: snapshot.source(each) for each in paths}
+    texts = {each: check.source(each) for each in paths}
     return texts, [(each.rule, each.severity, each.fault) for each in findings]
 
 
-def _trouble(snapshot: Snapshot, error: UserError) -> Iterator[tuple[str, types.Diagnostic]]:
+def _trouble(check: ProjectCheck, error: UserError) -> Iterator[tuple[str, types.Diagnostic]]:
     """A plan that could not be checked must not look clean."""
-    paths = snapshot.members.intersection(snapshot.buffers)
-    if spot := re.match(rf"{re.escape(config.PATH)}:(\d+):(\d+): ", str(error)):
+    paths = check.members.intersection(check.buffers)
+    if isinstance(error, config.ConfigError):
         paths.discard(config.PATH)
-        line, column = int(spot[1]), int(spot[2])
-        at = snapshot.range(Location(config.PATH, line, column, line, column + 1))
-        yield config.PATH, _error(at, _message(str(error)[spot.end() :], error.help))
+        start = error.location
+        at = check.range(start._replace(end_line=start.line, end_column=start.column + 1))
+        yield config.PATH, _error(at, _message(error.problem, error.help))
     top = types.Range(types.Position(0, 0), types.Position(0, 0))
     for path in paths:
         yield path, _error(top, _message(f"not checked: {error}", error.help))

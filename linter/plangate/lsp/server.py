@@ -13,9 +13,9 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from plangate import __version__, formats
-from plangate.lsp import actions, completion, navigation
+from plangate.lsp import actions, dependencies
 from plangate.lsp.buffer import Buffer
-from plangate.lsp.session import Session
+from plangate.lsp.open_files import OpenFiles
 from plangate.project import config
 
 # Long enough to read the next waiting message, so a backlog of keystrokes costs one check.
@@ -28,23 +28,22 @@ class Server(LanguageServer):
     def __init__(self) -> None:
         # Whole texts, since pygls applies partial ones by other line ends than the protocol's.
         super().__init__("plangate", __version__, types.TextDocumentSyncKind.Full)
-        self.session = Session(self.text_document_publish_diagnostics)
+        self.files = OpenFiles(self.text_document_publish_diagnostics)
         self.was_shut_down = False
         self._timer: asyncio.TimerHandle | None = None
         self._settled = 0.0
 
     def settle_soon(self) -> None:
-        """A message on the heels of the last check was waiting, and more may be behind it."""
+        """Checks at once, or after a pause if messages are arriving faster than checks finish."""
         if self._timer:
             self._timer.cancel()
         is_backlog = self._timer or time.monotonic() - self._settled < _PAUSE
-        self._timer = asyncio.get_running_loop().call_later(
-            _PAUSE if is_backlog else 0, self._settle
-        )
+        delay = _PAUSE if is_backlog else 0
+        self._timer = asyncio.get_running_loop().call_later(delay, self._settle)
 
     def poll(self) -> None:
         asyncio.get_running_loop().call_later(_POLL, self.poll)
-        if self.session.poll():
+        if self.files.poll():
             self.settle_soon()
 
     def supports(self, capability: str) -> object:
@@ -61,7 +60,7 @@ class Server(LanguageServer):
         self._timer = None
         try:
             if not self.was_shut_down:
-                self.session.settle()
+                self.files.settle()
         except Exception as error:  # pygls reports only what a message's handler raises
             self.report_server_error(error, PyglsError)
         self._settled = time.monotonic()
@@ -81,7 +80,7 @@ def serve() -> int:
 
 @server.feature(types.INITIALIZED)
 def _initialized(ls: Server, params: types.InitializedParams) -> None:
-    ls.session.encoding = ls.workspace.position_encoding or "utf-16"
+    ls.files.encoding = ls.workspace.position_encoding or "utf-16"
     ls.poll()
     if ls.supports("workspace.did_change_watched_files.dynamic_registration"):
         markers = [config.PATH, *formats.markers()]
@@ -101,38 +100,39 @@ def _shutdown(ls: Server, params: None) -> None:
 def _opened(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
     document = params.text_document
     if file := to_fs_path(document.uri):
-        ls.session.close(document.uri)
+        ls.files.close(document.uri)
         file = os.path.abspath(file)
-        ls.session.touch(Buffer(document.uri, file, document.text, document.version))
+        ls.files.touch(Buffer(document.uri, file, document.text, document.version))
         ls.settle_soon()
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
 def _changed(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
-    if (buffer := ls.session.buffers.get(params.text_document.uri)) and params.content_changes:
+    buffer = ls.files.buffers.get(params.text_document.uri)
+    if buffer and params.content_changes:
         buffer.changed(params.content_changes[-1].text, params.text_document.version)
-        ls.session.touch(buffer)
+        ls.files.touch(buffer)
         ls.settle_soon()
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
 def _saved(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
-    if buffer := ls.session.buffers.get(params.text_document.uri):
-        ls.session.close(buffer.uri)  # its first save can make a new project of its folder
+    if buffer := ls.files.buffers.get(params.text_document.uri):
+        ls.files.close(buffer.uri)  # its first save can make a new project of its folder
         buffer.saved()
-        ls.session.touch(buffer)
+        ls.files.touch(buffer)
         ls.settle_soon()
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
 def _closed(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
-    ls.session.close(params.text_document.uri)
+    ls.files.close(params.text_document.uri)
     ls.settle_soon()
 
 
 @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 def _disk_changed(ls: Server, params: types.DidChangeWatchedFilesParams) -> None:
-    ls.session.disk_changed()
+    ls.files.disk_changed()
     ls.settle_soon()
 
 
@@ -143,8 +143,9 @@ def _disk_changed(ls: Server, params: types.DidChangeWatchedFilesParams) -> None
     ),
 )
 def _code_actions(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
-    ls.session.poll()  # an edit to a closed file must fit what is on disk now
-    if not (current := ls.session.current(params.text_document.uri)):
+    ls.files.poll()  # an edit to a closed file must fit what is on disk now
+    current = ls.files.current(params.text_document.uri)
+    if not current:
         return []
     found: list[types.CodeAction] = []
     if _is_wanted("quickfix", params.context):
@@ -162,8 +163,8 @@ def _is_wanted(kind: str, context: types.CodeActionContext) -> bool:
 
 @server.feature(types.CODE_ACTION_RESOLVE)
 def _resolve(ls: Server, action: types.CodeAction) -> types.CodeAction:
-    ls.session.poll()
-    if action.kind == actions.FIX_ALL and (current := ls.session.current(str(action.data))):
+    ls.files.poll()
+    if action.kind == actions.FIX_ALL and (current := ls.files.current(str(action.data))):
         action.edit = actions.fix_all_edit(*current, ls.versioned)
     return action
 
@@ -172,17 +173,17 @@ def _resolve(ls: Server, action: types.CodeAction) -> types.CodeAction:
     types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=['"', "["])
 )
 def _complete(ls: Server, params: types.CompletionParams) -> list[types.CompletionItem]:
-    current = ls.session.current(params.text_document.uri)
-    return completion.items(*current, params.position) if current else []
+    current = ls.files.current(params.text_document.uri)
+    return dependencies.completions(*current, params.position) if current else []
 
 
 @server.feature(types.TEXT_DOCUMENT_DEFINITION)
 def _define(ls: Server, params: types.DefinitionParams) -> list[types.Location] | None:
-    current = ls.session.current(params.text_document.uri)
-    return navigation.definitions(*current, params.position) if current else None
+    current = ls.files.current(params.text_document.uri)
+    return dependencies.definitions(*current, params.position) if current else None
 
 
 @server.feature(types.TEXT_DOCUMENT_HOVER)
 def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
-    current = ls.session.current(params.text_document.uri)
-    return navigation.hover(*current, params.position) if current else None
+    current = ls.files.current(params.text_document.uri)
+    return dependencies.hover(*current, params.position) if current else None

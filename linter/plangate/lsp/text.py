@@ -58,7 +58,7 @@ class Text:
 
     @staticmethod
     def _narrowed(offset: int, old: str, new: str) -> tuple[Span, str]:
-        """No position lies between a CR and its LF."""
+        """Trims what both texts start and end with, but never between a CR and its LF."""
         head = len(_shared_start(old, new).removesuffix("\r"))
         old, new = old[head:], new[head:]
         ending = _shared_start(old[::-1], new[::-1])

@@ -24,7 +24,7 @@ def render(mended: FixResult, paint: Paint) -> str:
 
 def summary(mended: FixResult, written: bool) -> list[str]:
     after = mended.after
-    issues = sum(finding.blocks for finding in after.findings)
+    issues = len(after.issues)
     left = f"{count(issues, 'issue')} to mend by hand; see `plangate check`" if issues else "READY"
     if not mended.texts:
         return [f"Nothing to fix: {left}."]
@@ -42,7 +42,7 @@ def _waves(report: Report) -> int:
 
 
 def _diff(path: str, old: str, new: str, encoding: str | None) -> Iterator[str]:
-    mark = "\ufeff" * (encoding == "utf-8-sig")
+    mark = "\ufeff" if encoding == "utf-8-sig" else ""
     before, after = (re.findall(r"[^\n]*\n|[^\n]+", mark + text) for text in (old, new))
     for line in unified_diff(before, after, f"a/{printable(path)}", f"b/{printable(path)}"):
         yield line
@@ -53,6 +53,6 @@ def _diff(path: str, old: str, new: str, encoding: str | None) -> Iterator[str]:
 def _line(line: str, paint: Paint) -> str:
     colour = _COLOURS.get(line[0])
     parts = re.split(r"([\t\xa0\ufeff]|\r?\n\Z)", line if line.endswith("\n") else line + "\n")
-    return "".join(
-        part if i % 2 or not part else paint(part, colour) for i, part in enumerate(parts)
-    )
+    # Painting would escape the blanks that the line was split at, which are at the odd positions.
+    parts[::2] = [paint(part, colour) if part else "" for part in parts[::2]]
+    return "".join(parts)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from plangate.engine.report import Finding
 from plangate.output.actions import inert
@@ -25,36 +25,34 @@ def publish(
     outputs: Mapping[str, str],
 ) -> None:
     """`readable` goes to the log and `summary` is Markdown. Each output is one line."""
-    emit(inert(readable), commands=annotations(findings, project))
+    emit(inert(readable), commands=_annotations(findings, project))
     _append("GITHUB_OUTPUT", lines([f"{name}={value}" for name, value in outputs.items()]))
     _append("GITHUB_STEP_SUMMARY", summary + "\n", MAX_SUMMARY)
 
 
-def annotations(findings: Sequence[Finding], project: Project) -> str:
+def _annotations(findings: Sequence[Finding], project: Project) -> str:
     prefix = repository.prefix(project.root)
     errors = [finding for finding in findings if finding.blocks]
     warnings = sorted((f for f in findings if not f.blocks), key=lambda f: f.fault.routine)
     shown = errors[:MAX_ANNOTATIONS] + warnings[:MAX_ANNOTATIONS]
     commands = [_annotation(finding, prefix) for finding in shown]
-    if rest := len(findings) - len(shown):
+    rest = len(findings) - len(shown)
+    if rest:
         note = f"{count(rest, 'more finding')} in the log and the job summary"
         commands.append(f"::notice title=plangate::{note}")
     return lines(commands)
 
 
 def _annotation(finding: Finding, prefix: str) -> str:
-    properties = ",".join(f"{name}={_property(v)}" for name, v in _properties(finding, prefix))
+    at = finding.location
+    fields = {"file": prefix + at.path, "line": at.line, "endLine": at.end_line}
+    if at.line == at.end_line:  # columns are refused across lines, and the last one is included
+        fields |= {"col": at.column, "endColumn": max(at.column, at.end_column - 1)}
+    fields["title"] = f"plangate ({finding.rule})"
+    properties = ",".join(f"{name}={_property(value)}" for name, value in fields.items())
     related = [f"see {prefix}{at}: {note}" for at, note in finding.related(_RELATED)]
     message = "\n".join(map(printable, [finding.message, *related, f"help: {finding.help}"]))
     return f"::{'error' if finding.blocks else 'warning'} {properties}::{_data(inert(message))}"
-
-
-def _properties(finding: Finding, prefix: str) -> Iterator[tuple[str, object]]:
-    at = finding.location
-    yield from {"file": prefix + at.path, "line": at.line, "endLine": at.end_line}.items()
-    if at.line == at.end_line:  # columns are refused across lines, and the last one is included
-        yield from {"col": at.column, "endColumn": max(at.column, at.end_column - 1)}.items()
-    yield "title", f"plangate ({finding.rule})"
 
 
 def _data(message: str) -> str:
@@ -81,4 +79,4 @@ def _fitted(summary: bytes, room: int) -> bytes:
     kept = summary[: max(room - len(_CUT) - 1, 0)].rpartition(b"\n")[0]
     if kept.count(b"\n```") % 2:  # half a diagram would swallow the note
         kept = kept.rpartition(b"\n```")[0]
-    return kept and kept + b"\n" + _CUT.encode()
+    return kept + b"\n" + _CUT.encode() if kept else b""

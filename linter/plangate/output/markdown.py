@@ -9,11 +9,19 @@ from plangate.output.summary import is_finished, passes
 from plangate.output.terminal import lines
 from plangate.syntax.text import printable
 
+_MARKUP = re.compile(
+    r"""[\\`*\[\]|~$\#!]
+    | (?<![^\W_])_ | _(?![^\W_])    # as in _this_, and not in snake_case""",
+    re.VERBOSE,
+)
+_INSIDE_A_LINK = re.compile(r"(?<=@)(?=\w)|(?<=:)(?=//)|(?<=\bwww)(?=\.)")  # @a, a://b, www.a
+_BLOCK_START = re.compile(r"^(\s*\d*)([-+=.)])(?!\w)")  # "- a", "1. a", "==="
+
 
 def render(report: Report) -> str:
     blocks = [[f"# VALIDATION: {report.verdict}"]]
-    blocks += listing("Issues found", [each for each in report.findings if each.blocks])
-    blocks += listing("Warnings", [each for each in report.findings if not each.blocks])
+    blocks += listing("Issues found", report.issues)
+    blocks += listing("Warnings", report.warnings)
     blocks += listing("Waived", report.waived)
     for plan in report.plans:
         if len(report.plans) == 1 or not is_finished(plan):
@@ -23,10 +31,10 @@ def render(report: Report) -> str:
 
 def escape(text: str) -> str:
     """Text that no Markdown or HTML reader acts on, GitHub's links and mentions included."""
-    text = re.sub(r"[\\`*\[\]|~$#!]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", printable(text))
+    text = _MARKUP.sub(r"\\\g<0>", printable(text))
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    text = re.sub(r"(?<=@)(?=\w)|(?<=:)(?=//)|(?<=\bwww)(?=\.)", "&#8203;", text)
-    return re.sub(r"^(\s*\d*)([-+=.)])(?!\w)", r"\1\\\2", text.strip())
+    text = _INSIDE_A_LINK.sub("&#8203;", text)
+    return _BLOCK_START.sub(r"\1\\\2", text.strip())
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:

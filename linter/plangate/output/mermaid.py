@@ -1,10 +1,10 @@
-"""A plan as a Mermaid flowchart. Ids are ours, and users' text appears only as coded labels."""
+"""A plan as a Mermaid flowchart. Users' text appears only in labels, and is escaped there."""
 
 import re
 from collections.abc import Collection
 
 from plangate.core.graph import Graph
-from plangate.syntax.text import printable
+from plangate.syntax.text import printable, shortened
 
 # Mermaid's own defaults: it draws nothing past them.
 MAX_EDGES = 500
@@ -16,11 +16,12 @@ def render(graph: Graph, marked: Collection[str] = ()) -> str:
     """Arrows follow the running order. `marked` nodes get a red border."""
     chart = ["flowchart LR"]
     for vertex, node in enumerate(graph.nodes):
-        title = node.title if len(node.title) <= _TITLE else node.title[: _TITLE - 1] + "…"
-        text = (
-            f"{label(node.id)}<br/>{label(title)}" if title and title != node.id else label(node.id)
-        )
-        chart.append(f'  n{vertex}["{text}"]' + ":::blocked" * (node.id in marked))
+        title = shortened(node.title, _TITLE)
+        text = label(node.id)
+        if title and title != node.id:
+            text += f"<br/>{label(title)}"
+        style = ":::blocked" if node.id in marked else ""
+        chart.append(f'  n{vertex}["{text}"]{style}')
     chart += [
         f"  n{need} --> n{vertex}"
         for vertex in range(len(graph.nodes))
@@ -41,7 +42,7 @@ def fenced(graph: Graph, marked: Collection[str] = ()) -> list[str]:
 
 def label(text: str) -> str:
     # Once decoded, these would still be a line break, a formula, an icon or one of Mermaid's own
-    # placeholders. A space of no width parts them.
+    # placeholders. A zero-width space breaks them up.
     text = re.sub(r"\\(?=n)|\$(?=\$)|:(?=fa-)|ﬂ(?=°)|¶(?=ß)", "\\g<0>\u200b", printable(text))
     # Mermaid reads `direction LR` even inside quotes, so that word's space is coded too.
     return re.sub(r"[^\w ,./-]|_|(?<=direction) ", lambda c: f"#{ord(c[0])};", text)

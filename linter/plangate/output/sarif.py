@@ -12,7 +12,7 @@ from urllib.parse import quote
 from plangate import __version__
 from plangate.core.model import digest
 from plangate.diagnostic import Location
-from plangate.engine.report import Finding, Report
+from plangate.engine.report import Finding
 from plangate.output.actions import inert_json
 from plangate.project import repository
 from plangate.project.project import Project
@@ -22,10 +22,6 @@ from plangate.syntax.text import printable
 MAX_RESULTS = 25_000
 _RELATED = 20
 _DESCRIPTION = 1024
-
-
-def render(report: Report) -> str:
-    return log(report.findings, report.project, report.verdict)
 
 
 def log(findings: Sequence[Finding], project: Project, verdict: str) -> str:

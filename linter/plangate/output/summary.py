@@ -1,4 +1,4 @@
-"""The protocol's three result lines. They never claim more than was checked."""
+"""The result line of each of the three passes. It never claims more than was checked."""
 
 from plangate.engine.report import PlanReport
 from plangate.rules import RULES
@@ -8,13 +8,9 @@ from plangate.syntax.text import count, join
 def passes(report: PlanReport) -> list[tuple[str, str, str]]:
     """The name, result and detail of each pass."""
     failed = {finding.definition.pass_ for finding in report.findings if finding.blocks}
-    results = {
-        "structural": _structural(report),
-        "scope": _scope(report),
-        "readiness": _readiness(report),
-    }
+    results = {"structural": _structural, "scope": _scope, "readiness": _readiness}
     return [
-        (name.capitalize(), *(("FAIL", "") if name in failed else result))
+        (name.capitalize(), "FAIL", "") if name in failed else (name.capitalize(), *result(report))
         for name, result in results.items()
     ]
 
@@ -41,20 +37,14 @@ def _scope(report: PlanReport) -> tuple[str, str]:
         rule, size = "file-conflict", count(context.scopes.file_count, "file")
     if context.project.config.rules.get(rule) == "off":
         return "PASS", f"{size}, conflicts not checked"
-    notes = [
-        count(number, noun)
-        for findings, noun in (
-            (report.findings, "conflict warning"),
-            (report.waived, "waived conflict"),
-        )
-        if (number := sum(finding.rule == rule for finding in findings))
-    ]
-    if "scope" in report.plan.states and (silent := sum(not n.scope for n in context.nodes)):
-        notes = [
-            *(notes or ["no conflicts"]),
-            f"not checked: {count(silent, 'task')} with no files",
-        ]
-    return "PASS", ", ".join([size, *(notes or ["no conflicts"])])
+    warned = sum(finding.rule == rule for finding in report.findings)
+    waived = sum(finding.rule == rule for finding in report.waived)
+    counts = {"conflict warning": warned, "waived conflict": waived}
+    notes = [count(number, noun) for noun, number in counts.items() if number] or ["no conflicts"]
+    without_files = sum(not node.scope for node in context.nodes)
+    if without_files and "scope" in report.plan.states:
+        notes.append(f"not checked: {count(without_files, 'task')} with no files")
+    return "PASS", ", ".join([size, *notes])
 
 
 def _readiness(report: PlanReport) -> tuple[str, str]:

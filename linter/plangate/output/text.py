@@ -1,4 +1,4 @@
-"""The protocol's READY and BLOCKED texts, with warnings and waves."""
+"""The READY and BLOCKED texts, with warnings and waves."""
 
 from collections.abc import Sequence
 
@@ -20,13 +20,11 @@ def render(report: Report, paint: Paint | None = None, *, gate: bool = True) -> 
     """`gate` ends a READY report with the Gate 3 choice."""
     paint = paint or Paint()
     ready = report.verdict == "READY"
-    issues = [finding for finding in report.findings if finding.blocks]
-    warnings = [finding for finding in report.findings if not finding.blocks]
     blocks = [[paint(f"VALIDATION: {report.verdict}", "green" if ready else "red")]]
     if ready:
         blocks += _plans(report, paint)
-    blocks.append(listing("Issues found:", issues, paint))
-    blocks.append(listing("Warnings:", warnings, paint))
+    blocks.append(listing("Issues found:", report.issues, paint))
+    blocks.append(listing("Warnings:", report.warnings, paint))
     if report.waived:
         rules = join(list(dict.fromkeys(finding.rule for finding in report.waived)))
         blocks.append([paint(f"Waived: {count(len(report.waived), 'finding')} ({rules})", "dim")])
@@ -43,10 +41,10 @@ def listing(title: str, findings: Sequence[Finding], paint: Paint) -> list[str]:
     """A numbered list. Routine warnings, which a sound plan has by the dozen, share one entry."""
     routine = [finding for finding in findings if finding.fault.routine and not finding.blocks]
     if len(routine) > 1:
-        findings = [finding for finding in findings if not finding.fault.routine or finding.blocks]
-    entries = [_entry(finding, paint) for finding in findings]
-    if len(routine) > 1:
-        entries.append(_folded(routine, paint))
+        others = [finding for finding in findings if finding.blocks or not finding.fault.routine]
+        entries = [*(_entry(finding, paint) for finding in others), _folded(routine, paint)]
+    else:
+        entries = [_entry(finding, paint) for finding in findings]
     listed = [paint(title, "bold")] if entries else []
     for number, (first, *rest) in enumerate(entries, 1):
         label = f"  {number}. "
@@ -57,11 +55,8 @@ def listing(title: str, findings: Sequence[Finding], paint: Paint) -> list[str]:
 def waves(report: PlanReport, paint: Paint) -> list[str]:
     if not report.waves:
         return ["Nothing is left to do."]
-    numbered = enumerate(report.waves)
-    return [
-        paint("Waves:", "bold"),
-        *(paint(f"  Wave {n}: {', '.join(ids)}") for n, ids in numbered),
-    ]
+    rows = [paint(f"  Wave {n}: {', '.join(ids)}") for n, ids in enumerate(report.waves)]
+    return [paint("Waves:", "bold"), *rows]
 
 
 def _plans(report: Report, paint: Paint) -> list[list[str]]:
@@ -69,7 +64,8 @@ def _plans(report: Report, paint: Paint) -> list[list[str]]:
         return [_passes(report.plans[0], paint)]
     busy = [plan for plan in report.plans if not is_finished(plan)]
     blocks = [[paint(p.plan.label, "cyan"), *_passes(p, paint), *waves(p, paint)] for p in busy]
-    if finished := len(report.plans) - len(busy):
+    finished = len(report.plans) - len(busy)
+    if finished:
         blocks.append([f"{count(finished, 'finished plan')} with nothing left to do."])
     return blocks
 
@@ -90,7 +86,8 @@ def _tally(report: Report) -> list[str]:
 def _entry(finding: Finding, paint: Paint) -> list[str]:
     entry = [f"{_tag(finding, paint)} {paint(finding.message)}", _where(finding, paint)]
     entry += [paint(f"see {at}: {note}", "dim") for at, note in finding.related(_RELATED)]
-    if (hidden := len(finding.fault.related) - _RELATED) > 0:
+    hidden = len(finding.fault.related) - _RELATED
+    if hidden > 0:
         entry.append(paint(f"and {count(hidden, 'more place')}", "dim"))
     return [*entry, _help(finding, paint)]
 

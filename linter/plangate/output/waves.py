@@ -16,11 +16,12 @@ _HEAD = ["Wave", "Platform", "Role", "Evidence folder", "Member"]
 
 
 def as_text(report: Report, paint: Paint) -> str:
-    """A BLOCKED plan has no waves to trust, so its issues stand in their place."""
+    """For a BLOCKED plan, its issues are printed in place of the waves."""
     blocks = []
     for plan in _shown(report):
         if plan.waves is not None:
-            blocks += [[paint(plan.plan.label, "cyan")]] * (len(report.plans) > 1)
+            if len(report.plans) > 1:
+                blocks.append([paint(plan.plan.label, "cyan")])
             blocks += [text.waves(plan, paint), *_table(plan, paint), *_outlook(plan, paint)]
     printed = [lines(block) for block in blocks]
     if report.verdict == "BLOCKED":
@@ -65,14 +66,8 @@ def _assignments(report: PlanReport) -> list[dict[str, Any]]:
 
 def _table(report: PlanReport, paint: Paint) -> list[list[str]]:
     rows = [
-        [
-            str(row["wave"]),
-            row["platform"],
-            row["role"],
-            row["evidence_dir"] + "/",
-            row["member"] or "-",
-        ]
-        for row in _assignments(report)
+        [str(r["wave"]), r["platform"], r["role"], r["evidence_dir"] + "/", r["member"] or "-"]
+        for r in _assignments(report)
     ]
     rows = [list(map(printable, row)) for row in (_HEAD, *rows)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -21,8 +21,8 @@ class Rule(NamedTuple):
     pass_: Pass
     severity: Severity
     needs: Topic | None = None
-    tag: str = ""  # in the protocol's list of issues, where it is not the name of the pass
-    # Cannot be waived: nothing can be trusted while the structure is wrong; a verdict is a fact.
+    tag: str = ""  # shown in brackets before a finding; by default, the name of the pass
+    # Cannot be waived or turned down, because the other checks or the verdict rest on it.
     fixed: bool = False
     # Mended in the file that it points at, whatever is written next, so the agent is told at once.
     one_file: bool = False

@@ -19,7 +19,9 @@ from plangate.syntax.text import join
 
 def check(context: Context) -> Iterator[Fault]:
     yield from context.scopes.refusals("ambiguous")
-    for area, meant, ambiguous in context.missing if "tree" in context.plan.states else ():
+    if "tree" not in context.plan.states:
+        return
+    for area, meant, ambiguous in context.missing:
         if ambiguous:
             tasks = owners(area.claims)
             message = f"{join(tasks, 3)}: {area} could be {join(meant, 4, 'or')}"

@@ -19,16 +19,16 @@ _SHOWN = 40
 def check(context: Context) -> Iterator[Fault]:
     graph = context.graph
     for component in sorted(component for component in graph.components if len(component) > 1):
-        from plangate.core.cycles import cycles
+        from plangate.core.cycles import cycles  # networkx is slow to import
 
         yield from (_fault(graph, cycle) for cycle in cycles(graph.needs, component))
 
 
 def _fault(graph: Graph, cycle: list[int]) -> Fault:
     ids = graph.ids(cycle)
-    path = (
-        ids if len(ids) <= _SHOWN else [*ids[: _SHOWN - 1], f"({len(ids) - _SHOWN} more)", ids[-1]]
-    )
+    path = ids
+    if len(ids) > _SHOWN:
+        path = [*ids[: _SHOWN - 1], f"({len(ids) - _SHOWN} more)", ids[-1]]
     edges = list(zip(cycle, [*cycle[1:], cycle[0]], strict=True))[:_SHOWN]
     written = [place for edge in edges if (place := _written(graph, *edge))]
     place, *related = written or [graph.nodes[cycle[0]].at("id")]

@@ -82,7 +82,7 @@ def _sample(area: Area) -> str:
 
 
 def _sure(context: Context, left: Sequence[Claim], right: Sequence[Claim]) -> bool:
-    """Not where prose only hints at the path, nor where declared waves keep the tasks apart."""
+    """False where prose only hints at the path, or declared waves keep the tasks apart."""
     graph = context.graph
     left, right = ([c for c in side if c[2] not in c[0].guessed] for side in (left, right))
     for wave in {claim[0].wave for claim in left}:

@@ -35,9 +35,10 @@ def _not_yet_told(context: Context, claims: list[Claim]) -> list[Claim]:
     """Leaves out tasks whose every rival here is already a file conflict."""
     graph = context.graph
     users = mask(graph, claims)
-    return [
-        claim
-        for claim in claims
-        if (rivals := graph.concurrent(vertex := graph.index[claim[0].id], users))
-        and rivals & ~context.overlapping[vertex]
-    ]
+    untold = []
+    for claim in claims:
+        vertex = graph.index[claim[0].id]
+        rivals = graph.concurrent(vertex, users)
+        if rivals and rivals & ~context.overlapping[vertex]:
+            untold.append(claim)
+    return untold

@@ -14,7 +14,9 @@ from plangate.diagnostic import Fault
 
 
 def check(context: Context) -> Iterator[Fault]:
-    for node in context.nodes if context.stage == "gate" else ():
+    if context.stage != "gate":
+        return
+    for node in context.nodes:
         if node.status != "pending":
             message = f'{node.id}: status is "{node.status}", not "pending"'
             help = 'if work has begun, check with `--stage running`; if not, set it to "pending"'

@@ -14,7 +14,7 @@ from plangate.core.context import Context
 from plangate.core.model import Node, Plan
 from plangate.diagnostic import Fault, Fix
 from plangate.syntax.spelling import Speller
-from plangate.syntax.text import fold, join, quote
+from plangate.syntax.text import fold, join, quote, some_of
 
 
 def check(context: Context) -> Iterator[Fault]:
@@ -45,24 +45,23 @@ class _Hints:
 
     def fault(self, node: Node, index: int, name: str) -> Fault:
         word = node.source.word("depends_on")
-        written = quote(name) + " with a space at an end" * (name != name.strip())
+        written = quote(name) if name == name.strip() else f"{quote(name)} with a space at an end"
         message = f"{node.id}: {word} names {written}, which is no {self._noun} in this plan"
-        fault = Fault(message, self._help(node, name), node.at("depends_on", index), [node.id])
+        help, asks = self._help(node, name)
         same = self._folded.get(fold(name.strip()), [])
-        if len(same) == 1 and (edits := node.source.change(node, "depends_on", index, same[0])):
-            return fault._replace(fix=Fix(f'Write "{same[0]}"', edits))
-        return fault
+        edits = node.source.change(node, "depends_on", index, same[0]) if len(same) == 1 else []
+        fix = Fix(f'Write "{same[0]}"', edits) if edits else None
+        return Fault(message, help, node.at("depends_on", index), [node.id], fix=fix, asks=asks)
 
-    def _help(self, node: Node, name: str) -> str:
+    def _help(self, node: Node, name: str) -> tuple[str, bool]:
+        """The help, and whether it is a question."""
         parts = [part for part in re.split(r"[,;\s]+", name) if part]
         if len(parts) > 1 and ("," in name or all(fold(part) in self._folded for part in parts)):
-            return f"write each id as an item of its own: {', '.join(map(quote, parts[:8]))}"
+            return f"write each id as an item of its own: {', '.join(map(quote, parts[:8]))}", False
         meant = self.meant(name.strip(), node.id)
         if meant:
-            return f"did you mean {join([quote(each) for each in meant[:4]], word='or')}?"
-        return f"remove it, or add the {self._noun}; the plan has {join(self._ids[:7], 7)}" + (
-            ", among others" * (len(self._ids) > 7)
-        )
+            return f"did you mean {join([quote(each) for each in meant[:4]], word='or')}?", True
+        return f"remove it, or add the {self._noun}; the plan has {some_of(self._ids, 7)}", False
 
     def meant(self, name: str, own: str) -> list[str]:
         name = re.sub(r"\.(?:json|ya?ml|md)$", "", name)

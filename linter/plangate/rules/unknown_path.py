@@ -35,7 +35,7 @@ def _fault(area: Area, what: str, help: str, routine: bool = False) -> Fault:
 
 
 def _by_case(area: Area) -> bool:
-    """Not by a link, and not by how accents are stored."""
+    """Whether the path on disk differs in letter case, and not just by a link or its accents."""
     return fold(area.real) == fold(area.path) and composed(area.real) != composed(area.path)
 
 

@@ -14,7 +14,7 @@ from collections.abc import Iterator, Sequence
 from plangate.core.context import Context
 from plangate.core.model import Node
 from plangate.diagnostic import Edit, Fault, Fix
-from plangate.syntax.text import join
+from plangate.syntax.text import some_of
 
 _MOST_EDGES = 16  # for one task; more than this is for its author to choose among
 
@@ -29,7 +29,8 @@ def check(context: Context) -> Iterator[Fault]:
         related = [need.at("wave")._replace(note=f"the wave of {need.id}")]
         help, fix = f"set wave to {raised.of[node.id]}", raised.fix(node)
         yield Fault(message, help, node.at("wave"), [node.id, need.id], related, fix)
-    if late := [node for node in raised.nodes if raised.is_late(node)]:
+    late = [node for node in raised.nodes if raised.is_late(node)]
+    if late:
         # Raising comes first, and `fix` lowers in its next round.
         waves = raised if early else _Waves(context, lower=True)
         yield from (_late(node, waves, fixable=not early) for node in late)
@@ -85,7 +86,7 @@ class _Waves:
     def fix(self, node: Node) -> Fix:
         moved = dict.fromkeys([node.id, *(each.id for each in self._moved.get(node.id, ()))])
         edits = [Edit("set", self._pending[name].at("wave"), self.of[name]) for name in moved]
-        rest = ", and move the tasks behind it" * (len(moved) > 1)
+        rest = ", and move the tasks behind it" if len(moved) > 1 else ""
         return Fix(f"Put {node.id} in wave {self.of[node.id]}{rest}", edits)
 
     def _needs(self, node: Node) -> list[Node]:
@@ -98,15 +99,16 @@ class _Waves:
         if node.wave is None:
             return
         least = max([self.of[need.id] + 1 for need in needs], default=0)
-        wave = self.of[node.id] = (lower and self.earliest(node)) or max(node.wave, least)
-        if wave != node.wave:
+        earliest = self.earliest(node) if lower else None
+        self.of[node.id] = earliest or max(node.wave, least)
+        if self.of[node.id] != node.wave:
             causes = [self._cause[need.id] for need in needs if need.id in self._cause]
             cause = self._cause[node.id] = causes[0] if causes else node.id
             self._moved.setdefault(cause, []).append(node)
 
 
 def _collides(context: Context, node: Node) -> bool:
-    """Then the wave keeps two tasks off one file, and `file-conflict` asks for the edge."""
+    """Whether only its wave keeps it apart from a rival, which `file-conflict` reports."""
     vertex = context.graph.index[node.id]
     return bool(context.graph.concurrent(vertex, context.overlapping[vertex]))
 
@@ -115,9 +117,8 @@ def _late(node: Node, waves: _Waves, fixable: bool) -> Fault:
     wave = waves.earliest(node)
     message = f"{node.id} is in wave {node.wave}, but its dependencies let it start in wave {wave}"
     help = f"add what it waits for to {node.source.word('depends_on')}, or set wave to {wave}"
-    return Fault(
-        message, help, node.at("wave"), [node.id], fix=waves.fix(node) if fixable else None
-    )
+    fix = waves.fix(node) if fixable else None
+    return Fault(message, help, node.at("wave"), [node.id], fix=fix)
 
 
 def _unordered(context: Context, waves: _Waves) -> Iterator[Fault]:
@@ -138,9 +139,8 @@ def _unordered(context: Context, waves: _Waves) -> Iterator[Fault]:
 
 def _follows(node: Node, before: list[Node]) -> Fault:
     word = node.source.word("depends_on")
-    names = join([each.id for each in before[:4]], 4) + (", among others" * (len(before) > 4))
+    names = some_of([each.id for each in before[:5]], 4)
     message = f"{node.id} is in wave {node.wave}, but nothing in {word} makes it wait for {names}"
-    fault = Fault(message, f"add what it waits for to {word}", node.at("wave"), [node.id])
-    if len(before) > _MOST_EDGES:
-        return fault
-    return fault._replace(fix=Fix(f"Run {node.id} after {names}", node.source.order(before, node)))
+    edits = node.source.order(before, node) if len(before) <= _MOST_EDGES else []
+    fix = Fix(f"Run {node.id} after {names}", edits) if edits else None
+    return Fault(message, f"add what it waits for to {word}", node.at("wave"), [node.id], fix=fix)

@@ -21,7 +21,8 @@ class Document:
 
     def locate(self, place: Place) -> Location:
         start, end = place.span or self._span(place)
-        if place.words and (at := self.text.find(place.words, start, end)) >= 0:
+        at = self.text.find(place.words, start, end) if place.words else -1
+        if at >= 0:
             start, end = at, at + len(place.words)
         return Location(self.path, *self.position(start), *self.position(end))
 
@@ -43,7 +44,7 @@ class Document:
         return text
 
     def _span(self, place: Place) -> Span:
-        """A route that leads nowhere gives the start of the last thing that it passes."""
+        """For a route that does not exist, the key of the nearest value above it."""
         route = place.route
         while route and route not in self._members:
             route = route[:-1]
@@ -77,6 +78,7 @@ class Document:
 
 
 def _turn(edit: Edit) -> tuple[int, int]:
+    """Later spans and list items are edited first, so that the earlier ones do not move."""
     if edit.place.span:
         return -1, -edit.place.span[0]
     index = edit.place.route[-1]

@@ -3,10 +3,10 @@
 import re
 
 _SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
-_PART = (
-    r"\s*([0-9]{1,9}(?:\.[0-9]{1,9})?)\s*"
-    r"(ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?)"
-)
+_PART = r"""
+    \s* ([0-9]{1,9} (?:\.[0-9]{1,9})?)      # 1.5
+    \s* (ms | s(?:ec(?:ond)?s?)? | m(?:in(?:ute)?s?)? | h(?:(?:ou)?rs?)? | d(?:ays?)?)
+"""
 
 
 def seconds(value: object) -> float | None:
@@ -18,9 +18,9 @@ def seconds(value: object) -> float | None:
     text = value.strip().lower()
     if text.replace(".", "", 1).isdecimal():
         text += "s"
-    if not re.fullmatch(f"(?:{_PART}){{1,5}}", text):
+    if not re.fullmatch(f"(?:{_PART}){{1,5}}", text, re.VERBOSE):
         return None
-    parts = re.findall(_PART, text)
+    parts = re.findall(_PART, text, re.VERBOSE)
     return sum(float(n) * _SECONDS.get(unit, _SECONDS[unit[0]]) for n, unit in parts)
 
 

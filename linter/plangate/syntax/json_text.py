@@ -13,7 +13,11 @@ from plangate.syntax.values import MAX_DEPTH, Member, Members, number, too_deep
 _BLANKS = " \t\r\n"
 _MAX_REPEATS = 100  # reported for one file
 _NESTS = (dict, list)
-_TOKEN = r'"[^"\\]*+(?>(?:\\.[^"\\]*+)*)"|[\[\]{}]|[^\s\[\]{},:"]++'
+_TOKEN = r"""(?x)
+    "[^"\\]*+ (?>(?:\\.[^"\\]*+)*) "    # "a \"string\" with escapes"
+  | [\[\]{}]
+  | [^\s\[\]{},:"]++                    # 12, true or null
+"""
 
 
 class _RepeatedKey(Exception):
@@ -128,7 +132,7 @@ def _scan(text: str) -> Iterator[tuple[Route, Member, int]]:
         elif key is None and holders and text[holder] == "{":
             key = token
         else:
-            name = items if key is None else json.loads(key[0]) if "\\" in key[0] else key[0][1:-1]
+            name = items if key is None else _unquoted(key[0])
             here = (*route, name) if holders else ()
             key_start, key_end = key.span() if key else (start, start)
             key, items = None, items + 1
@@ -137,3 +141,7 @@ def _scan(text: str) -> Iterator[tuple[Route, Member, int]]:
                 route, holder, items = here, start, 0
             else:
                 yield here, Member(key_start, key_end, start, end), holder
+
+
+def _unquoted(string: str) -> str:
+    return json.loads(string) if "\\" in string else string[1:-1]

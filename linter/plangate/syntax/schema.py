@@ -41,11 +41,8 @@ def source(name: str) -> str:
 def _compiled(name: str) -> Callable[[object], object]:
     import fastjsonschema
 
-    # The same test for blank text, at a third of the cost of a regular expression.
-    schema = json.loads(source(name).replace(r'"pattern": "\\S"', '"format": "filled"'))
-    formats: dict[str, Any] = {"filled": str.strip}
     validate: Callable[[object], object] = fastjsonschema.compile(
-        schema, formats=formats, use_default=False, detailed_exceptions=False
+        json.loads(source(name)), use_default=False, detailed_exceptions=False
     )
     return validate
 

@@ -42,7 +42,7 @@ def explain(name: str, value: Any) -> list[Problem]:
 
 
 def _causes(errors: Iterable[ValidationError]) -> Iterator[ValidationError]:
-    """Of alternatives, follows the first that the value seems to aim at."""
+    """Where the schema has alternatives, the errors of the first whose shape the value has."""
     for error in errors:
         branches: dict[object, list[ValidationError]] = {}
         for inner in error.context or ():
@@ -105,7 +105,7 @@ def _complaint(error: ValidationError) -> str:
 
 def _shown(value: object) -> str:
     if isinstance(value, str):
-        return quote(value) + " with spaces around it" * (value != value.strip())
+        return quote(value) if value == value.strip() else f"{quote(value)} with spaces around it"
     if isinstance(value, bool) or value is None:
         return json.dumps(value)
     if isinstance(value, int | float):

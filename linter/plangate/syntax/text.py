@@ -13,9 +13,13 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
 def quote(text: str, limit: int = 80) -> str:
-    text = " ".join(text.split())
-    return f'"{text}"' if len(text) <= limit else f'"{text[: limit - 1]}…"'
+    one_line = " ".join(text.split())
+    return f'"{shortened(one_line, limit)}"'
 
 
 def count(number: int, noun: str) -> str:
@@ -27,6 +31,12 @@ def join(names: Sequence[str], limit: int = 8, word: str = "and") -> str:
     if len(names) > limit:
         names = [*names[: limit - 1], f"{len(names) - limit + 1} more"]
     return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def some_of(names: Sequence[str], limit: int) -> str:
+    """`a, b and c`, with `, among others` past the limit."""
+    shown = join(names[:limit], limit)
+    return f"{shown}, among others" if len(names) > limit else shown
 
 
 def natural(text: str) -> str:
@@ -54,6 +64,6 @@ def fold(text: str) -> str:
     """The same for any letter case or Unicode normal form."""
     if text.isascii():
         return text.lower()
-    from unicodedata import normalize
+    from unicodedata import normalize  # most plans never need this library
 
-    return normalize("NFC", normalize("NFD", text).casefold())
+    return composed(normalize("NFD", text).casefold())

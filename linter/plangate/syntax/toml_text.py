@@ -8,7 +8,10 @@ from plangate.diagnostic import Route, Unreadable
 from plangate.syntax.values import Member, Members, too_deep
 
 MAX_CHARACTERS = 500_000
-_LINE = r"""(?m)^[ \t]*(?:(\[\[?)([^\[\]\n]+)\]+|["']?([\w-]+)["']?[ \t]*=[ \t]*([^\r\n]*))"""
+_LINE = r"""(?mx) ^[ \t]* (?:
+    (?P<opener>\[\[?) (?P<table>[^\[\]\n]+) \]+                      # [run] or [[waive]]
+  | ["']? (?P<key>[\w-]+) ["']? [ \t]*=[ \t]* (?P<value>[^\r\n]*)    # jobs = 4
+)"""
 
 
 def parse(text: str) -> dict[str, Any]:
@@ -33,13 +36,14 @@ def members(text: str) -> Members:
     table: Route = ()
     repeats: dict[Route, int] = {}
     for line in re.finditer(_LINE, text):
-        if line[3]:
-            found.setdefault((*table, line[3]), Member(*line.span(3), *line.span(4)))
+        if line["key"]:
+            found.setdefault((*table, line["key"]), Member(*line.span("key"), *line.span("value")))
             continue
-        table = tuple(part.strip(" \"'") for part in line[2].split("."))
-        header = Member(line.start(1), line.end(), line.start(1), line.end())
+        table = tuple(part.strip(" \"'") for part in line["table"].split("."))
+        start, end = line.start("opener"), line.end()
+        header = Member(start, end, start, end)
         found.setdefault(table, header)
-        if line[1] == "[[":
+        if line["opener"] == "[[":
             repeats[table] = repeats.get(table, -1) + 1
             table = (*table, repeats[table])
             found[table] = header

@@ -49,4 +49,5 @@ def texts_of(value: object) -> list[str]:
     """The best reading of what should be a list of texts. Items keep their positions."""
     if isinstance(value, list):
         return [text_of(item) for item in value]
-    return [text] if (text := text_of(value)) else []
+    text = text_of(value)
+    return [text] if text else []

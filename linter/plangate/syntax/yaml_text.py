@@ -13,6 +13,7 @@ from plangate.syntax.values import MAX_DEPTH, Member, Members, number, too_deep
 
 MAX_CHARACTERS = 100_000
 MAX_VALUES = 20_000
+_TOO_MANY_BRACKETS = rf"(?:[\[{{]\s*+){{{MAX_DEPTH + 1}}}"  # [[{[[ and so on
 _USUAL_CAUSES = (
     (r"\A\s*+``?", "it is in a Markdown code fence", "remove the ``` lines"),
     (r"(?m)^ *+\t", "it is indented with a tab", "indent with spaces"),
@@ -24,7 +25,7 @@ def parse(text: str) -> tuple[Any, Members]:
     """Numbers keep their spelling, and dates stay text."""
     if len(text) > MAX_CHARACTERS:
         raise Unreadable(f"has more than {MAX_CHARACTERS:,} characters of YAML", "shorten it")
-    if re.search(rf"(?:[\[{{]\s*+){{{MAX_DEPTH + 1}}}", text):  # ruamel's scanner would crawl
+    if re.search(_TOO_MANY_BRACKETS, text):  # ruamel's scanner would crawl
         raise too_deep()
     yaml = YAML(typ="safe", pure=True)
     yaml.composer.warn_double_anchors = False  # it is valid YAML, and the warning prints raw text

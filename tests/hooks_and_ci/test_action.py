@@ -7,9 +7,9 @@ import subprocess
 
 import pytest
 
-from tests.hosts import plans
-from tests.hosts.log import commands
-from tests.hosts.workflow import ACTION, Job, Run
+from tests.hooks_and_ci import plans
+from tests.hooks_and_ci.log import commands
+from tests.hooks_and_ci.workflow import ACTION, Job, Run
 from tests.support import ROOT, Workspace
 
 

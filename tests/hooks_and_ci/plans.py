@@ -5,6 +5,7 @@ import re
 
 from ruamel.yaml import YAML
 
+from plangate.output import sarif
 from tests.support import ROOT, Workspace
 
 CLAIMED = "src/shared.py"
@@ -63,3 +64,7 @@ def snippets(page: str, language: str) -> list[str]:
 
 def parse_yaml(text: str):
     return YAML(typ="safe", pure=True).load(text)
+
+
+def sarif_log(report) -> str:
+    return sarif.log(report.findings, report.project, report.verdict)

@@ -21,7 +21,7 @@ from plangate.project.tree import Tree
 STAGE: Stage = "running"
 
 
-class _NotingFiles(Files):
+class _WatchedFiles(Files):
     """Notes each path that is looked at, since those are the ones to watch."""
 
     def __init__(self, root: str, unsaved: Mapping[str, str]) -> None:
@@ -33,7 +33,7 @@ class _NotingFiles(Files):
         return super().absolute(path)
 
 
-class Snapshot:
+class ProjectCheck:
     """`buffers` are the project's open files, the one that was touched last at the end."""
 
     def __init__(self, buffers: Sequence[Buffer], encoding: str) -> None:
@@ -45,7 +45,7 @@ class Snapshot:
         self._sources = {path: buffer.source for path, buffer in self.buffers.items()}
         self._uris = {buffer.path: buffer.uri for buffer in buffers}
         self._left_out = self._uris.keys() - self.buffers.keys()
-        self.files = _NotingFiles(self.root, {p: each.text for p, each in self.buffers.items()})
+        self.files = _WatchedFiles(self.root, {p: each.text for p, each in self.buffers.items()})
         self.files.encodings |= disk.encodings  # an editor saves a file the way it found it
         self.files.seen.update(self._uris)
         self.plans: list[Plan] = []
@@ -121,7 +121,7 @@ class Snapshot:
 
 
 def _files_of(plan: Plan) -> set[str]:
-    """Not the notes and results that lie among them."""
+    """The files that the plan is read from, without the notes and results beside them."""
     faulty = (fault.place.path for each in plan.faults.values() for fault in each)
     return {plan.path, *plan.side_files, *(node.path for node in plan.nodes), *faulty}
 

@@ -7,14 +7,14 @@ import pytest
 
 import plangate
 from plangate.output import sarif
-from tests.hosts import plans
+from tests.hooks_and_ci import plans
 from tests.support import FIXTURES, TASKS, Workspace, task
 
 FIRING = sorted(FIXTURES.glob("rules/*/fires"))
 
 
 def results(project, **options) -> list[dict]:
-    return json.loads(sarif.render(project.check(**options)))["runs"][0]["results"]
+    return json.loads(plans.sarif_log(project.check(**options)))["runs"][0]["results"]
 
 
 def fingerprints(project) -> set[str]:
@@ -24,7 +24,7 @@ def fingerprints(project) -> set[str]:
 @pytest.fixture(scope="module")
 def logs() -> list[dict]:
     roots = [*FIRING, FIXTURES / "ready"]
-    return [json.loads(sarif.render(plangate.check(root))) for root in roots]
+    return [json.loads(plans.sarif_log(plangate.check(root))) for root in roots]
 
 
 def test_every_rules_log_is_valid_sarif(logs, node_package):

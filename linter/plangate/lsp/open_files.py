@@ -7,15 +7,15 @@ from contextlib import contextmanager, suppress
 from lsprotocol import types
 
 from plangate import formats
-from plangate.lsp import diagnostics
 from plangate.lsp.buffer import Buffer
-from plangate.lsp.snapshot import Snapshot
+from plangate.lsp.diagnostics import FileDiagnostics, by_file
+from plangate.lsp.project_check import ProjectCheck
 from plangate.project.files import Files
 
 Publish = Callable[[types.PublishDiagnosticsParams], None]
 
 
-class Session:
+class OpenFiles:
     def __init__(self, publish: Publish) -> None:
         self.encoding = "utf-16"
         self.buffers: dict[str, Buffer] = {}  # by URI, the one that was touched last at the end
@@ -23,7 +23,7 @@ class Session:
         self._touched: set[str] = set()
         # The rest is by project root.
         self._stale: set[str] = set()
-        self._snapshots: dict[str, Snapshot] = {}
+        self._checks: dict[str, ProjectCheck] = {}
         self._stamps: dict[str, dict[str, object]] = {}
         self._shown: dict[str, dict[str, object]] = {}
 
@@ -38,24 +38,24 @@ class Session:
             self._stale.add(buffer.root)
 
     def disk_changed(self) -> None:
-        self._stale.update(self._snapshots)
+        self._stale.update(self._checks)
 
     def poll(self) -> bool:
-        """Stamps are taken before the check that they set off, so no change can fall between."""
-        for root, snapshot in self._snapshots.items():
-            known, stamps = self._stamps.setdefault(root, {}), snapshot.stamps()
+        """Whether a check is due. Stamps are taken before that check, so no change is missed."""
+        for root, check in self._checks.items():
+            known, stamps = self._stamps.setdefault(root, {}), check.stamps()
             if not stamps.items() <= known.items():
                 known |= stamps
                 self._stale.add(root)
         return bool(self._stale)
 
-    def current(self, uri: str) -> tuple[Snapshot, str] | None:
+    def current(self, uri: str) -> tuple[ProjectCheck, str] | None:
         """The up-to-date check that an open file of a plan is part of, and the file's path."""
         self.settle()
         buffer = self.buffers.get(uri)
-        snapshot = buffer and self._snapshots.get(buffer.root)
-        if buffer and snapshot and buffer.path in snapshot.members:
-            return (snapshot, buffer.path) if snapshot.buffers.get(buffer.path) is buffer else None
+        check = buffer and self._checks.get(buffer.root)
+        if buffer and check and buffer.path in check.members:
+            return (check, buffer.path) if check.buffers.get(buffer.path) is buffer else None
         return None
 
     def settle(self) -> None:
@@ -68,8 +68,8 @@ class Session:
 
     def _matters(self, buffer: Buffer) -> bool:
         """Typing in any other file of the project costs no check."""
-        snapshot = self._snapshots.get(buffer.root)
-        if not snapshot or buffer.path in snapshot.members:
+        check = self._checks.get(buffer.root)
+        if not check or buffer.path in check.members:
             return True
         with suppress(OSError):
             found = formats.find(Files(buffer.root, {buffer.path: buffer.text}))
@@ -80,22 +80,22 @@ class Session:
         buffers = [buffer for buffer in self.buffers.values() if buffer.root == root]
         if not buffers:
             self._show(root, {}, [])
-            for table in (self._snapshots, self._stamps, self._shown):
+            for table in (self._checks, self._stamps, self._shown):
                 table.pop(root, None)
             return
-        snapshot = Snapshot(buffers, self.encoding)
-        answered = [b.uri for b in touched if b.root == root and b.path in snapshot.members]
-        self._show(root, diagnostics.sheets(snapshot), answered)
-        self._snapshots[root] = snapshot  # last, since freeing the old one takes time
+        check = ProjectCheck(buffers, self.encoding)
+        answered = [b.uri for b in touched if b.root == root and b.path in check.members]
+        self._show(root, by_file(check), answered)
+        self._checks[root] = check  # last, since freeing the old one takes time
 
-    def _show(self, root: str, sheets: dict[str, diagnostics.Sheet], answered: list[str]) -> None:
+    def _show(self, root: str, files: dict[str, FileDiagnostics], answered: list[str]) -> None:
         """Clearing comes first, since the editor may read two URIs as one file."""
         before = self._shown.get(root, {})
-        self._shown[root] = {uri: sheet.basis for uri, sheet in sheets.items()}
-        cleared = [uri for uri in before if uri not in sheets]
-        changed = [uri for uri, sheet in sheets.items() if sheet.basis != before.get(uri)]
+        self._shown[root] = {uri: file.basis for uri, file in files.items()}
+        cleared = [uri for uri in before if uri not in files]
+        changed = [uri for uri, file in files.items() if file.basis != before.get(uri)]
         for uri in dict.fromkeys(cleared + answered + changed):
-            found = sheets[uri].build() if uri in sheets else []
+            found = files[uri].build() if uri in files else []
             version = self.buffers[uri].version if uri in self.buffers else None
             self._publish(types.PublishDiagnosticsParams(uri, found, version))
 

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from tests.hosts import plans
-from tests.hosts.plans import CLAIMED, parse_yaml
+from tests.hooks_and_ci import plans
+from tests.hooks_and_ci.plans import CLAIMED, parse_yaml
 from tests.support import ROOT, TASKS, Workspace
 
 MANIFEST = ROOT / ".pre-commit-hooks.yaml"

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from tests.hosts.plans import platform
-from tests.hosts.workflow import Run
+from tests.hooks_and_ci.plans import platform
+from tests.hooks_and_ci.workflow import Run
 from tests.support import ROOT
 
 pytestmark = pytest.mark.skipif(not shutil.which("jq"), reason="jq is not on PATH")

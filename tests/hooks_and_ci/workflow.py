@@ -7,8 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.hosts.expressions import expand, holds
-from tests.hosts.plans import parse_yaml
+from tests.hooks_and_ci.expressions import expand, holds
+from tests.hooks_and_ci.plans import parse_yaml
 from tests.support import ROOT
 
 ACTION = parse_yaml((ROOT / "action.yml").read_text())

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from plangate.output import github
-from tests.hosts import plans
-from tests.hosts.log import commands
+from tests.hooks_and_ci import plans
+from tests.hooks_and_ci.log import commands
 from tests.support import TASKS, Workspace
 
 

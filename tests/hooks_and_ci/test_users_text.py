@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from plangate.output import actions, markdown, mermaid, sarif
+from plangate.output import actions, markdown, mermaid
 from plangate.syntax.text import printable
-from tests.hosts.log import commands
+from tests.hooks_and_ci import plans
+from tests.hooks_and_ci.log import commands
 from tests.support import TASKS, task
 
 AWKWARD = [
@@ -96,7 +97,7 @@ def test_step_outputs_stay_one_line_each(project, tmp_path, monkeypatch):
 
 
 def test_sarif_messages_hold_no_link_or_placeholder_of_the_users(blocked):
-    results = json.loads(sarif.render(blocked.check()))["runs"][0]["results"]
+    results = json.loads(plans.sarif_log(blocked.check()))["runs"][0]["results"]
     quoted = [r["message"]["text"] for r in results if "[link" in r["message"]["text"]]
     assert quoted and not any("[link](1)" in text for text in quoted)
     assert not any("{" in text.replace("{{", "") for text in quoted)

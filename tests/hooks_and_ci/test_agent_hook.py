@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.hosts import plans
+from tests.hooks_and_ci import plans
 from tests.support import TASKS, Workspace
 
 SILENT = (0, "", "")
