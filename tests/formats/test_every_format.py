@@ -46,9 +46,10 @@ def oh_my_link(needs):
 
 
 def platforms(needs):
-    text = "name: {}\ndepends_on: {}\njourneys:\n  - GET /health returns 200\n"
+    journey = {"name": "Health", "acceptance_criteria": ["GET /health returns 200"]}
+    text = "platform: {}\nmanual: true\ndepends_on: {}\njourneys: [{}]\n"
     return {
-        f".plangate/platforms/{name}.yaml": text.format(name, json.dumps(its))
+        f".plangate/platforms/{name}.yaml": text.format(name, json.dumps(its), journey)
         for name, its in (("one", []), ("two", needs))
     }
 
