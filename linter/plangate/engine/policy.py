@@ -9,7 +9,7 @@ from plangate.engine.report import Finding
 from plangate.project import config
 from plangate.project.config import Waiver
 from plangate.project.files import within
-from plangate.project.ignore import matcher
+from plangate.project.gitignore import matcher
 from plangate.project.project import Project
 from plangate.rules import RULES, Rule
 from plangate.syntax.text import fold, join
