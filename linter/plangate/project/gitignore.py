@@ -7,6 +7,7 @@ expressions backtrack without end over many stars, and read `[…]` otherwise th
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from plangate.project.files import folders
@@ -45,11 +46,12 @@ def compile_lines(lines: Iterable[str], any_case: bool = False) -> "PathSpec[Reg
     from pathspec import PathSpec, RegexPattern  # takes half as long as a whole check
 
     flags = re.ASCII | re.IGNORECASE if any_case else re.ASCII
+    lines = [line for line in lines if line.strip(" ") and not line.startswith("#")]
     patterns = []
-    for line in lines:
-        if line.strip(" ") and not line.startswith("#"):
-            expression = re.compile(_expression(line.removeprefix("!")), flags)
-            patterns.append(RegexPattern(expression, include=not line.startswith("!")))
+    # Neighbours of one sign become one expression, which is quicker than trying each.
+    for negated, group in groupby(lines, key=lambda line: line.startswith("!")):
+        either = "|".join(_expression(line.removeprefix("!")) for line in group)
+        patterns.append(RegexPattern(re.compile(rf"\A(?:{either})", flags), include=not negated))
     return PathSpec(patterns, backend="simple")
 
 
@@ -90,7 +92,7 @@ def _expression(pattern: str) -> str:
             names[-1].append(text)
     if _is_any_depth(names[-1]):
         names.append(["*"])  # `a/**` is what lies in `a`, and not `a` itself
-    runs = [r"\A"]
+    runs = [""]
     for name in names[:-1]:
         if _is_any_depth(name):
             runs.append("")

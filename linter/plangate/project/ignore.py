@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from plangate.project import repository
-from plangate.project.files import bytes_or_nothing, folders, relative
+from plangate.project.files import bytes_or_nothing, relative
 from plangate.project.gitignore import Matcher, compile_lines, matcher
 
 __all__ = ["Ignores", "Matcher", "matcher"]
@@ -68,17 +68,15 @@ class Ignores:
     def _rules(self, folder: str) -> _FolderRules | None:
         """None for a folder that is ignored, and so is all that it holds."""
         if folder not in self._folders:
-            for each in reversed([folder, *folders(folder), ""]):
-                if each not in self._folders:
-                    ignored = each and self._matches(each)
-                    self._folders[each] = None if ignored else self._read(each)
+            ignored = folder and self._matches(folder)
+            self._folders[folder] = None if ignored else self._read(folder)
         return self._folders[folder]
 
     def _read(self, folder: str) -> _FolderRules | None:
         checkout, files = self._folders.get(_parent(folder)) or _FolderRules(None, [])
-        paths = [f"{self._top}/{folder}.gitignore"]
-        if os.path.islink(paths[0]):  # git does not follow it
-            paths = []
+        path = f"{self._top}/{folder}.gitignore"
+        # git follows no link here.
+        paths = [path] if os.access(path, os.R_OK) and not os.path.islink(path) else []
         inner = repository.checkout_at(f"{self._top}/{folder}")
         if inner:
             if checkout and inner.common == checkout.common:  # a linked worktree: all twins
@@ -92,7 +90,7 @@ class Ignores:
 
 
 def _parent(path: str) -> str:
-    return next(folders(path), "")
+    return path[: path.rfind("/", 0, -1) + 1]
 
 
 def _ignore_file(data: bytes, start: int, any_case: bool) -> _IgnoreFile:

@@ -82,8 +82,8 @@ class Checkout:
 
 def checkout_at(folder: str) -> Checkout | None:
     """The checkout whose top is this folder. Its `.git` is the git folder, or names that."""
-    git_folder = os.path.join(folder, ".git")
-    if not os.path.exists(git_folder):
+    git_folder = f"{folder}/.git"
+    if not os.access(git_folder, os.F_OK):  # asked of every folder, and quicker than `exists`
         return None
     if os.path.isfile(git_folder):
         git_folder = os.path.join(folder, _text(git_folder).removeprefix("gitdir:").strip())
