@@ -1,6 +1,6 @@
 import pytest
 
-from plangate.validation.evidence.issue_fields import REQUIRED, read
+from plangate.prose.issue_fields import REQUIRED, read
 from plangate.validation.run.brief import BUNDLE_RULES
 from tests.validation.bundle_support import (
     FIELDS,

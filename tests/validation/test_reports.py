@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from plangate.validation.evidence import citations, report
+from plangate.prose import citations
+from plangate.validation.evidence import report
 
 
 def verdict(text: str) -> str:
@@ -224,4 +225,4 @@ def test_any_text_is_read_without_an_error():
         text = "".join(chance.choices(pieces, k=30))
         lines = report.lines_of(text)
         assert "PASS" in text or report.read(lines).verdict != "PASS"
-        assert all(text[slice(*each.span)] for each in citations.in_report(lines, []))
+        assert all(text[slice(*each.span)] for each in citations.in_report(text, lines, []))

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple, cast
 
 from plangate.prose import failure_words
-from plangate.syntax.markdown import Line, cells, is_rule, prose
+from plangate.syntax.markdown import BULLET, Line, cells, item, prose, tables
 
 # UNFILLED is a template's choice, a placeholder or an unknown word. SKIPPED is a check left out.
 Stated = Literal["PASS", "CONDITIONAL", "BLOCKED", "FAIL", "INCOMPLETE", "SKIPPED", "UNFILLED"]
@@ -209,7 +209,7 @@ _BOX = r"(?i)(?:\[ ?\]|☐) ?(?:pass|conditional|partial|fail)(?:ed)?\b[ /|,]*|(
 def clean(text: str) -> str:
     """Without emphasis, tags, struck-out words, and the marks that start a quote or an item."""
     text = re.sub(r"~~[^~]*+~~|</?(?:b|strong|em|span|p|h\d|summary)\b[^<>]*+>|[*`]", "", text)
-    text = re.sub(r"^[>\s]*+(?:(?:[-+]|\d{1,3}[.)])\s++)?", "", text)
+    text = re.sub(rf"^[>\s]*+(?:{BULLET})?", "", text)
     text = re.sub(_BOX, "", text)
     return " ".join(text.replace("_", " ").replace("：", ":").split())
 
@@ -262,19 +262,26 @@ def statements(lines: Sequence[Line]) -> Iterator[Statement]:
 
 def _by_line(lines: Sequence[Line]) -> Iterator[tuple[Line, str, list[Statement]]]:
     """Each line with its clean text. A label with no value takes it from the next line."""
-    head: list[str] = []
+    texts = [clean(line.title if line.level else line.text) for line in lines]
+    texts = [re.sub(_NO_COLON, r"\1: ", text) for text in texts]
+    heads: dict[int, list[str]] = {}  # the names of the columns, by the start of a row
+    wide_heads = set()  # a head with two cells may be a label and its value
+    for table in tables([Line(text, line.start) for line, text in zip(lines, texts, strict=True)]):
+        heads[table.head.line.start] = []
+        heads |= {row.line.start: table.head.cells for row in table.rows}
+        if len(table.head.cells) > 2:
+            wide_heads.add(table.head.line.start)
     waiting: LabelKind | None = None
-    for line, following in zip(lines, [*lines[1:], Line("", 0)], strict=False):
-        text = re.sub(_NO_COLON, r"\1: ", clean(line.title if line.level else line.text))
-        opens = is_rule(cells(following.text))
-        row = cells(text) if text.startswith("|") or head or opens else []
-        head = row if opens else head if row else []
-        if text:
-            found = (
-                _in_row(line, row, [] if opens else head) if row else _in_line(line, text, waiting)
-            )
-            yield line, text, [] if opens and len(row) > 2 else found
-            waiting = None if found or row else _kind_of(text)
+    for line, text in zip(lines, texts, strict=True):
+        row = cells(text) if text.startswith("|") or line.start in heads else []
+        if row:
+            found = _in_row(line, row, heads.get(line.start, []))
+            yield line, text, [] if line.start in wide_heads else found
+            waiting = None
+        elif text:
+            found = _in_line(line, text, waiting)
+            yield line, text, found
+            waiting = None if found else _kind_of(text)
 
 
 def _concluded(lines: list[tuple[Line, str, list[Statement]]]) -> Iterator[Statement]:
@@ -344,7 +351,8 @@ def _unlabelled(line: Line, text: str, parts: list[str]) -> list[Statement]:
 
 def _alone(line: Line, parts: list[str]) -> Stated | None:
     """A paragraph or a title that starts with one of the protocol's three words, and stops."""
-    is_paragraph = line.level < 2 and not re.match(r"\s*+[-*+] ", line.text)
+    started = item(line)
+    is_paragraph = line.level < 2 and not (started and not started.marker[0].isdigit())
     is_word = re.fullmatch(r"\W*+(?:PASS(?:ED)?|CONDITIONAL|FAIL(?:ED)?)\W*+", parts[0])
     is_total = len(parts) > 1 and re.match(r"(?i)\s*+(?:\d|none|n/a|any|if)", parts[1])
     return spelt(parts[0]) if is_paragraph and is_word and not is_total else None

@@ -22,17 +22,19 @@ from plangate.validation import manifests
 from plangate.validation.evidence import facts, stamp, verdicts
 from plangate.validation.evidence.file_names import EVIDENCE
 from plangate.validation.evidence.folder import Folder, folders
-from plangate.validation.evidence.verdicts import Verdict
+from plangate.validation.evidence.verdicts import PlatformVerdict
 from plangate.validation.platform import as_platform
 
 _RULES = [rule for rule in RULES.values() if rule.pass_ == "audit"]
+_NO_VERDICT = RULES["no-verdict"]
+_FACT_MISMATCH = RULES["fact-mismatch"]
 _FAILURES = ("FAIL", "INCOMPLETE")
 
 
 class Result(NamedTuple):
     folder: Folder
     wave: int
-    verdict: Verdict
+    verdict: PlatformVerdict
     reason: str
     blocked_by: Sequence[str] = ()
 
@@ -104,7 +106,7 @@ class Audit:
         return self.context.once(facts.stated).comparisons
 
     @property
-    def waves(self) -> list[tuple[Verdict, list[Result]]]:
+    def waves(self) -> list[tuple[PlatformVerdict, list[Result]]]:
         graph = self.context.graph
         waves = [[self.results[name] for name in graph.ids(wave)] for wave in graph.waves]
         return [(verdicts.worst(result.verdict for result in wave), wave) for wave in waves]
@@ -116,7 +118,7 @@ class Audit:
         return [finding for finding in blocking if self.results.keys().isdisjoint(finding.tasks)]
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> PlatformVerdict:
         by_waves = [verdict for verdict, _ in self.waves]
         return verdicts.overall([*by_waves, "FAIL"] if self.general else by_waves)
 
@@ -136,7 +138,9 @@ class Audit:
             failed += [result.name for result in results if result.verdict in _FAILURES]
             yield from results
 
-    def _result(self, folder: Folder, wave: int, own: list[Finding], failed: list[str]) -> Result:
+    def _result(
+        self, folder: Folder, wave: int, own: list[Finding], failed: list[str]
+    ) -> Result:
         if blockers := self._blockers(folder, failed):
             return Result(folder, wave, "BLOCKED", f"blocked by {join(blockers)}", blockers)
         return Result(folder, wave, *_weigh(folder, own))
@@ -152,15 +156,15 @@ class Audit:
     def _is_news(self, finding: Finding) -> bool:
         """What a platform owes says nothing new while it is blocked, or has left no file."""
         named = [self.results[name] for name in finding.tasks if name in self.results]
-        if finding.rule == "no-verdict":
+        if finding.definition is _NO_VERDICT:
             return named[0].verdict != "BLOCKED"
         return not named or any(r.folder.names or r.verdict == "FAIL" for r in named)
 
 
-def _weigh(folder: Folder, findings: list[Finding]) -> tuple[Verdict, str]:
+def _weigh(folder: Folder, findings: list[Finding]) -> tuple[PlatformVerdict, str]:
     claim = folder.claim
     blocking = [finding for finding in findings if finding.blocks]
-    doubts = [finding for finding in findings if finding.rule == "fact-mismatch"]
+    doubts = [finding for finding in findings if finding.definition is _FACT_MISMATCH]
     if claim.verdict in _FAILURES or not (blocking or doubts):
         return claim.verdict, claim.why
     reason = (blocking or doubts)[0].message.removeprefix(f"{folder.platform.id}: ")

@@ -16,7 +16,7 @@ from plangate.validation.audit import Audit, Result
 from plangate.validation.evidence import report
 from plangate.validation.evidence.facts import Comparison
 from plangate.validation.evidence.file_names import BUNDLE, COORDINATED, EVIDENCE
-from plangate.validation.evidence.verdicts import Verdict
+from plangate.validation.evidence.verdicts import PlatformVerdict
 
 
 class AuditPrinter(Printer):
@@ -101,7 +101,11 @@ def _values(comparison: Comparison) -> str:
 
 # For a terminal
 
-_COLOURS: dict[Verdict, Colour] = {"PASS": "green", "CONDITIONAL": "yellow", "BLOCKED": "yellow"}
+_COLOURS: dict[PlatformVerdict, Colour] = {
+    "PASS": "green",
+    "CONDITIONAL": "yellow",
+    "BLOCKED": "yellow",
+}
 
 
 def _text(audit: Audit, paint: Paint) -> str:
@@ -126,7 +130,7 @@ def _text(audit: Audit, paint: Paint) -> str:
     return "\n".join(lines(block) for block in blocks if block)
 
 
-def _verdict(verdict: Verdict, paint: Paint) -> str:
+def _verdict(verdict: PlatformVerdict, paint: Paint) -> str:
     return paint(verdict, _COLOURS.get(verdict, "red"))
 
 

@@ -49,12 +49,12 @@ class Comparison(NamedTuple):
         return [fact for fact in self.facts if _plain(fact.value) != first]
 
 
-class Stated(NamedTuple):
+class Facts(NamedTuple):
     comparisons: list[Comparison]
     unreadable: list[Fault]
 
 
-def stated(context: Context) -> Stated:
+def stated(context: Context) -> Facts:
     """For `Context.once`. `user_count`, `userCount` and `User count` are one name."""
     by_name: dict[str, Comparison] = {}
     unreadable = []
@@ -67,7 +67,7 @@ def stated(context: Context) -> Stated:
                     by_name.setdefault(key, Comparison([])).facts.append(fact)
             except Unreadable as problem:
                 unreadable.append(problem.fault(path, [folder.platform.id]))
-    return Stated(list(by_name.values()), unreadable)
+    return Facts(list(by_name.values()), unreadable)
 
 
 def _read(folder: Folder, path: str, text: str) -> list[Fact]:

@@ -12,7 +12,7 @@ from plangate.syntax.text import fold
 from plangate.validation.evidence import listing, report, stamp
 from plangate.validation.evidence.file_names import BUNDLE, FACTS, INVENTORY, REPORTS, STAMP
 from plangate.validation.evidence.stamp import Stamp
-from plangate.validation.evidence.verdicts import Verdict, worst
+from plangate.validation.evidence.verdicts import PlatformVerdict, worst
 from plangate.validation.platform import Platform, as_platform
 
 BOOKKEEPING = (*REPORTS, INVENTORY, FACTS, STAMP)
@@ -20,10 +20,10 @@ BOOKKEEPING = (*REPORTS, INVENTORY, FACTS, STAMP)
 _EARLIER = r"(?i)(?<![a-z])(?:attempts?|runs?|previous|prior|before|old|archived?|history)(?![a-z])"
 
 
-class Claim(NamedTuple):
+class Conclusion(NamedTuple):
     """What the validator came to, before its evidence is weighed."""
 
-    verdict: Verdict
+    verdict: PlatformVerdict
     why: str
     place: Place
 
@@ -88,20 +88,20 @@ class Folder:
         return [journey.name for journey in self.platform.journeys]
 
     @cached_property
-    def claim(self) -> Claim:
+    def claim(self) -> Conclusion:
         stamp, manifest = self._stamp, self.platform.at("id")
         if isinstance(stamp, Unreadable):
-            return Claim("INCOMPLETE", f"{STAMP} {stamp}", self.at(STAMP))
+            return Conclusion("INCOMPLETE", f"{STAMP} {stamp}", self.at(STAMP))
         if stamp and stamp.state in ("running", "stopped"):
             cause = stamp.cause or "was started, and its run has not finished"
-            return Claim("INCOMPLETE", f"the validator {cause}", manifest)
+            return Conclusion("INCOMPLETE", f"the validator {cause}", manifest)
         exited = f"the command exited with status {stamp and stamp.status}"
         if stamp and self.by_exit_code and stamp.status is not None:
-            return Claim("FAIL" if stamp.status else "PASS", exited, manifest)
+            return Conclusion("FAIL" if stamp.status else "PASS", exited, manifest)
         claim = self.reported
         if stamp and stamp.status and claim.verdict in ("PASS", "INCOMPLETE"):
             if claim.verdict == "PASS":
-                return Claim("FAIL", f"the report says PASS, but {exited}", claim.place)
+                return Conclusion("FAIL", f"the report says PASS, but {exited}", claim.place)
             return claim._replace(why=f"{exited}, and {claim.why}")
         return claim
 
@@ -114,19 +114,21 @@ class Folder:
             return unreadable
 
     @cached_property
-    def reported(self) -> Claim:
+    def reported(self) -> Conclusion:
         """Beside a file with a verdict, one that states none is only a companion."""
         claims = [self._claim_of(name) for name in self.reports]
         claims = [claim for claim in claims if claim.place.span != (0, 0)] or claims
         if not claims:
             lack = "no report.md" if self.names or self.stamp else "no evidence"
-            return Claim("INCOMPLETE", f"there is {lack} in {self.path}/", self.platform.at("id"))
+            return Conclusion(
+                "INCOMPLETE", f"there is {lack} in {self.path}/", self.platform.at("id")
+            )
         verdict = worst(claim.verdict for claim in claims)
         if verdict == "PASS" and (failed := self._failed_journeys()):
             return failed[0]
         return next(claim for claim in claims if claim.verdict == verdict)
 
-    def _failed_journeys(self) -> list[Claim]:
+    def _failed_journeys(self) -> list[Conclusion]:
         """A journey may have a subfolder with a report of its own."""
         parts = (name.rpartition("/") for name in self.names)
         claims = (
@@ -136,11 +138,11 @@ class Folder:
         )
         return [claim for claim in claims if claim.verdict == "FAIL"]
 
-    def _claim_of(self, name: str) -> Claim:
+    def _claim_of(self, name: str) -> Conclusion:
         try:
             text = self._files.text(f"{self.path}/{name}")
         except Unreadable as unreadable:
-            return Claim("INCOMPLETE", f"{name} {unreadable}", self.at(name))
+            return Conclusion("INCOMPLETE", f"{name} {unreadable}", self.at(name))
         reading = report.read(self.reports.get(name) or report.lines_of(text), self.journeys)
         why = reading.why if text.strip() else "is empty"
-        return Claim(reading.verdict, f"{name} {why}", self.at(name, reading.line))
+        return Conclusion(reading.verdict, f"{name} {why}", self.at(name, reading.line))

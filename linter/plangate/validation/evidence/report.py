@@ -7,9 +7,9 @@ from typing import NamedTuple
 from plangate.prose.verdicts import Stated, Statement, clean, statements
 from plangate.syntax.markdown import Line, cells, prose
 from plangate.syntax.text import fold, quote
-from plangate.validation.evidence.verdicts import Verdict
+from plangate.validation.evidence.verdicts import PlatformVerdict
 
-_BEST_FIRST: dict[Stated, Verdict] = {
+_BEST_FIRST: dict[Stated, PlatformVerdict] = {
     "PASS": "PASS",
     "SKIPPED": "CONDITIONAL",
     "CONDITIONAL": "CONDITIONAL",
@@ -22,7 +22,7 @@ _SUMMARY = 600
 
 
 class Reading(NamedTuple):
-    verdict: Verdict
+    verdict: PlatformVerdict
     why: str  # completes "report.md …"
     line: Line | None = None
 

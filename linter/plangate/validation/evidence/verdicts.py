@@ -3,19 +3,19 @@
 from collections.abc import Iterable
 from typing import Literal
 
-Verdict = Literal["PASS", "CONDITIONAL", "BLOCKED", "FAIL", "INCOMPLETE"]
-_BEST_FIRST: tuple[Verdict, ...] = ("PASS", "CONDITIONAL", "BLOCKED", "FAIL", "INCOMPLETE")
+PlatformVerdict = Literal["PASS", "CONDITIONAL", "BLOCKED", "FAIL", "INCOMPLETE"]
+_BEST_FIRST: tuple[PlatformVerdict, ...] = ("PASS", "CONDITIONAL", "BLOCKED", "FAIL", "INCOMPLETE")
 
 
-def worst(verdicts: Iterable[Verdict]) -> Verdict:
+def worst(verdicts: Iterable[PlatformVerdict]) -> PlatformVerdict:
     """A wave's verdict, from those of its platforms."""
     return max(verdicts, key=_BEST_FIRST.index, default="PASS")
 
 
-def overall(waves: Iterable[Verdict]) -> Verdict:
+def overall(waves: Iterable[PlatformVerdict]) -> PlatformVerdict:
     verdict = worst(waves)
     return "FAIL" if verdict == "BLOCKED" else verdict
 
 
-def proceeds(verdict: Verdict) -> bool:
+def proceeds(verdict: PlatformVerdict) -> bool:
     return verdict in ("PASS", "CONDITIONAL")

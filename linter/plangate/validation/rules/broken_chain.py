@@ -12,23 +12,24 @@ from collections.abc import Iterator
 from plangate.core.context import Context
 from plangate.diagnostic import Fault
 from plangate.project.project import Project
+from plangate.prose import requirement_ids
 from plangate.syntax.text import join
-from plangate.validation.evidence import issues, requirements
-from plangate.validation.evidence.issues import Issue
-from plangate.validation.evidence.requirement_history import History
+from plangate.validation import issues, requirements
+from plangate.validation.issues import Issue
+from plangate.validation.requirements import GitHistory
 
 
 def check(context: Context) -> Iterator[Fault]:
     if context.base is None:
         return
-    history = context.once(History)
+    history = context.once(GitHistory)
     for issue in context.once(issues.load).values():
         if issue.is_done and not _as_of(history.base, issue, history).is_done:
             yield from _evidence(issue, context.project)
             yield from _commits(issue, history, context)
 
 
-def _as_of(commit: str, issue: Issue, history: History) -> Issue:
+def _as_of(commit: str, issue: Issue, history: GitHistory) -> Issue:
     return issues.parse(issue.path, history.text(commit, issue.path))
 
 
@@ -46,7 +47,7 @@ def _evidence(issue: Issue, project: Project) -> Iterator[Fault]:
         yield issue.fault("status", message, help)._replace(sure=False)
 
 
-def _commits(issue: Issue, history: History, context: Context) -> Iterator[Fault]:
+def _commits(issue: Issue, history: GitHistory, context: Context) -> Iterator[Fault]:
     """Work on an issue that was filed before the base may have been merged before it too."""
     filed = history.changes(issue.path, history.base)[-1:]
     commits = history.naming(issue.names, filed[0] if filed else history.base)
@@ -56,7 +57,7 @@ def _commits(issue: Issue, history: History, context: Context) -> Iterator[Fault
     if issue.is_gap or any(_as_of(c, issue, history).is_gap for c in history.changes(issue.path)):
         old = history.requirements(history.parent(filed[0]) if filed else history.base)
         new = context.once(requirements.load).keys() - old.keys()
-        named = new.intersection(requirements.mentioned(issue.text))
+        named = new.intersection(requirement_ids.mentioned(issue.text))
         if not named and not (new and any(new & history.added_by(c) for c in commits)):
             help = "add a requirement to the specs under a new id, and name that id in the issue"
             yield issue.fault("spec", "is a SPEC_GAP marked done, with no new requirement id", help)

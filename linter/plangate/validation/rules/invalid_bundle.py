@@ -12,7 +12,7 @@ from collections.abc import Iterator
 
 from plangate.core.context import Context
 from plangate.diagnostic import Fault
-from plangate.validation.evidence import bundle
+from plangate.validation import bundle
 
 
 def check(context: Context) -> Iterator[Fault]:
@@ -20,5 +20,5 @@ def check(context: Context) -> Iterator[Fault]:
         for unreadable in each.unreadable:
             fault = unreadable.fault(each.path)
             yield each.fault((), fault.message, fault.help)._replace(place=fault.place)
-        yield from (each.fault(route, message, help) for route, message, help, _ in each.problems)
-        yield from each.unproven(context.project)
+        for problem in (*each.problems, *each.unproven(context.project)):
+            yield each.fault(problem.route, problem.message, problem.help)

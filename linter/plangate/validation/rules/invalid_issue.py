@@ -13,11 +13,11 @@ from collections.abc import Iterator
 from plangate.core.context import Context
 from plangate.diagnostic import Fault
 from plangate.project.project import Project
+from plangate.prose.issue_fields import REQUIRED
 from plangate.syntax.text import join
-from plangate.validation.evidence import issues
-from plangate.validation.evidence.issue_fields import REQUIRED
-from plangate.validation.evidence.issue_links import is_address
-from plangate.validation.evidence.issues import Issue
+from plangate.validation import issues
+from plangate.validation.citations import is_address
+from plangate.validation.issues import Issue
 
 _NO_CONTROLS = r"(?i)(?<![a-z])(?:api|db|database|cli|backend|server|service|worker)(?![a-z])"
 

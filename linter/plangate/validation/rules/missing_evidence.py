@@ -11,11 +11,11 @@ from collections.abc import Iterator
 
 from plangate.core.context import Context
 from plangate.diagnostic import Fault, Place
+from plangate.prose.citations import Citation
 from plangate.syntax.text import join
+from plangate.validation.citations import Lookup, cited
 from plangate.validation.evidence import listing
-from plangate.validation.evidence.citations import Citation
 from plangate.validation.evidence.folder import Folder, folders
-from plangate.validation.evidence.lookup import Lookup, cited
 from plangate.validation.evidence.verdicts import proceeds
 
 _HELP = "capture it in {}/, or cite the file that was captured"

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from plangate.core.context import Context
 from plangate.diagnostic import Fault
 from plangate.syntax.text import join
-from plangate.validation.evidence import bundle
-from plangate.validation.evidence.bundle import Bundle
+from plangate.validation import bundle
+from plangate.validation.bundle import Bundle
 from plangate.validation.evidence.verdicts import proceeds
 
 _STATUS = ("completeness",)
@@ -28,7 +28,7 @@ def check(context: Context) -> Iterator[Fault]:
 def _completeness(each: Bundle, context: Context) -> Iterator[Fault]:
     status = each.data.get("completeness")
     gaps = [problem.message for problem in each.problems if problem.message.endswith("is missing")]
-    gaps += [fault.message.partition(": ")[2] for fault in each.unproven(context.project)]
+    gaps += [problem.message for problem in each.unproven(context.project)]
     if status == "complete":
         gaps += [f"{one.label} is blocked" for one in each.checks() if one.result == "blocked"]
     if gaps and status in ("complete", "complete-with-blockers"):

@@ -13,15 +13,14 @@ from plangate.core.context import Context
 from plangate.diagnostic import Fault, Place
 from plangate.project import config
 from plangate.syntax.text import join
-from plangate.validation.evidence import requirements
-from plangate.validation.evidence.requirement_history import History
-from plangate.validation.evidence.requirements import Requirements
+from plangate.validation import requirements
+from plangate.validation.requirements import GitHistory, Requirements
 
 
 def check(context: Context) -> Iterator[Fault]:
     if context.base is None:
         return
-    history = context.once(History)
+    history = context.once(GitHistory)
     before, now = history.requirements(history.base), context.once(requirements.load)
     if not before and not now:
         message = (

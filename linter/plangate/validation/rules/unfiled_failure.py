@@ -14,9 +14,9 @@ from plangate.core.context import Context
 from plangate.diagnostic import Fault
 from plangate.syntax.text import fold, quote
 from plangate.syntax.values import text_of
-from plangate.validation.evidence import bundle, issues
-from plangate.validation.evidence.bundle import Bundle, Check
-from plangate.validation.evidence.issues import Issue
+from plangate.validation import bundle, issues
+from plangate.validation.bundle import Bundle, Check
+from plangate.validation.issues import Issue
 
 
 def check(context: Context) -> Iterator[Fault]:

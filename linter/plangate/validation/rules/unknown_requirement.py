@@ -11,9 +11,10 @@ from collections.abc import Iterator
 
 from plangate.core.context import Context
 from plangate.diagnostic import Fault
+from plangate.prose import requirement_ids
 from plangate.syntax.spelling import Speller
-from plangate.validation.evidence import issues, requirements
-from plangate.validation.evidence.issues import Issue
+from plangate.validation import issues, requirements
+from plangate.validation.issues import Issue
 
 _HELP = "name a requirement that the specs declare, or write SPEC_GAP"
 
@@ -28,8 +29,8 @@ def check(context: Context) -> Iterator[Fault]:
 def _faults(issue: Issue, context: Context) -> Iterator[Fault]:
     declared, text = context.once(requirements.load), issue.get("spec")
     # Where a spec is linked, its file's name is no requirement.
-    named = requirements.mentioned(re.sub(r"(?<![\w-])[\w-]++\.md\b", "", text))
-    if not named and declared.keys().isdisjoint(requirements.mentioned(text.upper())):
+    named = requirement_ids.mentioned(re.sub(r"(?<![\w-])[\w-]++\.md\b", "", text))
+    if not named and declared.keys().isdisjoint(requirement_ids.mentioned(text.upper())):
         yield issue.fault("spec", "names neither a requirement id nor SPEC_GAP", _HELP)
     for name in (name for name in named if name not in declared):
         meant = context.once(_speller).meant(name)

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 
 from plangate.core.context import Context
 from plangate.diagnostic import Fault
+from plangate.prose.citations import is_step
 from plangate.syntax.text import fold, join
 from plangate.validation.evidence.file_names import INVENTORY
 from plangate.validation.evidence.folder import Folder, folders
-from plangate.validation.evidence.names import is_step
 
 
 def check(context: Context) -> Iterator[Fault]:

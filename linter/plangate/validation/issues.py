@@ -1,35 +1,27 @@
 """Validators' issue files: those of the latest run, and those kept in the backlog."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from posixpath import basename, dirname
+from types import MappingProxyType
 from typing import NamedTuple
 
 from plangate.core.context import Context
 from plangate.diagnostic import Fault, Place, Unreadable
 from plangate.project.project import Project
+from plangate.prose import issue_fields
+from plangate.prose.issue_fields import Field
 from plangate.syntax.text import quote
-from plangate.validation.evidence import issue_fields, issue_links
+from plangate.validation import citations
 from plangate.validation.evidence.file_names import BACKLOG
-from plangate.validation.evidence.issue_fields import Value
 from plangate.validation.platform import Platform, as_platform
-
-_DONE = r"(?i)(?!.*\[ ])\W*+(?:x\W++)?(?:done|closed|fixed|resolved|completed?|verified)\b"
-_DROPPED = r"(?i)duplicate|won.?t.?fix|not planned"  # closed, with no work to prove
-# Marks and bare list numbers, around at most one placeholder.
-_BLANK = r"(?>(?:[\s*_`|?.…—–>-]|\d{1,2}[.)](?!\S))*)"
-_PLACEHOLDER = (
-    r"tbd|tba|todo|no response|</?[^<>:/]*+>|\{[^{}:]*+\}|\[[a-z]++(?>(?:,? [a-z/]++)+)\]"
-)
-_UNFILLED = rf"(?i){_BLANK}(?:{_PLACEHOLDER})?{_BLANK}"
-_GAP = r"(?i)\bspec\\?[-_ ]gap\b(?![\W_]*+(?:none|no|false|n/a)[ \t*_`.|)]*+(?:[\r\n(,;—-]|\Z))"
 
 
 class Issue(NamedTuple):
     path: str
     platform: Platform | None  # None in the backlog
     text: str = ""
-    fields: dict[str, Value] = {}  # noqa: RUF012
+    fields: Mapping[str, Field] = MappingProxyType({})
     unreadable: Unreadable | None = None
 
     @property
@@ -42,13 +34,12 @@ class Issue(NamedTuple):
 
     @property
     def is_done(self) -> bool:
-        status = self.get("status").partition("\n")[0]
-        return bool(re.match(_DONE, status)) and not re.search(_DROPPED, status)
+        return issue_fields.is_done(self.get("status"))
 
     @property
     def is_gap(self) -> bool:
         own_line = f"SPEC_GAP: {self.get('gap')}" if "gap" in self.fields else ""
-        return bool(re.search(_GAP, self.get("spec")) or re.search(_GAP, own_line))
+        return issue_fields.is_gap(self.get("spec")) or issue_fields.is_gap(own_line)
 
     @property
     def names(self) -> list[str]:
@@ -63,7 +54,7 @@ class Issue(NamedTuple):
         return self.fields[field].text if field in self.fields else ""
 
     def has(self, field: str) -> bool:
-        return not re.fullmatch(_UNFILLED, self.get(field))
+        return issue_fields.is_filled(self.get(field))
 
     def fault(self, field: str, message: str, help: str, words: str = "") -> Fault:
         start, end = self.fields[field].span if field in self.fields else (0, 0)
@@ -73,13 +64,13 @@ class Issue(NamedTuple):
         return Fault(f"{self.name}: {message}", help, place, self.tasks)
 
     def links(self, field: str, project: Project) -> list[str]:
-        return list(dict.fromkeys(issue_links.links(self.get(field), project, self._folders)))
+        return list(dict.fromkeys(citations.links(self.get(field), project, self._folders)))
 
     def link_faults(self, field: str, project: Project) -> Iterator[Fault]:
         for link in self.links(field, project):
-            if not issue_links.is_address(link):
-                path = issue_links.find(project, link, self._folders) or self._kept(link, project)
-                if flaw := issue_links.flaw(project, path, self.path):
+            if not citations.is_address(link):
+                path = citations.resolve(project, link, self._folders) or self._kept(link, project)
+                if flaw := citations.flaw(project, path, self.path):
                     help = f"correct the link, or put the file in {self._folders[0]}/"
                     yield self.fault(field, f"the evidence {quote(link)} {flaw}", help, link)
 
@@ -92,7 +83,7 @@ class Issue(NamedTuple):
     def _kept(self, link: str, project: Project) -> str | None:
         """Files that are copied into the backlog are found by name, so links need no editing."""
         name = basename(link.replace("\\", "/"))
-        return None if self.platform else issue_links.find(project, name, self._folders[:2])
+        return None if self.platform else citations.resolve(project, name, self._folders[:2])
 
 
 def parse(path: str, text: str, platform: Platform | None = None) -> Issue:

@@ -1,25 +1,72 @@
-"""What git remembers of the specs and the issues, for `audit --base`."""
+"""The requirements of the project's specs: as they are now, and in git for `audit --base`."""
 
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from json import detect_encoding
 
 from plangate.core.context import Context
-from plangate.diagnostic import UserError
+from plangate.diagnostic import Unreadable, UserError
 from plangate.project import config
 from plangate.project.git import ask, git
-from plangate.syntax.text import quote
+from plangate.project.gitignore import Matcher, matcher
+from plangate.prose.requirement_ids import Requirement, declared
+from plangate.syntax.text import fold, natural, quote
 from plangate.syntax.values import texts_of
-from plangate.validation.evidence import requirements
-from plangate.validation.evidence.requirements import Requirements
+from plangate.validation.evidence.file_names import EVIDENCE
+
+USUAL = ("**/specs/**/*.md", "**/spec/**/*.md", "requirements.md", "spec.md")
+SET_SPECS = f"list the spec files as `specs` under [audit] in {config.PATH}"
+Requirements = dict[str, Requirement]
 
 
-class History:
+def selector(patterns: Iterable[str]) -> Matcher:
+    matches = matcher(fold(each).replace("\\", "/").removeprefix("./") for each in patterns)
+    # An issue that cites an id must not be what declares it.
+    return lambda path: not path.startswith((f"{EVIDENCE}/", ".plangate/")) and matches(fold(path))
+
+
+def patterns(context: Context) -> list[str]:
+    return list(context.project.config.audit.get("specs", USUAL))
+
+
+def load(context: Context) -> Requirements:
+    """Those of the working tree."""
+    project, is_spec = context.project, selector(patterns(context))
+    paths = (
+        folder.prefix + name
+        for folder in project.tree.walk()
+        for name, kind in folder.entries.items()
+        if kind != "folder" and is_spec(folder.prefix + name)
+    )
+    return collect((path, _text(context, path)) for path in sorted(paths, key=natural))
+
+
+def collect(specs: Iterable[tuple[str, str]]) -> Requirements:
+    """From paths and texts. An id may repeat: the first is its declaration."""
+    found: Requirements = {}
+    for path, text in specs:
+        for requirement in declared(path, text):
+            found.setdefault(requirement.id, requirement)
+    return found
+
+
+def _text(context: Context, path: str) -> str:
+    try:
+        return context.project.files.text(path)
+    except Unreadable as unreadable:
+        if not path.lower().endswith(".md"):  # a folder of specs has its pictures too
+            return ""
+        raise UserError(f"the spec {path} {unreadable}", unreadable.help) from None
+
+
+class GitHistory:
+    """What git remembers of the specs and the issues."""
+
     def __init__(self, context: Context) -> None:
         self._root = context.project.root
-        self._patterns = requirements.patterns(context)
+        self._patterns = patterns(context)
         self._declared: dict[str, Requirements] = {}
         self._contents: dict[str, str] = {}
         self.base = self._fork_point(context.base or "")
@@ -27,10 +74,10 @@ class History:
     def requirements(self, commit: str) -> Requirements:
         """Those of a commit, wherever its own configuration or today's puts the specs."""
         if commit not in self._declared:
-            now = requirements.selector(self._patterns)
-            then = requirements.selector(self._patterns_at(commit))
+            now = selector(self._patterns)
+            then = selector(self._patterns_at(commit))
             blobs = [blob for blob in self._blobs(commit) if now(blob[0]) or then(blob[0])]
-            self._declared[commit] = requirements.collect(self._texts(blobs))
+            self._declared[commit] = collect(self._texts(blobs))
         return self._declared[commit]
 
     def added_by(self, commit: str) -> set[str]:

@@ -1,19 +1,68 @@
-"""Finds the file that a citation means."""
+"""Finds the file that a report, an inventory, an issue or a bundle cites."""
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from typing import Literal
+from urllib.parse import unquote
 
 from plangate.core.context import Context
 from plangate.diagnostic import Place
 from plangate.project.files import within
+from plangate.project.project import Project
+from plangate.prose import citations
+from plangate.prose.citations import Citation
 from plangate.syntax.text import fold
-from plangate.validation.evidence import citations, listing
-from plangate.validation.evidence.citations import Citation
+from plangate.validation.evidence import listing
 from plangate.validation.evidence.file_names import COORDINATED, EVIDENCE, INVENTORY
 from plangate.validation.evidence.folder import BOOKKEEPING, Folder
-from plangate.validation.evidence.names import extension, is_evidence
+
+_Problem = Literal["missing", "empty"] | None
+
+
+def resolve(project: Project, name: str, folders: Sequence[str]) -> str | None:
+    """The project's file that a name leads to, from the first of the folders that has it."""
+    if len(name) >= 500:
+        return None
+    bare = re.sub(r":[0-9]+(?:[-:][0-9]+)?$", "", name.partition("#")[0])  # no line or anchor
+    for spelling in dict.fromkeys([name, unquote(bare)]):
+        path = spelling.strip().replace("\\", "/").removeprefix("file://")
+        if re.match(r"/|[A-Za-z]:/", path) and f"/{EVIDENCE}/" in path:  # on whichever machine
+            path = path[path.rindex(f"/{EVIDENCE}/") :]
+        path = path.removeprefix(project.root + "/").lstrip("/")
+        for folder in folders:
+            real, kind = project.tree.find(posixpath.normpath(posixpath.join(folder, path)))
+            if kind == "file" and not real.startswith("../"):
+                return real
+    return None
+
+
+def flaw(project: Project, path: str | None, source: str) -> str:
+    """Why a resolved path proves nothing for the file that cites it. Empty if it is sound."""
+    if path is None:
+        return "is not a file in the project"
+    if path == source:
+        return "is this file itself"
+    return "is empty" if listing.is_empty(project.files.absolute(path)) else ""
+
+
+def is_address(link: str) -> bool:
+    return link.lower().startswith(("http://", "https://"))
+
+
+def links(text: str, project: Project, folders: Sequence[str]) -> Iterator[str]:
+    """The links, addresses and names of files in an issue's field, as they are written."""
+    for line in dict.fromkeys(text.splitlines()):
+        # A file that exists may have spaces or no extension, if it is a line or between commas.
+        for piece in (line, *line.split(",", 50), *line.split("`", 50)[1::2]):
+            name = piece.strip(' \t-*|"')
+            if (" " in name or "." not in name) and resolve(project, name, folders):
+                line = re.sub(rf"(?<![\w/]){re.escape(name)}(?![\w./])", "", line)
+                yield name
+        for name, is_sure in citations.in_issue(line):
+            if is_sure or resolve(project, name, folders):
+                yield name
 
 
 def cited(folder: Folder) -> Iterator[tuple[Citation, Place]]:
@@ -22,13 +71,15 @@ def cited(folder: Folder) -> Iterator[tuple[Citation, Place]]:
     for source in (*folder.reports, *folder.called(INVENTORY)):
         text, lines = folder.text(source), folder.reports.get(source)
         if lines is None:
-            found = list(citations.in_inventory(text, known))
+            found = citations.in_inventory(text, known)
         else:
-            found = [*citations.in_report(lines, known), *citations.in_fences(text, lines, known)]
+            found = citations.in_report(text, lines, known)
         yield from ((each, folder.at(source)._replace(span=each.span)) for each in found)
 
 
 class Lookup:
+    """A report is held to more than an issue: what it cites must be in an evidence folder."""
+
     def __init__(self, folder: Folder, context: Context) -> None:
         self._folder = folder
         self._context, self._project = context, context.project
@@ -47,14 +98,14 @@ class Lookup:
         found = self._endings.get(name, [])
         return [each for each in found if fold(each) == name] or found
 
-    def problem(self, citation: Citation) -> str | None:
-        """`missing`, `empty`, or None for a sound citation."""
+    def problem(self, citation: Citation) -> _Problem:
+        """None for a sound citation."""
         problem = self._problem(citation.name)
         if problem == "missing" and citation.last_word:
             return self._problem(citation.last_word)
         return problem
 
-    def _problem(self, citation: str) -> str | None:
+    def _problem(self, citation: str) -> _Problem:
         if fold(citation).rpartition("/")[2] in BOOKKEEPING or COORDINATED in citation:
             return None
         paths = [f"{self._folder.absolute}/{name}" for name in self._own(citation)]
@@ -76,22 +127,22 @@ class Lookup:
         """Upstream evidence may be cited, if its folder is named."""
         _, inside, rest = citation.rpartition(EVIDENCE + "/")
         starts = [EVIDENCE] if inside else [self._folder.path, EVIDENCE] if "/" in rest else []
-        found = [self._project.tree.find(posixpath.normpath(f"{top}/{rest}")) for top in starts]
+        found = [resolve(self._project, rest, [top]) for top in starts]
         return [
             self._project.files.absolute(path)
-            for path, kind in found
-            if kind == "file" and within(path, EVIDENCE) and not within(path, self._folder.path)
+            for path in found
+            if path and within(path, EVIDENCE) and not within(path, self._folder.path)
         ]
 
     def _is_no_evidence(self, citation: str) -> bool:
         """A file of the project, or of the system under test, that the report only talks about."""
-        if is_evidence(citation):
+        if citations.is_evidence(citation):
             return False
         path = fold(posixpath.normpath(citation))
         namesakes = self._context.once(_sources).get(posixpath.basename(path), set())
         if namesakes & {path, posixpath.normpath(f"{fold(self._folder.path)}/{path}")}:
             return True
-        if extension(citation) in citations.CAPTURES:
+        if citations.is_capture(citation):
             return False
         is_elsewhere = re.match(r"[~$]|/(?!(?:private/)?(?:tmp|var)/)", citation)
         return bool(is_elsewhere) or any(each.endswith("/" + path) for each in namesakes)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from plangate.diagnostic import Span
 from plangate.syntax import markdown
-from plangate.syntax.markdown import Line
+from plangate.syntax.markdown import BULLET, MARKER, Line
 
 # The eight that every issue needs, by the protocol's labels.
 REQUIRED = {
@@ -36,12 +36,31 @@ _LABELS = {
     "proof": r"verif(?:ication|ied by)|(?:fix|validation|verification) evidence|proof(?: of fix)?",
     "id": r"(?:issue )?id",
 }
-_BULLET = r"\s*+(?:(?:[-*+>]|[0-9]++[.)])\s++)?"
-_NAME = r"[^:|(]{1,60}(?:\([^()|]{0,200}\)[^:|]{0,20})?"  # perhaps with a note
-_LABEL = rf"({_NAME}):(?!//)(?:(?:\*\*|__)(?!\w))?|(\*\*[^*:]{{1,60}}\*\*)"
+_LABEL = re.compile(
+    rf"""(?P<bullet> \s*+ (?:{BULLET}|>\s++)? )
+         (?: (?P<name> [^:|(]{{1,60}} (?:\([^()|]{{0,200}}\)[^:|]{{0,20}})? )  # **Steps (all):**
+             :(?!//) (?:(?:\*\*|__)(?!\w))?
+           | (?P<bold> \*\*[^*:]{{1,60}}\*\* ) )                               # **Steps**""",
+    re.VERBOSE,
+)
+_DONE = r"(?i)(?!.*\[ ])\W*+(?:x\W++)?(?:done|closed|fixed|resolved|completed?|verified)\b"
+_DROPPED = r"(?i)duplicate|won.?t.?fix|not planned"  # closed, with no work to prove
+_MARKS = rf"(?>(?:[\s*_`|?.…—–>-]|{MARKER}(?!\S))*)"
+_UNFILLED = re.compile(
+    rf"""{_MARKS} (?: tbd | tba | todo | no\ response
+                    | </?[^<>:/]*+> | \{{[^{{}}:]*+\}}      # <the route>, {{the route}}
+                    | \[[a-z]++(?>(?:,?\ [a-z/]++)+)\]      # [the exact route]
+                  )? {_MARKS}""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_GAP = re.compile(
+    r"""\bspec\\?[-_ ]gap\b
+        (?! [\W_]*+ (?:none|no|false|n/a) [ \t*_`.|)]*+ (?:[\r\n(,;—-]|\Z) )  # SPEC_GAP: none""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
-class Value(NamedTuple):
+class Field(NamedTuple):
     text: str
     span: Span
 
@@ -54,18 +73,32 @@ class _Label(NamedTuple):
     marked: bool = True  # a heading, a cell or bold, so it is no line of prose
 
 
-def read(text: str) -> dict[str, Value]:
+def read(text: str) -> dict[str, Field]:
     """A field that is given twice has both values, and the place of the first."""
     labels = list(_labels(text))
     starts = [label.line.start for label in labels[1:]]
-    parts: dict[str, list[Value]] = {}
+    parts: dict[str, list[Field]] = {}
     for label, end in zip(labels, [*starts, len(text)], strict=False):
         value = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", text[label.line.start + label.end : end])
-        parts.setdefault(label.field, []).append(Value(value.strip(), (label.line.span[0], end)))
+        parts.setdefault(label.field, []).append(Field(value.strip(), (label.line.span[0], end)))
     return {
-        field: Value("\n".join(value.text for value in values).strip(), values[0].span)
+        field: Field("\n".join(value.text for value in values).strip(), values[0].span)
         for field, values in parts.items()
     }
+
+
+def is_filled(value: str) -> bool:
+    return not _UNFILLED.fullmatch(value)
+
+
+def is_done(status: str) -> bool:
+    first_line = status.partition("\n")[0]
+    return bool(re.match(_DONE, first_line)) and not re.search(_DROPPED, first_line)
+
+
+def is_gap(value: str) -> bool:
+    """Whether it says that no requirement covers the behaviour."""
+    return bool(_GAP.search(value))
 
 
 def _labels(text: str) -> Iterator[_Label]:
@@ -94,10 +127,10 @@ def _label(line: Line) -> _Label | None:
         return _Label(_field(name), line, min(len(name) + 1, len(line.text)))
     if cell := re.match(r"\s*+\|([^|]{1,60})\|", line.text):
         return _Label(field, line, cell.end()) if (field := _field(cell[1])) else None
-    if found := re.match(f"({_BULLET})(?:{_LABEL})", line.text):
-        name = found[2] or found[3]
+    if found := _LABEL.match(line.text):
+        name = found["name"] or found["bold"]
         field, bold = _field(name), name.startswith(("**", "__"))
-        return _Label(field, line, found.end(), found[1], bold) if field or bold else None
+        return _Label(field, line, found.end(), found["bullet"], bold) if field or bold else None
     return _Label("", line, 0) if line.text.strip() == "---" else None
 
 

@@ -11,7 +11,7 @@ from plangate.project.project import Project
 from plangate.syntax import json_text, schema
 from plangate.syntax.text import fold, quote
 from plangate.syntax.values import text_of, texts_of
-from plangate.validation.evidence import issue_links
+from plangate.validation import citations
 from plangate.validation.evidence.file_names import BUNDLE
 from plangate.validation.evidence.folder import Folder, folders
 
@@ -61,43 +61,43 @@ class Bundle(NamedTuple):
         for dialog in self.entries("dialogs"):
             yield from _checks_in(dialog)
 
-    def unproven(self, project: Project) -> Iterator[Fault]:
+    def unproven(self, project: Project) -> Iterator[schema.Problem]:
         for check in self.checks():
             if check.failed or check.result == "pass":
                 yield from self._lacks_evidence(check, project)
         yield from self._unsaved()
         yield from self._off_screen()
 
-    def _off_screen(self) -> Iterator[Fault]:
+    def _off_screen(self) -> Iterator[schema.Problem]:
         screens = {fold(name).strip() for name in texts_of(self.data.get("screens"))}
         for entry in (*self.entries("actions"), *self.entries("dialogs")):
             screen = text_of(entry.data.get("screen"))
             if screens and "screen" in entry.data and fold(screen).strip() not in screens:
                 message = f"{entry.label} is on {quote(screen)}, which is not an audited screen"
-                yield self.fault((*entry.route, "screen"), message, "add it to screens")
+                yield schema.Problem((*entry.route, "screen"), message, "add it to screens")
 
-    def _unsaved(self) -> Iterator[Fault]:
+    def _unsaved(self) -> Iterator[schema.Problem]:
         for action in self.entries("actions"):
             effect, proof = action.data.get("effect"), action.data.get("persistence")
             excused = isinstance(proof, dict) and proof.get("result") == "not-applicable"
             if action.result == "pass" and effect in _EFFECTS and (proof is None or excused):
                 message = f"{action.label} claims to {effect}, with no proof of persistence"
                 help = "reload, or read the data store, and record that check as its persistence"
-                yield self.fault((*action.route, "effect"), message, help)
+                yield schema.Problem((*action.route, "effect"), message, help)
 
-    def _lacks_evidence(self, check: Check, project: Project) -> Iterator[Fault]:
+    def _lacks_evidence(self, check: Check, project: Project) -> Iterator[schema.Problem]:
         names = texts_of(check.data.get("evidence"))
         help = f"save what shows the result in {self.folder.path}/, and name it under evidence"
         if not names:
-            yield self.fault((*check.route, "result"), f"{check.label} has no evidence", help)
+            yield schema.Problem((*check.route, "result"), f"{check.label} has no evidence", help)
         for name in names:
-            path = issue_links.find(project, name, [self.folder.path, ""])
-            flaw = issue_links.flaw(project, path, self.path)
+            path = citations.resolve(project, name, [self.folder.path, ""])
+            flaw = citations.flaw(project, path, self.path)
             if not flaw and not within(path or "", self.folder.path):
                 flaw = "is outside this platform's evidence folder"
             if flaw:
                 message = f"the evidence {quote(name)} for {check.label} {flaw}"
-                yield self.fault((*check.route, "evidence"), message, help)
+                yield schema.Problem((*check.route, "evidence"), message, help)
 
 
 def load(context: Context) -> list[Bundle]:
