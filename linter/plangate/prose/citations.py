@@ -22,6 +22,11 @@ _DATA = frozenset(
     """txt json jsonl ndjson html htm xml csv tsv md pdf zip gz yaml yml sql svg xlsx diff dump http
     sqlite sqlite3""".split()
 )
+# In an issue, only these tell a file from a word such as `user.name`, where no link marks it.
+_LINKED = frozenset(
+    """png jpg jpeg gif webp svg pdf mp4 mov webm zip har htm html json jsonl xml csv
+    txt log md""".split()
+)
 _PROJECT_FILE = re.compile(
     r"""(?: package(?:-lock)? | [tj]sconfig | composer | readme | changelog | requirements | pom
           | robots | (?:docker-)?compose ) \.\w+  # package.json""",
@@ -68,9 +73,10 @@ _BETWEEN = re.compile(
 )
 # What belongs to a name here, though the finder of paths would stop at it.
 _INSIDE = re.compile(
-    r"""  %\w+%(?=[/\\])                          # %EVIDENCE%\a.png
-        | (?<=\d):(?=\d\d)                        # step-01-09:14.png
-        | (?<![.\w])\w++[#&](?=[\w-]*+\.[a-z])    # step-01-order#12.png""",
+    r"""  %\w+%(?=[/\\])                        # %EVIDENCE%\a.png
+        | (?<![.\w])\w++[#&](?=[\w-]*+\.[a-z])  # order#12.png
+        | \b(?i:step)[-_]?\d                    # step-01-50%.png
+          [^\s./\\`"'“”‘’()\[\]|,;=—–→─]{0,200}+(?=\.[A-Za-z])""",
     re.VERBOSE,
 )
 _ESCAPE = r"\\(?=[_.-](?![./\\]))"  # Markdown's, as against a Windows separator
@@ -134,11 +140,11 @@ def in_inventory(text: str, known: Collection[str]) -> Iterator[Citation]:
 
 
 def in_issue(line: str) -> Iterator[tuple[str, bool]]:
-    """Each link or name as written, and whether it is surely meant as one: `user.name` is not."""
+    """Each link or name as written, and whether it is surely meant as one."""
     found = [(link.start(), link[link.lastgroup or 0], True) for link in _LINK.finditer(line)]
     unlinked = _LINK.sub(lambda link: " " * len(link[0]), line)
     for start, end in paths.tokens(_masked(unlinked, ())):
-        found.append((start, line[start:end], _extension(line[start:end]) in _CAPTURES | _DATA))
+        found.append((start, line[start:end], _extension(line[start:end]) in _LINKED))
     for _, name, is_sure in sorted(found):
         yield name.rstrip(".:"), is_sure
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from plangate.diagnostic import Span
 from plangate.syntax import markdown
-from plangate.syntax.markdown import BULLET, MARKER, Line
+from plangate.syntax.markdown import BULLET, Line
 
 # The eight that every issue needs, by the protocol's labels.
 REQUIRED = {
@@ -45,7 +45,8 @@ _LABEL = re.compile(
 )
 _DONE = r"(?i)(?!.*\[ ])\W*+(?:x\W++)?(?:done|closed|fixed|resolved|completed?|verified)\b"
 _DROPPED = r"(?i)duplicate|won.?t.?fix|not planned"  # closed, with no work to prove
-_MARKS = rf"(?>(?:[\s*_`|?.…—–>-]|{MARKER}(?!\S))*)"
+# Marks, and the numbers of an empty list. A longer number, such as "500.", is a value.
+_MARKS = r"(?>(?:[\s*_`|?.…—–>-]|\d{1,2}[.)](?!\S))*)"
 _UNFILLED = re.compile(
     rf"""{_MARKS} (?: tbd | tba | todo | no\ response
                     | </?[^<>:/]*+> | \{{[^{{}}:]*+\}}      # <the route>, {{the route}}

@@ -138,9 +138,7 @@ class Audit:
             failed += [result.name for result in results if result.verdict in _FAILURES]
             yield from results
 
-    def _result(
-        self, folder: Folder, wave: int, own: list[Finding], failed: list[str]
-    ) -> Result:
+    def _result(self, folder: Folder, wave: int, own: list[Finding], failed: list[str]) -> Result:
         if blockers := self._blockers(folder, failed):
             return Result(folder, wave, "BLOCKED", f"blocked by {join(blockers)}", blockers)
         return Result(folder, wave, *_weigh(folder, own))

@@ -11,7 +11,7 @@ from plangate.core.context import Context
 from plangate.diagnostic import Place
 from plangate.project.files import within
 from plangate.project.project import Project
-from plangate.prose import citations
+from plangate.prose import citations, paths
 from plangate.prose.citations import Citation
 from plangate.syntax.text import fold
 from plangate.validation.evidence import listing
@@ -54,10 +54,11 @@ def is_address(link: str) -> bool:
 def links(text: str, project: Project, folders: Sequence[str]) -> Iterator[str]:
     """The links, addresses and names of files in an issue's field, as they are written."""
     for line in dict.fromkeys(text.splitlines()):
-        # A file that exists may have spaces or no extension, if it is a line or between commas.
+        # A file that exists may have any name, if it is a line or stands between commas.
         for piece in (line, *line.split(",", 50), *line.split("`", 50)[1::2]):
             name = piece.strip(' \t-*|"')
-            if (" " in name or "." not in name) and resolve(project, name, folders):
+            is_plain = "." in name and paths.is_token(name)
+            if not is_plain and resolve(project, name, folders):
                 line = re.sub(rf"(?<![\w/]){re.escape(name)}(?![\w./])", "", line)
                 yield name
         for name, is_sure in citations.in_issue(line):
