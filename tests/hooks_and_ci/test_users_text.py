@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from plangate.output import actions, markdown, mermaid
+from plangate.output import markdown, mermaid, terminal
 from plangate.syntax.text import printable
 from tests.hooks_and_ci import plans
 from tests.hooks_and_ci.log import commands
@@ -83,8 +83,8 @@ def test_json_keeps_its_data_when_made_inert(blocked):
 
 def test_a_line_that_starts_with_users_text_is_no_command():
     text = "::error::a\n     ::add-mask::b\n\u00a0::debug::c\nstd::vector ###[error]\n"
-    assert len(commands(text)) == 4 and commands(actions.inert(text)) == []
-    assert "std::vector" in actions.inert(text)
+    assert len(commands(text)) == 4 and commands(terminal.inert(text)) == []
+    assert "std::vector" in terminal.inert(text)
 
 
 def test_step_outputs_stay_one_line_each(project, tmp_path, monkeypatch):

@@ -4,10 +4,8 @@ from typing import Annotated
 from plangate import engine
 from plangate.cli.options import FormatOption, PathArgument, StageOption, StrictOption
 from plangate.formats import FORMATS
-from plangate.output.printer import OutputFormat, Printer
+from plangate.output.printer import Printer
 from plangate.project import files
-
-Format = OutputFormat
 
 
 def command(

@@ -6,7 +6,6 @@ from itertools import islice
 from lsprotocol import types
 
 from plangate import engine
-from plangate.diagnostic import Place
 from plangate.engine import fix
 from plangate.engine.report import Finding
 from plangate.lsp.diagnostics import diagnostic
@@ -50,7 +49,7 @@ def fix_all_edit(check: ProjectCheck, path: str, versioned: bool) -> types.Works
 
 
 def _meets(check: ProjectCheck, finding: Finding, path: str, selection: types.Range) -> bool:
-    places: list[Place] = [finding.fault.place, *finding.fault.related]
+    places = [finding.fault.place, *finding.fault.related]
     spots = (check.files.locate(place) for place in places if place.path == path)
     first, last = selection.start.line + 1, selection.end.line + 1
     return any(at.line <= last and first <= at.end_line for at in spots)
@@ -61,10 +60,10 @@ def _edit(check: ProjectCheck, texts: Mapping[str, str], versioned: bool) -> typ
     edits = {path: check.text(path).edits(text) for path, text in texts.items()}
     if not versioned:
         return types.WorkspaceEdit({check.uri(path): each for path, each in edits.items()})
-    changes = [types.TextDocumentEdit(_document(check, p), each) for p, each in edits.items()]
+    changes = []
+    for path, each in edits.items():
+        uri = check.uri(path)
+        version = check.buffers[path].version if path in check.buffers else None
+        document = types.OptionalVersionedTextDocumentIdentifier(uri=uri, version=version)
+        changes.append(types.TextDocumentEdit(document, each))
     return types.WorkspaceEdit(document_changes=changes)
-
-
-def _document(check: ProjectCheck, path: str) -> types.OptionalVersionedTextDocumentIdentifier:
-    version = check.buffers[path].version if path in check.buffers else None
-    return types.OptionalVersionedTextDocumentIdentifier(uri=check.uri(path), version=version)

@@ -2,18 +2,42 @@
 
 import json
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from lsprotocol import types
 
 from plangate.core.graph import Graph, reachable
 from plangate.core.model import Node, Plan
+from plangate.diagnostic import Span
 from plangate.engine import discover
-from plangate.lsp import cursor
 from plangate.lsp.project_check import ProjectCheck
 from plangate.project.files import Files
 from plangate.project.project import Project
 from plangate.syntax.text import printable
+
+_REACH = 20_000  # characters that a list may take up before the cursor
+_OPEN_ITEM = r"""(?P<quote>["'])[^"'\r\n]*+"""
+# Each shape is the text from the list's name up to the cursor.
+_BRACKETS = rf"""(?x) ["']? \s*+ : \s*+ \[                  # depends_on: ["a", b, "c
+    (?>(?: "[^"\r\n]*+" | '[^'\r\n]*+' | \#[^\r\n]*+[\r\n] | [^\]:{{}}"'\#] )*)
+    (?:{_OPEN_ITEM})?"""
+_DASHES = rf"""(?x) ["']? :                                 # depends_on:
+    (?>(?: [ \t]*+ (?:[-\#][^\r\n]*+)? [\r\n]++ )+)         #   - a
+    [ \t]*+ - [ \t]++ (?: {_OPEN_ITEM} | [^\s:"'\#]*+ )     #   - b
+"""
+_PROSE = r":?[ \t][^\r\n();]*+"  # (depends on T001, T0
+_BARE = r"""[^\s,\[\]()"'{}]*+"""
+
+
+class _Slot(NamedTuple):
+    """The item at the cursor, which may be empty."""
+
+    span: Span  # without its quotes
+    quote: str  # the one that opens it
+    closed: bool
+    listed: str  # the list's text before the item
+    is_json: bool  # the list's name is in double quotes
 
 
 class _DependencyList(NamedTuple):
@@ -21,7 +45,7 @@ class _DependencyList(NamedTuple):
 
     plan: Plan
     own: Node | None  # the task that the cursor is in
-    slot: cursor.Slot
+    slot: _Slot
     files: Files  # what the plan was read from
 
 
@@ -57,16 +81,12 @@ def _candidates(found: _DependencyList) -> list[tuple[Node, bool]]:
     later = reachable(graph.dependants, own)
     listed = set(re.findall(r"""[^\s,\[\]"']+""", found.slot.listed))
     # Inside a nested task, the id of an outer one would be read as that of a sibling.
-    depth = _depth(found.own) if found.own else 0
+    depth = len(found.own.at("id").route) if found.own else 0
     return [
         (node, vertex in later)
         for vertex, node in enumerate(graph.nodes)
-        if vertex not in own and node.id not in listed and _depth(node) >= depth
+        if vertex not in own and node.id not in listed and len(node.at("id").route) >= depth
     ]
-
-
-def _depth(node: Node) -> int:
-    return len(node.at("id").route)
 
 
 def _written(found: _DependencyList, node: Node, path: str) -> str:
@@ -136,7 +156,7 @@ def _list_at(check: ProjectCheck, path: str, offset: int) -> _DependencyList | N
     files, plans = _last_parsed(check, path)
     sources = [plan.nodes[0].source for plan in plans if plan.nodes]
     words = {source.word("depends_on").strip('"') for source in sources}
-    slot = cursor.slot(check.text(path).body, offset, words) if words else None
+    slot = _slot(check.text(path).body, offset, words) if words else None
     if not slot:
         return None
     here = [(plan, node) for plan in plans for node in plan.nodes if node.path == path]
@@ -155,3 +175,38 @@ def _last_parsed(check: ProjectCheck, path: str) -> tuple[Files, list[Plan]]:
     texts = {other: text for other, text in check.files.unsaved.items() if other != path}
     project = Project(check.root, texts | ({path: buffer.parsed} if buffer.parsed else {}))
     return project.files, discover.load(project, {plan.path for plan in plans})
+
+
+def _slot(text: str, offset: int, words: Collection[str]) -> _Slot | None:
+    """`words` are what the format calls the list. Words with a space in them stand in prose."""
+    start = max(offset - _REACH, 0)
+    pattern = rf"(?<![\w-])(?i:{'|'.join(map(re.escape, words))})"
+    openers = list(re.compile(pattern).finditer(text, start, offset))
+    if not openers:
+        return None
+    opener = openers[-1]
+    for shape in (_PROSE,) if " " in opener[0] else (_BRACKETS, _DASHES):
+        if found := re.compile(shape).fullmatch(text, opener.end(), offset):
+            return _item(text, found)
+    return None
+
+
+def _item(text: str, found: re.Match[str]) -> _Slot | None:
+    offset = found.end()
+    quote = found.groupdict().get("quote") or ""
+    if quote:
+        start = found.end("quote")
+        # In `["ta, "b"]` the next quote opens another item.
+        rest = re.compile(rf"(?:[^\r\n,\]{quote}]*+(?={quote}))|{_BARE}").match(text, offset)
+    else:
+        start = offset - _length(re.match(_BARE, found[0][::-1]))
+        rest = re.compile(_BARE).match(text, offset)
+        if text[start - 1] in "\"'":  # just after a finished item
+            return None
+    end = offset + _length(rest)
+    closed = bool(quote) and text.startswith(quote, end)
+    return _Slot((start, end), quote, closed, text[found.start() : start], found[0].startswith('"'))
+
+
+def _length(match: re.Match[str] | None) -> int:
+    return len(match[0]) if match else 0

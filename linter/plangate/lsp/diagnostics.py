@@ -1,7 +1,6 @@
 """Findings as the editor shows them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from lsprotocol import types
@@ -31,10 +30,7 @@ def by_file(check: ProjectCheck) -> dict[str, FileDiagnostics]:
     by_path: dict[str, list[Finding]] = {}
     for finding in check.findings:
         by_path.setdefault(finding.fault.place.path, []).append(finding)
-    return {
-        check.uri(path): FileDiagnostics(_basis(check, path, each), partial(_all, check, each))
-        for path, each in by_path.items()
-    }
+    return {check.uri(path): _of_file(check, path, each) for path, each in by_path.items()}
 
 
 def diagnostic(check: ProjectCheck, finding: Finding) -> types.Diagnostic:
@@ -52,14 +48,11 @@ def diagnostic(check: ProjectCheck, finding: Finding) -> types.Diagnostic:
     )
 
 
-def _all(check: ProjectCheck, findings: Sequence[Finding]) -> list[types.Diagnostic]:
-    return [diagnostic(check, finding) for finding in findings]
-
-
-def _basis(check: ProjectCheck, path: str, findings: Sequence[Finding]) -> object:
+def _of_file(check: ProjectCheck, path: str, findings: Sequence[Finding]) -> FileDiagnostics:
     paths = {path, *(at.path for each in findings for at in each.fault.related[:_RELATED])}
     texts = {each: check.source(each) for each in paths}
-    return texts, [(each.rule, each.severity, each.fault) for each in findings]
+    basis = texts, [(each.rule, each.severity, each.fault) for each in findings]
+    return FileDiagnostics(basis, lambda: [diagnostic(check, each) for each in findings])
 
 
 def _trouble(check: ProjectCheck, error: UserError) -> Iterator[tuple[str, types.Diagnostic]]:

@@ -1,8 +1,8 @@
 """What is open, what needs checking again, and what the editor has been told."""
 
 import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 
 from lsprotocol import types
 
@@ -62,9 +62,12 @@ class OpenFiles:
         touched, self._touched = [self.buffers[uri] for uri in self._touched], set()
         roots, self._stale = self._stale, set()
         roots.update(buffer.root for buffer in touched if self._matters(buffer))
-        with _no_collection():
+        gc.disable()  # garbage can wait until the editor has its answer
+        try:
             for root in roots:
                 self._refresh(root, touched)
+        finally:
+            gc.enable()
 
     def _matters(self, buffer: Buffer) -> bool:
         """Typing in any other file of the project costs no check."""
@@ -98,13 +101,3 @@ class OpenFiles:
             found = files[uri].build() if uri in files else []
             version = self.buffers[uri].version if uri in self.buffers else None
             self._publish(types.PublishDiagnosticsParams(uri, found, version))
-
-
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """Garbage is collected after the editor has its answer."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()

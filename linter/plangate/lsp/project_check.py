@@ -52,7 +52,14 @@ class ProjectCheck:
         self.report: Report | None = None
         self.error: UserError | None = None
         self._wanted: set[str] = set()
-        self._try_to_check(buffers)
+        try:
+            self._check(buffers)
+        except UserError as error:
+            self.error = error
+        except OSError as error:
+            self.error = UserError(f"{error.filename}: {error.strerror}")
+        except Exception as error:  # the next keystroke may well get past it
+            self.error = UserError(f"internal error: {error!r}", "this is a bug; please report it")
 
     @property
     def findings(self) -> list[Finding]:
@@ -89,16 +96,6 @@ class ProjectCheck:
     def stamps(self) -> dict[str, object]:
         """Differs once anything that the check looked at has changed on disk."""
         return {path: _stamp(f"{self.root}/{path}") for path in self.files.seen}
-
-    def _try_to_check(self, buffers: Iterable[Buffer]) -> None:
-        try:
-            self._check(buffers)
-        except UserError as error:
-            self.error = error
-        except OSError as error:
-            self.error = UserError(f"{error.filename}: {error.strerror}")
-        except Exception as error:  # the next keystroke may well get past it
-            self.error = UserError(f"internal error: {error!r}", "this is a bug; please report it")
 
     def _check(self, buffers: Iterable[Buffer]) -> None:
         project = Project(self.root)

@@ -5,8 +5,7 @@ import sys
 from collections.abc import Mapping, Sequence
 
 from plangate.engine.report import Finding
-from plangate.output.actions import inert
-from plangate.output.terminal import emit, lines
+from plangate.output.terminal import emit, inert, lines
 from plangate.project import repository
 from plangate.project.project import Project
 from plangate.syntax.text import count, printable

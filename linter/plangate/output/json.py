@@ -3,7 +3,7 @@
 import json
 
 from plangate.engine.report import Report
-from plangate.output.actions import inert_json
+from plangate.output.terminal import inert_json
 
 
 def render(report: Report) -> str:

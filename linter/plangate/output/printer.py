@@ -5,9 +5,9 @@ from itertools import zip_longest
 from typing import Literal
 
 from plangate.engine.report import Finding, Report
-from plangate.output import actions, text
-from plangate.output.json import dumps
-from plangate.output.terminal import Paint, emit, lines, paint_for
+from plangate.output import json as json_report
+from plangate.output import text
+from plangate.output.terminal import Paint, emit, lines, on_github_actions, paint_for
 from plangate.syntax.text import printable
 
 OutputFormat = Literal["text", "concise", "json", "sarif", "github", "markdown"]
@@ -23,7 +23,7 @@ class Printer:
     def show(self, format: OutputFormat | None) -> None:
         """The rarer formats are imported here, so that a plain check does not wait for them."""
         findings, project = self.report.findings, self.report.project
-        match format or ("github" if actions.is_host() else "text"):
+        match format or ("github" if on_github_actions() else "text"):
             case "text":
                 emit(self.as_text(paint_for()))
             case "concise":
@@ -51,7 +51,7 @@ class Printer:
         return text.render(self.report, gate=False)
 
     def as_json(self) -> str:
-        return dumps(self.report.to_dict())
+        return json_report.render(self.report)
 
     def as_markdown(self) -> str:
         from plangate.output import markdown

@@ -13,7 +13,7 @@ from plangate import __version__
 from plangate.core.model import digest
 from plangate.diagnostic import Location
 from plangate.engine.report import Finding
-from plangate.output.actions import inert_json
+from plangate.output.terminal import inert_json
 from plangate.project import repository
 from plangate.project.project import Project
 from plangate.rules import Rule

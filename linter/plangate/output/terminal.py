@@ -1,10 +1,10 @@
 """Writing to standard output: the same bytes everywhere, and colour only on a terminal."""
 
 import os
+import re
 import sys
 from typing import Literal, TextIO
 
-from plangate.output import actions
 from plangate.syntax.text import printable
 
 Colour = Literal["bold", "dim", "red", "green", "yellow", "cyan"]
@@ -33,7 +33,7 @@ def emit(text: str, stream: TextIO | None = None, commands: str = "") -> None:
 
     A reader that has gone away, as `head` does, changes no exit status.
     """
-    text = commands + (actions.inert(text) if commands or actions.is_host() else text)
+    text = commands + (inert(text) if commands or on_github_actions() else text)
     stream = stream or sys.stdout
     if stream is None:
         return
@@ -45,6 +45,20 @@ def emit(text: str, stream: TextIO | None = None, commands: str = "") -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         if not isinstance(error, BrokenPipeError):
             raise
+
+
+def on_github_actions() -> bool:
+    return os.environ.get("GITHUB_ACTIONS") == "true"
+
+
+def inert(text: str) -> str:
+    """The Actions runner obeys `::` at the start of a printed line, and `##[` anywhere in it."""
+    return re.sub(r"(?m)^([^\S\n]*)::", r"\1\\::", text).replace("##[", "##\\[")
+
+
+def inert_json(document: str) -> str:
+    """The same data, since `##[` can only stand inside a string."""
+    return document.replace("##[", "##\\u005b")
 
 
 def lines(parts: list[str]) -> str:

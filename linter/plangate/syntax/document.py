@@ -33,14 +33,12 @@ class Document:
 
     def edited(self, edits: Iterable[Edit]) -> str:
         """The text after edits whose places all refer to the text as it is now."""
-        from plangate.syntax import json_edit
-
         text = self.text
         for edit in sorted(edits, key=_turn):
             if edit.place.span:
                 text = f"{text[: edit.place.span[0]]}{edit.value}{text[edit.place.span[1] :]}"
             else:
-                text = json_edit.apply(text, edit)
+                text = json_text.edited(text, edit)
         return text
 
     def _span(self, place: Place) -> Span:

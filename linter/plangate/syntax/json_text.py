@@ -1,4 +1,4 @@
-"""JSON values from the standard parser, and their positions from a token scan."""
+"""JSON values from the standard parser, their positions from a token scan, and edits."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from plangate.diagnostic import Route, Unreadable
+from plangate.diagnostic import Edit, Route, Unreadable
 from plangate.syntax.text import quote
 from plangate.syntax.values import MAX_DEPTH, Member, Members, number, too_deep
 
@@ -145,3 +145,53 @@ def _scan(text: str) -> Iterator[tuple[Route, Member, int]]:
 
 def _unquoted(string: str) -> str:
     return json.loads(string) if "\\" in string else string[1:-1]
+
+
+def edited(text: str, edit: Edit) -> str:
+    """The text after one edit, made in the style that the file already has."""
+    found = members(text)
+    route = edit.place.route
+    member = found.get(route)
+    value = [edit.value] if edit.action == "append" and member is None else edit.value
+    written = json.dumps(value, ensure_ascii=False)
+    if member is None:
+        return _add(text, found, route[:-1], json.dumps(route[-1]), written)
+    match edit.action:
+        case "set":
+            return text[: member.start] + written + text[member.end :]
+        case "rename":
+            return text[: member.key_start] + written + text[member.key_end :]
+        case "append":
+            return _add(text, found, route, "", written)
+        case "remove":
+            return _remove(text, found, route)
+
+
+def _inside(found: Members, holder: Route) -> list[Member]:
+    return sorted(member for route, member in found.items() if route and route[:-1] == holder)
+
+
+def _add(text: str, found: Members, holder: Route, key: str, value: str) -> str:
+    """Adds a last member, spaced as the one before it is."""
+    inside = _inside(found, holder)
+    if not inside:
+        at = found[holder].start + 1
+        return text[:at] + (f"{key}: {value}" if key else value) + text[at:]
+    last = inside[-1]
+    gap = text[len(text[: last.key_start].rstrip()) : last.key_start]
+    if not gap and len(inside) == 1 and re.search(r'":\s', text):
+        gap = " "
+    colon = text[last.key_end : last.start]
+    return f"{text[: last.end]},{gap}{key}{colon}{value}{text[last.end :]}"
+
+
+def _remove(text: str, found: Members, route: Route) -> str:
+    """Removes a member together with one comma."""
+    member, holder = found[route], found[route[:-1]]
+    inside = _inside(found, route[:-1])
+    position = inside.index(member)
+    if len(inside) == 1:
+        return text[: holder.start + 1] + text[holder.end - 1 :]
+    if position == 0:
+        return text[: member.key_start] + text[inside[1].key_start :]
+    return text[: inside[position - 1].end] + text[member.end :]
