@@ -17,6 +17,8 @@ class Problem(NamedTuple):
     message: str
     help: str
     on_key: bool = False
+    missing: bool = False  # a required key is not there
+    meant: str = ""  # for an unknown key, the known one that the help suggests
 
     def place(self, path: str) -> Place:
         return Place(path, self.route, on_key=self.on_key)

@@ -65,11 +65,12 @@ def _problems(error: ValidationError, root: Any) -> Iterator[Problem]:
         for key in schema["required"]:
             if key not in value:
                 help = _help(root, (*route, key)) or f"add {key}"
-                yield Problem((*route, key), f"{_name((*route, key))} is missing", help)
+                yield Problem(
+                    (*route, key), f"{_name((*route, key))} is missing", help, missing=True
+                )
     elif error.validator == "additionalProperties":
         for key in islice((key for key in value if key not in schema["properties"]), MAX_PROBLEMS):
-            message = f"{_name((*route, key))} is not a known key"
-            yield Problem((*route, key), message, _key_meant(key, schema["properties"]), True)
+            yield _unknown_key(route, key, schema["properties"])
     elif error.validator == "enum":
         choices = [str(choice) for choice in schema["enum"]]
         message = f"{_name(route)} is {_shown(value)}, not {join(choices, word='or')}"
@@ -82,11 +83,14 @@ def _problems(error: ValidationError, root: Any) -> Iterator[Problem]:
         yield Problem(route, f"{_name(route)} {_complaint(error)}", help)
 
 
-def _key_meant(key: str, properties: dict[str, Any]) -> str:
+def _unknown_key(holder: Route, key: str, properties: dict[str, Any]) -> Problem:
+    route = (*holder, key)
+    message = f"{_name(route)} is not a known key"
     for table, schema in properties.items():
         if key in schema.get("properties", ()):
-            return f"move it under {table}"
-    return f"did you mean {nearest(key, properties)}?"
+            return Problem(route, message, f"move it under {table}", on_key=True)
+    meant = nearest(key, properties)
+    return Problem(route, message, f"did you mean {meant}?", on_key=True, meant=meant)
 
 
 def _complaint(error: ValidationError) -> str:
