@@ -66,7 +66,7 @@ def _affixes(segment: str) -> tuple[str, str]:
     return stars.partition("*")[0], stars.rpartition("*")[2]
 
 
-class _Shortlist:
+class Shortlist:
     """Two segments can meet only if their heads agree and their tails do.
 
     Looking up whichever end is rarer keeps a folder of many patterns from costing their square.
@@ -113,7 +113,7 @@ class _State(Generic[T]):
         self.wild = False  # whether any child is
         self.deep: _State[T] | None = None  # the child for `**`
         self.ends: list[T] = []
-        self.shortlist: _Shortlist | None = None
+        self.shortlist: Shortlist | None = None
 
     def near(self, key: str) -> Iterable[str]:
         """The children that a segment might meet."""
@@ -121,7 +121,7 @@ class _State(Generic[T]):
             return (key,) if key in self.children else ()
         if len(self.children) <= _FEW:
             return self.children
-        self.shortlist = self.shortlist or _Shortlist(self.children)
+        self.shortlist = self.shortlist or Shortlist(self.children)
         return self.shortlist.near(key)
 
     def entered(self) -> tuple["_State[T]", ...]:

@@ -51,9 +51,10 @@ def offers(report: Report, findings: Iterable[Finding]) -> Iterator[tuple[Findin
     """For an editor: the part of `mend`'s work that belongs to each of these findings."""
     orders = {plan.context: _Orders(plan) for plan in report.plans}
     for finding in findings:
-        if finding.fault.fix:
-            yield finding, finding.fault.fix
-        elif finding.context and finding.orderable and (fix := orders[finding.context].of(finding)):
+        fix = finding.fault.fix
+        if not fix and finding.context and finding.orderable:
+            fix = orders[finding.context].of(finding)
+        if fix:
             yield finding, fix
 
 
@@ -85,7 +86,8 @@ def _certain(report: Report) -> list[Fix]:
     """Errors first: renaming `dependsOn` also settles the warning that `depends_on` is missing."""
     for severity in ("error", "warning"):
         faults = [finding.fault for finding in report.findings if finding.severity == severity]
-        if fixes := [fault.fix for fault in faults if fault.fix]:
+        fixes = [fault.fix for fault in faults if fault.fix]
+        if fixes:
             return fixes
     return [fix for plan in report.plans for fix in _tidying(plan.context) if fix.edits]
 

@@ -16,6 +16,7 @@ def answer(project: str | None) -> int:
         emit("agent-hook reads a Claude Code hook event on standard input\n", sys.stderr)
         return 0
     data = sys.stdin.buffer.read()
+    # A worker, ours or Oh-My-Link's, carries out the plan and must not be asked to rewrite it.
     if os.environ.get("PLANGATE_ID") or os.environ.get("OML_TEAM_WORKER") == "1":
         return 0
     event = json.loads(data)

@@ -164,7 +164,8 @@ def _is_wanted(kind: str, context: types.CodeActionContext) -> bool:
 @server.feature(types.CODE_ACTION_RESOLVE)
 def _resolve(ls: Server, action: types.CodeAction) -> types.CodeAction:
     ls.files.poll()
-    if action.kind == actions.FIX_ALL and (current := ls.files.current(str(action.data))):
+    current = ls.files.current(str(action.data))
+    if current and action.kind == actions.FIX_ALL:
         action.edit = actions.fix_all_edit(*current, ls.versioned)
     return action
 

@@ -58,11 +58,11 @@ def _fault(graph: Graph, overlap: Overlap, collision: Collision, sure: bool) -> 
 def _message(overlap: Overlap, collision: Collision) -> str:
     area = overlap.area
     exposed = {id(claim) for claim in collision.right}
-    others = [
-        (other, example, owners(claims))
-        for other, example in overlap.others
-        if (claims := [claim for claim in other.claims if id(claim) in exposed])
-    ]
+    others = []
+    for other, example in overlap.others:
+        rivals = owners([claim for claim in other.claims if id(claim) in exposed])
+        if rivals:
+            others.append((other, example, rivals))
     holders = owners(collision.left)
     if not others:
         example = "" if area.kind == "file" else f" (for example {_sample(area)})"

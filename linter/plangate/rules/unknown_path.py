@@ -40,12 +40,11 @@ def _by_case(area: Area) -> bool:
 
 
 def _miscased(area: Area) -> Fault:
-    edits = [
-        edit
-        for node, field, index in area.claims
-        if area.path in (text := getattr(node, field)[index])
-        for edit in node.source.change(node, field, index, text.replace(area.path, area.real, 1))
-    ]
+    edits = []
+    for node, field, index in area.claims:
+        text = getattr(node, field)[index]
+        if area.path in text:
+            edits += node.source.change(node, field, index, text.replace(area.path, area.real, 1))
     help = f"write {area.real}, or Linux will get a second file"
     fault = _fault(area, "has another letter case on disk", help)
     return fault._replace(fix=Fix(f"Write {area.real}", edits) if edits else None)
