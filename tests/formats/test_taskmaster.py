@@ -129,8 +129,8 @@ def test_edges_grow_with_the_file_and_not_with_its_square(project):
     ids = range(1, 301)
     save(project, *map(item, ids), item("last", *ids, subtasks=[item(n) for n in ids]))
     (report,) = project.check().plans
-    assert sum(len(node.after) for node in report.plan.nodes) < 4 * len(ids)
-    assert report.waves[0] == [str(n) for n in ids]
+    assert sum(map(len, report.context.graph.edges)) <= 4 * len(ids)
+    assert report.waves == [[str(n) for n in ids], [f"last.{n}" for n in ids], ["last"]]
 
 
 @pytest.mark.parametrize("status", ["done", "completed", "Cancelled"])

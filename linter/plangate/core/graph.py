@@ -1,6 +1,6 @@
 """The order among a plan's nodes. A vertex is an index; a set of vertices is an integer's bits."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -9,9 +9,16 @@ from plangate.syntax.text import fold
 
 Edges = Sequence[Sequence[int]]  # for each vertex, those that it leads to
 
+WIDE = 16  # with more nodes than this on each side, a barrier stands in for their edges
+
 
 class Graph:
-    """Edges to itself, to unknown ids and to nodes that are left out order nothing."""
+    """Edges to itself, to unknown ids and to nodes that are left out order nothing.
+
+    Where many nodes share one long `after` list, an edge for each pair would cost their product.
+    They wait for a barrier instead, which waits for the list. Barriers are the vertices past the
+    last node. Only `edges`, `back_edges` and `groups` have them.
+    """
 
     def __init__(self, nodes: Sequence[Node], unread: Collection[str] = ()) -> None:
         self.index: dict[str, int] = {}
@@ -20,7 +27,8 @@ class Graph:
             if node.id not in self.index:
                 self.index[node.id] = len(self.nodes)
                 self.nodes.append(node)
-        self.needs = [self._needs(vertex, node) for vertex, node in enumerate(self.nodes)]
+        self.edges = self._edges()  # for each vertex, those that it waits for
+        self.barriers = range(len(self.nodes), len(self.edges))
         self._unread = unread
 
     def vertex(self, name: str) -> int | None:
@@ -43,16 +51,44 @@ class Graph:
     def is_chain(self, ids: Iterable[str]) -> bool:
         """Whether all are ordered. Most groups are, and this spares them the larger bit sets."""
         vertices = sorted({self.index[name] for name in ids}, key=self.rank.__getitem__)
-        return all(a in self.needs[b] or self.upstream[b] >> a & 1 for a, b in pairwise(vertices))
+        return all(a in self.edges[b] or self.upstream[b] >> a & 1 for a, b in pairwise(vertices))
 
     def is_placed(self, vertex: int) -> bool:
         """Whether it is in a wave, and so neither on a cycle nor behind one."""
-        return self.rank[vertex] < self._placed
+        return vertex not in self._unplaced
 
     def direct(self, vertex: int) -> list[int]:
         """What a vertex needs, less what it gets through those. A cycle keeps all its edges."""
-        needs = self.needs[vertex]
-        return sorted(needs if self.components else unimplied(needs, self.upstream))
+        needs = self.neighbours(self.edges, vertex)
+        return needs if self.components else unimplied(needs, self.upstream)
+
+    def neighbours(self, edges: Edges, vertex: int) -> list[int]:
+        """The nodes that a vertex's edges lead to, through any barrier, lowest first."""
+        found: list[int] = []
+        for other in edges[vertex]:
+            found += edges[other] if other in self.barriers else [other]
+        return sorted(found)
+
+    def downstream(self, starts: Iterable[int]) -> set[int]:
+        """The starts and all that wait for them."""
+        return reachable(self.back_edges, starts).difference(self.barriers)
+
+    def cycles(self, component: Sequence[int]) -> Iterator[list[int]]:
+        """Some short cycles of one of the `components`, each from its lowest vertex."""
+        from plangate.core.cycles import cycles
+
+        barriers = {need for v in component for need in self.edges[v] if need in self.barriers}
+        for cycle in cycles(self.edges, [*component, *barriers]):
+            yield [vertex for vertex in cycle if vertex not in barriers]
+
+    @cached_property
+    def back_edges(self) -> Edges:
+        return reverse(self.edges)
+
+    @cached_property
+    def needs(self) -> Edges:
+        """`edges` from node to node. In a wide plan there are very many."""
+        return [self.neighbours(self.edges, vertex) for vertex in range(len(self.nodes))]
 
     @cached_property
     def dependants(self) -> Edges:
@@ -61,7 +97,7 @@ class Graph:
     @cached_property
     def waves(self) -> list[list[int]]:
         """Vertices by depth. Those on or behind a cycle are in no wave."""
-        return layers(self.needs, self.dependants)
+        return layers(self.edges, self.back_edges, self.barriers) if self.barriers else self._layers
 
     @cached_property
     def order(self) -> list[int]:
@@ -76,28 +112,38 @@ class Graph:
     @cached_property
     def components(self) -> list[list[int]]:
         """The strongly connected groups among the vertices that are in no wave, upstream first."""
-        if self._placed == len(self.nodes):
-            return []
-        from plangate.core.cycles import components
+        found = [[v for v in group if v not in self.barriers] for group in self._components]
+        return [group for group in found if group]
 
-        return components(self.needs, set(range(len(self.nodes))).difference(*self.waves))
+    @cached_property
+    def groups(self) -> list[list[int]]:
+        """Every vertex, after all that it needs. Only those of one cycle share a group."""
+        return [[vertex] for layer in self._layers for vertex in layer] + self._components
 
     @cached_property
     def upstream(self) -> list[int]:
         """For each vertex, itself and all that it waits for."""
-        return reach(self.needs, self._groups)
+        return self._reach(self.edges, self.groups)
 
     @cached_property
-    def _placed(self) -> int:
-        return sum(map(len, self.waves))
+    def _layers(self) -> list[list[int]]:
+        return layers(self.edges, self.back_edges)
 
     @cached_property
-    def _groups(self) -> list[list[int]]:
-        return [[vertex] for wave in self.waves for vertex in wave] + self.components
+    def _unplaced(self) -> set[int]:
+        return set(range(len(self.edges))).difference(*self._layers)
+
+    @cached_property
+    def _components(self) -> list[list[int]]:
+        if not self._unplaced:
+            return []
+        from plangate.core.cycles import components
+
+        return components(self.edges, self._unplaced)
 
     @cached_property
     def _ordered(self) -> list[int]:
-        ordered = reach(self.dependants, self._groups[::-1])
+        ordered = self._reach(self.back_edges, self.groups[::-1])
         # A file that did not parse might put anything before the tasks behind it.
         behind = 0
         for vertex, node in enumerate(self.nodes if self._unread else ()):
@@ -111,14 +157,45 @@ class Graph:
     def _folded(self) -> dict[str, int]:
         return {fold(name): vertex for name, vertex in self.index.items()}
 
-    def _needs(self, vertex: int, node: Node) -> list[int]:
-        names = [*node.depends_on, *node.after] if node.after else node.depends_on
+    def _edges(self) -> list[list[int]]:
+        needs = [self._vertices(node.depends_on) for node in self.nodes]
+        sharing: dict[int, list[int]] = {}  # by the list's identity: comparing would read it all
+        for vertex, node in enumerate(self.nodes):
+            if node.after:
+                sharing.setdefault(id(node.after), []).append(vertex)
+        for waiting in sharing.values():
+            earlier = self._vertices(self.nodes[waiting[0]].after)
+            if min(len(earlier), len(waiting)) > WIDE and earlier.isdisjoint(waiting):
+                for vertex in waiting:
+                    needs[vertex] = (needs[vertex] - earlier) | {len(needs)}
+                needs.append(earlier)
+            else:
+                for vertex in waiting:
+                    needs[vertex] |= earlier
+        for vertex, own in enumerate(needs):
+            own.discard(vertex)
+        return [list(own) for own in needs]
+
+    def _vertices(self, names: Sequence[str]) -> set[int]:
         try:
-            found = set(map(self.index.__getitem__, names))
+            return set(map(self.index.__getitem__, names))
         except KeyError:
-            found = {other for other in map(self.vertex, names) if other is not None}
-        found.discard(vertex)
-        return list(found)
+            return {vertex for vertex in map(self.vertex, names) if vertex is not None}
+
+    def _reach(self, edges: Edges, groups: Iterable[Sequence[int]]) -> list[int]:
+        """The nodes that each node reaches, itself included. Edges lead only to earlier groups."""
+        size = len(self.nodes)
+        reached = [0] * len(edges)
+        for group in groups:
+            mask = 0
+            for vertex in group:
+                if vertex < size:
+                    mask |= 1 << vertex
+                for target in edges[vertex]:
+                    mask |= reached[target]
+            for vertex in group:
+                reached[vertex] = mask
+        return reached[:size]
 
 
 def bits(mask: int) -> Iterator[int]:
@@ -144,34 +221,20 @@ def reverse(edges: Edges) -> list[list[int]]:
     return turned
 
 
-def layers(needs: Edges, dependants: Edges) -> list[list[int]]:
+def layers(needs: Edges, dependants: Edges, barriers: Container[int] = ()) -> list[list[int]]:
+    """Vertices by depth. A barrier is in no layer, and ends with the last of its needs."""
     waiting = [len(each) for each in needs]
     found: list[list[int]] = []
     ready = [vertex for vertex, number in enumerate(waiting) if not number]
     while ready:
-        found.append(ready)
-        ready = []
-        for vertex in found[-1]:
-            for later in dependants[vertex]:
+        found.append(sorted(ready))
+        ended, ready = ready, []
+        while ended:
+            for later in dependants[ended.pop()]:
                 waiting[later] -= 1
                 if not waiting[later]:
-                    ready.append(later)
-        ready.sort()
+                    (ended if later in barriers else ready).append(later)
     return found
-
-
-def reach(edges: Edges, groups: Iterable[Sequence[int]]) -> list[int]:
-    """What each vertex reaches, itself included. Edges lead only to earlier groups."""
-    reached = [0] * len(edges)
-    for group in groups:
-        mask = 0
-        for vertex in group:
-            mask |= 1 << vertex
-            for target in edges[vertex]:
-                mask |= reached[target]
-        for vertex in group:
-            reached[vertex] = mask
-    return reached
 
 
 def reachable(edges: Edges, starts: Iterable[int]) -> set[int]:

@@ -47,10 +47,11 @@ def costs_of(estimates: Sequence[float | None]) -> list[float]:
 
 def remaining(graph: Graph, costs: Sequence[float]) -> list[float]:
     """For each vertex, the longest path that starts with it."""
-    ahead = list(costs)
-    for vertex in reversed(graph.order):
-        ahead[vertex] += max((ahead[later] for later in graph.dependants[vertex]), default=0)
-    return ahead
+    ahead = [*costs, *(0.0 for _ in graph.barriers)]
+    for group in reversed(graph.groups):
+        for vertex in group:
+            ahead[vertex] += max((ahead[later] for later in graph.back_edges[vertex]), default=0)
+    return ahead[: len(costs)]
 
 
 def _longest_path(graph: Graph, ahead: Sequence[float]) -> list[int]:
@@ -58,16 +59,13 @@ def _longest_path(graph: Graph, ahead: Sequence[float]) -> list[int]:
     choices: Sequence[int] = graph.waves[0] if graph.waves else []
     while choices:
         path.append(max(choices, key=ahead.__getitem__))
-        choices = graph.dependants[path[-1]]
+        choices = graph.neighbours(graph.back_edges, path[-1])
     return path
 
 
 def _tracks(graph: Graph) -> list[list[int]]:
     """Groups with no dependency between them, each in running order."""
-    links = [
-        [*needs, *dependants]
-        for needs, dependants in zip(graph.needs, graph.dependants, strict=True)
-    ]
+    links = [[*back, *on] for back, on in zip(graph.edges, graph.back_edges, strict=True)]
     track_of: dict[int, int] = {}
     tracks: dict[int, list[int]] = {}
     for vertex in graph.order:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from threading import Condition, Thread
 from typing import Literal, NamedTuple
 
-from plangate.core.graph import Graph, bits, reachable
+from plangate.core.graph import Graph, bits
 from plangate.core.timing import remaining
 from plangate.runner.halt import Halt
 
@@ -43,7 +43,7 @@ class Scheduler:
         self._halt = halt
         self._priority = [(-ahead, vertex) for vertex, ahead in enumerate(remaining(graph, costs))]
         self._waves = iter(graph.waves)
-        self._unmet = [len(needs) for needs in graph.needs]
+        self._unmet = [len(needs) for needs in graph.edges]
         self._ready: list[int] = []
         self._running = 0
         self._failed = 0
@@ -91,19 +91,25 @@ class Scheduler:
     def _finish(self, vertex: int, outcome: Outcome) -> None:
         self._outcomes[vertex] = outcome
         self._running ^= 1 << vertex
-        self._failed |= (outcome.passed is False) << vertex
+        if outcome.passed is False:
+            self._failed |= 1 << vertex
         if not self._by_waves:
-            self._release(self._graph.dependants[vertex] if outcome.passed else ())
+            if outcome.passed:
+                self._release(vertex)
         elif not (self._ready or self._running) and all(o.passed for o in self._outcomes.values()):
             self._open_wave()
 
     def _open_wave(self) -> None:
         self._ready = sorted(next(self._waves, ()), key=self._priority.__getitem__)
 
-    def _release(self, dependants: Sequence[int]) -> None:
-        for vertex in dependants:
+    def _release(self, passed: int) -> None:
+        for vertex in self._graph.back_edges[passed]:
             self._unmet[vertex] -= 1
-            if not self._unmet[vertex]:
+            if self._unmet[vertex]:
+                continue
+            if vertex in self._graph.barriers:
+                self._release(vertex)
+            else:
                 insort(self._ready, vertex, key=self._priority.__getitem__)
 
     def _all_outcomes(self) -> list[Outcome]:
@@ -116,4 +122,4 @@ class Scheduler:
     def _blocked(self) -> set[int]:
         if self._by_waves and self._failed:
             return {vertex for wave in self._waves for vertex in wave}
-        return reachable(self._graph.dependants, bits(self._failed))
+        return self._graph.downstream(bits(self._failed))

@@ -6,7 +6,7 @@ from typing import Any
 from plangate.core.model import Plan
 from plangate.diagnostic import Route, Unreadable
 from plangate.formats import TASK_MASTER
-from plangate.formats.taskmaster.tasks import Reader
+from plangate.formats.taskmaster.tasks import TagReader
 from plangate.project.files import Files
 from plangate.syntax import json_text
 
@@ -30,8 +30,10 @@ def load(files: Files, path: str) -> list[Plan]:
     except Unreadable as unreadable:
         return [Plan(TASK_MASTER, path, (), {"invalid-file": [unreadable.fault(path)]})]
     plans: list[Plan] = []
-    for name, route, tasks in (tag for tag in tags if tag[2]):
-        reader = Reader(path, route, tasks)
+    for name, route, tasks in tags:
+        if not tasks:
+            continue
+        reader = TagReader(path, route, tasks)
         if not plans:
             # Task Master takes the last of two equal keys, as we do.
             reader.faults["invalid-file"] += [r.fault(path)._replace(sure=False) for r in repeats]

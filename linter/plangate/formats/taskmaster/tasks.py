@@ -1,33 +1,48 @@
 """One tag's tasks and subtasks as nodes. A subtask's id is `parent.own`."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from plangate import formats
+from plangate.core.graph import WIDE, Graph
 from plangate.core.model import JsonSourceMap, Node
-from plangate.diagnostic import Fault, Place, Route
-from plangate.formats.taskmaster import dependency_errors, nesting
+from plangate.diagnostic import Edit, Fault, Place, Route
+from plangate.formats.taskmaster import dependency_errors
 from plangate.syntax.values import text_of
 
 _KEYS = {"depends_on": "dependencies", "criteria": "testStrategy"}
-_STARTED = ("in-progress", "review")
-_DONE = ("done", "completed", "cancelled")
+_STATUSES = {
+    **dict.fromkeys(("in-progress", "review"), "in_progress"),
+    **dict.fromkeys(("done", "completed", "cancelled"), "done"),
+}
 
 
 class TaskMap(JsonSourceMap):
     def place(self, node: Node, field: str, index: int | None) -> Place:
         return super().place(node, field, None if field == "criteria" else index)
 
+    def order(self, before: Sequence[Node], after: Node) -> list[Edit]:
+        """No edits, since a subtask would take a task's id for a sibling's."""
+        return []
 
-class Reader:
+
+class TaskNode(Node):
+    is_wide = False  # one of many subtasks behind many dependencies
+
+    def fingerprint(self) -> str:
+        """The parent's covers a wide `after`, which is too slow to read for each subtask."""
+        return Node.fingerprint(self.replace(after=()) if self.is_wide else self)
+
+
+class TagReader:
     def __init__(self, path: str, route: Route, tasks: list[Any]) -> None:
         self._path = path
         self._count = 0
         self.faults: defaultdict[str, list[Fault]] = defaultdict(list)
         families = [self._family(task, at) for task, at in self._usable(tasks, route, None)]
         self.faults["unknown-dependency"] += dependency_errors.take(families)
-        self.nodes = nesting.ordered(families)
+        self.nodes = _nested(families)
 
     def _family(self, task: dict[str, Any], route: Route) -> list[Node]:
         """A task, then its subtasks."""
@@ -61,25 +76,27 @@ class Reader:
         if parent:
             needs = [need if "." in need or not need else f"{parent.id}.{need}" for need in needs]
         # Task Master never offers the subtasks of a finished task.
-        status = text_of(task.get("status")).lower()
-        done = status in _DONE or (parent and parent.status == "done")
-        return Node(
+        is_dropped = parent and parent.status == "done"
+        status = "done" if is_dropped else text_of(task.get("status")).lower()
+        strategy = text_of(task.get("testStrategy"))
+        return TaskNode(
             name,
             self._path,
             TaskMap(_KEYS, route),
             text_of(task.get("title")),
             text_of(task.get("description")),
-            [strategy] if (strategy := text_of(task.get("testStrategy"))) else [],
+            [strategy] if strategy else [],
             depends_on=needs,
-            status="done" if done else "in_progress" if status in _STARTED else "pending",
+            status=_STATUSES.get(status, "pending"),
         )
 
     def _dependencies(self, task: dict[str, Any], route: Route, name: str) -> list[str]:
         needs = [text_of(need) for need in self._list(task, route, "dependencies", name)]
-        for index in (i for i, need in enumerate(needs) if not need) if "" in needs else ():
-            message = f"{name}: item {index + 1} of dependencies is not an id"
-            place = Place(self._path, (*route, "dependencies", index))
-            self.faults["schema"].append(Fault(message, 'write 3 or "3.1"', place, [name]))
+        for index, need in enumerate(needs):
+            if not need:
+                message = f"{name}: item {index + 1} of dependencies is not an id"
+                place = Place(self._path, (*route, "dependencies", index))
+                self.faults["schema"].append(Fault(message, 'write 3 or "3.1"', place, [name]))
         return needs
 
     def _list(self, task: dict[str, Any], route: Route, key: str, name: str) -> list[Any]:
@@ -91,3 +108,31 @@ class Reader:
             fault = Fault(f"{name}: {key} is not a list", "put it in [ ]", place, [name])
             self.faults["schema"].append(fault)
         return []
+
+
+def _nested(families: Sequence[Sequence[Node]]) -> list[Node]:
+    """With the order that nesting implies: a task's dependencies, its subtasks, then the task."""
+    circling = _on_cycles(families)
+    nodes: list[Node] = []
+    seen: set[str] = set()
+    for parent, *subtasks in families:
+        own = [subtask.id for subtask in subtasks]
+        if parent.id in seen:  # one fault, and not one more for each subtask
+            subtasks = [subtask for subtask in subtasks if subtask.id not in seen]
+        seen.update([parent.id], own)
+        nodes.append(parent.replace(after=own) if own else parent)
+        # A cycle of tasks is one fault, not one more for each way through their subtasks.
+        if subtasks and parent.depends_on and parent.id not in circling:
+            inside = {parent.id, *own}
+            needs = [name for name in parent.depends_on if name not in inside]
+            is_wide = min(len(needs), len(subtasks)) > WIDE
+            subtasks = [subtask.replace(after=needs, is_wide=is_wide) for subtask in subtasks]
+        nodes += subtasks
+    return nodes
+
+
+def _on_cycles(families: Sequence[Sequence[Node]]) -> set[str]:
+    if all(len(family) == 1 for family in families):
+        return set()
+    graph = Graph([family[0] for family in families])
+    return {name for group in graph.components if len(group) > 1 for name in graph.ids(group)}
