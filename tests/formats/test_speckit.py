@@ -300,7 +300,8 @@ def test_wide_steps_in_a_row_keep_their_order_with_few_edges(project):
     project.config("[scope]\nmax_files = 1000\n")
     report = check(project, *lines)
     assert report.findings == []
-    assert sum(len(node.after) for node in report.plans[0].plan.nodes) < 1000
+    assert [len(wave) for wave in report.plans[0].waves] == [400, 400]
+    assert sum(map(len, report.plans[0].context.graph.edges)) == 800
 
 
 def test_running_stays_with_spec_kit(project):

@@ -1,125 +1,124 @@
-"""The files that each task writes, as far as its words show."""
+"""The files that each task writes, as paths from the project's root."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from plangate.core.entries import is_clean
-from plangate.diagnostic import Span
-from plangate.formats.speckit.checklist import Item
-from plangate.formats.speckit.roots import SETTING, in_project, is_absolute, rebased
-from plangate.project.files import Files
-from plangate.prose import paths
-from plangate.prose.intent import Intent, intent
+from plangate.formats.checklist import Task
+from plangate.project.files import Files, within
+from plangate.prose import paths, task_files
+from plangate.prose.task_files import TaskFile
 from plangate.syntax.text import fold
 
 # Spec Kit's own documents, which every task reads and few change, and scripts as they are run.
-_USED = (
-    r"(?:^|/)(?:spec|plan|research|data-model|quickstart|constitution|tasks)\.md$"
-    r"|^(?:specs/[^/]+/)?(?:contracts|checklists)/.*\.(?:md|ya?ml|json)$|^\./.*\.(?:sh|ps1)$"
-)
-# Where a task's opening words end.
-_NOTES = re.compile(r"\n[ \t\r]*+(?:[-*+\n#]|\d+[.)]|\w+:)")
-_SAME_FILE = r"\b(?:in|to) (?:the )?same (?:test )?file\b"
+REFERENCES = r"""(?x)
+    (?:^|/)(?:spec|plan|research|data-model|quickstart|constitution|tasks)\.md$
+    | ^(?:specs/[^/]+/)?(?:contracts|checklists)/.*\.(?:md|ya?ml|json)$  # contracts/api.yaml
+    | ^\./.*\.(?:sh|ps1)$  # ./scripts/check.sh
+"""
+_ROUTE = r"/(?:api|v\d+|\.well-known|dev|etc|opt|proc|tmp|usr|var)/|.*\.(?:json|xml|txt|html)$"
+_CHECKOUT = r"[A-Za-z]:/|/(?:Users|home|mnt|root|Volumes|workspaces?)/"
+_PLACEHOLDER = re.compile(r"[*<]|\{[^,]*\}|\}.*\{|XXX|NNN|YYYY|\.git/")
 
 
-class Path(NamedTuple):
-    text: str
-    span: Span
-    sure: bool
-
-
-class Written:
+class TaskPaths:
     """Most of a project's tasks are done, so a task's words are read only when asked for."""
 
-    def __init__(self, files: Files, items: Sequence[Item]) -> None:
+    def __init__(self, files: Files, tasks: Sequence[Task]) -> None:
         self._files = files
-        self._items = items
-        self._read: dict[int, list[Path]] = {}
+        self._tasks = tasks
+        self._read: dict[int, list[TaskFile]] = {}
 
-    def by(self, at: int) -> list[Path]:
-        unread = []
+    def of(self, position: int) -> list[TaskFile]:
+        """Their spans count from the start of the task's text."""
+        at = position
+        borrowers = []  # the tasks that say "in the same file", last first
         while at not in self._read:
-            item = self._items[at]
-            own = [self._completed(path, item) for path in _own(self._files, item)]
-            if own or not at or not (same := re.search(_SAME_FILE, item.text)):
-                self._read[at] = _distinct(own)
-            else:
-                unread.append((at, (item.start + same.start(), item.start + same.end())))
+            text = self._tasks[at].text
+            found = (self._rooted(text, file) for file in task_files.written(text, REFERENCES))
+            own = [file for file in found if file]
+            same = task_files.same_file(text) if at and not own else None
+            if same:
+                borrowers.append((at, same))
                 at -= 1
-        for later, span in reversed(unread):
-            self._read[later] = [p._replace(span=span) for p in self._read[at] if p.sure][:1]
-        return self._read[unread[0][0] if unread else at]
+            else:
+                self._read[at] = _distinct(own)
+        for later, span in borrowers:
+            self._read[later] = [f._replace(span=span) for f in self._read[at] if f.sure][:1]
+        return self._read[position]
 
-    def _completed(self, path: Path, item: Item) -> Path:
+    def _rooted(self, text: str, file: TaskFile) -> TaskFile | None:
+        """None for a file that is not the project's."""
+        path, span, sure = file
+        if path.startswith(("~", "$")) or ".." in path.split("/") or "//" in path:
+            return None
+        if _is_absolute(path):
+            path = self._relative(path, sure)
+            # Two absolute paths that lead to one file show that the checkout was guessed wrongly.
+            sure = sure and self._relative_uses[path] < 2
+        elif "/" not in path:
+            placed = task_files.placed(text, file, self._files.exists(path))
+            return placed and self._completed(placed)
+        sure = sure and not _PLACEHOLDER.search(path) and path.count("/") < 32
+        return TaskFile(path, span, sure) if path else None
+
+    def _completed(self, file: TaskFile) -> TaskFile:
         """A bare name means the one path of the plan that ends with it, unless the root has it."""
-        name, at = path.text, path.span[0] - item.start
-        if is_absolute(item.text[at : at + 2]):
-            return path._replace(sure=path.sure and self._rebasings[name] < 2)
+        name = file.text
         if "/" in name or paths.is_common(name) or self._files.exists(name):
-            return path
-        whole = self._by_name.get(name, ())
+            return file
+        whole = self._by_name.get(name, [])
         if len(whole) > 1:
-            return path._replace(sure=False)
-        return path._replace(text=min(whole)) if whole and not re.search(SETTING, name) else path
+            return file._replace(sure=False)
+        return file._replace(text=whole[0]) if whole and not task_files.is_setting(name) else file
+
+    def _relative(self, path: str, sure: bool) -> str:
+        """An absolute path is in the author's checkout or the project, or else names no file."""
+        root = self._files.root.replace("\\", "/")
+        if within(path, root):
+            return path[len(root) + 1 :]
+        parts = path.split("/")[1:]
+        if re.match(_CHECKOUT, path):
+            cuts = (at for at in range(2, len(parts)) if self._files.exists(parts[at]))
+            return "/".join(parts[next(cuts, 0) :])
+        is_source = sure and not re.match(_ROUTE, path)
+        if len(parts) > 1 and (is_source or self._files.exists(parts[0])):
+            return "/".join(parts)
+        return ""
 
     @cached_property
-    def _by_name(self) -> dict[str, set[str]]:
-        found: dict[str, set[str]] = {}
+    def _by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
         for path in self._named:
             if "/" in path and is_clean(path) and ".." not in path:
-                found.setdefault(path.rpartition("/")[2], set()).add(path)
+                found.setdefault(path.rpartition("/")[2], []).append(path)
         return found
 
     @cached_property
-    def _rebasings(self) -> Counter[str]:
-        """Two absolute paths that lead to one file show that the checkout was guessed wrongly."""
-        absolute = filter(is_absolute, self._named)
-        return Counter(rebased(self._files, path, True) for path in absolute)
+    def _relative_uses(self) -> Counter[str]:
+        return Counter(self._relative(path, True) for path in self._named if _is_absolute(path))
 
     @cached_property
     def _named(self) -> set[str]:
-        texts = (item.text for item in self._items)
+        texts = (task.text for task in self._tasks)
         return {paths.slashed(text[a:b]) for text in texts for a, b in paths.names(text)}
 
 
-def _own(files: Files, item: Item) -> Iterator[Path]:
-    """Where no file is plainly changed, the first that the work is put in is the task's own."""
-    text = item.text
-    judged = [(span, _intent(text, span)) for span in paths.names(text)]
-    is_open = all(wanted != "changed" for _, wanted in judged)
-    notes = found.start() if (found := _NOTES.search(text)) else len(text)
-    last = len(text)
-    for (start, end), wanted in judged:
-        is_listed = 0 <= start - last < 40 and re.fullmatch(r"(?:[\W\d]|and)*", text[last:start])
-        is_first = is_open and (start < notes or _leads_line(text, start))
-        sure = wanted == "changed" or (wanted == "placed" and bool(is_first or is_listed))
-        if sure:
-            is_open, last = False, end
-        if wanted != "cited" and (path := in_project(files, text, (start, end), sure)):
-            yield Path(path[0], (item.start + start, item.start + end), sure and path[1])
+def _is_absolute(path: str) -> bool:
+    return path[0] == "/" or path[1:2] == ":"
 
 
-def _leads_line(text: str, start: int) -> bool:
-    return bool(re.search(r"\n(?:\W|in\b)*$", text[max(0, start - 30) : start]))
-
-
-def _intent(text: str, span: Span) -> Intent:
-    wanted = intent(text, *span)
-    is_used = wanted != "changed" and re.search(_USED, text[span[0] : span[1]])
-    return "cited" if is_used else wanted
-
-
-def _distinct(paths: list[Path]) -> list[Path]:
+def _distinct(files: list[TaskFile]) -> list[TaskFile]:
     """One for each file. "Create a.json in conf/a.json" names one."""
-    if len(paths) < 2:
-        return paths
-    names = {fold(path.text).rpartition("/")[2] for path in paths if "/" in path.text}
-    sure = {fold(path.text) for path in paths if path.sure}
-    kept: dict[str, Path] = {}
-    for path in sorted(paths, key=lambda path: not path.sure):
-        if (key := fold(path.text)) not in names:
-            kept.setdefault(key, path._replace(sure=path.sure or key.rpartition("/")[2] in sure))
+    if len(files) < 2:
+        return files
+    names = {fold(file.text).rpartition("/")[2] for file in files if "/" in file.text}
+    sure = {fold(file.text) for file in files if file.sure}
+    kept: dict[str, TaskFile] = {}
+    for file in sorted(files, key=lambda file: not file.sure):
+        key = fold(file.text)
+        if key not in names:
+            kept.setdefault(key, file._replace(sure=file.sure or key.rpartition("/")[2] in sure))
     return list(kept.values())

@@ -1,0 +1,55 @@
+"""The dependencies that a task states in words, such as "(depends on T012, T014-T016)"."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from plangate.diagnostic import Span
+
+_CUE = r"""(?i:
+    (?P<denied> \b(?:not|no|never)[ ] | n't[ ] | [不无] )?
+    (?: \b(?P<cue>
+        depend(?:s|ent|ing)?[\s_-]++(?:up)?on | depends | dependenc(?:y|ies|ias?) | deps?
+        | blocked\s+by | gated\s+on | requires | needs | prerequisites?
+        | after | once | sequential\s+(?:to|with)
+        | d[eé]pende?\s+de | después\s+de | após | зависит\s+от | после | phụ\s+thuộc
+    ) | 依[赖賴存][于於]? )
+    [\s:：*`\[-]*+ (?:tasks?\s)?
+)"""
+# Japanese, Korean and Chinese may put the cue after the id.
+_TRAILING_CUE = r"[ ]?(?:に依存|完了後|の後|이후|완료[ ]후|之后|完成后)"
+_RANGE = r"\s?(?:[-–—]|\.{2,3}|through|to)\s?"
+_SEPARATOR = r"""(?>(?:
+    [\s,/+&、，`*] | and\b
+    | \([^()\n]{1,60}+\)  # a note on the id before
+    | -[ ](?=\S++[ \r]*+(?:\n|$))  # the bullet of an id on a line of its own
+)+)"""
+
+
+class Dependency(NamedTuple):
+    first: str
+    last: str  # of a range, and otherwise empty
+    span: Span
+    plain: bool  # written as a dependency and nothing else, so that a slip in it is a fault
+
+
+def stated(text: str, id: str) -> Iterator[Dependency]:
+    """`id` is the verbose pattern of a task's id."""
+    listed = rf"(?x){_CUE}(?P<ids>{id}(?>(?:(?:{_RANGE}|{_SEPARATOR}){id})*))"
+    for phrase in re.finditer(listed, text):
+        if not phrase["denied"]:
+            plain = _is_plain(phrase)
+            entry = re.compile(rf"(?x)({id})(?:{_RANGE}({id}))?")
+            for found in entry.finditer(text, *phrase.span("ids")):
+                yield Dependency(found[1], found[2] or "", found.span(), plain)
+    if not text.isascii():
+        for found in re.finditer(rf"(?x)({id}){_TRAILING_CUE}", text):
+            yield Dependency(found[1], "", found.span(1), False)
+
+
+def _is_plain(phrase: re.Match[str]) -> bool:
+    """Not "the cleanup depends on T040", nor "depends on T012 of the login feature"."""
+    text, (start, end) = phrase.string, phrase.span()
+    opens = re.search(r"(?:[(\[;.,—–]|\n\s*[-*]?)[\s*]*$", text[max(0, start - 20) : start])
+    closes = re.match(r"[ \t\r*`]*(?:[)\];.\n]|$)", text[end : end + 20])
+    return bool(opens and closes) and (phrase["cue"] or "").lower().startswith(("dep", "block"))

@@ -1,0 +1,97 @@
+"""The files that a task writes, in a plan that has only the task's words to tell."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from plangate.diagnostic import Span
+from plangate.prose import paths
+from plangate.prose.intent import Intent, intent
+from plangate.prose.intent_words import ITEMS, PLACES, VERBS
+from plangate.syntax.markdown import MARKER
+
+# Where a task's opening words end: at a list, a blank line, a heading or a label.
+_NOTES = re.compile(rf"\n[ \t\r]*+(?:{MARKER}|[\n#]|\w+:)")
+_FOLDER = r"""(?x)
+    (?<![\w/.:-]) (\.?\w[\w.-]*+/ (?>(?:[\w.()\[\]-]++/)*))  # src/(shop)/
+    (?![\w*{<(\[]|\.\w)  # with no file's name after it
+"""
+_WHERE = r"`?(?: \w+)? (?:at|in|inside|under) `?([^\s`/]*+/[^\s`]*+)"  # ` file in src/ui/`
+_ONE_PART = r"""(?xi)
+    \b(?:back-?end | front-?end | each)\b | ~/
+    | \bfor[ ](?:the[ ])?[\w-]+[ ](?:service|package|app|module)\b  # for the billing service
+"""
+
+
+class TaskFile(NamedTuple):
+    text: str
+    span: Span
+    sure: bool
+
+
+def written(text: str, references: str) -> Iterator[TaskFile]:
+    """Where no file is plainly changed, the first that the work is put in is the task's own.
+
+    A file that matches the pattern `references` counts only where it is plainly changed.
+    """
+    judged = [(span, _intent(text, span, references)) for span in paths.names(text)]
+    lacks_file = all(wanted != "changed" for _, wanted in judged)
+    notes = _NOTES.search(text)
+    last = len(text)  # the end of the last sure name
+    for (start, end), wanted in judged:
+        is_listed = 0 <= start - last < 40 and re.fullmatch(r"(?:[\W\d]|and)*", text[last:start])
+        is_first = lacks_file and (not notes or start < notes.start() or _leads_line(text, start))
+        sure = wanted == "changed" or (wanted == "placed" and bool(is_first or is_listed))
+        if sure:
+            lacks_file, last = False, end
+        if wanted != "cited":
+            yield TaskFile(paths.slashed(text[start:end]), (start, end), sure)
+
+
+def same_file(text: str) -> Span | None:
+    """The words by which a task takes over the file of the task before it."""
+    found = re.search(r"\b(?:in|to) (?:the )?same (?:test )?file\b", text)
+    return found.span() if found else None
+
+
+def placed(text: str, file: TaskFile, is_at_root: bool) -> TaskFile | None:
+    """A bare name may lie in a folder, or in a part of the project, that the task names apart."""
+    name, (start, end), _ = file
+    before, after = text[max(0, start - 300) : start], text[end : end + 300]
+    near = f"{before} {after}"
+    where = re.match(_WHERE, after)
+    if re.search(r"[*<{]", name) or (where and where[1].startswith(("~", "$"))):
+        return None
+    if where:
+        folder = re.fullmatch(_FOLDER, where[1].removeprefix("./").rstrip("/.,") + "/")
+        if folder and not paths.names(where[1]):
+            return file._replace(text=folder[1] + name)
+        return file._replace(sure=False)
+    if is_setting(name) and re.search(_ONE_PART, near):
+        return file._replace(sure=False)
+    if is_at_root and (name == "README.md" or not paths.is_common(name)):
+        return file
+    is_one_of_many = paths.is_common(name) or (is_setting(name) and _is_qualified(before, after))
+    return file._replace(sure=False) if is_one_of_many or re.search(_FOLDER, near) else file
+
+
+def is_setting(name: str) -> bool:
+    """Whether each package of a project may have its own file of this name."""
+    return bool(re.search(r"^\.|file$|config\.|\.(?:json|toml|ya?ml|txt|mod|md)$", name))
+
+
+def _intent(text: str, span: Span, references: str) -> Intent:
+    wanted = intent(text, *span)
+    is_reference = wanted != "changed" and re.search(references, text[span[0] : span[1]])
+    return "cited" if is_reference else wanted
+
+
+def _leads_line(text: str, start: int) -> bool:
+    return bool(re.search(r"\n(?:\W|in\b)*$", text[max(0, start - 30) : start]))
+
+
+def _is_qualified(before: str, after: str) -> bool:
+    """As in "the worker Dockerfile" and "a Dockerfile for the worker"."""
+    word = re.search(r"(\w+) `?$", before[-30:])
+    is_plain = not word or any(word[1].lower() in kind for kind in (VERBS, PLACES, ITEMS))
+    return not is_plain or bool(re.match(r"`?(?: files?)? for ", after))
