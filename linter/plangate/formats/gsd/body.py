@@ -4,20 +4,17 @@ import re
 from collections.abc import Sequence
 
 from plangate.diagnostic import Span
+from plangate.prose import paths, unwritten
+from plangate.syntax.markdown import BOX, BULLET
 
 Piece = tuple[str, int]  # text as it is written, and its offset
 
 _TASK_HEAD = 2000  # how far before a path its task's name may stand
-_BULLET = r"\n[ \t]*+(?:[-*]|\d{1,3}[.)])[ \t]++(?:\[[ xX]\][ \t]++)?"
+_NEXT_ITEM = rf"\n[ \t]*+{BULLET}(?:{BOX}[ \t]++)?"
+# Up to a comma or a semicolon that is in no brackets: `src/{a,b}.ts (new, empty)`.
 _ENTRY = r"(?>(?:[^,;\n({]++|\([^()\n]*+\)|\{[^{}\n]*+\}|[({])+)"
-_PATH = r"(?:[-*]\s++)?`?((?>(?:[\w.@+$~*/\\\[\]-]|\([\w.-]++\)(?=/)|\{[\w.,/-]++\})+))`?(\s.*+)?"
-_NOT_WRITTEN = r"(?i)\b(?:read|reference|verif|no (?:change|edit|modif)|unchanged|inspect|review)"
-_NAMED = r"(?i)<name>\s*+(?:task[\s\w.]{0,8}[:.—–-]\s*+)?(?:re-?|final |full |manual )?"
-_ONLY_LOOKS = _NAMED + r"(?:verify|run|confirm|audit)\s|type=.checkpoint:(?:human-verify|decision)"
-_MAY_ONLY_LOOK = (
-    _NAMED + r"(?:validate|review|check|inspect|read|analy[sz]e|investigate|research|smoke)\b"
-    r"|type=.checkpoint|(?:verification|validation|review|audit|check)\s*+</name>"
-)
+_PATH_AND_NOTE = rf"(?:{BULLET})?`?([^\s`<:]++)`?(?:\s++([(\[–—#-].*+))?"  # "- `a.py` (new)"
+_ONLY_ASKS = r"(?i)type=.checkpoint:(?:human-verify|decision)"
 
 
 def tagged(text: str, start: int, name: str) -> list[Span]:
@@ -45,7 +42,7 @@ def criteria(text: str, start: int) -> list[Piece]:
     for name in ("acceptance_criteria", "done"):
         for begin, end in tagged(text, start, name):
             inside = text[begin:end]
-            for piece in re.split(_BULLET, inside) if "\n" in inside else (inside,):
+            for piece in re.split(_NEXT_ITEM, inside) if "\n" in inside else (inside,):
                 part = piece.strip()
                 begin = text.find(part, begin)
                 # A line that ends in a colon only introduces the bullets.
@@ -62,7 +59,8 @@ def files(text: str, start: int, declared: Sequence[str]) -> list[Piece]:
     for begin, end in tagged(text, start, "files"):
         if known.issuperset(text[begin:end].replace(",", " ").split()):
             continue
-        if re.search(_ONLY_LOOKS, _task_head(text, begin)):
+        head = _task_head(text, begin)
+        if re.search(_ONLY_ASKS, head) or unwritten.only_looks(_name(head)):
             continue
         for entry in re.compile(_ENTRY).finditer(text, begin, end):
             path = _path(entry[0].strip())
@@ -75,9 +73,15 @@ def files(text: str, start: int, declared: Sequence[str]) -> list[Piece]:
 def is_written(text: str, piece: Piece) -> bool:
     """Whether a path of `<files>` is plainly one file that its task changes."""
     path, at = piece
-    task = _task_head(text, at)
+    head = _task_head(text, at)
+    if "<name>" not in head or re.search("(?i)type=.checkpoint", head):
+        return False
     is_file = re.fullmatch(r"(?!\.\./|\.planning/)[^*]*\.\w++", path)
-    return bool(is_file) and "<name>" in task and not re.search(_MAY_ONLY_LOOK, task)
+    return bool(is_file) and not unwritten.may_only_look(_name(head))
+
+
+def _name(head: str) -> str:
+    return head.partition("<name>")[2].partition("</name>")[0]
 
 
 def _task_head(text: str, at: int) -> str:
@@ -86,13 +90,12 @@ def _task_head(text: str, at: int) -> str:
 
 def _path(entry: str) -> str:
     """Nothing for prose, for a file that is only read, and for a path that is not the project's."""
-    found = re.fullmatch(_PATH, entry)
-    if not found or not re.search(r"\w/|/.|\.[A-Za-z]|^[A-Z]\w+file$", found[1]):
+    found = re.fullmatch(_PATH_AND_NOTE, entry)
+    if not found or (found[2] and unwritten.is_read_note(found[2])):
         return ""
-    note = (found[2] or "").strip()
-    if note and (note[0] not in "([-–—#" or re.search(_NOT_WRITTEN, note)):
-        return ""
-    return "" if found[1].lower() == "n/a" or found[1].startswith(("/", "~")) else found[1]
+    word = found[1]
+    is_path = paths.is_token(word) and re.search(r"\w/|/.|\.[A-Za-z]|^[A-Z]\w+file$", word)
+    return word if is_path and word.lower() != "n/a" and not word.startswith(("/", "~")) else ""
 
 
 def _unlisted(found: list[Piece], declared: Sequence[str]) -> list[Piece]:

@@ -8,6 +8,7 @@ from plangate.project.files import Files
 from plangate.syntax.text import natural
 
 ROOT = ".planning"
+_NUMBER = r"\d++[A-Za-z]?(?>(?:\.\d++)*)"  # `03`, `2b` or `03.1`
 
 
 def phases(files: Files) -> Iterator[str]:
@@ -38,9 +39,7 @@ def ids(names: list[str], kind: str) -> Iterator[tuple[str, str]]:
 
 def canonical(name: str) -> str:
     """`03-01` for `03-01-auth`. GSD accepts it for the plan, and in its summary's name."""
-    found = re.search(
-        r"(?<![^-])\d++[A-Za-z]?(?>(?:\.\d++)*)-\d++[A-Za-z]?(?>(?:\.\d++)*)(?![^-])", name
-    )
+    found = re.search(rf"(?<![^-]){_NUMBER}-{_NUMBER}(?![^-])", name)
     return found[0] if found else name
 
 
@@ -48,7 +47,7 @@ def numbers(name: str) -> tuple[str, ...]:
     """The numbers that place a plan, without leading zeros: `3.1`, `2b` for `03.1-auth-02b`."""
     found: list[str] = []
     for part in re.split(r"[-_:\s]", name.lower()):
-        if re.fullmatch(r"p?\d++[a-z]?(?>(?:\.\d++)*)", part):
+        if re.fullmatch(f"p?{_NUMBER}", part):
             found.append(re.sub(r"(?<!\d)0+(?=\d)", "", part.removeprefix("p")))
         elif len(found) > 1:
             break
@@ -59,7 +58,7 @@ def phase_number(path: str) -> str:
     return "".join(numbers(path.rpartition("/")[2])[:1])
 
 
-class Index:
+class PhaseIndex:
     """The project's phases, for dependencies that lead from one to another."""
 
     def __init__(self, files: Files) -> None:
@@ -91,4 +90,4 @@ class Index:
 
 
 # One look at a project has one `Files`, which all of its phases share.
-index = lru_cache(maxsize=1)(Index)
+index = lru_cache(maxsize=1)(PhaseIndex)

@@ -8,28 +8,41 @@ from functools import cached_property
 
 from plangate.diagnostic import Span
 
-_QUOTED = r""""[^"\\]*+(?>(?:\\.[^"\\]*+)*)"|'[^']*+(?>(?:''[^']*+)*)'"""
-# Brackets and braces may be part of a path: `app/[id]/page.tsx`, `src/{a,b}.ts`.
-_BARE = r"(?>(?:[^,\[\]{\r\n#]++|(?<=\S)#|\[\[[^\[\]\n]*+\]\]|\[[^\[\]\n]*+\]|\{[^{}\n]*+\}|\{)+)"
-_FLOW_ITEM = rf"(?>(?:[\s,]++|#[^\n]*+)*)(?:(?P<item>(?:{_QUOTED})(?=\s*+[,\]#])|{_BARE})|\]|\Z)"
+_QUOTED = r""""[^"\\]*+(?>(?:\\.[^"\\]*+)*)"|'[^']*+(?>(?:''[^']*+)*)'"""  # "a\"b" or 'a''b'
+_FLOW_ITEM = rf"""(?x)
+    (?>(?:[\s,]++ | \#[^\n]*+)*)  # commas and comments
+    (?: (?P<item>
+        (?:{_QUOTED}) (?=\s*+[,\]#])
+        | (?>(?:
+            [^,\[\]{{\r\n#]++ | (?<=\S)\#
+            | \[\[[^\[\]\n]*+\]\] | \[[^\[\]\n]*+\]  # app/[id]/page.tsx
+            | \{{[^{{}}\n]*+\}} | \{{  # src/{{a,b}}.ts
+        )+)
+    ) | \] | \Z )
+"""
 _KEY = re.compile(r"\n([\w-]++):")
+# `- text`, with the deeper lines that it wraps onto.
 _BLOCK_ITEM = r"\n([ \t]*+)-[ \t]++(?P<item>.*+(?>(?:\n\1[ \t]++(?![-#]\s).*+)*))"
 _VALUE = r"(?>(?:\s++|#.*+)*)(?P<item>.*+)"
 # It ends at the next line that is no deeper, and is no item or comment.
 _TRUTHS = re.compile(r"\n( ++)truths:(.*+(?>(?:\n(?:\1[ -]|[ \r]*+(?=[#\n])).*+)*))")
 _SIMPLE = r'"[^"\\\n]*+"'
+# `["a", "b"]`, or lines of `- "a"`.
 _ALL_QUOTED = re.compile(
     rf"(?: *+\[(?>(?:{_SIMPLE}(?:, *+|(?=\])))*)\]|(?>(?:\r?\n *+- {_SIMPLE})*))[\r\n]*+"
-).fullmatch
-# Printable ASCII, less quotes, `#` and `~`.
-_ALL_WORDS = re.compile(
-    r"""(?>(?:\r?\n *+- (?![nN](?:ull|ULL)\b)[!$-&(-}]++)+)[\r\n]*+"""
-).fullmatch
-# The ways in which real plans break YAML: a pattern's backslash inside double quotes, text after
-# a closing quote or bracket, and a leading symbol.
+)
+# Lines of `- src/a.py`: printable ASCII, less quotes, `#` and `~`.
+_ALL_WORDS = re.compile(r"(?>(?:\r?\n *+- (?![nN](?:ull|ULL)\b)[!$-&(-}]++)+)[\r\n]*+")
+# The ways in which real plans break YAML.
 _BROKEN = re.compile(
-    r"""\n[ \t]*+(?:- ++(?>(?:[\w-]++: ++)?)|[\w-]++: ++)([`@]|\[[^\]\["'\n]*+\] *+[^\s#:,]"""
-    r"""|"(?>(?:[^"\\]++|\\[\s0abtnvfre"/\\N_LPxuU])*)(?:\\.|" *+[^\s#:,\]}]))"""
+    r"""\n[ \t]*+ (?:-[ ]++(?>(?:[\w-]++:[ ]++)?) | [\w-]++:[ ]++)  # up to a value
+    (
+        [`@]  # `make` passes
+        | \[[^\]\["'\n]*+\] [ ]*+[^\s#:,]  # [id] is read
+        | "(?>(?:[^"\\]++ | \\[\s0abtnvfre"/\\N_LPxuU])*)
+          (?:\\. | "[ ]*+[^\s#:,\]}])  # "a\.b", or "Save" is shown
+    )""",
+    re.VERBOSE,
 )
 _NULLS = ("", "~", "null", "Null", "NULL")
 
@@ -69,17 +82,17 @@ class FrontMatter:
     def values(self, key: str) -> list[str]:
         field = self.fields.get(key, "")
         # Nearly every list is in one of these two shapes, which need no positions to read.
-        if _ALL_QUOTED(field):
+        if _ALL_QUOTED.fullmatch(field):
             return field.split('"')[1::2]
-        if _ALL_WORDS(field):
+        if _ALL_WORDS.fullmatch(field):
             return field.split()[1::2]
         return [value(item["item"]) for item in self.items(key)]
 
     def first(self, key: str) -> re.Match[str] | None:
         """The first line of a key's value, which shows how the rest is written."""
-        return (
-            re.compile(_VALUE).match(self.text, *self.regions[key]) if key in self.fields else None
-        )
+        if key not in self.fields:
+            return None
+        return re.compile(_VALUE).match(self.text, *self.regions[key])
 
     def items(self, key: str) -> list[re.Match[str]]:
         """A list in either style. A single value counts as a list of one."""

@@ -4,14 +4,17 @@ import re
 from collections import defaultdict
 
 from plangate import formats
+from plangate.core.graph import Graph
 from plangate.core.model import LazyNode, Node
-from plangate.diagnostic import Fault, Unreadable
-from plangate.formats.gsd import faults, folders, gap_closure
+from plangate.diagnostic import Fault, Place, Span, Unreadable
+from plangate.formats.gsd import folders, references
 from plangate.formats.gsd.frontmatter import FrontMatter
 from plangate.formats.gsd.references import Meaning, References
 from plangate.formats.gsd.source import PlanFile
 from plangate.project.files import Files
 from plangate.syntax.text import in_natural_order
+
+_GAP = "gap-closure"
 
 
 class Phase:
@@ -32,7 +35,7 @@ class Phase:
         self._live = self._waves.keys() - self._dropped
         self._references = References(files, path, self._waves)
         nodes = [self._node(name, file) for name, file in read.items() if name in self._live]
-        self.nodes = gap_closure.ordered(nodes)
+        self.nodes = _gaps_last(nodes)
 
     def _read(self, name: str) -> PlanFile | None:
         path = f"{self._path}/{self._names[name]}"
@@ -59,50 +62,26 @@ class Phase:
 
     def _node(self, name: str, file: PlanFile) -> Node:
         written = file.front.values("depends_on")
-        is_exact = self._live.issuperset(written)
-        node = self._build(name, file, written) if is_exact else self._resolved(name, file, written)
-        if unseen := faults.unseen(node, file.front):
+        node = LazyNode(
+            name,
+            f"{self._path}/{self._names[name]}",
+            file,
+            file.lazy_fields,
+            title=file.title(),
+            depends_on=written,
+            status="done" if self._summaries and self._is_done(name) else "pending",
+            kind=_GAP if file.front.scalar("gap_closure").lower() == "true" else "",
+            wave=self._waves[name],
+        )
+        if not self._live.issuperset(written):
+            meanings = [self._references.meaning(text, name) for text in written]
+            node.depends_on = list(map(self._needed, meanings, written))
+            for index, meaning in enumerate(meanings):
+                for rule, fault in references.faults(node, index, written[index], meaning):
+                    self.faults[rule].append(fault)
+        if unseen := _unseen(node, file.front):
             self.faults["host-incompatible"].append(unseen)
         return node
-
-    def _resolved(self, name: str, file: PlanFile, written: list[str]) -> Node:
-        """For a plan whose dependencies are not all the whole ids of its neighbours."""
-        meanings = [self._references.meaning(text, name) for text in written]
-        node = self._build(name, file, list(map(self._needed, meanings, written)))
-        for index, meaning in enumerate(meanings):
-            for rule, fault in faults.of_dependency(node, index, written[index], meaning):
-                self.faults[rule].append(fault)
-        return node
-
-    def _build(self, name: str, file: PlanFile, needs: list[str]) -> Node:
-        path, wave, title = f"{self._path}/{self._names[name]}", self._waves[name], file.title()
-        kind = gap_closure.GAP if file.front.scalar("gap_closure").lower() == "true" else ""
-        if self._summaries and self._is_done(name):
-            return LazyNode(
-                name,
-                path,
-                file,
-                file.lazy_fields,
-                title=title,
-                depends_on=needs,
-                status="done",
-                kind=kind,
-                wave=wave,
-            )
-        scope, guessed, criteria = file.lazy_fields(name)
-        return Node(
-            name,
-            path,
-            file,
-            title,
-            "",
-            criteria,
-            scope,
-            needs,
-            kind=kind,
-            wave=wave,
-            guessed=guessed,
-        )
 
     def _needed(self, meaning: Meaning, written: str) -> str:
         if meaning.kind == "missing":
@@ -134,3 +113,45 @@ def _wave(front: FrontMatter) -> int | None:
         return int(text)
     digits = re.match(r"[0-9]{1,9}", text)
     return int(digits[0]) if digits else None
+
+
+def _gaps_last(nodes: list[Node]) -> list[Node]:
+    """Plans marked `gap_closure` are written after the rest of the phase has run, and follow it.
+
+    Only the first of the later plans and the last of the earlier ones get an edge.
+    """
+    if not any(node.kind == _GAP for node in nodes):
+        return nodes
+    graph = Graph(nodes)
+    gaps = [vertex for vertex, node in enumerate(graph.nodes) if node.kind == _GAP]
+    late = set(graph.ids(graph.downstream(gaps)))
+    # A finished plan passes no order on.
+    pending = {node.id for node in nodes if node.status != "done"}
+    early = [node for node in nodes if node.id not in late]
+    covered = {name for node in early if node.id in pending for name in node.depends_on}
+    last = [node.id for node in early if node.id not in covered]
+    leading = late & pending
+    return [
+        node.replace(after=last)
+        if node.kind == _GAP and leading.isdisjoint(node.depends_on)
+        else node
+        for node in nodes
+    ]
+
+
+def _unseen(node: Node, front: FrontMatter) -> Fault | None:
+    """Front matter that GSD passes over, so that the plan starts in the first wave."""
+    if not front.start:
+        return None
+    opening = front.text.rfind("---", 0, front.start)
+    at: Span | None = opening, opening + 3
+    if not front.closed:
+        why, help = "is never closed, so GSD", "end it with a line of ---"
+    elif opening:
+        why, help = "does not start the file, so GSD", "move it to the first line"
+    elif any(node.depends_on) and (at := front.broken()):
+        why, help = "is not valid YAML, so current GSD", "put this whole value in single quotes"
+    else:
+        return None
+    message = f"{node.id}: the front matter {why} reads none of it, depends_on included"
+    return Fault(message, help, Place(node.path, span=at), [node.id])

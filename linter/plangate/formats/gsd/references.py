@@ -2,19 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
+from plangate.core.model import Node
+from plangate.diagnostic import Fault, Fix
 from plangate.formats.gsd import folders
 from plangate.project.files import Files
-from plangate.syntax.text import natural
+from plangate.syntax.text import natural, quote
 
-NOTE = r"\s[(—–-]|:\s"
+Key = TypeVar("Key")
+
+_NOTE = r"\s[(—–-]|:\s"  # where a remark starts, as in `03-01 (the schema)`
 _NOTHING = ("", "none", "n/a", "-", "[]")
+# `{plan: 03-01, why: …}` or `phase: 2`
 _FIELD = r"""^\{?\s*+(?:plan|id|(phase)):\s*+["']?([^"'\s,}]*+).*+"""
-_DRESSING = r"(?:[-_]?(?:plan|summary))?(?:\.md)?$|^(?:plan|p)[-_ ]?(?=\d)"
-# Several ids in words. To take one for a spelling would let a fix delete the others.
+# The ends of `plan-02` and `03-01-PLAN.md`.
+_AFFIXES = r"(?:[-_]?(?:plan|summary))?(?:\.md)?$|^(?:plan|p)[-_ ]?(?=\d)"
+# Several ids, as in `01 and 02`. To take one for a spelling would let a fix delete the others.
 _SPREAD = r"\d(?:\.\.| *+[&+–] *+| (?:and|through|to) )(?:plan )?\d"
 
 
@@ -56,7 +62,7 @@ class References:
             return _OUTSIDE
         if text in self._names and not text.isdecimal():
             return Meaning("short", self._names[text])
-        if re.search("[a-z]{2}|-[a-z]", text) and folders.index(self._files).has_name(text):
+        if re.search("[a-z]{2}|-[a-z]", text) and self._index.has_name(text):
             return _OUTSIDE
         return self._joined(text, own) if "," in text else self._numbered(text, own)
 
@@ -78,7 +84,7 @@ class References:
     def _alone(self, number: str, text: str, own: str) -> Meaning:
         """One number: a plan of this phase, or a whole phase."""
         phase, dot, plan = number.partition(".")
-        if dot and phase == self._phase and number not in folders.index(self._files).phases:
+        if dot and phase == self._phase and number not in self._index.phases:
             return self._several((phase, plan))
         sibling = self._by_number.get(number, "")
         is_bare = bool(re.fullmatch(r"[\d.]++[a-z]?", text))
@@ -88,7 +94,7 @@ class References:
         if is_bare and sibling:
             return Meaning("short", sibling)
         if is_bare:
-            return _OUTSIDE if number in folders.index(self._files).phases else Meaning("missing")
+            return _OUTSIDE if number in self._index.phases else Meaning("missing")
         return _OUTSIDE if self._is_earlier(number) else Meaning("doubtful", sibling)
 
     def _several(self, numbers: tuple[str, ...]) -> Meaning:
@@ -96,7 +102,7 @@ class References:
             return Meaning("short", self._by_numbers[numbers])
         if numbers[:-1] in self._stems:
             return Meaning("missing")
-        plans = folders.index(self._files).plans(numbers[0])
+        plans = self._index.plans(numbers[0])
         # An earlier phase may have been cleared away.
         found = numbers[-1] in plans if plans else self._is_earlier(numbers[0])
         return _OUTSIDE if found else Meaning("doubtful")
@@ -109,12 +115,16 @@ class References:
         if not sibling or not self._is_earlier(number):
             return self._is_earlier(number)
         theirs, ours = self._waves[sibling], self._waves[own]
-        has_waves = theirs is not None and ours is not None
-        if has_waves and (theirs or 0) < (ours or 0):
+        is_later = natural(sibling) >= natural(own)
+        if theirs is None or ours is None:
+            return is_later
+        if theirs < ours:
             return False
-        if natural(sibling) >= natural(own):
-            return True
-        return has_waves and not gsd_takes_it and number in folders.index(self._files).phases
+        return is_later or (not gsd_takes_it and number in self._index.phases)
+
+    @property
+    def _index(self) -> folders.PhaseIndex:
+        return folders.index(self._files)
 
     @cached_property
     def _accepted(self) -> dict[str, str]:
@@ -135,8 +145,7 @@ class References:
 
     @cached_property
     def _by_numbers(self) -> dict[tuple[str, ...], str]:
-        uses = Counter(key for key, _ in self._keys)
-        return {key: name for key, name in self._keys if uses[key] == 1}
+        return _unique(self._keys)
 
     @cached_property
     def _by_number(self) -> dict[str, str]:
@@ -148,10 +157,33 @@ class References:
         return {(self._phase,), *(key[:-1] for key, _ in self._keys)}
 
 
+def faults(node: Node, index: int, written: str, meaning: Meaning) -> Iterator[tuple[str, Fault]]:
+    """The rule and the fault, if the entry has one."""
+
+    def fault(what: str, help: str) -> Fault:
+        message = f"{node.id}: depends_on names {quote(written)}, {what}"
+        return Fault(message, help, node.at("depends_on", index), [node.id], sure=False)
+
+    full = node.depends_on[index]
+    if meaning.kind == "short" and full not in ("", node.id):
+        fix = Fix(f'Write "{full}"', node.source.change(node, "depends_on", index, full))
+        found = fault(f"a spelling of {full} that GSD may drop", f'write "{full}"')
+        # The fix would delete a note that stands in the entry.
+        found = found._replace(sure=True, fix=None if re.search(_NOTE, written) else fix)
+        yield "dependency-spelling", found
+    elif meaning.kind == "shadowed":
+        help = f'if the phase is meant, write "phase-{written}"; if not, the plan\'s whole id'
+        found = fault(f"which current GSD takes for the plan {meaning.id}, not a phase", help)
+        yield "dependency-spelling", found._replace(sure=True)
+    elif meaning.kind == "doubtful":
+        help = f'did you mean "{meaning.id}"?' if meaning.id else "write a plan's id, or remove it"
+        yield "unknown-dependency", fault("which is no plan of this project", help)
+
+
 def _bare(text: str) -> str:
     """The entry without a note, a field's name, `plan` or `.md`."""
     text = re.sub(_FIELD, r"\1 \2", text[:200]).replace(", plan ", " plan ")
-    return re.sub(_DRESSING, "", re.split(NOTE, text)[0].strip("`@ "))
+    return re.sub(_AFFIXES, "", re.split(_NOTE, text)[0].strip("`@ "))
 
 
 def _numbers(text: str) -> tuple[str, ...]:
@@ -161,6 +193,6 @@ def _numbers(text: str) -> tuple[str, ...]:
     return folders.numbers(above[-1])[:1] + numbers if above and len(numbers) == 1 else numbers
 
 
-def _unique(pairs: list[tuple[str, str]]) -> dict[str, str]:
+def _unique(pairs: list[tuple[Key, str]]) -> dict[Key, str]:
     uses = Counter(key for key, _ in pairs)
     return {key: name for key, name in pairs if uses[key] == 1}

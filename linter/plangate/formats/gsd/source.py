@@ -2,18 +2,17 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+from collections.abc import Sequence
 
 from plangate.core.model import LazyFields, Node, SourceMap
 from plangate.diagnostic import Edit, Place, Span
 from plangate.formats.gsd import body
 from plangate.formats.gsd.frontmatter import FrontMatter, span
+from plangate.prose import unwritten
 
 _WORDS = {"scope": "files_modified", "criteria": "must_haves.truths"}
-_HOME = re.compile(
-    r"(?:/home|/workspaces|(?:/|/mnt/\w/|\w:[/\\])Users)[/\\][^/\\]++(?=[/\\][^.])"
-).match
+# `/home/kim` or `C:\Users\kim`, unless a hidden folder follows.
+_HOME = re.compile(r"(?:/home|/workspaces|(?:/|/mnt/\w/|\w:[/\\])Users)[/\\][^/\\]++(?=[/\\][^.])")
 _SCOPE_KEYS = (
     "files_modified",
     "files-modified",
@@ -32,6 +31,7 @@ class PlanFile(SourceMap):
         # Lines that end in a lone CR are read through a copy that has the same offsets.
         self.text = text if "\n" in text else text.replace("\r", "\n")
         self.front = FrontMatter(self.text)
+        self._found: dict[str, list[Span]] = {}
 
     def title(self) -> str:
         return body.objective(self.text, self.front.end)[0]
@@ -72,9 +72,10 @@ class PlanFile(SourceMap):
             return [_splice(node, *edit) for edit in self._removing(spans, index)]
         return [_splice(node, spans[index], self._written(value, spans[index]))]
 
-    @cached_property
-    def _spans(self) -> Callable[[str], list[Span]]:
-        return cache(self._find)
+    def _spans(self, field: str) -> list[Span]:
+        if field not in self._found:
+            self._found[field] = self._find(field)
+        return self._found[field]
 
     def _declared(self) -> list[str]:
         front = self.front
@@ -124,7 +125,9 @@ class PlanFile(SourceMap):
         start, end = spans[index]
         if first and first["item"].startswith("-"):
             line = self.text.rfind("\n", 0, start) + 1, self.text.find("\n", end) + 1 or end
-            return [(line, ""), *[((first.pos, first.pos), " []")] * (len(spans) == 1)]
+            if len(spans) == 1:
+                return [(line, ""), ((first.pos, first.pos), " []")]
+            return [(line, "")]
         if len(spans) > 1:
             return [((spans[index - 1][1], end) if index else (start, spans[1][0]), "")]
         return [((start, end), "" if first and first["item"].startswith("[") else "[]")]
@@ -135,7 +138,8 @@ class PlanFile(SourceMap):
         if not front.start:
             return (0, 0), f"---{newline}{line}{newline}---{newline}"
         at = front.regions["wave"][1] if "wave" in front.regions else front.start
-        at -= self.text[at - 1] == "\r"
+        if self.text[at - 1] == "\r":
+            at -= 1
         return (at, at), newline + line
 
     def _written(self, name: str, like: Span | None) -> str:
@@ -153,19 +157,15 @@ class PlanFile(SourceMap):
 
 
 def _path(entry: str) -> str:
-    """Two plans that both change "none" share no file."""
+    """An entry may be a mapping, as in `path: src/a.py`, or may say that there is no file."""
     if field := re.match(r"""(?:path|file): ++["']?([^"'\s]++)""", entry):
         return field[1]
-    return (
-        ""
-        if re.match(r"(?i)[(\[<]?(?:none|n/a|tbd|no \w++)(?![\w./-])|\([^/]*+$", entry)
-        else entry
-    )
+    return "" if unwritten.is_no_file(entry) else entry
 
 
 def _foreign(paths: list[str]) -> list[int]:
     """An absolute path into a home on another machine is likely its author's own checkout."""
-    homes = enumerate(map(_HOME, paths))
+    homes = enumerate(map(_HOME.match, paths))
     return [index for index, home in homes if home and not os.path.exists(home[0])]
 
 
