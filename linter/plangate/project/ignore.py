@@ -7,9 +7,7 @@ from typing import NamedTuple
 
 from plangate.project import repository
 from plangate.project.files import bytes_or_nothing, relative
-from plangate.project.gitignore import Matcher, compile_lines, matcher
-
-__all__ = ["Ignores", "Matcher", "matcher"]
+from plangate.project.gitignore import compile_lines
 
 # Never a project's own work, even where no ignore file says so.
 _ALWAYS = frozenset({".git", ".hg", ".svn", ".venv", "__pycache__", "node_modules"})
