@@ -11,14 +11,12 @@ from plangate.project.files import relative
 MAX_LENGTH = 1024
 MAX_SEGMENTS = 64
 MAX_CHOICES = 256
-_ALTERNATIVES = r"@?\(([\w.-]+\|[\w.|-]+)\)"
+_ALTERNATIVES = r"@?\(([\w.-]+\|[\w.|-]+)\)"  # (ts|tsx)
+_OUTSIDE = r"\.\.(?:/|$)|/|~[\w.-]*(?:/|$)|[A-Za-z]:/|\$HOME/|%\w+%/"  # ../a, ~/a, C:/a
+_SEGMENT = r"[\w@\[(+$][\w.@\[\]()+$-]{0,127}+"  # src, [id], (shop), +page.ts
 
 # Nearly every entry is already clean, and skips all that follows.
-is_clean = re.compile(
-    r"(?>(?:[\w@\[(+$][\w.@\[\]()+$-]{0,127}+/){0,15})[\w@\[(+$][\w.@\[\]()+$-]{0,127}+"
-    r"(?<![.)])",
-    re.ASCII,
-).fullmatch
+is_clean = re.compile(rf"(?>(?:{_SEGMENT}/){{0,15}}){_SEGMENT}(?<![.)])", re.ASCII).fullmatch
 
 
 class Refused(Exception):
@@ -30,12 +28,12 @@ class Refused(Exception):
         self.help = help
 
 
-class Entry(NamedTuple):
+class ScopeEntry(NamedTuple):
     paths: list[str]  # a trailing slash marks a folder, and "/" is the whole project
     new: bool
 
 
-def read(text: str, root: str) -> Entry:
+def read(text: str, root: str) -> ScopeEntry:
     """Raises `Refused`."""
     if len(text) > MAX_LENGTH:
         raise Refused("ambiguous", f"is longer than {MAX_LENGTH} characters", "write one path")
@@ -44,15 +42,14 @@ def read(text: str, root: str) -> Entry:
         raise Refused("unknown", "excludes nothing, since a scope only adds paths", help)
     parts = _parted(text, root)
     paths = [_normal(choice, root) for path, _ in parts for choice in _expand(path)]
-    return Entry(list(dict.fromkeys(paths)), any(new for _, new in parts))
+    return ScopeEntry(list(dict.fromkeys(paths)), any(new for _, new in parts))
 
 
 def _parted(text: str, root: str) -> list[tuple[str, bool]]:
     path = text.removesuffix(" (new)")
-    # What is on disk has its words for a name, as `Node.js notes/` does.
-    if re.fullmatch(r"[\w*/.-]*[\w*/]", path) or (
-        " " in path and os.path.lexists(f"{root}/{path}")
-    ):
+    is_plain = re.fullmatch(r"[\w*/.-]*[\w*/]", path)
+    # `Node.js notes/` reads as a path and a note, unless it is on disk.
+    if is_plain or (" " in path and os.path.lexists(f"{root}/{path}")):
         return [(path, path != text)]
     from plangate.prose.entry_notes import parted
 
@@ -66,7 +63,7 @@ def respelt(text: str) -> str:
         return text
     path = found[2].replace("\\", "/")
     segments = [segment for segment in path.split("/") if segment not in ("", ".")]
-    slash = "/" * path.endswith(("/", "/."))
+    slash = "/" if path.endswith(("/", "/.")) else ""
     return "/".join(segments) + slash + (found[3] or "") if segments else text
 
 
@@ -93,18 +90,19 @@ def _braced(choices: re.Match[str]) -> str:
 
 def _first_group(text: str) -> tuple[int, int, list[str]] | None:
     """The outermost braces that hold a comma, with their choices."""
-    opened: list[list[int]] = []
-    best: list[int] = []
+    opened: list[list[int]] = []  # for each pair of braces, the offsets of its marks
+    closed: list[list[int]] = []
     for mark in re.finditer(r"[{,}]", text):
         if mark[0] == "{":
             opened.append([mark.start()])
         elif opened:
             opened[-1].append(mark.start())
-            if mark[0] == "}" and len(cuts := opened.pop()) > 2:
-                best = min(best or cuts, cuts)
-    if not best:
+            if mark[0] == "}":
+                closed.append(opened.pop())
+    cuts = min((each for each in closed if len(each) > 2), default=None)
+    if not cuts:
         return None
-    return best[0], best[-1] + 1, [text[a + 1 : b] for a, b in pairwise(best)]
+    return cuts[0], cuts[-1] + 1, [text[a + 1 : b] for a, b in pairwise(cuts)]
 
 
 def _normal(path: str, root: str) -> str:
@@ -115,15 +113,15 @@ def _normal(path: str, root: str) -> str:
     if re.search(r"[\x00-\x1f\x7f]", path):
         help = "write one path to an entry, with / between its folders"
         raise Refused("unsafe", "holds a control character", help)
-    folder = path.endswith(("/", "/.", "/.."))
+    slash = "/" if path.endswith(("/", "/.", "/..")) else ""
     if os.path.isabs(path):
         path = _inside(path, root)
     path = posixpath.normpath(path)
-    if re.match(r"\.\.(?:/|$)|/|~[\w.-]*(?:/|$)|[A-Za-z]:/|\$HOME/|%\w+%/", path):
+    if re.match(_OUTSIDE, path):
         raise Refused("unsafe", "is outside the project", "write it relative to the project root")
     if path.count("/") >= MAX_SEGMENTS:
         raise Refused("ambiguous", f"is more than {MAX_SEGMENTS} folders deep", "write one path")
-    return "/" if path == "." else path + "/" * folder
+    return "/" if path == "." else path + slash
 
 
 def _inside(path: str, root: str) -> str:

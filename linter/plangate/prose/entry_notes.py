@@ -1,29 +1,33 @@
-"""Parts the paths of a scope entry from the words that people write around them."""
+"""Separates the paths of a scope entry from the words that people write around them."""
 
 import re
 
 _EXTENSION = r"(?:\.[A-Za-z]\w*+|Dockerfile|Makefile)"
 _QUOTES = "`\"'“”‘’ \t\u200b\ufeff"
-_VERBS = r"new|create|add|modify|edit|update|delete|remove|rename|move|all files in|everything in"
-# `Create Account/View.swift` is a path, so a capital after a bare verb keeps the verb.
-_OPENING = (
-    r"[-+•]\s++|(?:\([\w ]++\)|\[[\w ]++\]|\w[\w ]{1,20}:(?=\s++\S*[/.]))\s++"
-    rf"|(?i:{_VERBS}) (?=[a-z`.]\S*[/.])|(?:NEW|CREATE|MODIFY|EDIT|UPDATE|DELETE) "
-)
+_OPENING = r"""(?x)
+    [-+•]\s++  # not every list marker, since `*` is a glob and `1. Intro.md` a name
+    | (?:\([\w ]++\) | \[[\w ]++\] | \w[\w ]{1,20}:(?=\s++\S*[/.]))\s++  # (new) a.py, Test: a.py
+    # "edit a.py". `Create Account/View.swift` is a path, so no capital may follow.
+    | (?i:new|create|add|modify|edit|update|delete|remove|rename|move|all\ files\ in|everything\ in)
+      \ (?=[a-z`.]\S*[/.])
+    | (?:NEW|CREATE|MODIFY|EDIT|UPDATE|DELETE)[ ]"""
+# In each, the group is the note.
 _CLOSINGS = (
-    r"(?<!\s)(\s++(?:\((?>(?:[^()]|\([^()]*+\))*)\)|\[[^\[\]]*+\]))$",
+    r"(?<!\s)(\s++(?:\((?>(?:[^()]|\([^()]*+\))*)\)|\[[^\[\]]*+\]))$",  # a.py (new)
     # `Part 1 - Intro.md` is a name; `intro.md - rewrite` is a name and a note.
     rf"(?:{_EXTENSION}|[/*`)])((?::|\s++(?:[-–—#]|--|//))\s.*)",
-    # A line, a symbol, or words that lead to no further name.
-    rf"{_EXTENSION}([:#—（][^/]*+$|\([^/.]*+$|\s(?!.*(?:/|{_EXTENSION}$)).*|[.,;]$)",
-    r"(?<=\w)(:\d+(?:[-:]\d+)?|#L\d+(?:-L?\d+)?)$",
+    rf"""(?x){_EXTENSION}(
+        [:\#—（][^/]*+$ | \([^/.]*+$ | [.,;]$  # a.py:main, a.py(new)
+        | \s(?!.*(?:/|{_EXTENSION}$)).*  # words that lead to no further name
+    )""",
+    r"(?<=\w)(:\d+(?:[-:]\d+)?|#L\d+(?:-L?\d+)?)$",  # bin/run:10-20
 )
 _BETWEEN = r"[,;]\s*+|\s(?:and|to|[+&|→]|[-=]>)\s|\s(?=[a-z.][\w.-]*+/)"
 _WHOLE = rf"\S*(?:{_EXTENSION}|[/*}}])"  # unlike the `ios/My` of `ios/My App/Main.swift`
-_NEW = (
-    r"(?i)\W*+(?:(?:to )?(?:be )?created?|(?:tạo|(?:tạo |file |tệp )?mới))(?: if \w+)?(?! ?\w)"
-    r"|\W*+new(?: (?:file|folder|dir|directory|module|component|test|page|migration)s?)?(?! ?\w)"
-)
+_NEW = r"""(?xi)\W*+(?:
+    (?:(?:to\ )?(?:be\ )?created?|tạo|(?:tạo\ |file\ |tệp\ )?mới)(?:\ if\ \w+)?  # create if missing
+    | new(?:\ (?:file|folder|dir|directory|module|component|test|page|migration)s?)?
+    )(?!\ ?\w)  # but not "new endpoint", which goes in an old file"""
 
 
 def parted(text: str) -> list[tuple[str, bool]]:
@@ -33,12 +37,16 @@ def parted(text: str) -> list[tuple[str, bool]]:
     """
     text = text.strip()
     if usual := re.fullmatch(r"([\w*/.-]*[\w*/])( \([\w ]++\))", text):
-        return [(usual[1], bool(re.match(_NEW, usual[2])))]
+        return [(usual[1], _says_new(usual[2]))]
     opening = re.match(_OPENING, text)
     label = opening[0] if opening else ""
-    rest = re.sub(r"^\[[^\[\]]*+\]\(([^()\s]++)\)", r"\1", text[len(label) :])
+    rest = re.sub(r"^\[[^\[\]]*+\]\(([^()\s]++)\)", r"\1", text[len(label) :])  # a link
     parts = _listed(rest) or [_split(rest)]
-    return [(path, any(re.match(_NEW, each) for each in (label, note))) for path, note in parts]
+    return [(path, _says_new(label) or _says_new(note)) for path, note in parts]
+
+
+def _says_new(note: str) -> bool:
+    return bool(re.match(_NEW, note))
 
 
 def _listed(text: str) -> list[tuple[str, str]]:
@@ -57,6 +65,10 @@ def _split(text: str) -> tuple[str, str]:
         _, path, note = path.split("`")
     path = re.sub(r"\\(?=[\[(][^\\/]*\\[\])])|\\(?=[\])])", "", path)  # a glob-escaped bracket
     path = path.replace("\\", "/")
-    while found := next(filter(None, (re.search(each, path) for each in _CLOSINGS)), None):
-        path, note = path[: found.start(1)], found[1] + note
-    return path.strip(_QUOTES), note
+    while True:
+        for closing in _CLOSINGS:
+            if found := re.search(closing, path):
+                path, note = path[: found.start(1)], found[1] + note
+                break
+        else:
+            return path.strip(_QUOTES), note

@@ -1,212 +1,337 @@
-"""What a task's prose wants done with a file that it names, judged by the words around the name."""
+"""What a task's prose wants done with a file that it names, judged by the words around the name.
+
+`_sentence` gives the words that lead up to the name. The last of them picks the kind of phrase,
+and the nearest order, such as "add" or "review", decides.
+"""
 
 import re
+from functools import cache
 from typing import Literal
 
-from plangate.prose import intent_words as cues
-from plangate.prose.imperatives import (
-    is_described,
-    is_forbidden,
-    is_not_ours,
-    is_required,
-    order_at,
-    since,
-)
-from plangate.prose.intent_words import FILE, ITEMS
-from plangate.prose.sentence import REACH, sentence
+from plangate.prose import intent_words as vocab
+from plangate.prose.intent_words import FILE
+from plangate.syntax.markdown import BULLET, MARKER
 
 # changed: an order to change it. placed: where the task's work seems to go, with no such order.
 # named: nothing shows why. cited: a source, a model, a command's argument, or not to be touched.
 Intent = Literal["changed", "placed", "named", "cited"]
 
-_CITED_AFTER = (
-    r"['’]s\b|\s(?:patterns?|conventions?|style|as (?:an? |the )?(?:model|ref|templ|exam|guide))\b"
-    r"|[\s(—–:-]+(?:(?:is|are|stays|remains|must|be)\s+){0,2}"
-    r"(?:unchanged|untouched|read-only|not (?:be )?(?:changed|modified|touched|edited))"
-)
-_SCRATCH = r"\bit\(['\"]|\btest_\w+`?:|\btmp_path|\btemp(?:orary)? dir|^\s*\w+ = "
-_BANS = (
-    r"(?i)(?:\bnot|n't|never|out of scope|off.limits)(?: (?:do|touch|modify|change|edit))?[*:]+$"
-)
-_CHANGED_AFTER = (
-    r"\s+(?:(?:must|should|will|needs to|has to) be|needs)\s+(?:also )?"
-    r"(?:updat|modif|extend|chang|edit|rewrit|a new )|\s\((?:new|modif|updat|edit)\w*(?: file)?\)"
-)
+_REACH = 400  # characters
+_MARKS = {"—": "-", "–": "-", "--": "-", "->": "→", "：": ":", "，": ",", "、": ","}
+_PAUSES = {",", ":", "-"}
 
 
 def intent(text: str, start: int, end: int) -> Intent:
-    before = text[max(0, start - REACH) : start].removesuffix("`")
+    before = text[max(0, start - _REACH) : start].removesuffix("`")
     after = text[end : end + 100].lstrip('`*"')
-    if re.search(r"(?<![^\s(])`[^`\n]+$", before[-120:]) or re.match(_CITED_AFTER, after):
+    is_argument = re.search(r"(?<![^\s(])`[^`\n]+$", before[-120:])  # `python FILE`
+    if is_argument or re.match(vocab.CITED_AFTER, after):
         return "cited"
-    words, aside = sentence(before)
-    found = _judge(words, _is_test(text[start:end]))
-    if is_not_ours(words):
+    words, outside = _sentence(before)
+    found = _judge(words, is_test=bool(re.search(vocab.TEST_PATH, text[start:end])))
+    if "will" in words and re.search(vocab.ANOTHER_TASK, " ".join(words)):
         return "named" if found == "changed" else found
-    if aside is not None:
-        return _in_brackets(found, words, aside)
-    if (found == "changed" and _is_entry(words, after)) or _is_set_aside(text, start):
+    if outside is not None:
+        return _in_brackets(found, words, outside)
+    if (found == "changed" and _is_only_text(words, after)) or _is_set_aside(text, start):
         return "cited"
-    if _heads(words, after) or (found != "cited" and re.match(_CHANGED_AFTER, after)):
+    if _order_follows(words, after) or (found != "cited" and re.match(vocab.CHANGED_AFTER, after)):
         return "changed"
     is_alone = re.match(r"[ \r]*(?:\n|$)", after) and before.rstrip(" \t").endswith("\n")
-    return "placed" if found == "named" and (is_alone or re.match(r"\s?[にへ에]", after)) else found
-
-
-def _heads(words: list[str], after: str) -> bool:
-    """For "In FILE, add …", "FILE: add …" and "Open FILE and add …"."""
-    opening = [word for word in words if word not in ("then", "next", "also", "finally", ",")]
-    joint = r"\sand" if opening in (["open"], ["go", "to"]) else r"\s?[,:—–-]"
-    following = re.match(rf"[:\d-]*`?{joint}\s(\w+)", after)
-    verb = following[1].lower() if following else ""
-    is_head = opening in ([], ["in"], ["open"], ["go", "to"])
-    return is_head and (verb in cues.CHANGES or verb in cues.PUTS - cues.TAKES)
-
-
-def _is_set_aside(text: str, start: int) -> bool:
-    """In a list of what not to do, in a line of code, or among a test's scratch files."""
-    above, newline, line = text[max(0, start - 4 * REACH) : start].rpartition("\n")
-    if not newline:
-        return False
-    paragraph = re.split(r"\n\s*\n", above.rstrip())[-1].split("\n")
-    label = next((each for each in reversed(paragraph) if each.rstrip("* \r").endswith(":")), "")
-    # After a blank line, only the first item still belongs to the label.
-    is_apart = not above.rpartition("\n")[2].strip() and label != paragraph[-1]
-    label = label.rstrip() if not is_apart and re.match(r"\s|[-*+] |\d+[.)] ", line) else ""
-    return bool(re.search(_BANS, label) or re.search(_SCRATCH, line) or re.search(_SCRATCH, label))
-
-
-def _is_entry(words: list[str], after: str) -> bool:
-    """In "add .env to .gitignore", the first name is only text to be written."""
-    verb = next((word for word in reversed(words) if word not in ITEMS), "")
-    target = (
-        r"(?:(?:,|\sand)\s\S+){0,9}\s(?:to|into|from)\s(?!\S*/`?(?:\s|$))(?:\S+\s){0,4}?\S*\.[a-z]"
-    )
-    return verb in ("add", "append", "insert", "remove") and bool(re.match(target, after))
+    if found == "named" and (is_alone or re.match(r"\s?[にへ에]", after)):  # "in", put after
+        return "placed"
+    return found
 
 
 def _judge(words: list[str], is_test: bool) -> Intent:
-    """`words` are those of the sentence, up to the file."""
-    end = len(words)
     # A file in a list shares the lot of the first one.
-    while end and words[end - 1] in ITEMS:
+    end = len(words)
+    while end and words[end - 1] in vocab.ITEMS:
         end -= 1
-    skipped, words = words[end:], words[:end]
+    words, skipped = words[:end], words[end:]
     if not words:
-        return "placed" if skipped[:1] != ["test"] else "named"
-    last = words[-1]
-    if FILE not in skipped and cues.JOINS.intersection(skipped):
+        return "named" if skipped[:1] == ["test"] else "placed"
+    if FILE not in skipped and vocab.JOINS.intersection(skipped):  # "Add a flag and FILE"
         return "named"
-    if last == "of" and cues.PARTS.intersection(words[-2:]):
-        return _place(words[:-1], "to", is_test)
-    if last in cues.PLACES and is_required(words[:-1]):
-        return "changed"
-    if last in cues.PLACES or last == "from":
-        return _place(words[:-1], last, is_test)
+    *earlier, last = words
+    if last == "of" and vocab.PARTS.intersection(words[-2:]):  # "the top of FILE"
+        return _after_place(earlier, "to", is_test)
+    if last in vocab.PLACES:
+        return "changed" if _is_required(earlier) else _after_place(earlier, last, is_test)
+    if last == "from":
+        return _after_from(earlier)
     if last in (":", "-", "→"):
-        return _labelled(words[:-1], is_test)
-    if last in cues.SOURCES or cues.MODELS.intersection(words[-3:]) or is_forbidden(words):
+        return _after_label(earlier, is_test)
+    if last in vocab.SOURCES or vocab.MODELS.intersection(words[-3:]) or _is_forbidden(words):
         return "cited"
-    if verb := order_at(words, len(words) - 1):
-        if verb in cues.READS or verb in cues.TAKES:
+    return _as_object(words, is_called_file="file" in skipped)
+
+
+def _as_object(words: list[str], is_called_file: bool) -> Intent:
+    """For "Update FILE", "Modified FILE" and "Create the user model FILE"."""
+    if verb := _order_at(words, len(words) - 1):
+        if verb in vocab.READS or verb in vocab.TAKES:
             return "cited"
-        return "changed" if verb in cues.CHANGES and not is_described(words[:-1]) else "named"
-    if last in cues.CHANGED and (len(words) == 1 or words[-2] in cues.LEADS):
+        return "changed" if verb in vocab.CHANGES and not _is_described(words[:-1]) else "named"
+    if words[-1] in vocab.CHANGED and (len(words) == 1 or words[-2] in vocab.LEADS):
         return "changed"
-    # "Create the user model src/user.py"
-    is_near = len(words) < 6 and order_at(words, 0) in cues.CHANGES
-    is_object = is_near and cues.SOURCES.isdisjoint(words) and FILE not in words
-    if is_object and "file" in skipped:
-        return "changed"
-    return "placed" if is_object or last in cues.CHANGES else "named"
+    is_near = len(words) < 6 and _order_at(words, 0) in vocab.CHANGES
+    if is_near and vocab.SOURCES.isdisjoint(words) and FILE not in words:
+        return "changed" if is_called_file else "placed"
+    return "placed" if words[-1] in vocab.CHANGES else "named"
 
 
-def _place(words: list[str], preposition: str, is_test: bool) -> Intent:
+def _after_from(words: list[str]) -> Intent:
+    """Only an order to take something out changes the file: "Remove the flag from FILE"."""
+    lead, verb, between = _last_order(words)
+    if verb not in vocab.REMOVES or between == ["all"] or _is_forbidden([*lead, verb]):
+        return "cited"
+    if _has_its_file(between) or vocab.PLACES.intersection(between):
+        return "cited"
+    return "named" if verb == "extract" or _is_described(lead) else "changed"
+
+
+def _after_place(words: list[str], preposition: str, is_test: bool) -> Intent:
     """For "… in FILE": what stands between the last order and the file decides."""
-    at = next((at for at in reversed(range(len(words))) if order_at(words, at)), -1)
-    verb, between = order_at(words, at) if at >= 0 else "", words[at + 1 :]
-    if preposition == "from":
-        is_cut = verb in cues.REMOVES and between != ["all"] and not is_forbidden(words[: at + 1])
-        is_plain = not _has_its_file(words[max(at, 0) :]) and cues.PLACES.isdisjoint(between)
-        if is_cut and is_plain:
-            return "named" if verb == "extract" or is_described(words[:at]) else "changed"
+    lead, verb, between = _last_order(words)
+    last = words[-1] if words else ""
+    reach = 2 if last in ("change", "changes", "edits") else 1  # "no changes to FILE"
+    if _is_forbidden(words, reach) or (verb and _is_forbidden([*lead, verb])):
         return "cited"
-    is_denied = is_forbidden(words, 2 if words[-1:] in (["change"], ["changes"], ["edits"]) else 1)
-    if is_denied or is_forbidden(words[: at + 1]):
-        return "cited"
-    phrase = since(between, {FILE, ",", ":", "-"})[-7:]
-    if _has_model(phrase):
-        return (
-            "placed"
-            if is_test and "as" not in phrase and words[-1] not in cues.EXISTING
-            else "cited"
-        )
-    if cues.EXISTING.intersection(words[-1:]) and words[-2:] != ["not", "found"]:
+    phrase = _since(between, _PAUSES | {FILE})[-7:]
+    if _has_model(phrase):  # "like the one in FILE"
+        may_be_home = is_test and "as" not in phrase and last not in vocab.EXISTING
+        return "placed" if may_be_home else "cited"
+    if last in vocab.EXISTING and words[-2:] != ["not", "found"]:
         # "add examples in", but not "add the fields shown in"
-        is_object = verb in cues.CHANGES and len(between) < 4 and words[-1].endswith("s")
+        is_object = verb in vocab.CHANGES and len(between) < 4 and last.endswith("s")
         return "placed" if is_test or is_object else "cited"
-    if verb in cues.READS:
-        return _read(words, at, is_test)
+    if verb in vocab.READS:
+        return _after_reading(verb, _order_at(words, 0), is_test)
     if verb in ("call", "document") and preposition == "in" and between[:1] == ["the"]:
         return "placed"  # the file may be where the object is
     is_aimed = verb and preposition in ("to", "into")
-    if not is_aimed and cues.SOURCES.intersection(phrase) - {"for", "of", "on", "with"}:
-        return "named" if {"the", "existing"} & set(since(phrase, cues.SOURCES)) else "placed"
-    if not verb or cues.CLAUSES.intersection(between) or is_described(words[:at]):
+    if not is_aimed and vocab.SOURCES.intersection(phrase) - {"for", "of", "on", "with"}:
+        source = _since(phrase, vocab.SOURCES)  # "using the helper in FILE"
+        return "named" if "the" in source or "existing" in source else "placed"
+    if not verb or vocab.CLAUSES.intersection(between) or _is_described(lead):
         return "placed"
-    is_tested = not is_test and not is_aimed and {"tests", "for"} <= set(between)
-    return "placed" if is_tested or _has_its_file(words[at:]) else "changed"
+    is_only_tested = not is_test and not is_aimed and "tests" in between and "for" in between
+    return "placed" if is_only_tested or _has_its_file(between) else "changed"
 
 
-def _has_model(phrase: list[str]) -> bool:
-    points = not (cues.POINTERS.isdisjoint(phrase) and cues.EXISTING.isdisjoint(phrase[-1:]))
-    return any(word in cues.MODELS and (points or word not in cues.TOPICS) for word in phrase)
-
-
-def _read(words: list[str], at: int, is_test: bool) -> Intent:
-    """A check is written in a test file. Elsewhere it may only look."""
-    opening = order_at(words, 0)
-    if words[at] in ("see", "follow") or opening in cues.READS - cues.ENSURES - {"verify"}:
+def _after_reading(verb: str, first_verb: str, is_test: bool) -> Intent:
+    """For "Check the total in FILE". A check is written in a test, and elsewhere may only look."""
+    if verb in ("see", "follow") or first_verb in vocab.READS - vocab.ENSURES - {"verify"}:
         return "cited"
-    if opening in cues.CHANGES or opening in cues.PUTS:
-        return "cited" if words[at] == "run" else "placed"
+    if first_verb in vocab.CHANGES or first_verb in vocab.PUTS:
+        return "cited" if verb == "run" else "placed"
     if is_test:
-        return "placed" if opening != "verify" and words[at] != "run" else "named"
-    return "named" if words[at] in cues.ENSURES or not opening else "cited"
+        return "named" if first_verb == "verify" or verb == "run" else "placed"
+    return "named" if verb in vocab.ENSURES or not first_verb else "cited"
 
 
-def _has_its_file(words: list[str]) -> bool:
-    """Whether the order already has its place, so that a second one may be only a remark."""
-    if FILE not in words:
-        return False
-    rest = since(words, {FILE})
-    source = len(words) - len(rest) - 2
-    is_object = ITEMS.issuperset(words[1 : source + 1])
-    return not (is_object or words[source] in cues.SOURCES or cues.JOINS.intersection(rest[:1]))
-
-
-def _labelled(words: list[str], is_test: bool) -> Intent:
+def _after_label(words: list[str], is_test: bool) -> Intent:
     """For "Files: FILE" and "Add the route - FILE"."""
     label = set(words) if len(words) < 4 else set()
-    if label & (cues.MODELS | cues.SOURCES | cues.READS - {"test"} | cues.EXISTING | cues.FORBIDS):
+    citing = (vocab.MODELS, vocab.SOURCES, vocab.READS, vocab.EXISTING, vocab.FORBIDS)
+    if any(word in each for word in label - {"test"} for each in citing):
         return "cited"
-    is_verb = label and label <= cues.CHANGES | cues.CHANGED | ({"test"} if is_test else set())
-    if label & cues.LABELS or is_verb:
+    verbs = vocab.CHANGES | vocab.CHANGED
+    if is_test:
+        verbs |= {"test"}
+    if label & vocab.LABELS or (label and label <= verbs):
         return "changed"
-    found = _place(words, ":", is_test)
+    found = _after_place(words, ":", is_test)
     return "placed" if found == "changed" else found
 
 
 def _in_brackets(found: Intent, words: list[str], outside: list[str]) -> Intent:
     """A remark in brackets is weaker than the sentence around it."""
-    if found == "placed" and set(words) <= ITEMS | {"in"}:
-        if _place(outside, "(", False) != "changed":
-            return "named"
-        # "Update the router (FILE)"
-        is_object = len(outside) < 5 and outside[0] in cues.CHANGES and outside[1:2] == ["the"]
-        return "changed" if is_object else "placed"
-    return "placed" if found == "changed" else "named" if found == "placed" else found
+    if found != "placed":
+        return "placed" if found == "changed" else found
+    is_bare = set(words) <= vocab.ITEMS | {"in"}
+    if not is_bare or _after_place(outside, "(", is_test=False) != "changed":
+        return "named"
+    # "Update the router (FILE)"
+    is_object = len(outside) < 5 and outside[0] in vocab.CHANGES and outside[1:2] == ["the"]
+    return "changed" if is_object else "placed"
 
 
-def _is_test(path: str) -> bool:
-    return bool(re.search(r"(?:\b|_)(?:tests?|e2e)(?:\b|_)|[._]spec\.|Tests?\b", path))
+def _order_follows(words: list[str], after: str) -> bool:
+    """For "In FILE, add …", "FILE: add …" and "Open FILE and add …"."""
+    opening = " ".join(word for word in words if word not in vocab.SEQUENCE)
+    if opening not in ("", "in", "open", "go to"):
+        return False
+    joint = r"\s?[,:—–-]" if opening in ("", "in") else r"\sand"
+    following = re.match(rf"[:\d-]*`?{joint}\s(\w+)", after)
+    verb = following[1].lower() if following else ""
+    return verb in vocab.CHANGES or verb in vocab.PUTS - vocab.TAKES
+
+
+def _is_set_aside(text: str, start: int) -> bool:
+    """In a list of what not to do, in a line of code, or among a test's scratch files."""
+    above, newline, line = text[max(0, start - 4 * _REACH) : start].rpartition("\n")
+    if not newline:
+        return False
+    if re.search(vocab.SCRATCH, line):
+        return True
+    paragraph = re.split(r"\n\s*\n", above.rstrip())[-1].split("\n")
+    # After a blank line, only the first item still belongs to the label.
+    if not above.rpartition("\n")[2].strip():
+        paragraph = paragraph[-1:]
+    labels = [each.rstrip() for each in paragraph if each.rstrip("* \r").endswith(":")]
+    if not labels or not re.match(rf"\s|{BULLET}", line):
+        return False
+    return bool(re.search(vocab.BAN_LABEL, labels[-1]) or re.search(vocab.SCRATCH, labels[-1]))
+
+
+def _is_only_text(words: list[str], after: str) -> bool:
+    """In "add .env to .gitignore", the first name is only text to be written."""
+    verb = next((word for word in reversed(words) if word not in vocab.ITEMS), "")
+    return verb in ("add", "append", "insert", "remove") and bool(re.match(vocab.TARGET, after))
+
+
+def _has_model(phrase: list[str]) -> bool:
+    has_pointer = vocab.POINTERS.intersection(phrase) or vocab.EXISTING.intersection(phrase[-1:])
+    models = vocab.MODELS if has_pointer else vocab.MODELS - vocab.TOPICS
+    return not models.isdisjoint(phrase)
+
+
+def _has_its_file(between: list[str]) -> bool:
+    """Whether the order already has its place, so that a second one may be only a remark."""
+    if FILE not in between:
+        return False
+    rest = _since(between, {FILE})
+    before = between[: -len(rest) - 1]
+    if vocab.ITEMS.issuperset(before):  # that file is the object: "Add FILE to the list in"
+        return False
+    return before[-1] not in vocab.SOURCES and vocab.JOINS.isdisjoint(rest[:1])
+
+
+def _last_order(words: list[str]) -> tuple[list[str], str, list[str]]:
+    """The words before the last verb that gives an order, that verb, and the words after it."""
+    for at in reversed(range(len(words))):
+        if verb := _order_at(words, at):
+            return words[:at], verb, words[at + 1 :]
+    return [], "", words
+
+
+def _order_at(words: list[str], at: int) -> str:
+    """The verb at a position, if it gives an order: "add", "this task adds", "by adding"."""
+    word = words[at]
+    previous = words[at - 1] if at else ","
+    if word in vocab.VERBS:
+        following = words[at + 1] if at + 1 < len(words) else ""
+        is_noun = (word in vocab.FILLERS and at > 0) or following in ("of", ",", ":")
+        is_led = previous in vocab.LEADS or previous in vocab.FORBIDS or previous.endswith("ly")
+        return word if (is_led or not word.isascii()) and not is_noun else ""
+    if previous == "by" or previous in vocab.FORBIDS:
+        return _inflections().get(word, "")
+    is_ours = not at or words[at - 2 : at] in (["this", "task"], ["this", "plan"])
+    if previous in ("and", "also"):  # "Adds a route and updates …"
+        is_ours = at == 1 or _order_at(words, 0) not in ("", words[0])
+    return _inflections().get(word, "") if word.endswith("s") and is_ours else ""
+
+
+@cache
+def _inflections() -> dict[str, str]:
+    return {
+        form: verb
+        for verb in vocab.CHANGES
+        for form in (f"{verb}s", f"{verb}es", f"{verb[:-1]}ies", f"{verb.removesuffix('e')}ing")
+    }
+
+
+def _is_forbidden(words: list[str], reach: int = 3) -> bool:
+    """Whether one of the last few words says no."""
+    if words[-3:-1] == ["forget", "to"]:
+        return False
+    if words[-3:-1] == ["need", "to"]:  # "no need to update"
+        reach += 1
+    return not vocab.FORBIDS.isdisjoint(_since(words[-reach:], _PAUSES | {"and", "but"}))
+
+
+def _is_described(lead: list[str]) -> bool:
+    """Whether the verb after these words tells what the product or its user will do."""
+    is_purpose = len(lead) > 1 and lead[-1] == "to" and lead[-2] not in vocab.URGES
+    is_relative = not {"that", "which", "so"}.isdisjoint(_since(lead, _PAUSES))
+    return is_purpose or is_relative or not vocab.MAY.isdisjoint(lead)
+
+
+def _is_required(words: list[str]) -> bool:
+    """For "This requires a small change in FILE" and "It must be registered in FILE"."""
+    if words[-3:-1] in (["must", "be"], ["should", "be"]):
+        return words[-1] in vocab.DONE_IN
+    is_needed = not {"requires", "needs", "involves"}.isdisjoint(words[-4:])
+    return is_needed and words[-1] in vocab.EDITS and not _is_forbidden(words, 5)
+
+
+def _since(words: list[str], marks: frozenset[str] | set[str]) -> list[str]:
+    """The words after the last of the marks."""
+    for at in reversed(range(len(words))):
+        if words[at] in marks:
+            return words[at + 1 :]
+    return words
+
+
+def _sentence(before: str) -> tuple[list[str], list[str] | None]:
+    """The sentence's words so far, less closed brackets. In open ones, also the words outside."""
+    if len(before) >= _REACH - 1 and before.count("`") % 2:  # it was cut inside code
+        before = before.partition("`")[2]
+    if "](" in before:  # the address of a link stands for the same file as its text
+        before = re.sub(r"\[`?[^\[\]\s]*\]\($|\]\([^()\s]*\)", "", before)
+    levels: list[list[str]] = [[]]
+    heading: list[str] = []  # of the list that is open
+    for token in _token_pattern().findall(before.lower().replace("’", "'")):
+        if token.isalpha() and token.isascii():
+            levels[-1].append(token)
+        elif token in "(（":
+            levels.append([])
+        elif token in ")）":
+            levels = levels[:-1] or levels
+        elif token[0] == "\n":
+            if levels[0][-1:] == [":"]:
+                heading = levels[0]
+            elif levels[0] and not token.strip():
+                heading = []
+            levels = [[]]
+        elif token in ".;!?。；|":
+            levels[-1] = []
+        else:
+            levels[-1].append(_word(token))
+    if len(levels) > 1:
+        return levels[-1], levels[-2]
+    is_bare_item = vocab.ITEMS.issuperset(levels[0])
+    return (heading + levels[0] if is_bare_item else levels[0]), None
+
+
+def _word(token: str) -> str:
+    if token in ("e.g.", "i.e.", "cf."):
+        return "e.g"
+    # Folders count too, so this is looser than `paths.names`.
+    if token != "/" and re.search(
+        r"\.[a-z]\w*(?::[\w:,-]+)?`?$|\w/[\w.-]*/|/`?$|(?:docker|make)file", token
+    ):
+        return FILE
+    return "<code>" if token[0] == "`" else _MARKS.get(token, token)
+
+
+@cache
+def _token_pattern() -> re.Pattern[str]:
+    known = vocab.VERBS | vocab.SOURCES | vocab.PLACES | vocab.ITEMS | vocab.MODELS | vocab.LABELS
+    ideographs = "|".join(sorted(word for word in known if word > "\u2e80"))
+    compounds = "|".join(sorted(re.escape(word) for word in known if " " in word))
+    letter = r"[^\W\u2e80-\u9fff]"
+    return re.compile(
+        rf"""
+        # A new paragraph, item or label ends a sentence. A wrapped line does not.
+        \n[ \t\r]*+ (?: (?=\n) | {MARKER}\s(?:\[.\])? | (?=\*\*|\#|\w+:\s) )
+        | `[^`]*+`
+        | e\.g\. | i\.e\. | cf\. | file\(s\) | (?:{compounds})\b
+        | {ideographs} | [\u2e80-\u2fff\u3040-\u9fff]
+        | {letter}++ (?>(?:[-./\\':]++{letter}++)*) /?  # don't, src/a.py
+        | -- | -> | [.!?](?!\w) | [-,;:()+&/|→—–（）。；：，、]
+        """,
+        re.VERBOSE,
+    )

@@ -1,4 +1,4 @@
-"""The words that show what a sentence wants done with a file."""
+"""The words and phrases that show what a sentence wants done with a file."""
 
 
 def _words(text: str) -> frozenset[str]:
@@ -49,9 +49,11 @@ CHANGED = _words("added created edited extended modified new rewritten updated")
 
 # Before an order: "and then add", "you must also update".
 LEADS = _words(
-    """, : + & - → ( also and but finally first just must need needs next now or please should then
+    """, : + & - → also and but finally first just must need needs next now or please should then
     to will y e et и và hãy"""
 )
+# Before "In FILE, add …".
+SEQUENCE = _words(", also finally next then")
 FORBIDS = _words(
     """avoid cannot don't dont instead neither never no nor not nothing rather shouldn't mustn't
     without won't zero sin não không đừng не 不"""
@@ -111,3 +113,27 @@ CLAUSES = _words(
 FILE = "<file>"  # stands for any other file in the sentence
 VERBS = CHANGES | PUTS | READS
 ITEMS = JOINS | FILLERS | {FILE}
+
+CITED_AFTER = r"""(?x)
+    ['’]s\b
+    | \s(?:patterns?|conventions?|style)\b
+    | \sas\ (?:an?\ |the\ )?(?:model|ref|templ|exam|guide)\b  # FILE as a model
+    | [\s(—–:-]+ (?:(?:is|are|stays|remains|must|be)\s+){0,2}  # FILE must be unchanged
+      (?:unchanged|untouched|read-only|not\ (?:be\ )?(?:changed|modified|touched|edited))"""
+CHANGED_AFTER = r"""(?x)
+    \s+(?:(?:must|should|will|needs\ to|has\ to)\ be|needs)\s+(?:also\ )?  # FILE must be updated
+    (?:updat|modif|extend|chang|edit|rewrit|a\ new\ )
+    | \s\((?:new|modif|updat|edit)\w*(?:\ file)?\)  # FILE (new file)"""
+TARGET = r"""(?x)
+    (?:(?:,|\sand)\s\S+){0,9}  # FILE, dist and out
+    \s(?:to|into|from)\s(?!\S*/`?(?:\s|$))  # to, but not to a folder
+    (?:\S+\s){0,4}?\S*\.[a-z]  # the root .gitignore"""
+BAN_LABEL = r"""(?xi)
+    (?:\bnot|n't|never|out\ of\ scope|off.limits)  # **Do not touch:**
+    (?:\ (?:do|touch|modify|change|edit))?[*:]+$"""
+SCRATCH = r"""(?x)
+    \bit\(['"] | \btest_\w+`?:  # test_empty: write FILE
+    | \btmp_path | \btemp(?:orary)?\ dir
+    | ^\s*\w+\ =[ ]  # path = FILE"""
+ANOTHER_TASK = r"(?<!this )\b(?:task|plan|link|phase)\b\S*(?: \S+)? will [^,]*$"  # task 4 will add
+TEST_PATH = r"(?:\b|_)(?:tests?|e2e)(?:\b|_)|[._]spec\.|Tests?\b"

@@ -2,26 +2,24 @@
 
 import re
 
-_MARK = (
-    r"(?i:\[\s?(?:high[ _-]risk|risk:? high)\s?\])"
-    # Not in quotes or code, nor "Risk: high memory use", which says what the risk is.
-    r"|(?<![\"'“{])(?<!\{ )\b(?i:risk(?: level)?)\**(?::| [-–—](?= HIGH))[^\w\"']{0,6}"
-    r"(?i:high)\b(?!-\w| CPU)(?:(?<=HIGH)|(?! (?!because|since|as |due|if |and |so |for )[a-z]))"
-    # A tag of its own, and not the subject, as in "Flag HIGH risk payments".
-    r"|(?:^|(?<=[(\n])|(?<=[.:|—–-] )|(?<=his is )|(?<=his is a ))[^\w\"'\n]{0,5}"
-    r"(?:HIGH[ _-](?i:risk)|High[ -]Risk)(?: task| change)?(?![ -]?\w)"
-)
-# Not `Object.prototype`, "prototype pollution" or a spike in traffic.
-_SPIKE = (
-    r"(?i)(?<![a-z.])(?<!traffic )(?<!latency )(?<!memory )(?<!cpu )(?<!load )"
-    r"(?:spike|prototyp(?:e|ing))"
-    r"(?![a-z]|[ -](?:pollution|chain|detection|findings|results|in (?:traffic|latency)))"
-)
-# Work that follows a spike is not one.
-_FOLLOWS = (
-    r"(?i)\b(?:after|based on|from|per|promote|replace|productioni[sz]e)[ -](?:the[ -])?(?:\w+ )?"
-    r"(?:spike|prototype)"
-)
+_MARK = r"""(?x)
+    (?i:\[\s?(?:high[ _-]risk|risk:?\ high)\s?\])  # [high risk]
+    # "Risk: HIGH", but not in quotes or code, nor "Risk: high memory use".
+    | (?<!["'“{])(?<!\{\ )\b(?i:risk(?:\ level)?)\**(?::|\ [-–—](?=\ HIGH))[^\w"']{0,6}
+      (?i:high)\b(?!-\w|\ CPU)
+      (?:(?<=HIGH)|(?!\ (?!because|since|as\ |due|if\ |and\ |so\ |for\ )[a-z]))
+    # "HIGH RISK" as a tag of its own, but not "Flag HIGH risk payments".
+    | (?:^|(?<=[(\n])|(?<=[.:|—–-]\ )|(?<=his\ is\ )|(?<=his\ is\ a\ ))[^\w"'\n]{0,5}
+      (?:HIGH[ _-](?i:risk)|High[ -]Risk)(?:\ task|\ change)?(?![ -]?\w)"""
+_SPIKE = r"""(?xi)
+    # Not `Object.prototype`, a traffic spike or "prototype pollution".
+    (?<![a-z.])(?<!traffic\ )(?<!latency\ )(?<!memory\ )(?<!cpu\ )(?<!load\ )
+    (?:spike|prototype|prototyping)
+    (?![a-z]|[ -](?:pollution|chain|detection|findings|results|in\ (?:traffic|latency)))"""
+_FOLLOWS = r"""(?xi)
+    # "Replace the login prototype" follows a spike, and is not one.
+    \b(?:after|based\ on|from|per|promote|replace|productioni[sz]e)
+    [ -](?:the[ -])?(?:\w+\ )?(?:spike|prototype)"""
 
 
 def names_spike(name: str) -> bool:
@@ -29,5 +27,5 @@ def names_spike(name: str) -> bool:
 
 
 def marks_high_risk(text: str) -> bool:
-    """The subject alone never does."""
+    """Only an explicit mark counts. A subject such as payments never does."""
     return "risk" in text.lower() and bool(re.search(_MARK, text))

@@ -35,7 +35,7 @@ class _Mention(NamedTuple):
 def check(context: Context) -> Iterator[Fault]:
     if context.plan.format.scope_is_prose:
         return
-    known = _Paths(context)
+    known = _KnownPaths(context)
     strays: dict[str, list[_Mention]] = {}
     for node in context.nodes:
         for field, text in (("description", node.description), ("title", node.title)):
@@ -56,9 +56,13 @@ def _collision(
 
     # Reading a sentence costs the most, so it waits until there is a task to collide with.
     everyone = graph.mask([*holders, *(each.node.id for each in found)])
-    writers, namers = _read([each for each in found if meets(each.node.id, everyone)])
+    concurrent = [each for each in found if meets(each.node.id, everyone)]
+    if not concurrent:
+        return
+    writers, namers = _read(concurrent)
     wanting = graph.mask([*holders, *writers, *namers])
-    if exposed := {name: each for name, each in writers.items() if meets(name, wanting)}:
+    exposed = {name: each for name, each in writers.items() if meets(name, wanting)}
+    if exposed:
         mask = graph.mask(exposed)
         rivals = [name for name in holders | namers if name not in exposed and meets(name, mask)]
         yield _fault(path, list(exposed.values()), rivals)
@@ -66,11 +70,12 @@ def _collision(
 
 def _read(found: list[_Mention]) -> tuple[dict[str, _Mention], dict[str, None]]:
     """The tasks that are told to change the file, and those that may be."""
+    # Most plans never get here, and start sooner without it.
+    from plangate.prose.intent import intent
+
     writers: dict[str, _Mention] = {}
     namers: dict[str, None] = {}
     for mention in found:
-        from plangate.prose.intent import intent
-
         wanted = intent(mention.text, mention.start, mention.end)
         if wanted == "changed":
             writers.setdefault(mention.node.id, mention)
@@ -97,7 +102,7 @@ def _fault(path: str, told: list[_Mention], rivals: list[str]) -> Fault:
     return Fault(message, help, place, tasks, related, subject=path, sides=(writers, tasks))
 
 
-class _Paths:
+class _KnownPaths:
     """Prose gives paths in part, so a name means the one known path that ends with it."""
 
     def __init__(self, context: Context) -> None:
@@ -137,6 +142,7 @@ class _Paths:
     def _endings(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for ending, area in self._context.scopes.areas.items():
-            while area.kind == "file" and (ending := ending.partition("/")[2]):
+            while area.kind == "file" and "/" in ending:
+                ending = ending.partition("/")[2]
                 found.setdefault(ending, []).append(area.path)
         return found

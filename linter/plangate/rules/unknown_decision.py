@@ -15,13 +15,15 @@ from plangate.syntax.text import in_natural_order, join
 
 
 def check(context: Context) -> Iterator[Fault]:
-    if not (recorded := context.plan.decisions):
+    recorded = context.plan.decisions
+    if not recorded:
         return
     numbers = set(map(_number, recorded))
     help = f"record it, or cite one of {join(in_natural_order(sorted(recorded)), word='or')}"
     for node in context.nodes:
         for index, text in enumerate(node.decisions):
-            if (cited := re.match(r"\W*([Dd]-?\d+)\b", text)) and _number(cited[1]) not in numbers:
+            cited = re.match(r"\W*([Dd]-?\d+)\b", text)
+            if cited and _number(cited[1]) not in numbers:
                 place = node.at("decisions", index)._replace(words=cited[1])
                 message = f"{node.id}: decision {cited[1]} is not on record"
                 yield Fault(message, help, place, [node.id])

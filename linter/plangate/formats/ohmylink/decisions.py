@@ -5,38 +5,41 @@ import re
 from typing import NamedTuple
 
 from plangate.core.model import Question
-from plangate.diagnostic import Fault, Unreadable
+from plangate.diagnostic import Fault, Place, Unreadable
 from plangate.project.files import Files
 
 _HOME = ".oh-my-link"
 MAX_LENGTH = 500_000  # characters
 
 
-class Record(NamedTuple):
+class Decisions(NamedTuple):
     paths: list[str]
     questions: list[Question]
-    ids: set[str] | None
+    ids: set[str] | None  # None where there is no file, or one cannot be read
     unreadable: list[Fault]
 
 
-def read(files: Files) -> Record:
+def read(files: Files) -> Decisions:
     notes = _named(files, f"{_HOME}/plans", "decisions.md")
     paths = notes + _current_context(files)
-    record = Record(paths, [], set() if paths else None, [])
-    for path in paths:
-        from plangate.formats.ohmylink import questions
-        from plangate.syntax.markdown import prose
+    if not paths:
+        return Decisions([], [], None, [])
+    # Many plans have no such file, and start sooner without these.
+    from plangate.prose.questions import decision_ids, open_in
+    from plangate.syntax.markdown import prose
 
+    questions, unreadable = [], []
+    ids: set[str] = set()
+    for path in paths:
         try:
             lines = prose(_text(files, path))
-        except Unreadable as unreadable:
-            record.unreadable.append(unreadable.fault(path))
-            record = record._replace(ids=None)
+        except Unreadable as error:
+            unreadable.append(error.fault(path))
             continue
-        record.questions.extend(questions.open_in(path, lines, tables_only=path not in notes))
-        if record.ids is not None:
-            record.ids.update(questions.decision_ids(lines))
-    return record
+        for line, words in open_in(lines, tables_only=path not in notes):
+            questions.append(Question(words, Place(path, span=line.span)))
+        ids.update(decision_ids(lines))
+    return Decisions(paths, questions, None if unreadable else ids, unreadable)
 
 
 def _text(files: Files, path: str) -> str:
@@ -58,13 +61,14 @@ def _current_context(files: Files) -> list[str]:
     # Oh-My-Link archives a finished feature as history/<date>-<slug>/.
     slugs = files.names(f"{_HOME}/history")
     archived = {dated[1] for slug in slugs if (dated := re.match(r"\d{4}[\d-]{4,}-(.+)", slug))}
-    live = {
-        slug: paths
-        for slug in slugs
-        if slug not in archived and not files.exists(f"{_HOME}/history/{slug}/tasks")
-        if os.access(files.absolute(f"{_HOME}/history/{slug}"), os.R_OK)
-        if (paths := _named(files, f"{_HOME}/history/{slug}", "context.md"))
-    }
+    live = {}
+    for slug in slugs:
+        folder = f"{_HOME}/history/{slug}"
+        is_archived = slug in archived or files.exists(f"{folder}/tasks")
+        if is_archived or not os.access(files.absolute(folder), os.R_OK):
+            continue
+        if paths := _named(files, folder, "context.md"):
+            live[slug] = paths
     if len(live) > 1:
         words = _plan_words(files)
         live = {slug: paths for slug, paths in live.items() if slug.lower() in words}

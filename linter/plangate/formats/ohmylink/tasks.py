@@ -135,7 +135,8 @@ def _beyond_the_schema(node: Node, data: dict[str, Any]) -> Iterator[Fault]:
     for key in sorted(data.keys() - _USUAL):
         if data[key] and not node.depends_on and re.fullmatch(_MEANS_DEPENDS_ON, key):
             yield _misspelt(node, data, key, "depends_on")
-        if text_of(data[key]).lower() == "high" != node.risk and re.fullmatch(_MEANS_RISK, key):
+        is_high = text_of(data[key]).lower() == "high"
+        if is_high and node.risk != "high" and re.fullmatch(_MEANS_RISK, key):
             yield _misspelt(node, data, key, "risk")
     if "files_in_scope" in data and _lost(data["files_in_scope"], node):
         message = f"{node.id}: files_in_scope names paths that file_scope lacks"
