@@ -6,7 +6,7 @@ it. An entry is open by its box, its answer, a mark such as TBD, or the heading 
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from itertools import pairwise, zip_longest
+from itertools import groupby, pairwise, zip_longest
 from typing import NamedTuple
 
 from plangate.prose import question_words as vocab
@@ -52,9 +52,11 @@ def open_in(lines: Sequence[Line], tables_only: bool) -> list[tuple[Line, str]]:
 
 def _rows(lines: Sequence[Line]) -> Iterator[tuple[Line, str, str | None]]:
     """Each row's subject, and its answer if the table has a column for that."""
-    for table in tables(lines):
-        column = _answer_column([normalised(cell) for cell in table.head.cells])
-        for line, cells in table.rows:
+    for _, run in groupby(lines, key=lambda line: "|" in line.text):
+        # Dashes in the middle of a table only separate its rows, so the first head rules them all.
+        rows = [row for table in tables(list(run)) for row in (table.head, *table.rows)]
+        column = _answer_column([normalised(cell) for cell in rows[0].cells]) if rows else None
+        for line, cells in rows[1:]:
             if cells[0].startswith("**") and "?" not in cells[0] and not any(cells[1:]):
                 continue  # the title of a group of rows
             subject = " ".join(filter(None, map(plain, cells[:column])))
