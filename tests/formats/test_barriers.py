@@ -45,7 +45,6 @@ def twins(seed, backwards=0):
         lambda graph: graph.dependants,
         lambda graph: graph.upstream,
         lambda graph: sorted(graph.components),
-        lambda graph: [graph.direct(vertex) for vertex in graph.index.values()],
         lambda graph: [graph.is_placed(vertex) for vertex in graph.index.values()],
         lambda graph: [graph.concurrent(vertex, -1) for vertex in graph.index.values()],
         lambda graph: graph.downstream([0, 1]),
@@ -55,6 +54,15 @@ def test_no_answer_shows_a_barrier(question, backwards):
     for seed in SEEDS:
         graph, spelled_out = twins(seed, backwards)
         assert question(graph) == question(spelled_out)
+
+
+def test_the_arrows_give_the_same_order():
+    for graph, spelled_out in map(twins, SEEDS):
+        drawn = [Node(node.id, "", SourceMap(), depends_on=[]) for node in graph.nodes]
+        for needs, waiting in graph.arrows():
+            for vertex in waiting:
+                drawn[vertex].depends_on += graph.ids(needs)
+        assert Graph(drawn).upstream == spelled_out.upstream
 
 
 def test_a_barrier_takes_no_time():

@@ -62,6 +62,22 @@ class Graph:
         needs = self.neighbours(self.edges, vertex)
         return needs if self.components else unimplied(needs, self.upstream)
 
+    def arrows(self) -> list[tuple[list[int], list[int]]]:
+        """For a drawing: nodes, and the nodes that wait for them all. A barrier gives one pair.
+
+        An edge that others imply is left out, unless the plan has a cycle.
+        """
+        above = reach(self.edges, self.groups, len(self.edges))
+        direct = [sorted(own if self.components else unimplied(own, above)) for own in self.edges]
+        waiting = reverse(direct)
+        single = [
+            ([need], [vertex])
+            for vertex in range(len(self.nodes))
+            for need in direct[vertex]
+            if need not in self.barriers
+        ]
+        return single + [(direct[barrier], waiting[barrier]) for barrier in self.barriers]
+
     def neighbours(self, edges: Edges, vertex: int) -> list[int]:
         """The nodes that a vertex's edges lead to, through any barrier, lowest first."""
         found: list[int] = []
@@ -123,7 +139,7 @@ class Graph:
     @cached_property
     def upstream(self) -> list[int]:
         """For each vertex, itself and all that it waits for."""
-        return self._reach(self.edges, self.groups)
+        return reach(self.edges, self.groups, len(self.nodes))
 
     @cached_property
     def _layers(self) -> list[list[int]]:
@@ -143,7 +159,7 @@ class Graph:
 
     @cached_property
     def _ordered(self) -> list[int]:
-        ordered = self._reach(self.back_edges, self.groups[::-1])
+        ordered = reach(self.back_edges, self.groups[::-1], len(self.nodes))
         # A file that did not parse might put anything before the tasks behind it.
         behind = 0
         for vertex, node in enumerate(self.nodes if self._unread else ()):
@@ -181,21 +197,6 @@ class Graph:
             return set(map(self.index.__getitem__, names))
         except KeyError:
             return {vertex for vertex in map(self.vertex, names) if vertex is not None}
-
-    def _reach(self, edges: Edges, groups: Iterable[Sequence[int]]) -> list[int]:
-        """The nodes that each node reaches, itself included. Edges lead only to earlier groups."""
-        size = len(self.nodes)
-        reached = [0] * len(edges)
-        for group in groups:
-            mask = 0
-            for vertex in group:
-                if vertex < size:
-                    mask |= 1 << vertex
-                for target in edges[vertex]:
-                    mask |= reached[target]
-            for vertex in group:
-                reached[vertex] = mask
-        return reached[:size]
 
 
 def bits(mask: int) -> Iterator[int]:
@@ -235,6 +236,24 @@ def layers(needs: Edges, dependants: Edges, barriers: Container[int] = ()) -> li
                 if not waiting[later]:
                     (ended if later in barriers else ready).append(later)
     return found
+
+
+def reach(edges: Edges, groups: Iterable[Sequence[int]], size: int) -> list[int]:
+    """What each vertex reaches, itself included. Edges lead only to earlier groups.
+
+    Vertices from `size` on are passed through and left out.
+    """
+    reached = [0] * len(edges)
+    for group in groups:
+        mask = 0
+        for vertex in group:
+            if vertex < size:
+                mask |= 1 << vertex
+            for target in edges[vertex]:
+                mask |= reached[target]
+        for vertex in group:
+            reached[vertex] = mask
+    return reached[:size]
 
 
 def reachable(edges: Edges, starts: Iterable[int]) -> set[int]:
