@@ -23,9 +23,8 @@ def command(
     root, plan = gate.project.root, gate.plans[0].plan
     if gate.verdict == "BLOCKED" and manifests.has_manifests(plan):
         return check.command(f"{root}/{plan.path}", format=format)
-    for finding in gate.findings:
-        if finding.blocks:
-            raise UserError(finding.message, "rename or replace that folder")
+    if gate.issues:
+        raise UserError(gate.issues[0].message, "rename or replace that folder")
     result = audit.Audit(root, plan, base=base)
     if result.results:
         report.write(result)

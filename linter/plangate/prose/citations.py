@@ -67,7 +67,8 @@ _BETWEEN = re.compile(
     r"""  \bhttps?://[^\s|)>`]*                  # an address
         | (?<=\w)\.{2,}+(?=\w)                   # step-01.png..step-04.png
         | [<>]                                   # a.png<br>b.png
-        | (?<![\w./\\*}-])_++ | _++(?![\w./\\*{-])   # _a.png_
+        | (?<![\w./\\*}-])_++                    # _a.png
+        | (?<!_)_++(?![\w./\\*{-])               # a.png_
         | (?:(?<=\.[a-z]{3})|(?<=\.[a-z]{4}))\(  # a.png(2 KB)""",
     re.VERBOSE,
 )

@@ -112,7 +112,7 @@ def _labels(text: str) -> Iterator[_Label]:
 
 
 def _is_part_of(owner: _Label, label: _Label) -> bool:
-    """As "- Status: 500" is of the "Actual result" above it."""
+    """Whether a label is within the field above, as "- Status: 500" is in "Actual result"."""
     if not owner.field or owner.line.text[owner.end :].strip():
         return not label.marked and label.bullet.startswith(f"{owner.bullet[:-2]}  ")
     if label.line.level:
@@ -127,7 +127,8 @@ def _label(line: Line) -> _Label | None:
         name = line.text.partition(":")[0]
         return _Label(_field(name), line, min(len(name) + 1, len(line.text)))
     if cell := re.match(r"\s*+\|([^|]{1,60})\|", line.text):
-        return _Label(field, line, cell.end()) if (field := _field(cell[1])) else None
+        field = _field(cell[1])
+        return _Label(field, line, cell.end()) if field else None
     if found := _LABEL.match(line.text):
         name = found["name"] or found["bold"]
         field, bold = _field(name), name.startswith(("**", "__"))

@@ -135,9 +135,10 @@ def spelt(text: str, sure: bool = False) -> Stated | None:
         return _wordless(text)
     value = cast(Stated, found.lastgroup)
     word, rest = found[value], text[found.end() :]
-    if (choice := _CHOICE.match(rest)) and _is_alternative(rest[choice.end() :]):
+    choice, arrow = _CHOICE.match(rest), _ARROW.match(rest)
+    if choice and _is_alternative(rest[choice.end() :]):
         return "UNFILLED"
-    if (arrow := _ARROW.match(rest)) and (later := spelt(rest[arrow.end() :], sure)):
+    if arrow and (later := spelt(rest[arrow.end() :], sure)):
         return later
     if not sure and not (word.isupper() or (_ENDS.match(rest) and _is_common(word))):
         return None

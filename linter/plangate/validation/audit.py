@@ -73,7 +73,7 @@ def refuse_unsafe(plan: Plan) -> None:
 
 
 class Audit:
-    """Of a READY plan. `only` has platforms to judge, with all that they depend on."""
+    """Judges a READY plan. `only` names the platforms to judge, and all that they depend on."""
 
     def __init__(
         self,
@@ -94,7 +94,7 @@ class Audit:
         judged = list(engine.run(_RULES, context, Policy(context.project)))
         standing = [finding for finding in judged if not finding.waiver]
         self.results = {result.name: result for result in self._judge(standing)}
-        shown = PlanReport(context, list(filter(self._is_news, judged)))
+        shown = PlanReport(context, [each for each in judged if self._is_worth_showing(each)])
         self.report = Report(context.project, [shown], [])
 
     @property
@@ -114,8 +114,7 @@ class Audit:
     @property
     def general(self) -> list[Finding]:
         """What blocks and is no one platform's fault."""
-        blocking = (finding for finding in self.report.findings if finding.blocks)
-        return [finding for finding in blocking if self.results.keys().isdisjoint(finding.tasks)]
+        return [each for each in self.report.issues if self.results.keys().isdisjoint(each.tasks)]
 
     @property
     def verdict(self) -> PlatformVerdict:
@@ -134,14 +133,16 @@ class Audit:
                 own[name].append(finding)
         failed: list[str] = []
         for number, wave in enumerate(graph.waves):
-            results = [self._result(evidence[n], number, own[n], failed) for n in graph.ids(wave)]
+            results = []
+            for name in graph.ids(wave):
+                folder = evidence[name]
+                if blockers := self._blockers(folder, failed):
+                    reason = f"blocked by {join(blockers)}"
+                    results.append(Result(folder, number, "BLOCKED", reason, blockers))
+                else:
+                    results.append(Result(folder, number, *_weigh(folder, own[name])))
             failed += [result.name for result in results if result.verdict in _FAILURES]
             yield from results
-
-    def _result(self, folder: Folder, wave: int, own: list[Finding], failed: list[str]) -> Result:
-        if blockers := self._blockers(folder, failed):
-            return Result(folder, wave, "BLOCKED", f"blocked by {join(blockers)}", blockers)
-        return Result(folder, wave, *_weigh(folder, own))
 
     def _blockers(self, folder: Folder, failed: list[str]) -> list[str]:
         """By waves, any earlier failure blocks. Eagerly, only one that the platform depends on."""
@@ -151,8 +152,8 @@ class Audit:
         above = graph.upstream[graph.index[folder.platform.id]]
         return [name for name in failed if above >> graph.index[name] & 1]
 
-    def _is_news(self, finding: Finding) -> bool:
-        """What a platform owes says nothing new while it is blocked, or has left no file."""
+    def _is_worth_showing(self, finding: Finding) -> bool:
+        """Findings against a platform that never ran would only repeat its verdict."""
         named = [self.results[name] for name in finding.tasks if name in self.results]
         if finding.definition is _NO_VERDICT:
             return named[0].verdict != "BLOCKED"

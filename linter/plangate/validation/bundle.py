@@ -43,8 +43,7 @@ class Bundle(NamedTuple):
     problems: list[schema.Problem]
 
     def fault(self, route: Route, message: str, help: str) -> Fault:
-        name = self.folder.platform.id
-        return Fault(f"{name}: {message}", help, Place(self.path, route), [name])
+        return self.folder.fault(message, help, Place(self.path, route))
 
     def entries(self, key: str) -> Iterator[Check]:
         """The actions or the dialogs."""

@@ -135,9 +135,9 @@ def _ordered(platforms: list[Platform], unread: Collection[str]) -> list[Platfor
 def _schema_faults(platform: Platform, data: dict[str, Any]) -> Iterator[Fault]:
     problems = [*schema.problems("platform", data), *_beyond_the_schema(platform, data)]
     # A misspelt key explains the missing one.
-    meant = {problem.help for problem in problems if problem.on_key}
+    meant = {problem.meant for problem in problems if problem.meant}
     for problem in problems:
-        if not problem.route or f"did you mean {problem.route[-1]}?" not in meant:
+        if not problem.route or problem.route[-1] not in meant:
             message = f"{platform.id}: {problem.message}"
             yield Fault(message, problem.help, problem.place(platform.path), [platform.id])
 

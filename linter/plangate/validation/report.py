@@ -109,7 +109,6 @@ _COLOURS: dict[PlatformVerdict, Colour] = {
 
 
 def _text(audit: Audit, paint: Paint) -> str:
-    findings = audit.report.findings
     notes = [f"Not checked: {note}" for note in _not_checked(audit)]
     if audit.report.waived:
         notes.append(f"Waived: {count(len(audit.report.waived), 'finding')}")
@@ -122,8 +121,8 @@ def _text(audit: Audit, paint: Paint) -> str:
     blocks = [
         _text_waves(audit, paint),
         _text_consistency(audit, paint),
-        text.listing("Issues found:", [each for each in findings if each.blocks], paint),
-        text.listing("Warnings:", [each for each in findings if not each.blocks], paint),
+        text.listing("Issues found:", audit.report.issues, paint),
+        text.listing("Warnings:", audit.report.warnings, paint),
         [paint(note, "dim") for note in notes],
         ending,
     ]
@@ -237,12 +236,11 @@ def _attention(audit: Audit) -> list[list[str]]:
     results = [r for r in audit.results.values() if r.verdict != "PASS"]
     items = [f"- **{escape(r.name)}** is {r.verdict}: {escape(r.reason)}" for r in results]
     items += [f"- Not checked: {escape(note)}" for note in _not_checked(audit)]
-    findings = audit.report.findings
     return [
         ["## What needs attention"],
-        items or ["The findings below." if findings else "Nothing."],
-        *markdown.listing("Issues found", [each for each in findings if each.blocks]),
-        *markdown.listing("Warnings", [each for each in findings if not each.blocks]),
+        items or ["The findings below." if audit.report.findings else "Nothing."],
+        *markdown.listing("Issues found", audit.report.issues),
+        *markdown.listing("Warnings", audit.report.warnings),
         *markdown.listing("Waived", audit.report.waived),
     ]
 

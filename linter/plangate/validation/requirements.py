@@ -104,7 +104,7 @@ class GitHistory:
         return [commit for commit, _, message in entries if re.search(named, message)]
 
     def _fork_point(self, ref: str) -> str:
-        """What REF gained after this branch left it was not removed here."""
+        """Where this branch left REF. What REF gained later must not count as removed here."""
         root = self._root
         if git(root, "rev-parse", "--is-shallow-repository") == "true":
             help = "run `git fetch --unshallow`; in GitHub Actions, check out with fetch-depth: 0"
@@ -113,7 +113,8 @@ class GitHistory:
         if not commit:
             help = "name a branch, tag or commit; a remote branch is written origin/main"
             raise UserError(f"git knows no commit {quote(ref)}", help)
-        if not (fork := ask(root, "merge-base", commit, "HEAD")):
+        fork = ask(root, "merge-base", commit, "HEAD")
+        if not fork:
             help = "name a commit that this branch grew from"
             raise UserError(f"{quote(ref)} shares no history with HEAD", help)
         return fork

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from plangate.core.context import Context
-from plangate.diagnostic import Place, Unreadable
+from plangate.diagnostic import Fault, Place, Unreadable
 from plangate.project.files import Files
 from plangate.syntax.markdown import Line
 from plangate.syntax.text import fold
@@ -51,7 +51,7 @@ class Folder:
 
     @cached_property
     def captures(self) -> list[str]:
-        """The files that may show something, as against those that only say so."""
+        """The evidence itself: every file but the reports, inventories, records and issues."""
         records = (*BOOKKEEPING, BUNDLE)
         return [
             name
@@ -69,6 +69,9 @@ class Folder:
 
     def at(self, name: str, line: Line | None = None) -> Place:
         return Place(f"{self.path}/{name}", span=line.span if line else (0, 0))
+
+    def fault(self, message: str, help: str, place: Place) -> Fault:
+        return Fault(f"{self.platform.id}: {message}", help, place, [self.platform.id])
 
     @cached_property
     def reports(self) -> dict[str, list[Line]]:
@@ -115,7 +118,7 @@ class Folder:
 
     @cached_property
     def reported(self) -> Conclusion:
-        """Beside a file with a verdict, one that states none is only a companion."""
+        """The worst verdict of the reports. One that states none is ignored if another does."""
         claims = [self._claim_of(name) for name in self.reports]
         claims = [claim for claim in claims if claim.place.span != (0, 0)] or claims
         if not claims:
@@ -124,9 +127,8 @@ class Folder:
                 "INCOMPLETE", f"there is {lack} in {self.path}/", self.platform.at("id")
             )
         verdict = worst(claim.verdict for claim in claims)
-        if verdict == "PASS" and (failed := self._failed_journeys()):
-            return failed[0]
-        return next(claim for claim in claims if claim.verdict == verdict)
+        failed = self._failed_journeys() if verdict == "PASS" else []
+        return failed[0] if failed else next(each for each in claims if each.verdict == verdict)
 
     def _failed_journeys(self) -> list[Conclusion]:
         """A journey may have a subfolder with a report of its own."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from plangate.prose.verdicts import Stated, Statement, clean, statements
-from plangate.syntax.markdown import Line, cells, prose
+from plangate.syntax.markdown import Line, cells, item, prose
 from plangate.syntax.text import fold, quote
 from plangate.validation.evidence.verdicts import PlatformVerdict
 
@@ -28,7 +28,7 @@ class Reading(NamedTuple):
 
 
 def lines_of(text: str) -> list[Line]:
-    """A model's answer may be wrapped in a Markdown fence. One left open must hide nothing."""
+    """The prose of a report, also inside a ```markdown fence or after one that is left open."""
     if fence := re.match(r"\s*+`{3,}(?:markdown|md)\b", text):
         text = " " * fence.end() + text[fence.end() :]
     fences = list(re.finditer(r"(?m)^[ \t]*+```(?=`*[^`\n]*$)", text))
@@ -122,9 +122,8 @@ def _paragraph(lines: Sequence[Line]) -> str:
     taken: list[str] = []
     for line in lines:
         text = line.text.replace("*", "").replace("`", "").strip()
-        is_prose = (
-            not line.level and text[:1].isalnum() and not re.match(r"[\w ]{1,30}:|\d+\.", text)
-        )
+        is_marked = line.level or item(Line(text, 0)) or re.match(r"[\w ]{1,30}:", text)
+        is_prose = text[:1].isalnum() and not is_marked
         if is_prose and (taken or len(text.split()) > 3):
             taken.append(text)
         elif taken:

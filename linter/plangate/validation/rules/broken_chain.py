@@ -38,9 +38,10 @@ def _evidence(issue: Issue, project: Project) -> Iterator[Fault]:
     yield from issue.link_faults("proof", project)
     if issue.links("proof", project):
         return
+    broken = [] if issue.platform else list(issue.link_faults("evidence", project))
     if not issue.links("evidence", project):
         yield issue.fault("status", "is marked done, with no evidence", help)
-    elif not issue.platform and (broken := list(issue.link_faults("evidence", project))):
+    elif broken:
         yield from broken
     else:
         message = "is marked done, and none of its evidence is said to show the fix"

@@ -20,9 +20,9 @@ from plangate.validation.evidence.folder import Folder, folders, is_issue
 def check(context: Context) -> Iterator[Fault]:
     for name, folder in context.once(folders).items():
         if changes := _changes(folder):
-            message = f"{name}: its evidence changed after it finished: {join(changes, 5)}"
+            message = f"its evidence changed after it finished: {join(changes, 5)}"
             help = f"keep other writers out of {folder.path}/, then `plangate run platforms {name}`"
-            yield Fault(message, help, folder.at(STAMP), [name])
+            yield folder.fault(message, help, folder.at(STAMP))
 
 
 def _changes(folder: Folder) -> list[str]:

@@ -17,4 +17,4 @@ def check(context: Context) -> Iterator[Fault]:
     for name, folder in context.once(folders).items():
         if folder.claim.verdict == "FAIL":
             help = f"mend what {folder.path}/ shows, then `plangate run platforms {name}`"
-            yield Fault(f"{name}: {folder.claim.why}", help, folder.claim.place, [name])
+            yield folder.fault(folder.claim.why, help, folder.claim.place)

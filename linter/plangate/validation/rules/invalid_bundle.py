@@ -19,6 +19,6 @@ def check(context: Context) -> Iterator[Fault]:
     for each in context.once(bundle.load):
         for unreadable in each.unreadable:
             fault = unreadable.fault(each.path)
-            yield each.fault((), fault.message, fault.help)._replace(place=fault.place)
+            yield each.folder.fault(fault.message, fault.help, fault.place)
         for problem in (*each.problems, *each.unproven(context.project)):
             yield each.fault(problem.route, problem.message, problem.help)

@@ -18,19 +18,17 @@ from plangate.validation.evidence import listing
 from plangate.validation.evidence.folder import Folder, folders
 from plangate.validation.evidence.verdicts import proceeds
 
-_HELP = "capture it in {}/, or cite the file that was captured"
-
 
 def check(context: Context) -> Iterator[Fault]:
-    for name, folder in context.once(folders).items():
+    for folder in context.once(folders).values():
         if folder.by_exit_code:
             continue
         faults = list(_broken(folder, Lookup(folder, context)))
         yield from faults
         if not faults and proceeds(folder.claim.verdict) and not _has_evidence(folder):
-            message = f"{name}: the report says {folder.claim.verdict}, with no evidence beside it"
+            message = f"the report says {folder.claim.verdict}, with no evidence beside it"
             help = f"save what each step showed in {folder.path}/, and cite it in the report"
-            yield Fault(message, help, folder.claim.place, [name])
+            yield folder.fault(message, help, folder.claim.place)
 
 
 def _broken(folder: Folder, lookup: Lookup) -> Iterator[Fault]:
@@ -38,18 +36,16 @@ def _broken(folder: Folder, lookup: Lookup) -> Iterator[Fault]:
     first: dict[str, tuple[Citation, Place]] = {}
     for citation, place in cited(folder):
         first.setdefault(citation.name, (citation, place))
-    problems: dict[str | None, dict[str, Place]] = {}
+    problems: dict[str, dict[str, Place]] = {}
     for citation, place in first.values():
-        short = citation.name.removeprefix(folder.path + "/")
-        places = problems.setdefault(lookup.problem(citation), {})
-        places.setdefault(short, place._replace(note=short))
-    for problem, places in problems.items():
-        if problem:
-            message = f"{folder.platform.id}: cited evidence is {problem}: {join(list(places), 5)}"
-            place, *related = places.values()
-            yield Fault(
-                message, _HELP.format(folder.path), place, [folder.platform.id], related[:50]
-            )
+        if problem := lookup.problem(citation):
+            short = citation.name.removeprefix(folder.path + "/")
+            problems.setdefault(problem, {}).setdefault(short, place._replace(note=short))
+    help = f"capture it in {folder.path}/, or cite the file that was captured"
+    for flaw, places in problems.items():
+        place, *related = places.values()
+        message = f"cited evidence is {flaw}: {join(list(places), 5)}"
+        yield folder.fault(message, help, place)._replace(related=related[:50])
 
 
 def _has_evidence(folder: Folder) -> bool:

@@ -23,4 +23,4 @@ def check(context: Context) -> Iterator[Fault]:
                 help = (
                     "have the validator write `**Overall verdict:**` and PASS, CONDITIONAL or FAIL"
                 )
-            yield Fault(f"{name}: {claim.why}", help, claim.place, [name])
+            yield folder.fault(claim.why, help, claim.place)

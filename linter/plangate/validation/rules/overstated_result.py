@@ -27,7 +27,7 @@ def check(context: Context) -> Iterator[Fault]:
 
 def _completeness(each: Bundle, context: Context) -> Iterator[Fault]:
     status = each.data.get("completeness")
-    gaps = [problem.message for problem in each.problems if problem.message.endswith("is missing")]
+    gaps = [problem.message for problem in each.problems if problem.missing]
     gaps += [problem.message for problem in each.unproven(context.project)]
     if status == "complete":
         gaps += [f"{one.label} is blocked" for one in each.checks() if one.result == "blocked"]

@@ -32,12 +32,12 @@ def check(context: Context) -> Iterator[Fault]:
 
 
 def _changes(before: Requirements, now: Requirements, base: str) -> Iterator[Fault]:
-    changed = {name for name, old in before.items() if _wording(now, name) != old.wording}
     arrived = {
         new.wording: new for name, new in now.items() if _wording(before, name) != new.wording
     }
     for name, old in before.items():
-        if name in changed and old.wording and (new := arrived.get(old.wording)):
+        new = arrived.get(old.wording)
+        if new and old.wording and _wording(now, name) != old.wording:
             help = f"give it back the id {name}, and add new requirements under new ids"
             yield Fault(f"{name} was renumbered to {new.id} since {base}", help, new.place)
         elif name not in now:

@@ -8,7 +8,7 @@ age is not checked.
 Run the platform again.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from plangate.core.context import Context
 from plangate.diagnostic import Fault
@@ -22,22 +22,28 @@ from plangate.validation.manifests import has_manifests
 
 def check(context: Context) -> Iterator[Fault]:
     for name, folder in context.once(folders).items():
-        if folder.stamp and (why := next(_reasons(folder, folder.stamp, context), None)):
+        why = _reason(folder, folder.stamp, context) if folder.stamp else ""
+        if why:
             help = f"validate it again with `plangate run platforms {name}`"
-            yield Fault(f"{name}: the evidence is stale: {why}", help, folder.at(STAMP), [name])
+            yield folder.fault(f"the evidence is stale: {why}", help, folder.at(STAMP))
 
 
-def _reasons(folder: Folder, stamp: Stamp, context: Context) -> Iterator[str]:
+def _reason(folder: Folder, stamp: Stamp, context: Context) -> str:
+    """Why the evidence is stale. Empty if it is not."""
     if stamp.reused:
-        yield "the validator brought back the folder of another run"
-    if stamp.commit and (why := context.once(_outdated).get(stamp.commit)):
-        yield why
-    # A platform that only its folder stands for has no manifest to compare.
-    if has_manifests(context.plan) and fold(stamp.platform) != fold(folder.platform.id):
-        yield f"it was made for {stamp.platform}"
-    if has_manifests(context.plan) and stamp.definition != folder.platform.definition():
-        yield "the manifest has changed since"
-    yield from _rerun(stamp, context.once(folders))
+        return "the validator brought back the folder of another run"
+    if stamp.commit and stamp.commit in context.once(_outdated):
+        return context.once(_outdated)[stamp.commit]
+    if has_manifests(context.plan):
+        if fold(stamp.platform) != fold(folder.platform.id):
+            return f"it was made for {stamp.platform}"
+        if stamp.definition != folder.platform.definition():
+            return "the manifest has changed since"
+    for name, run in stamp.upstream.items():
+        upstream = context.once(folders).get(name)
+        if upstream and upstream.stamp and upstream.stamp.run != run:
+            return f"it was made against another run of {name}"
+    return ""
 
 
 def _outdated(context: Context) -> dict[str, str]:
@@ -49,9 +55,3 @@ def _outdated(context: Context) -> dict[str, str]:
         for old in commits
         if old and new and old != new and not stamps.only_records_differ(root, old, new)
     }
-
-
-def _rerun(stamp: Stamp, others: Mapping[str, Folder]) -> Iterator[str]:
-    for name, run in stamp.upstream.items():
-        if name in others and (now := others[name].stamp) and now.run != run:
-            yield f"it was made against another run of {name}"

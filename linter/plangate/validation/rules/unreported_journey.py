@@ -17,10 +17,10 @@ from plangate.validation.evidence.verdicts import proceeds
 
 
 def check(context: Context) -> Iterator[Fault]:
-    for name, folder in context.once(folders).items():
+    for folder in context.once(folders).values():
         if proceeds(folder.claim.verdict) and not folder.by_exit_code:
             text = fold("\n".join(map(folder.text, folder.reports)))
             if absent := [quote(each) for each in folder.journeys if not mentions(text, each)]:
-                message = f"{name}: the report does not mention {join(absent, 5)}"
+                message = f"the report does not mention {join(absent, 5)}"
                 help = "give each journey a verdict, under the name that the manifest has"
-                yield Fault(message, help, folder.claim.place, [name])
+                yield folder.fault(message, help, folder.claim.place)

@@ -24,17 +24,17 @@ def check(context: Context) -> Iterator[Fault]:
 
 
 def _faults(folder: Folder) -> Iterator[Fault]:
-    name, inventories = folder.platform.id, folder.called(INVENTORY)
+    inventories = folder.called(INVENTORY)
     place = folder.at([*inventories, *folder.reports][0])
     files = [each for each in folder.captures if not each.startswith("issues/")]
     help = f"list every file in {INVENTORY}"
     if files and not inventories:
-        yield Fault(f"{name}: there is no {INVENTORY}", help, place, [name])
+        yield folder.fault(f"there is no {INVENTORY}", help, place)
     elif files and (unlisted := _unlisted(files, fold(folder.text(inventories[0])))):
-        yield Fault(f"{name}: the inventory leaves out {join(unlisted, 5)}", help, place, [name])
+        yield folder.fault(f"the inventory leaves out {join(unlisted, 5)}", help, place)
     if odd := [each for each in files if not is_step(each)]:
-        message = f"{name}: not named as steps: {join(odd, 5)}"
-        yield Fault(message, "name evidence step-NN-description.ext", place, [name])
+        message = f"not named as steps: {join(odd, 5)}"
+        yield folder.fault(message, "name evidence step-NN-description.ext", place)
 
 
 def _unlisted(files: list[str], inventory: str) -> list[str]:

@@ -47,7 +47,7 @@ class EvidenceStore:
             self._finished[platform.id] = platform, found, self._snapshot(platform)
 
     def open(self, platform: Platform, needs: list[Platform]) -> Stamp:
-        """Whatever another validator has put in the folder meanwhile is moved aside too."""
+        """Starts an empty, stamped folder. Another validator may have written there meanwhile."""
         stamps = {need.id: self._read(need).stamp for need in needs}
         opened = self._new(platform, {name: each and each.run for name, each in stamps.items()})
         with self._lock:
@@ -67,7 +67,7 @@ class EvidenceStore:
             self._active.remove(platform.id)
 
     def inspect(self) -> None:
-        """A change goes into the stamp, so that undoing it later hides nothing."""
+        """Records changes to finished evidence in its stamp, where undoing them hides nothing."""
         with self._lock:
             during = f" while {join(sorted(self._active))} ran" if self._active else ""
             for platform, known, before in list(self._finished.values()):

@@ -22,14 +22,12 @@ _QUIET = 1.0  # seconds without a change, before a person's folder counts as fin
 
 
 def by_command(session: Session, platform: Platform, folder: str, timeout: float) -> Exit:
-    log, command = session.file(platform, "log"), platform.command
+    log, brief = session.file(platform, "log"), session.file(platform, "brief.md")
     session.board.update(platform.id, "running", f"{session.root}/{log}")
     variables = {"PLANGATE_EVIDENCE_DIR": folder}
-    ended = session.execute(
-        platform, command, session.file(platform, "brief.md"), log, timeout, variables
-    )
+    ended = session.execute(platform, platform.command, brief, log, timeout, variables)
     if platform.verdict_from == "exit-code":
-        _keep_output(f"{session.root}/{log}", folder, shown(command), ended)
+        _keep_output(f"{session.root}/{log}", folder, shown(platform.command), ended)
     return ended
 
 
@@ -40,10 +38,8 @@ def by_person(session: Session, platform: Platform, folder: str, timeout: float)
     began = changed = time.monotonic()
     seen: dict[str, str] = {}
     while not session.halt.now:
-        now, state = (
-            time.monotonic(),
-            listing.seal(folder) if _has_verdict(session, platform) else {},
-        )
+        now = time.monotonic()
+        state = listing.seal(folder) if _has_verdict(session, platform) else {}
         if state != seen:
             seen, changed = state, now
         elif state and now - changed >= _QUIET:
@@ -67,7 +63,9 @@ def _keep_output(log: str, folder: str, command: str, ended: Exit) -> None:
         with suppress(FileNotFoundError), open(log, "rb") as output:
             shutil.copyfileobj(output, file)
         file.write(f"\nThe command {ended}.\n".encode(errors="backslashreplace"))
-    verdict = "INCOMPLETE" if not came_to_an_end(ended) else "FAIL" if ended.status else "PASS"
+    verdict = "INCOMPLETE"
+    if came_to_an_end(ended):
+        verdict = "FAIL" if ended.status else "PASS"
     report = f"**Overall verdict:** {verdict}\n\nThe command {escape(str(ended))}. See {OUTPUT}.\n"
     _add(f"{folder}/report.md", report)
     _add(f"{folder}/{INVENTORY}", lines(listing.names(folder)))
