@@ -1,12 +1,11 @@
 """The output formats that `check` and `audit` offer, and how each one is printed."""
 
-import json
 from itertools import zip_longest
+from json import dumps
 from typing import Literal
 
 from plangate.engine.report import Finding, Report
-from plangate.output import json as json_report
-from plangate.output import text
+from plangate.output import json, text
 from plangate.output.terminal import Paint, emit, lines, on_github_actions, paint_for
 from plangate.syntax.text import printable
 
@@ -51,7 +50,7 @@ class Printer:
         return text.render(self.report, gate=False)
 
     def as_json(self) -> str:
-        return json_report.render(self.report)
+        return json.render(self.report)
 
     def as_markdown(self) -> str:
         from plangate.output import markdown
@@ -63,7 +62,7 @@ class Printer:
         side_by_side = zip_longest(*(plan.waves or () for plan in self.report.plans), fillvalue=())
         waves = [[name for wave in same for name in wave] for same in side_by_side]
         is_ready = self.verdict == "READY"
-        return {"verdict": self.verdict, "waves": json.dumps(waves if is_ready else None)}
+        return {"verdict": self.verdict, "waves": dumps(waves if is_ready else None)}
 
 
 def _concise(finding: Finding) -> str:

@@ -1,6 +1,6 @@
 """The table of rules. A rule's module holds its page, as the docstring, and its `check`.
 
-A rule with no `check` is raised by the loaders, since only they see the file as it was written.
+A rule with no `check` is raised by a loader, which sees the file as written, or by the engine.
 """
 
 from collections.abc import Iterator
@@ -27,6 +27,7 @@ class Rule(NamedTuple):
     # Mended in the file that it points at, whatever is written next, so the agent is told at once.
     one_file: bool = False
     mended_by_order: bool = False  # `fix` orders the two sides of each finding
+    has_check: bool = True
 
     @property
     def page(self) -> str:
@@ -38,10 +39,8 @@ class Rule(NamedTuple):
 
     def faults(self, context: Context) -> Iterator[Fault]:
         yield from context.plan.faults.get(self.name, ())
-        if self.needs is None or self.needs in context.plan.states:
-            module = self._module()
-            if hasattr(module, "check"):
-                yield from module.check(context)
+        if self.has_check and (self.needs is None or self.needs in context.plan.states):
+            yield from self._module().check(context)
 
     def _module(self) -> ModuleType:
         package = "validation.rules" if self.needs == "evidence" else "rules"
@@ -49,18 +48,18 @@ class Rule(NamedTuple):
 
 
 _TABLE = (
-    Rule("invalid-file", "structural", "error", fixed=True, one_file=True),
-    Rule("schema", "structural", "error", fixed=True, one_file=True),
+    Rule("invalid-file", "structural", "error", fixed=True, one_file=True, has_check=False),
+    Rule("schema", "structural", "error", fixed=True, one_file=True, has_check=False),
     Rule("duplicate-id", "structural", "error", fixed=True),
-    Rule("id-file-mismatch", "structural", "error", fixed=True, one_file=True),
+    Rule("id-file-mismatch", "structural", "error", fixed=True, one_file=True, has_check=False),
     Rule("status-not-pending", "structural", "error", "status", fixed=True),
     Rule("unknown-dependency", "structural", "error", fixed=True),
     Rule("self-dependency", "structural", "error", fixed=True, one_file=True),
     Rule("dependency-cycle", "structural", "error", fixed=True),
-    Rule("host-incompatible", "structural", "warning", one_file=True),
+    Rule("host-incompatible", "structural", "warning", one_file=True, has_check=False),
     Rule("wave-mismatch", "structural", "warning", "waves"),
-    Rule("dependency-spelling", "structural", "warning", "waves"),
-    Rule("unused-waiver", "structural", "warning"),
+    Rule("dependency-spelling", "structural", "warning", "waves", has_check=False),
+    Rule("unused-waiver", "structural", "warning", has_check=False),
     Rule("file-conflict", "scope", "error", "scope", "CONFLICT", mended_by_order=True),
     Rule("evidence-conflict", "scope", "error", "evidence", "CONFLICT"),
     Rule("ambiguous-path", "scope", "error", "scope", one_file=True),
