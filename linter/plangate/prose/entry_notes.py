@@ -36,7 +36,7 @@ def parted(text: str) -> list[tuple[str, bool]]:
     Several paths in one entry each count, or the later ones would go unguarded.
     """
     text = text.strip()
-    if usual := re.fullmatch(r"([\w*/.-]*[\w*/])( \([\w ]++\))", text):
+    if usual := re.fullmatch(r"([\w*/.-]*[\w*/])( \([\w ]++\))", text):  # src/a.py (edit)
         return [(usual[1], _says_new(usual[2]))]
     opening = re.match(_OPENING, text)
     label = opening[0] if opening else ""

@@ -19,6 +19,8 @@ Intent = Literal["changed", "placed", "named", "cited"]
 _REACH = 400  # characters
 _MARKS = {"—": "-", "–": "-", "--": "-", "->": "→", "：": ":", "，": ",", "、": ","}
 _PAUSES = {",", ":", "-"}
+# Looser than `paths.names`, since a folder stands in a list as a file does: a.py:10, src/ui/
+_OTHER_PATH = r"\.[a-z]\w*(?::[\w:,-]+)?`?$|\w/[\w.-]*/|/`?$|(?:docker|make)file"
 
 
 def intent(text: str, start: int, end: int) -> Intent:
@@ -309,10 +311,7 @@ def _sentence(before: str) -> tuple[list[str], list[str] | None]:
 def _word(token: str) -> str:
     if token in ("e.g.", "i.e.", "cf."):
         return "e.g"
-    # Folders count too, so this is looser than `paths.names`.
-    if token != "/" and re.search(
-        r"\.[a-z]\w*(?::[\w:,-]+)?`?$|\w/[\w.-]*/|/`?$|(?:docker|make)file", token
-    ):
+    if token != "/" and re.search(_OTHER_PATH, token):
         return FILE
     return "<code>" if token[0] == "`" else _MARKS.get(token, token)
 

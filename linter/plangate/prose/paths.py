@@ -53,6 +53,8 @@ def names(
     text: str, known: Container[str] = (), extensions: Container[str] | None = None
 ) -> list[Span]:
     """The tokens that `is_file` accepts."""
+    if "." not in text and "file" not in text:  # as in most titles, so it pays to leave early
+        return []
     spans = tokens(text, known)
     return [(start, end) for start, end in spans if is_file(slashed(text[start:end]), extensions)]
 
@@ -67,7 +69,11 @@ def tokens(text: str, known: Container[str] = ()) -> list[Span]:
             ends.append(end)
     if "Dockerfile" in text or "Makefile" in text:
         ends = sorted(ends + [found.end() for found in re.finditer(_UNDOTTED, text)])
-    return [span for end in ends if (span := _ending_at(text, end))]
+    spans = []
+    for end in ends:
+        if span := _ending_at(text, end):
+            spans.append(span)
+    return spans
 
 
 def is_token(word: str) -> bool:

@@ -97,6 +97,8 @@ def is_marked_open(words: str, asks: bool) -> bool:
     if asks and re.search(rf"(?:^status: |\| )\W*+{_OPEN}\s*+(?:$|[^\w\s])", words):
         return True
     tag = rf"(?:{_TBD}|{_OPEN_TAG})" if asks else _TBD
+    if not re.search(tag, words):  # most notes then never compile the two longer patterns
+        return False
     tagged = rf"^{tag}(?:\W*+$| ?[:—–]| - )|[(\[]{tag}[:)\]]"  # "TBD: store", "store (TBD)"
     return bool(re.search(_TBD_ANSWER, words) or re.search(tagged, words))
 
