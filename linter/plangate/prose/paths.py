@@ -55,8 +55,11 @@ def names(
     """The tokens that `is_file` accepts."""
     if "." not in text and "file" not in text:  # as in most titles, so it pays to leave early
         return []
-    spans = tokens(text, known)
-    return [(start, end) for start, end in spans if is_file(slashed(text[start:end]), extensions)]
+    spans = []
+    for start, end in tokens(text, known):
+        if is_file(slashed(text[start:end]), extensions):
+            spans.append((start, end))
+    return spans
 
 
 def tokens(text: str, known: Container[str] = ()) -> list[Span]:
