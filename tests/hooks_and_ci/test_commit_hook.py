@@ -253,4 +253,5 @@ def test_a_ready_plan_needs_no_git(project, monkeypatch):
     project.task("a")
     monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
     imported = project.run("hook").stderr
-    assert "plangate.engine" in imported and "plangate.project.git" not in imported
+    assert "plangate.engine\n" in imported
+    assert "plangate.project.git\n" not in imported

@@ -31,16 +31,17 @@ class Ordering:
         """No new dependency goes against an `implied` step, and none is added for its sake."""
         self._graph = graph
         # Tasks on or behind a cycle have no order to keep.
-        needs = [list(each) if graph.is_placed(v) else [] for v, each in enumerate(graph.needs)]
+        needs = [list(each) if graph.is_placed(v) else [] for v, each in enumerate(graph.edges)]
         _add(implied, needs)
         _add(demands.steps, needs)
-        self._waves = _best_schedule(needs, demands.rivals)
+        # A barrier is scheduled as a task that has no rivals.
+        self._waves = _best_schedule(needs, [*demands.rivals, *(0 for _ in graph.barriers)])
         self.added = self.only(demands)
 
     def only(self, demands: Demands) -> dict[int, list[int]]:
         """For each vertex, the new dependencies that meet these demands. None implies another."""
         graph = self._graph
-        wanted = list(demands.rivals)
+        wanted = [*demands.rivals, *(0 for _ in graph.barriers)]
         for before, after in demands.steps:
             wanted[after] |= 1 << before
         upstream = [0] * len(wanted)
@@ -50,7 +51,7 @@ class Ordering:
         for wave in self._waves:
             for vertex in wave:
                 upstream[vertex] = 1 << vertex
-                for need in graph.needs[vertex]:
+                for need in graph.edges[vertex]:
                     upstream[vertex] |= upstream[need]
                 # Latest first, since a later task may bring the earlier ones with it.
                 number = len(masks)

@@ -123,13 +123,14 @@ def _through_done(context: Context) -> Iterator[tuple[str, str]]:
         return
     whole = Graph(context.plan.nodes)
     done = {whole.index[name] for name in context.done}
+    # Barriers are not followed: a loader that makes wide steps orders past done tasks itself.
     onward = [
-        dependants if vertex in done else () for vertex, dependants in enumerate(whole.dependants)
+        dependants if vertex in done else () for vertex, dependants in enumerate(whole.back_edges)
     ]
     for vertex, node in enumerate(whole.nodes):
         if vertex not in done:
-            later = reachable(onward, done.intersection(whole.dependants[vertex])) - done
-            yield from ((node.id, name) for name in whole.ids(later))
+            later = reachable(onward, done.intersection(whole.back_edges[vertex])) - done
+            yield from ((node.id, name) for name in whole.ids(later.difference(whole.barriers)))
 
 
 class _Orders:

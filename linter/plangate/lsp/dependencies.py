@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from plangate.core.graph import Graph, reachable
+from plangate.core.graph import Graph
 from plangate.core.model import Node, Plan
 from plangate.diagnostic import Span
 from plangate.engine import discover
@@ -78,7 +78,7 @@ def _candidates(found: _DependencyList) -> list[tuple[Node, bool]]:
     """The other tasks that are not listed yet, and whether each waits for this one."""
     graph = Graph(found.plan.nodes)
     own = [graph.index[found.own.id]] if found.own else []
-    later = reachable(graph.dependants, own)
+    later = graph.downstream(own)
     listed = set(re.findall(r"""[^\s,\[\]"']+""", found.slot.listed))
     # Inside a nested task, the id of an outer one would be read as that of a sibling.
     depth = len(found.own.at("id").route) if found.own else 0

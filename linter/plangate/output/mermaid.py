@@ -22,11 +22,9 @@ def render(graph: Graph, marked: Collection[str] = ()) -> str:
             text += f"<br/>{label(title)}"
         style = ":::blocked" if node.id in marked else ""
         chart.append(f'  n{vertex}["{text}"]{style}')
-    chart += [
-        f"  n{need} --> n{vertex}"
-        for vertex in range(len(graph.nodes))
-        for need in graph.direct(vertex)
-    ]
+    for sides in graph.arrows():
+        needs, waiting = (" & ".join(f"n{vertex}" for vertex in side) for side in sides)
+        chart.append(f"  {needs} --> {waiting}")
     if marked:
         chart.append("  classDef blocked stroke:#d33,stroke-width:3px")
     return "\n".join(chart) + "\n"
@@ -34,8 +32,9 @@ def render(graph: Graph, marked: Collection[str] = ()) -> str:
 
 def fenced(graph: Graph, marked: Collection[str] = ()) -> list[str]:
     """For Markdown: the chart, or a note where Mermaid would refuse it."""
-    chart = render(graph, marked) if len(graph.nodes) <= MAX_EDGES else ""
-    if not chart or len(chart) > MAX_CHARACTERS or chart.count(" --> ") > MAX_EDGES:
+    edges = sum(len(needs) * len(waiting) for needs, waiting in graph.arrows())
+    chart = render(graph, marked) if max(len(graph.nodes), edges) <= MAX_EDGES else ""
+    if not chart or len(chart) > MAX_CHARACTERS:
         return ["The graph is too large for Mermaid to draw."]
     return ["```mermaid", chart.rstrip(), "```"]
 

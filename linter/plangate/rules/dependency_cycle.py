@@ -19,9 +19,7 @@ _SHOWN = 40
 def check(context: Context) -> Iterator[Fault]:
     graph = context.graph
     for component in sorted(component for component in graph.components if len(component) > 1):
-        from plangate.core.cycles import cycles  # networkx is slow to import
-
-        yield from (_fault(graph, cycle) for cycle in cycles(graph.needs, component))
+        yield from (_fault(graph, cycle) for cycle in graph.cycles(component))
 
 
 def _fault(graph: Graph, cycle: list[int]) -> Fault:
