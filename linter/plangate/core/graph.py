@@ -147,6 +147,8 @@ class Graph:
 
     @cached_property
     def _unplaced(self) -> set[int]:
+        if sum(map(len, self._layers)) == len(self.edges):
+            return set()
         return set(range(len(self.edges))).difference(*self._layers)
 
     @cached_property

@@ -11,7 +11,7 @@ from plangate.prose.intent_words import ITEMS, PLACES, VERBS
 from plangate.syntax.markdown import MARKER
 
 # Where a task's opening words end: at a list, a blank line, a heading or a label.
-_NOTES = re.compile(rf"\n[ \t\r]*+(?:{MARKER}|[\n#]|\w+:)")
+_NOTES = rf"\n[ \t\r]*+(?:{MARKER}|[\n#]|\w+:)"
 _FOLDER = r"""(?x)
     (?<![\w/.:-]) (\.?\w[\w.-]*+/ (?>(?:[\w.()\[\]-]++/)*))  # src/(shop)/
     (?![\w*{<(\[]|\.\w)  # with no file's name after it
@@ -36,7 +36,7 @@ def written(text: str, references: str) -> Iterator[TaskFile]:
     """
     judged = [(span, _intent(text, span, references)) for span in paths.names(text)]
     lacks_file = all(wanted != "changed" for _, wanted in judged)
-    notes = _NOTES.search(text)
+    notes = re.search(_NOTES, text) if "\n" in text else None
     last = len(text)  # the end of the last sure name
     for (start, end), wanted in judged:
         is_listed = 0 <= start - last < 40 and re.fullmatch(r"(?:[\W\d]|and)*", text[last:start])

@@ -62,17 +62,16 @@ class Phase:
 
     def _node(self, name: str, file: PlanFile) -> Node:
         written = file.front.values("depends_on")
-        node = LazyNode(
-            name,
-            f"{self._path}/{self._names[name]}",
-            file,
-            file.lazy_fields,
-            title=file.title(),
-            depends_on=written,
-            status="done" if self._summaries and self._is_done(name) else "pending",
-            kind=_GAP if file.front.scalar("gap_closure").lower() == "true" else "",
-            wave=self._waves[name],
-        )
+        path = f"{self._path}/{self._names[name]}"
+        node: Node
+        if self._summaries and self._is_done(name):
+            node = LazyNode(name, path, file, file.lazy_fields, status="done")
+        else:
+            scope, guessed, criteria = file.lazy_fields(name)
+            node = Node(name, path, file, scope=scope, guessed=guessed, criteria=criteria)
+        node.title, node.wave, node.depends_on = file.title(), self._waves[name], written
+        if file.front.scalar("gap_closure").lower() == "true":
+            node.kind = _GAP
         if not self._live.issuperset(written):
             meanings = [self._references.meaning(text, name) for text in written]
             node.depends_on = list(map(self._needed, meanings, written))

@@ -43,7 +43,7 @@ class References:
     def __init__(self, files: Files, path: str, waves: Mapping[str, int | None]) -> None:
         """`waves` has the declared wave of each of the phase's plans."""
         self._files = files
-        self._phase = folders.phase_number(path)
+        self._path = path
         self._waves = waves
 
     def meaning(self, written: str, own: str) -> Meaning:
@@ -121,6 +121,10 @@ class References:
         if theirs < ours:
             return False
         return is_later or (not gsd_takes_it and number in self._index.phases)
+
+    @cached_property
+    def _phase(self) -> str:
+        return folders.phase_number(self._path)
 
     @property
     def _index(self) -> folders.PhaseIndex:

@@ -12,7 +12,7 @@ from plangate.prose import unwritten
 
 _WORDS = {"scope": "files_modified", "criteria": "must_haves.truths"}
 # `/home/kim` or `C:\Users\kim`, unless a hidden folder follows.
-_HOME = re.compile(r"(?:/home|/workspaces|(?:/|/mnt/\w/|\w:[/\\])Users)[/\\][^/\\]++(?=[/\\][^.])")
+_HOME = r"(?:/home|/workspaces|(?:/|/mnt/\w/|\w:[/\\])Users)[/\\][^/\\]++(?=[/\\][^.])"
 _SCOPE_KEYS = (
     "files_modified",
     "files-modified",
@@ -165,8 +165,13 @@ def _path(entry: str) -> str:
 
 def _foreign(paths: list[str]) -> list[int]:
     """An absolute path into a home on another machine is likely its author's own checkout."""
-    homes = enumerate(map(_HOME.match, paths))
-    return [index for index, home in homes if home and not os.path.exists(home[0])]
+    found = []
+    for index, path in enumerate(paths):
+        if path.startswith("/") or ":" in path:
+            home = re.match(_HOME, path)
+            if home and not os.path.exists(home[0]):
+                found.append(index)
+    return found
 
 
 def _is_later(one: Node, other: Node) -> bool:

@@ -20,24 +20,30 @@ def take(families: list[list[Node]]) -> list[Fault]:
     known = {node.id: node for family in families for node in family}
     faults: list[Fault] = []
     for family in families:
-        parent = family[0]
-        joined, misplaced = [], []
-        for node in family:
-            kept = list(node.depends_on)
-            for index, name in enumerate(node.depends_on):
-                if name in known:
-                    continue
-                prefix, _, bare = name.rpartition(".")
-                if "," in name:
-                    joined.append(UnknownId(node, name, node.at("depends_on", index)))
-                    kept[index] = ""
-                elif node is not parent and prefix == parent.id and bare in known:
-                    misplaced.append(UnknownId(node, bare, node.at("depends_on", index)))
-                    kept[index] = ""
-            node.depends_on = kept
-        faults += _several_in_one(joined)
-        faults += [_task_for_sibling(entry, parent, known) for entry in misplaced]
+        if not all(name in known for node in family for name in node.depends_on):
+            faults += _take_from(family, known)
     return faults
+
+
+def _take_from(family: list[Node], known: Mapping[str, Node]) -> list[Fault]:
+    parent = family[0]
+    joined: list[UnknownId] = []
+    misplaced: list[Fault] = []
+    for node in family:
+        kept = list(node.depends_on)
+        for index, name in enumerate(node.depends_on):
+            if name in known:
+                continue
+            prefix, _, bare = name.rpartition(".")
+            entry = UnknownId(node, name, node.at("depends_on", index))
+            if "," in name:
+                joined.append(entry)
+                kept[index] = ""
+            elif node is not parent and prefix == parent.id and bare in known:
+                misplaced.append(_task_for_sibling(entry, parent, known[bare]))
+                kept[index] = ""
+        node.depends_on = kept
+    return [*_several_in_one(joined), *misplaced]
 
 
 def _several_in_one(entries: list[UnknownId]) -> Iterator[Fault]:
@@ -54,13 +60,13 @@ def _several_in_one(entries: list[UnknownId]) -> Iterator[Fault]:
             yield Fault(message, help, place, tasks, related)
 
 
-def _task_for_sibling(entry: UnknownId, parent: Node, known: Mapping[str, Node]) -> Fault:
+def _task_for_sibling(entry: UnknownId, parent: Node, task: Node) -> Fault:
     """A subtask's bare id that no sibling has, but a task does."""
-    node, meant, place = entry
+    node, meant = entry.node, task.id
     message = f"{node.id} waits for subtask {parent.id}.{meant}, which does not exist"
     needless = meant == parent.id or meant in parent.depends_on
     advice = "remove it" if needless else f"move it to dependencies of task {parent.id}"
     help = f"a bare id in a subtask means a sibling, not task {meant}; {advice}"
     # Naming a pending task would keep a finished subtask's finding alive.
-    named = [meant] if node.status != "done" or known[meant].status == "done" else []
-    return Fault(message, help, place, [node.id, *named])
+    named = [meant] if node.status != "done" or task.status == "done" else []
+    return Fault(message, help, entry.place, [node.id, *named])
