@@ -11,7 +11,7 @@ other tasks.
 from collections.abc import Iterator
 
 from plangate.core.context import Context
-from plangate.core.graph import Graph, reachable
+from plangate.core.graph import Graph
 from plangate.core.model import Node
 from plangate.core.risk import high_risk_field, is_spike
 from plangate.diagnostic import Fault
@@ -24,7 +24,7 @@ def check(context: Context) -> Iterator[Fault]:
         return
     graph = context.graph
     spikes = [vertex for vertex, node in enumerate(graph.nodes) if is_spike(node)]
-    guarded = set(graph.ids(reachable(graph.dependants, spikes))) | _behind_the_past(context)
+    guarded = set(graph.ids(graph.downstream(spikes))) | _behind_the_past(context)
     for node, field in risky:
         if node.id not in guarded:
             yield _fault(graph, node, field, spikes)
@@ -39,7 +39,7 @@ def _behind_the_past(context: Context) -> set[str]:
         if (context.is_done(node) and is_spike(node))
         or any(name in context.plan.unread for name in node.depends_on)
     ]
-    return set(whole.ids(reachable(whole.dependants, starts)))
+    return set(whole.ids(whole.downstream(starts)))
 
 
 def _fault(graph: Graph, node: Node, field: str, spikes: list[int]) -> Fault:
