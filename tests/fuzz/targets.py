@@ -13,11 +13,12 @@ from plangate.diagnostic import Edit, Place, Unreadable
 from plangate.engine import fix
 from plangate.output import json as json_report
 from plangate.project.project import Project
-from plangate.prose import intent, paths
+from plangate.prose import citations, intent, paths
 from plangate.prose.criteria import judge
 from plangate.syntax import json_text
 from plangate.syntax.document import Document
-from plangate.validation.evidence import citations, issues, report, requirements
+from plangate.validation import issues, requirements
+from plangate.validation.evidence import report
 from tests.support import FIXTURES, TASKS, task
 
 NOWHERE = "/no/such/project"  # every file is given as unsaved text
@@ -87,7 +88,7 @@ def verdicts(text: str) -> None:
     report.read(lines, ["List users"])
     report.summary(lines)
     known = ["step-01 a.png"]
-    cited = [*citations.in_report(lines, known), *citations.in_inventory(text, known)]
+    cited = [*citations.in_report(text, lines, known), *citations.in_inventory(text, known)]
     assert all(0 <= each.span[0] < each.span[1] <= len(text) for each in cited)
     issues.parse("issue.md", text)
     requirements.collect([("spec.md", text)])

@@ -57,11 +57,6 @@ class Graph:
         """Whether it is in a wave, and so neither on a cycle nor behind one."""
         return vertex not in self._unplaced
 
-    def direct(self, vertex: int) -> list[int]:
-        """What a vertex needs, less what it gets through those. A cycle keeps all its edges."""
-        needs = self.neighbours(self.edges, vertex)
-        return needs if self.components else unimplied(needs, self.upstream)
-
     def arrows(self) -> list[tuple[list[int], list[int]]]:
         """For a drawing: nodes, and the nodes that wait for them all. A barrier gives one pair.
 
