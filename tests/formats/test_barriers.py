@@ -42,7 +42,6 @@ def twins(seed, backwards=0):
     [
         lambda graph: graph.waves,
         lambda graph: graph.needs,
-        lambda graph: graph.dependants,
         lambda graph: graph.upstream,
         lambda graph: sorted(graph.components),
         lambda graph: [graph.is_placed(vertex) for vertex in graph.index.values()],

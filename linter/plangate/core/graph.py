@@ -102,10 +102,6 @@ class Graph:
         return [self.neighbours(self.edges, vertex) for vertex in range(len(self.nodes))]
 
     @cached_property
-    def dependants(self) -> Edges:
-        return reverse(self.needs)
-
-    @cached_property
     def waves(self) -> list[list[int]]:
         """Vertices by depth. Those on or behind a cycle are in no wave."""
         return layers(self.edges, self.back_edges, self.barriers) if self.barriers else self._layers

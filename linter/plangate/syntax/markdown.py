@@ -69,7 +69,7 @@ class Section(NamedTuple):
         return self.heading.span[0], last.span[1]
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     line: Line
     cells: list[str]  # as written, so there may be more or fewer than the head has
 
@@ -85,8 +85,8 @@ class Row(NamedTuple):
 
 
 class Table(NamedTuple):
-    head: Row
-    rows: list[Row]  # those below the dashes
+    head: TableRow
+    rows: list[TableRow]  # those below the dashes
 
 
 def prose(text: str) -> list[Line]:
@@ -188,7 +188,7 @@ def tables(lines: Sequence[Line]) -> list[Table]:
     found: list[Table] = []
     table, above = None, None
     for line in lines:
-        row = Row(line, cells(line.text))
+        row = TableRow(line, cells(line.text))
         if not row.cells:
             table = None
         elif above and is_rule(row.cells):
