@@ -8,13 +8,14 @@ from tests.support import Workspace
 
 
 @pytest.fixture(autouse=True)
-def plain_environment(monkeypatch):
+def plain_environment(monkeypatch, tmp_path_factory):
     """The same results on a developer's machine, in CI, in a git hook and inside a worker."""
     for name in list(os.environ):
         if name.startswith(("GITHUB_", "GH_", "GIT_", "OML_", "PLANGATE_ID", "NO_COLOR")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.getbasetemp() / "state"))
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "plangate tests")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "tests@example.invalid")

@@ -10,10 +10,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from plangate.engine import discover
 from plangate.runner.audit import Audit
-from plangate.runner.halt import Halt
 from plangate.runner.territory import Territory
+
+from plangate.engine import discover
+from plangate.runner.halt import Halt
 from tests.support import PLANGATE, Workspace
 
 WORK = "echo x >out/{}"

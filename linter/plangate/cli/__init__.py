@@ -23,6 +23,10 @@ COMMANDS = (
     "waves",
     "fix",
     "run",
+    "status",
+    "diff",
+    "undo",
+    "accept",
     "audit",
     "handoff",
     "init",
@@ -32,7 +36,7 @@ COMMANDS = (
     "hook",
     "agent-hook",
 )
-_LONG_LIVED = ("run", "handoff", "lsp")
+_LONG_LIVED = ("run", "undo", "accept", "handoff", "lsp")
 
 
 def console() -> NoReturn:

@@ -15,4 +15,5 @@ StageOption = Annotated[
     Stage,
     "gate: before any work. running: done tasks are left out. replay: all count as pending.",
 ]
+PlanOption = Annotated[str | None, "The path of the plan, or of its project. Default: the nearest."]
 StrictOption = Annotated[bool, "Let warnings block."]

@@ -1,31 +1,30 @@
 import os
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from plangate import engine
-from plangate.cli.options import StrictOption
+from plangate.cli import review
+from plangate.cli.options import PlanOption, StrictOption
 from plangate.core.model import Plan
 from plangate.diagnostic import UserError
 from plangate.engine import discover
 from plangate.project.project import Project
+from plangate.runner.settings import Options, Request
 from plangate.syntax.spelling import nearest
-from plangate.syntax.text import join
-
-if TYPE_CHECKING:
-    from plangate.runner.settings import Options
-    from plangate.validation.run import Request
+from plangate.syntax.text import fold, join
 
 _WORDS = ("tasks", "platforms")  # in the order in which they run
 
 
 def command(
     what: Annotated[
-        str | None, "tasks or platforms. Default: whichever exist, tasks first."
+        str | None, "tasks or platforms, which may be left out. Default: both, tasks first."
     ] = None,
     where: Annotated[
         list[str] | None,
-        "Platforms to run, with what they depend on; or a project's path. Default: all, here.",
+        "The tasks or platforms to run, with what they need; or a project's path. Default: all.",
     ] = None,
     *,
+    plan: PlanOption = None,
     mode: Annotated[Literal["sequential", "parallel"] | None, "Answer Gate 3 in advance."] = None,
     schedule: Annotated[
         Literal["eager", "waves"] | None,
@@ -38,6 +37,7 @@ def command(
     retries: Annotated[int | None, "Further attempts at a task that fails. Default: 0."] = None,
     worker: Annotated[str | None, "The shell command that works on each task."] = None,
     validator: Annotated[str | None, "The shell command that judges each task."] = None,
+    commit: Annotated[bool, "Make a git commit of each task that is done."] = False,
     dry_run: Annotated[bool, "Show the commands and briefs, and start nothing."] = False,
     strict: StrictOption = False,
     alone: Annotated[bool, "Run only the named platforms, on existing upstream evidence."] = False,
@@ -45,58 +45,64 @@ def command(
     build: Annotated[str | None, "A version for --if-changed, in place of the files."] = None,
 ) -> int:
     """Check the plan, then execute it. Running again resumes."""
-    if os.name != "posix":
-        raise UserError("`plangate run` needs POSIX process groups", "on Windows, use WSL")
-    from plangate.runner.settings import Options
-    from plangate.validation.run import Request
+    review.require_posix()
+    from plangate.runner.tasks import TaskRun
 
-    options = Options(mode, schedule, jobs, timeout, retries, worker, validator, dry_run, strict)
-    path, names = _path_and_names(what, where or [])
+    words = where or []
+    if what and what not in _WORDS:
+        words, what = [what, *words], None
+    path, names = _path_and_names(words, plan)
+    options = Options(
+        mode, schedule, jobs, timeout, retries, worker, validator, dry_run, strict, commit
+    )
     request = Request(names, alone, if_changed, build)
     _refuse_misplaced(what, options, request)
-    project, plans = _chosen(what, path)
+    project, plans = _chosen(what, path, names)
     # Hours of work on tasks should not end at a manifest that was wrong all along.
     if len(plans) > 1 and engine.check_plans(project, plans[1:], strict=strict).exit_status:
         plans = plans[1:]
-    for plan in plans:
-        if status := _run(project, plan, options, request):
+    for each in plans:
+        if each.noun == "task":
+            status = TaskRun(project, each, options, names).run()
+        else:
+            status = _run_platforms(project, each, options, request)
+        if status:
             return status
     return 0
 
 
-def _run(project: Project, plan: Plan, options: "Options", request: "Request") -> int:
+def _run_platforms(project: Project, plan: Plan, options: Options, request: Request) -> int:
     from plangate.cli import audit
-    from plangate.runner.tasks import TaskRun
     from plangate.validation.run import PlatformRun
 
-    if plan.noun == "task":
-        return TaskRun(project, plan, options).run()
     return PlatformRun(project, plan, options, request, audit.show).run()
 
 
-def _path_and_names(what: str | None, words: list[str]) -> tuple[str | None, list[str]]:
-    """After `platforms`, `api` is a name even beside a folder api/, unless that is a project."""
+def _path_and_names(words: list[str], plan: str | None) -> tuple[str | None, list[str]]:
+    """`api` is a name even beside a folder api/, unless that is a project."""
     paths = [
         word
         for word in words
-        if what != "platforms"
-        or "/" in word
-        or word in (".", "..")
-        or os.path.isdir(f"{word}/.plangate/platforms")
+        if "/" in word
+        or (word.startswith(".") and os.path.lexists(word))
+        or (os.path.isdir(word) and discover.root(word) == os.path.realpath(word))
     ]
+    names = [name for word in words if word not in paths for name in word.split(",")]
+    paths += [plan] if plan else []
     if len(paths) > 1:
         raise UserError(f"{join(paths)} are several paths", "name one project")
-    names = [name for word in words if word not in paths for name in word.split(",")]
     return next(iter(paths), None), names
 
 
-def _refuse_misplaced(what: str | None, options: "Options", request: "Request") -> None:
+def _refuse_misplaced(what: str | None, options: Options, request: Request) -> None:
     """An option that would be passed over is a mistake."""
     if what == "platforms":
         for name in ("retries", "worker", "validator"):
             if getattr(options, name) is not None:
                 help = "a platform runs once, with the command in its manifest"
                 raise UserError(f"--{name} is for tasks", help)
+        if options.commit:
+            raise UserError("--commit is for tasks", "commit the evidence yourself")
     elif request.alone or request.if_changed or request.build is not None:
         message = "each of --alone, --if-changed and --build is for `plangate run platforms`"
         raise UserError(message, "write platforms after run")
@@ -106,18 +112,19 @@ def _refuse_misplaced(what: str | None, options: "Options", request: "Request") 
         raise UserError("--build is empty", "give the version, or leave the option out")
 
 
-def _chosen(what: str | None, path: str | None) -> tuple[Project, list[Plan]]:
-    """A path may stand in place of the word."""
-    if what and what not in _WORDS:
-        if path or not (os.path.lexists(what) or "/" in what):
-            help = f"did you mean `plangate run {nearest(what, _WORDS)}`?"
-            raise UserError(f"{what} is neither tasks, platforms nor a path", help)
-        what, path = None, what
+def _chosen(what: str | None, path: str | None, names: list[str]) -> tuple[Project, list[Plan]]:
+    """Names with no word before them are those of tasks."""
     project, plans, _ = discover.plans(path, {})
-    wanted = [p for word in _WORDS for p in plans if word == f"{p.noun}s" and what in (None, word)]
-    if not wanted:
+    if names and not what:
+        if not any(fold(node.id) == fold(names[0]) for plan in plans for node in plan.nodes):
+            choices = [*_WORDS, *(node.id for plan in plans for node in plan.nodes)]
+            help = f"did you mean `plangate run {nearest(names[0], choices)}`?"
+            raise UserError(f"{names[0]} is neither tasks, platforms, an id nor a path", help)
+        what = "tasks" if any(plan.noun == "task" for plan in plans) else "platforms"
+    tasks = [plan for plan in plans if plan.noun == "task" and what != "platforms"]
+    platforms = [plan for plan in plans if plan.noun == "platform" and what != "tasks"]
+    if not tasks and not platforms:
         raise discover.NoPlan(f"there are no {what} to run in {path or 'this project'}")
-    if not any(plan.format.can_run for plan in wanted):
-        message = f"{wanted[0].label} is not an Oh-My-Link plan: running it stays with its own tool"
-        raise UserError(message, "`plangate check` and `plangate waves` do read it")
-    return project, [plan for plan in wanted if plan.format.can_run]
+    if tasks and (not platforms or any(plan.format.can_run for plan in tasks)):
+        return project, [review.runnable(tasks), *platforms]
+    return project, platforms

@@ -160,8 +160,8 @@ class StatusStore(Protocol):
 
     def result_path(self, node: Node) -> str: ...
 
-    def result(self, root: str, node: Node) -> tuple[bool, str]:
-        """Whether the result file says failed, and its summary. Raises `Unreadable`."""
+    def result(self, root: str, node: Node) -> tuple[str, str]:
+        """The result file's status, such as `done`, and its summary. Raises `Unreadable`."""
 
 
 class Format(NamedTuple):

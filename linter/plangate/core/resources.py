@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from plangate.core.globs import sample
 from plangate.core.scopes import Area, Claim, Scopes
+from plangate.project.files import within
 from plangate.project.gitignore import matcher
 from plangate.project.project import Project
 from plangate.syntax.text import fold
@@ -38,7 +39,7 @@ _NO_WORKSPACES = (
     "go.sum",
 )
 _LOCK_NAMES = frozenset(fold(name) for names in _LOCKS.values() for name in names)
-_PACKAGE_FILES = (*_LOCKS, *_LOCK_NAMES)
+PACKAGE_FILES = (*_LOCKS, *_LOCK_NAMES)
 # The folder and the name in `db/migrations/0007_users.py` or `drizzle/0003_cart.sql`.
 _MIGRATION = r"""(?ix)
     (?! .*\.mdx?$ )
@@ -66,6 +67,12 @@ def resources(scopes: Scopes, project: Project) -> list[Resource]:
     return [Resource(*key, claims) for key, claims in found.items() if len(claims) > 1]
 
 
+def is_lock_of(lock: str, manifest: str) -> bool:
+    """Going by the two paths alone, whether changing the manifest may rewrite the lock file."""
+    folder, _, name = lock.rpartition("/")
+    return name in _LOCKS.get(fold(manifest.rpartition("/")[2]), ()) and within(manifest, folder)
+
+
 def lock_files(manifest: str, scopes: Scopes, project: Project) -> list[str]:
     """The lock files, on disk or planned, that changing a manifest rewrites."""
     folder, _, name = manifest.rpartition("/")
@@ -83,7 +90,7 @@ def lock_files(manifest: str, scopes: Scopes, project: Project) -> list[str]:
 def _uses(scopes: Scopes, project: Project) -> Iterator[tuple[str, str, Area]]:
     numbered: dict[str, bool] = {}
     for key, area in scopes.areas.items():
-        if key.endswith(_PACKAGE_FILES):
+        if key.endswith(PACKAGE_FILES):
             is_lock = key.rpartition("/")[2] in _LOCK_NAMES
             for lock in [area.real] if is_lock else lock_files(area.real, scopes, project):
                 yield f"the lock file {lock}", lock, area

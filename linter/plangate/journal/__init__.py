@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from plangate.core.model import Plan
+from plangate.core.model import Plan, digest
 from plangate.diagnostic import UserError
 
 VERSION = 1
@@ -17,7 +17,9 @@ Record = dict[str, Any]
 
 def folder(plan: Plan) -> str:
     """Where a plan's journal and logs are, relative to the project root."""
-    return f"{RUNS}/{plan.noun}s"
+    if plan.format.home:  # such a format has one plan in a project
+        return f"{RUNS}/{plan.noun}s"
+    return f"{RUNS}/{plan.kind}-{digest(plan.label)}"
 
 
 class Journal:
@@ -26,9 +28,9 @@ class Journal:
         self._path = f"{root}/{self._name}"
 
     def append(self, record: Record) -> None:
-        """One write, so threads do not mix. The line end leads, to close a torn record."""
+        """The line end leads, to close a torn record. Threads must take turns."""
         record = {"version": VERSION, "time": round(time.time(), 3), **record}
-        with open(self._path, "ab", buffering=0) as file:
+        with open(self._path, "ab", opener=private) as file:
             file.write(f"\n{json.dumps(record)}".encode())
 
     def records(self, *events: str) -> Iterator[Record]:
@@ -54,6 +56,17 @@ class Journal:
             message = f"{self._name} is from a newer plangate (version {record['version']})"
             raise UserError(message, f"upgrade plangate: this one reads up to version {VERSION}")
         return record
+
+
+def private(path: str, flags: int) -> int:
+    """An opener for files that only their owner may read, since a log can hold a secret."""
+    return os.open(path, flags, 0o600)
+
+
+def has_started(root: str, plan: Plan) -> bool:
+    """Whether a run has started one of these very tasks, and not those of an earlier plan."""
+    started = {str(record.get("definition")) for record in Journal(root, plan).records("start")}
+    return bool(started) and any(node.fingerprint() in started for node in plan.nodes)
 
 
 def durations(root: str, plan: Plan) -> dict[str, float]:

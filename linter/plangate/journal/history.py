@@ -1,69 +1,172 @@
 """What the journal says of each task, and which status that gives it."""
 
-from typing import NamedTuple
+import re
+from collections.abc import Iterable
 
 from plangate.core.model import Node, Plan
 from plangate.journal import Journal, Record
 
+# For each path from the top of the repository, its entry in the store before and after.
+Change = dict[str, tuple[str, str]]
 
-class Past(NamedTuple):
-    """One task, as it is defined now, over all runs since it last began afresh."""
+_EVENTS = ("start", "baseline", "kept", "apply", "end", "undo", "accept")
+_ENTRY = re.compile(r"(?:1[02]0(?:644|755|000) [0-9a-f]{40})?")
 
-    state: str = ""  # how its last attempt ended
-    reason: str = ""
-    log: str = ""
-    summary: str = ""
-    changed: str = ""  # the files, in words
-    verified: bool = False
-    before: str = ""  # the digest of its scope before any worker changed it
-    after: str = ""  # and as the last worker left it; empty if that is not known
-    verify_failed: bool = False  # before some worker started
+
+class Past:
+    """One task, over all runs since it last began afresh."""
+
+    def __init__(self, definition: str = "") -> None:
+        self.definition = definition
+        self.is_open = False  # its last attempt has no end: it runs now, or the runner died
+        self.began = 0.0
+        self.baseline: Record = {}  # of the open attempt, until its change is kept
+        self.applying: list[Change] = []  # written to the checkout, perhaps in part, and not final
+        # How its last attempt ended.
+        self.state = ""
+        self.reason = ""
+        self.log = ""
+        self.summary = ""
+        self.changed = ""  # the files, in words
+        self.verified = False
+        self.seconds = 0.0
+        self.notes: list[str] = []
+        self.outside: list[str] = []  # landed outside its scope, and not accepted yet
+        # Its work.
+        self.landed: list[Change] = []
+        self.landed_at = 0  # orders the landings of all tasks
+        self.kept: Change = {}  # its last change, while that is not in the checkout
+        self.attempts: list[Change] = []
+        self.finished = False  # the worker that made the kept change said that it was done
+        self.unrecorded = False  # an attempt without snapshots may have left work in the checkout
+
+    @property
+    def change(self) -> Change:
+        return combined([*self.landed, self.kept])
 
 
 class History:
     def __init__(self, journal: Journal) -> None:
-        self._pasts: dict[tuple[str, str], Past] = {}
-        self._open: dict[str, bool] = {}  # by id: whether its last attempt has no end
-        for record in journal.records("start", "baseline", "end"):
+        self.pasts: dict[str, Past] = {}
+        self._count = 0
+        for record in journal.records(*_EVENTS):
             self.add(record)
 
     def add(self, record: Record) -> None:
-        key = str(record.get("id")), str(record.get("definition"))
-        past = self._pasts.get(key, Past())
-        if record["event"] == "start" and past.state == "done":
-            past = Past()
-        elif record["event"] == "baseline":
-            past = past._replace(after="")
-        if record.get("state") == "not started":  # this must not hide the failure before it
-            record = {**record, "state": past.state, "reason": past.reason, "log": past.log}
-        self._pasts[key] = past._replace(**_known(record))
-        self._open[key[0]] = record["event"] != "end"
+        event, name = record["event"], str(record.get("id"))
+        definition = str(record.get("definition"))
+        past = self.pasts.setdefault(name, Past(definition))
+        if event == "start":
+            self.pasts[name] = _started(past, definition, record)
+        elif event == "baseline":
+            past.baseline = record
+            past.unrecorded |= "snapshot" not in record and record.get("verify_failed") is True
+        elif event == "kept":
+            _keep(past, record)
+        elif event == "apply":
+            past.applying.append(_change(record, "files"))
+        elif event == "end":
+            self._end(past, record)
+        elif event == "accept":
+            past.outside = []
+        elif event == "undo":
+            for each in _texts(record, "tasks"):
+                self.pasts[each] = _undone(self.pasts.get(each, Past()))
 
     def of(self, node: Node) -> Past:
-        known = node.id in self._open
-        return self._pasts.get((node.id, node.fingerprint()), Past()) if known else Past()
+        """A finished task of an earlier plan has nothing to do with a new one of the same id."""
+        past = self.pasts.get(node.id, Past())
+        is_other = past.state == "done" and node.status != "done" and not self.is_current(node)
+        return Past() if is_other and not past.is_open else past
 
-    def knows(self, node: Node) -> bool:
-        return node.id in self._open
-
-    def cut_off(self, node: Node) -> bool:
-        """Whether the runner died during the last attempt under this id."""
-        return self._open.get(node.id, False)
+    def is_current(self, node: Node) -> bool:
+        """Whether its records are about the task as it is defined now."""
+        return node.id in self.pasts and self.pasts[node.id].definition == node.fingerprint()
 
     def status(self, node: Node) -> str:
         """Workers mark their own files done, and hosts mark them failed. Neither is proof."""
-        if self.cut_off(node) or node.status == "pending":
+        past = self.of(node)
+        if past.is_open or node.status == "pending":
             return "pending"
-        return "done" if self.of(node).state == "done" else node.status
+        return "done" if past.state == "done" and self.is_current(node) else node.status
 
     def applied(self, plan: Plan) -> Plan:
-        return plan._replace(nodes=[n.replace(status=self.status(n)) for n in plan.nodes])
+        return plan._replace(nodes=[node.replace(status=self.status(node)) for node in plan.nodes])
+
+    def _end(self, past: Past, record: Record) -> None:
+        past.is_open, past.baseline, past.applying = False, {}, []
+        if record.get("state") in (None, "not started"):  # it must not hide the end before it
+            return
+        past.definition = str(record.get("definition"))
+        for name in ("state", "reason", "log", "summary", "changed"):
+            setattr(past, name, record[name] if isinstance(record.get(name), str) else "")
+        past.verified = record.get("verified") is True
+        past.seconds = _number(record, "seconds") or _number(record, "elapsed") or past.seconds
+        past.notes, past.outside = _texts(record, "notes"), _texts(record, "outside")
+        past.unrecorded |= "after" in record and bool(past.changed)
+        landed = _change(record, "landed")
+        if landed or past.state == "done":
+            self._count += 1
+            past.landed += [landed] if landed else []
+            past.landed_at, past.kept = self._count, {}
 
 
-def _known(record: Record) -> Record:
-    """The fields of a record that `Past` has, where they are of the right type."""
+def combined(changes: Iterable[Change]) -> Change:
+    """The changes as one, from before the first to after the last."""
+    total: Change = {}
+    for change in changes:
+        for path, (before, after) in change.items():
+            total[path] = total[path][0] if path in total else before, after
+    return {path: step for path, step in sorted(total.items()) if step[0] != step[1]}
+
+
+def _started(old: Past, definition: str, record: Record) -> Past:
+    past = old
+    if old.state in ("done", "undone") or old.definition != definition:
+        past = Past(definition)
+        past.attempts = old.attempts
+        past.landed = [] if old.state == "done" else old.landed
+    past.is_open, past.began = True, _number(record, "time")
+    return past
+
+
+def _keep(past: Past, record: Record) -> None:
+    """An attempt that left nothing does not push aside the work of the one before it."""
+    past.baseline = {}
+    change = _change(record, "files")
+    whole = change | _change(record, "plan_files")
+    if whole and whole not in past.attempts[-1:]:
+        past.attempts.append(whole)
+    if change:
+        past.kept, past.finished = change, record.get("finished") is True
+
+
+def _undone(old: Past) -> Past:
+    """It stays open until its file says pending too."""
+    past = Past(old.definition)
+    past.state, past.is_open, past.kept, past.attempts = "undone", True, old.change, old.attempts
+    return past
+
+
+def _change(record: Record, key: str) -> Change:
+    """A journal may come with a clone, so no path in it may lead out of the checkout."""
+    files = record.get(key)
     return {
-        name: record[name]
-        for name, default in Past._field_defaults.items()
-        if isinstance(record.get(name), type(default))
+        path: (step[0], step[1])
+        for path, step in (files.items() if isinstance(files, dict) else ())
+        if isinstance(step, list | tuple)
+        and len(step) == 2
+        and all(isinstance(entry, str) and _ENTRY.fullmatch(entry) for entry in step)
+        and "\0" not in path
+        and {"", ".", "..", ".git"}.isdisjoint(path.lower().split("/"))
     }
+
+
+def _texts(record: Record, key: str) -> list[str]:
+    value = record.get(key)
+    return [str(item) for item in value] if isinstance(value, list) else []
+
+
+def _number(record: Record, key: str) -> float:
+    value = record.get(key)
+    return value if isinstance(value, int | float) else 0.0

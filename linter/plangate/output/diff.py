@@ -22,6 +22,10 @@ def render(mended: FixResult, paint: Paint) -> str:
     )
 
 
+def painted(patch: str, paint: Paint) -> str:
+    return "".join(_line(line, paint) for line in re.findall(r"[^\n]*\n", patch))
+
+
 def summary(mended: FixResult, written: bool) -> list[str]:
     after = mended.after
     issues = len(after.issues)

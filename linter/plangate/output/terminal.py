@@ -28,7 +28,9 @@ def paint_for(stream: TextIO | None = None) -> Paint:
     return Paint(wanted and stream is not None and stream.isatty())
 
 
-def emit(text: str, stream: TextIO | None = None, commands: str = "") -> None:
+def emit(
+    text: str, stream: TextIO | None = None, commands: str = "", errors: str = "backslashreplace"
+) -> None:
     """On GitHub Actions, only `commands` can instruct the runner.
 
     A reader that has gone away, as `head` does, changes no exit status.
@@ -38,7 +40,7 @@ def emit(text: str, stream: TextIO | None = None, commands: str = "") -> None:
     if stream is None:
         return
     try:
-        stream.buffer.write(text.encode("utf-8", "backslashreplace"))
+        stream.buffer.write(text.encode("utf-8", errors))
         stream.buffer.flush()
     except OSError as error:
         # Python would try the same write again at exit.

@@ -31,12 +31,12 @@ class Ignores:
     def __init__(self, root: str, tracked: Collection[str] = ()) -> None:
         """`tracked` is from `git.tracked`, for callers that can afford to start git."""
         self._tracked = tracked
-        self._top = repository.enclosing(root) or root
-        self._prefix = "" if self._top == root else relative(root, self._top) + "/"
+        self.top = repository.enclosing(root) or root
+        self._prefix = "" if self.top == root else relative(root, self.top) + "/"
         self._folders: dict[str, _FolderRules | None] = {}
         # A repository that ignores the whole project, as one of dotfiles may, has no say in it.
         if self._prefix and self._rules(self._prefix) is None:
-            self._top, self._prefix, self._folders = root, "", {}
+            self.top, self._prefix, self._folders = root, "", {}
 
     def hides(self, path: str) -> bool:
         """A folder's path ends in a slash."""
@@ -51,7 +51,7 @@ class Ignores:
         inner, outer = self._rules(path), self._rules(_parent(path))
         if not (inner and outer and outer.checkout) or inner.checkout is outer.checkout:
             return False
-        return relative(f"{self._top}/{path}", outer.checkout.top) not in outer.checkout.submodules
+        return relative(f"{self.top}/{path}", outer.checkout.top) not in outer.checkout.submodules
 
     def _matches(self, path: str) -> bool:
         rules = self._rules(_parent(path))
@@ -72,10 +72,10 @@ class Ignores:
 
     def _read(self, folder: str) -> _FolderRules | None:
         checkout, files = self._folders.get(_parent(folder)) or _FolderRules(None, [])
-        path = f"{self._top}/{folder}.gitignore"
+        path = f"{self.top}/{folder}.gitignore"
         # git follows no link here.
         paths = [path] if os.access(path, os.R_OK) and not os.path.islink(path) else []
-        inner = repository.checkout_at(f"{self._top}/{folder}")
+        inner = repository.checkout_at(f"{self.top}/{folder}")
         if inner:
             if checkout and inner.common == checkout.common:  # a linked worktree: all twins
                 return None

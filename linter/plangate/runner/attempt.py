@@ -1,154 +1,243 @@
-"""One attempt at one task, and the proof that "done" needs."""
+"""One attempt at one task, from its brief to a change that is fit to land."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+import json
+import os
+from contextlib import suppress
 
-from plangate.core.model import Node, StatusStore, digest
+from plangate.core.model import Node
 from plangate.diagnostic import Unreadable
-from plangate.journal.history import History
+from plangate.journal.history import Change, combined
 from plangate.prose import verdicts
-from plangate.runner import brief, contents, logs
-from plangate.runner.crew import Briefing, Crew
-from plangate.runner.process import Command, Exit
-from plangate.runner.scheduler import NOT_STARTED, Outcome
-from plangate.runner.session import Session
-from plangate.runner.territory import Territory
+from plangate.runner import brief, setup
+from plangate.runner.context import RunContext, Steps
+from plangate.runner.process import Exit
+from plangate.runner.trees import apply
+from plangate.runner.trees.store import FILE, Snapshot, difference
+from plangate.runner.trees.workspace import Origin, Workspace
+from plangate.syntax.redact import redact
 from plangate.syntax.text import join, quote
 
-
-class Site(NamedTuple):
-    """What all the attempts of a run share."""
-
-    session: Session
-    host: StatusStore
-    crew: Crew
-    briefing: Briefing
-    history: History
-    territory: Territory
-    timeout: float
-    record: Callable[..., None]  # into the journal and the history
-
-
-class _Over(Exception):
-    def __init__(self, outcome: Outcome) -> None:
-        self.outcome = outcome
+_QUICK = 30  # seconds; a worker that meets a usage limit or a lost login gives up sooner
+_MAX_DIFF = 60_000  # characters in a brief
 
 
 class Attempt:
-    def __init__(self, site: Site, node: Node, number: int) -> None:
-        self._site = site
-        self._root = site.session.root
-        self._node = node
-        self._number = number
-        self._fields = site.briefing.fields(node)
-        self._log = ""  # of the latest step
-        self.facts: dict[str, object] = {}  # for the journal
+    """With no workspace, the worker runs in the checkout."""
 
-    def run(self) -> Outcome:
-        site, node = self._site, self._node
-        checked = bool(node.verify or site.crew.validator)
-        try:
-            verify_failed, origin, before = self._baseline()
-            site.record("baseline", node, before=origin, verify_failed=verify_failed)
-            self._build(before)
-            if not verify_failed and self.facts["after"] == origin:
-                passed = ", and verify passed before it started" if node.verify else ""
-                raise self._failure(f"the worker changed nothing in its scope{passed}")
-            if checked:
-                self._check()
-                if not verify_failed and _digest(site.territory.scope(node)) == origin:
-                    raise self._failure("its work was undone while it was being checked")
-        except _Over as over:
-            return over.outcome
-        self.facts["verified"] = checked
-        return Outcome("done", True, "" if checked else "unverified", self._log)
+    def __init__(
+        self,
+        context: RunContext,
+        node: Node,
+        steps: Steps,
+        fields: dict[str, str],
+        workspace: Workspace | None,
+    ) -> None:
+        self.node = node
+        self.steps = steps
+        self.workspace = workspace
+        self._context = context
+        self._checkout = context.checkout
+        self._fields = fields
+        self._past = context.history.of(node)
+        self._root = workspace.root if workspace else context.session.root
+        self._before: Snapshot = {}  # the checkout, where there is no workspace
+        self._carried: Change = {}  # the last attempt's work, put back
+        self.change: Change = {}  # for landing; with no workspace, it is there already
+        self.result: Change = {}  # the worker's result file
+        self.summary = ""
+        self.notes: list[str] = []
+        self.outside: list[str] = []
+        self.is_in_scope = False
+        self.is_stale = False  # it adds nothing to an attempt that failed
+        self.is_validated = False
+        self.is_idle = False  # the worker gave up quickly, and changed nothing
 
-    def _build(self, before: contents.Snapshot) -> None:
-        site, node = self._site, self._node
-        result = f"{self._root}/{site.host.result_path(node)}"
-        old_result = contents.written(result)
-        exit = self._step("worker", "working", site.crew.worker)
-        after = site.territory.scope(node)
-        changed = contents.differences(before, after)
-        self._fields["changed"] = brief.bullets(changed[:200])
-        self.facts |= {"after": _digest(after), "changed": join(changed, 20)}
-        if exit.how == "exited":
-            self._hear(contents.written(result) not in (None, old_result))
-        self._require("the worker", exit)
+    def prepare(self, origin: Origin) -> None:
+        if self.workspace is None:
+            self._before = self._checkout.scan()
+            self._context.record(
+                "baseline", self.node, snapshot=self._checkout.tree_of(self._before)
+            )
+            return
+        workspace = self.workspace
+        tree = workspace.reset(self._checkout.settled(), origin)
+        if self._past.kept:
+            self._put_back(workspace, self._past.kept)
+        self._set_up(workspace, self._carried)
+        self._context.record("baseline", self.node, snapshot=tree, **workspace.description())
 
-    def _baseline(self) -> tuple[bool, str, contents.Snapshot]:
-        """Only work that an earlier attempt did, and that is still there, counts for this one."""
-        site, node = self._site, self._node
-        past, before = site.history.of(node), site.territory.scope(node)
-        carried = past.before not in ("", past.after, _digest(before))
-        verify_failed = past.verify_failed
-        if node.verify and not verify_failed:
-            exit = self._step("before", "checking", node.verify)
-            if exit.how == "interrupted":
-                self._require("verify", exit)
-            verify_failed = not exit.ok and exit.how != "timed out"
-            before = site.territory.scope(node)  # what verify writes is not the worker's doing
-        return verify_failed, past.before if carried else _digest(before), before
-
-    def _hear(self, wrote_result: bool) -> None:
-        """Takes the worker's own account: its result file, or else its last words."""
-        host, node = self._site.host, self._node
-        try:
-            failed, summary = host.result(self._root, node) if wrote_result else (False, "")
-        except Unreadable as unreadable:
-            raise self._failure(f"{host.result_path(node)} {unreadable}") from None
-        if failed:
-            reason = f": {quote(summary, 300)}" if summary else ""
-            raise self._failure(f"the worker's result file says failed{reason}")
-        self.facts["summary"] = summary[:2000] or "\n".join(self._tail(5, 1000))
-
-    def _check(self) -> None:
-        if self._node.verify:
-            self._require("verify", self._step("verify", "verifying", self._node.verify))
-        if self._site.crew.validator:
+    def work(self) -> None:
+        """Raises `Stopped`, unless the change is fit to land."""
+        commands, steps = self._context.commands, self.steps
+        result = f"{self._root}/{self._context.statuses.result_path(self.node)}"
+        with suppress(FileNotFoundError):
+            os.utime(result, (0, 0))  # so that an old one can be told from this worker's
+        steps.brief("worker", brief.render(commands.worker_template, self._fields))
+        exit = steps.run("worker", "working", commands.worker, self.workspace)
+        has_result = os.path.isfile(result) and os.path.getmtime(result) != 0
+        objection = self._read_result() if has_result else ""
+        self.summary = self.summary or redact("\n".join(steps.tail(5, 1000)))
+        was_finished = self._past.finished and self._past.state not in ("failed", "held")
+        self._keep(finished=exit.ok and not objection)
+        adds_nothing = self.change == self._carried
+        self.is_stale = adds_nothing and not was_finished
+        self.is_idle = adds_nothing and not objection and exit.how == "exited"
+        self.is_idle &= exit.seconds < _QUICK
+        if exit.how == "unstartable":
+            raise steps.give_up(f"the worker {exit}")
+        self._require("the worker", exit, objection)
+        self._judge()
+        self.is_idle = False
+        if commands.validator:
             self._validate()
 
+    def _put_back(self, workspace: Workspace, kept: Change) -> None:
+        store = self._checkout.store
+        try:
+            self._carried = apply.merge(workspace.top, [kept], store)
+        except apply.Conflict as conflict:
+            paths = join(self._checkout.shown(conflict.paths), 20)
+            note = f"None of its change is in the files, since {paths} changed meanwhile. It was:"
+            self._fields["last_failure"] += f"\n{note}\n{self._diff(kept, 'earlier.diff')}"
+            return
+        apply.write(workspace.top, self._carried, store)
+        workspace.touched()
+        self._checkout.selection.add(self._carried)
+        self._fields["last_failure"] += "\nWhat it changed is in the files, for you to finish."
+
+    def _set_up(self, workspace: Workspace, change: Change) -> None:
+        command = self._context.commands.setup
+        if not command:
+            return
+        wanted = {path: workspace.base[path] for path in setup.manifests(workspace.base)}
+        wanted |= {path: change[path][1] for path in setup.manifests(change)}
+        if wanted == workspace.installed:
+            return
+        before, workspace.installed = workspace.scan(), None
+        exit = self.steps.run("setup", "installing", command, workspace)
+        workspace.note_setup(before)
+        if exit.ok:
+            workspace.installed = wanted
+        elif exit.how == "interrupted":
+            self._require("setup", exit)
+        elif not setup.manifests(
+            change
+        ):  # or else the fault may be the task's, to mend or to judge
+            raise self.steps.give_up(f"setup {exit} in a workspace")
+
+    def _read_result(self) -> str:
+        """Takes the worker's own account. Gives its objection, unless that says done."""
+        statuses, checkout = self._context.statuses, self._checkout
+        path = statuses.result_path(self.node)
+        try:
+            status, summary = statuses.result(self._root, self.node)
+        except Unreadable as unreadable:
+            return f"{path} {unreadable}"
+        self.summary = redact(summary[:2000])
+        if status != "done":
+            said = f"says {quote(redact(status), 40)}" if status else "gives no status"
+            return f"the worker's result file {said}" + (
+                summary and f": {quote(self.summary, 300)}"
+            )
+        with open(f"{self._root}/{path}", encoding="utf-8", errors="replace", newline="") as file:
+            text = file.read()
+        if redact(text) != text or "\0" in text:
+            text = json.dumps({"status": status, "summary": self.summary}) + "\n"
+        path = checkout.selection.prefix + path
+        before = apply.current(checkout.top, path, checkout.store)
+        self.result = {path: (before, f"{FILE} {checkout.store.put(text.encode())}")}
+        return ""
+
+    def _keep(self, finished: bool) -> None:
+        """Whatever becomes of the attempt, its change is in the journal from here on."""
+        context, node = self._context, self.node
+        if self.workspace is None:
+            whole = difference(self._before, self._checkout.scan())
+            self.change = context.claims.without_plan(node, whole)
+            context.note_manifests(self.change)
+            return
+        whole = self.workspace.change()
+        self.change = context.claims.without_plan(node, whole)
+        own = [
+            self._checkout.selection.prefix + p
+            for p in (node.path, context.statuses.result_path(node))
+        ]
+        dropped = {p: step for p, step in whole.items() if p not in self.change and p not in own}
+        context.record("kept", node, files=self.change, plan_files=dropped, finished=finished)
+        if dropped:
+            names = join(self._checkout.shown(dropped), 4)
+            self.notes.append(f"its edits to the plan's own files did not land: {names}")
+        if setup.manifests(self.change):
+            self.workspace.installed = None  # the worker may have installed something itself
+
+    def _judge(self) -> None:
+        context, steps = self._context, self.steps
+        total = combined([*self._still_landed(), self.change])
+        large = self.workspace.scanner.large if self.workspace else ()
+        inside, self.outside, hold = context.claims.sort(self.node, total, large)
+        self.is_in_scope = bool(inside) or (not total and self._past.unrecorded)
+        if hold:
+            raise steps.stop("held", False, hold)
+        if not total and not self._past.unrecorded:
+            raise steps.fail("the worker changed nothing")
+        if not self.is_in_scope and not self.node.verify:
+            names = join(self._checkout.shown(total), 4)
+            raise steps.fail(f"the worker changed nothing in its scope, only {names}")
+        if self.is_stale and not (self.node.verify or context.commands.validator):
+            raise steps.fail("the worker added nothing to an attempt that did not succeed")
+
+    def _still_landed(self) -> list[Change]:
+        """Work of its earlier attempts counts while it is in the checkout."""
+        now = self.workspace.base if self.workspace else self._before
+        earlier = combined(self._past.landed)
+        return [{path: step for path, step in earlier.items() if now.get(path, "") == step[1]}]
+
     def _validate(self) -> None:
-        """An agent exits 0 whatever it found, so its last verdict counts too."""
-        exit = self._step("validator", "validating", self._site.crew.validator)
+        """An agent exits 0 whatever it found, so only its own word counts."""
+        commands, steps = self._context.commands, self.steps
+        total = combined([*self._still_landed(), self.change])
+        self._fields["changed"] = brief.bullets(self._checkout.shown(total)[:200])
+        self._fields["diff"] = self._diff(total, "diff")
+        if self.workspace:
+            self._set_up(self.workspace, self.change)
+        given = brief.render(commands.validator_template, self._fields)
+        steps.brief("validator", given)
+        exit = steps.run("validator", "validating", commands.validator, self.workspace)
+        if self.workspace is None:  # nothing is thrown away there, so it may have undone the work
+            self._keep(finished=True)
+            self._judge()
+        if exit.how == "unstartable":
+            steps.give_up(f"the validator {exit}")
+            raise steps.stop("not checked", None, "its validator did not start")
         self._require("the validator", exit)
-        given = brief.render(self._site.crew.validator_template, self._fields)
-        echo = {line.strip() for line in given.splitlines()}  # some agents print their brief
-        own = [line for line in self._tail(2**20, 2**20) if line.strip() not in echo]
-        stated = verdicts.in_output("\n".join(own))
-        if stated and stated[-1] != "PASS":
-            raise self._failure("the validator's verdict is FAIL")
+        # Some agents print their brief first, with the verdicts that it names.
+        echo = "\n".join(line.rstrip() for line in given.expandtabs().splitlines() if line.strip())
+        said = "\n".join(steps.tail(2**20, 2**20)).replace(echo, "")
+        stated = set(verdicts.in_output(said))
+        if stated != {"PASS"}:
+            raise steps.fail(_not_a_pass(stated))
+        self.is_validated = True
 
-    def _step(self, name: str, state: str, command: Command) -> Exit:
-        site, node, session = self._site, self._node, self._site.session
-        lane, template = "worker", site.crew.worker_template
-        if name == "validator":
-            lane, template = name, site.crew.validator_template
-        path = session.file(node, f"{self._number}.{lane}.md")
-        session.write(path, brief.render(template, self._fields))
-        self._log = session.file(node, f"{self._number}.{name}.log")
-        note = f"attempt {self._number}" if self._number > 1 else ""
-        session.board.update(node.id, state, f"{self._root}/{self._log}", note)
-        variables = {**site.host.VARIABLES, "PLANGATE_ATTEMPT": str(self._number)}
-        return session.execute(node, command, path, self._log, site.timeout, variables)
-
-    def _require(self, who: str, exit: Exit) -> None:
-        """A lane's command is the same for all tasks, so one that cannot start stops the run."""
+    def _require(self, who: str, exit: Exit, objection: str = "") -> None:
         if exit.how == "interrupted":
-            raise _Over(Outcome("interrupted", None, f"{who} {exit}", self._log))
-        if exit.how == "unstartable" and who != "verify":
-            self._site.session.halt.request(f"{who} {exit}", error=True)
-            unchecked = Outcome("not checked", None, "its validator did not start")
-            raise _Over(NOT_STARTED if who == "the worker" else unchecked)
+            raise self.steps.stop("interrupted", None, f"{who} {exit}")
+        if objection and exit.how == "exited":
+            raise self.steps.fail(objection)
         if not exit.ok:
-            raise self._failure(f"{who} {exit}")
+            raise self.steps.fail(f"{who} {exit}")
 
-    def _failure(self, reason: str) -> _Over:
-        return _Over(Outcome("failed", False, reason, self._log))
+    def _diff(self, change: Change, name: str) -> str:
+        """Indented, so that nothing in it reads as part of the brief."""
+        patch = self._checkout.store.diff(change) if change else ""
+        rest = ""
+        if len(patch) > _MAX_DIFF:
+            path = f"{self._context.session.root}/{self.steps.write(name, patch)}"
+            patch, rest = patch[:_MAX_DIFF], f"\nThe whole diff is in {path}."
+        return "\n".join(f"    {line}" for line in patch.splitlines()) + rest
 
-    def _tail(self, lines: int, size: int) -> list[str]:
-        return logs.tail(f"{self._root}/{self._log}", lines, size)
 
-
-def _digest(snapshot: contents.Snapshot) -> str:
-    return digest(sorted(snapshot.items()))
+def _not_a_pass(stated: set[verdicts.Stated]) -> str:
+    if not stated:
+        return "the validator gave no verdict; it must end with VERDICT: PASS"
+    known = sorted(stated - {"PASS", "UNFILLED"})
+    return f"the validator's verdict is {join(known) or 'not a plain PASS'}"

@@ -2,10 +2,15 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from textwrap import indent
 
+from plangate.core.graph import Graph
+from plangate.core.model import Node, Plan
 from plangate.diagnostic import Place, Unreadable, UserError
+from plangate.journal.history import History
 from plangate.project import config
 from plangate.project.project import Project
+from plangate.runner import logs
 from plangate.syntax.spelling import nearest
 
 WORKER = """\
@@ -17,7 +22,8 @@ WORKER = """\
 {{criteria}}
 
 ## Scope
-Create, change or delete only these paths. Any other change is reported, and can stop the run.
+Keep to these paths. Any other change is reported. Deleting another file, or changing a check,
+holds all of your work back.
 {{scope}}
 
 ## Locked decisions
@@ -32,10 +38,9 @@ When you finish, this command is run from the project root and must pass:
 {{verify}}
 
 ## The last attempt did not succeed
-Whatever it changed is still in the files.
 {{last_failure}}
 
-## Other workers share this tree
+## Where you work
 {{git_rule}}
 
 ## When you finish
@@ -62,24 +67,79 @@ and take nothing on trust. Change no file and mend nothing.
 ## Locked decisions
 {{decisions}}
 
-## What the last attempt changed
+## The files that it changed
 {{changed}}
 
-## Other workers share this tree
-{{git_rule}}
+## Its change
+{{diff}}
 
 ## Your answer
 Give your evidence for each criterion. If one does not hold, or you could not check it, say why and
 end with the line `VERDICT: FAIL`. Only if every one holds, end with the line `VERDICT: PASS`.
+State one verdict, once, with no reservation.
 """
 
-GIT_RULE = """\
-Run no git command that writes: no add, commit, stash, checkout, switch, restore, reset, clean,
-merge, rebase or pull. Each can take or destroy another worker's unfinished changes. Reading, as
-with status, diff and log, is fine."""
+_IN_WORKSPACE = """\
+The working folder is your own copy of the project. Edit no other copy. When you finish, your
+changes are taken from it, whether or not you commit them."""
+_IN_CHECKOUT = """\
+The working folder is the user's own, and may hold their unsaved work. Run no git command that
+writes: no add, commit, stash, checkout, switch, restore, reset, clean, merge, rebase or pull."""
 
 _FIELD = re.compile(r"\{\{ ?(\w+) ?\}\}")
 FIELDS = sorted(set(_FIELD.findall(WORKER + VALIDATOR)))
+
+
+class Briefing:
+    """Fills a template's fields from the plan and from what has happened so far."""
+
+    def __init__(self, root: str, plan: Plan, history: History, is_isolated: bool) -> None:
+        self._root = root
+        self._graph = Graph(plan.nodes)  # done tasks too, for their results
+        self._history = history
+        self._statuses = plan.format.status_store()
+        self._is_isolated = is_isolated
+
+    def fields(self, node: Node) -> dict[str, str]:
+        graph = self._graph
+        upstream = [
+            graph.nodes[vertex] for vertex in graph.neighbours(graph.edges, graph.index[node.id])
+        ]
+        return {
+            "id": node.id,
+            "title": node.title,
+            "description": node.description.strip(),
+            "criteria": bullets(node.criteria),
+            "scope": bullets(dict.fromkeys([*node.scope, *node.new_files])),
+            "decisions": bullets(node.decisions),
+            "upstream": bullets(map(self._result, upstream)),
+            "verify": indent(node.verify, "    "),
+            "last_failure": self._last_failure(node),
+            "git_rule": _IN_WORKSPACE if self._is_isolated else _IN_CHECKOUT,
+            "result_file": self._statuses.result_path(node),
+            "changed": "",
+            "diff": "",
+        }
+
+    def _result(self, node: Node) -> str:
+        past = self._history.of(node)
+        if past.state == "done":
+            changed = past.changed and f"Changed {past.changed}."
+            return "\n".join(filter(None, [f"{node.id}: {node.title}", changed, past.summary]))
+        if node.status != "done":
+            return f"{node.id}: {node.title}\n(Its result will stand here.)"
+        try:
+            status, summary = self._statuses.result(self._root, node)
+        except Unreadable:
+            status, summary = "", ""
+        return f"{node.id}: {node.title}\n{summary[:2000] if status == 'done' else ''}"
+
+    def _last_failure(self, node: Node) -> str:
+        past = self._history.of(node)
+        if past.state in ("", "done", "undone") or not self._history.is_current(node):
+            return ""
+        ending = indent("\n".join(logs.tail(f"{self._root}/{past.log}", 30)), "    ")
+        return f"Reason: {past.reason}" + (ending and f"\nThe end of its last output:\n{ending}")
 
 
 def template(project: Project, key: str, default: str) -> str:
@@ -102,11 +162,11 @@ def template(project: Project, key: str, default: str) -> str:
 
 def render(template: str, fields: Mapping[str, str]) -> str:
     """A paragraph whose fields are all empty is left out. Values are never expanded again."""
-    kept = [
-        paragraph
-        for paragraph in template.split("\n\n")
-        if any([fields[name] for name in _FIELD.findall(paragraph)] or [True])
-    ]
+    kept = []
+    for paragraph in template.split("\n\n"):
+        names = _FIELD.findall(paragraph)
+        if not names or any(fields[name] for name in names):
+            kept.append(paragraph)
     return _FIELD.sub(lambda field: fields[field[1]], "\n\n".join(kept))
 
 

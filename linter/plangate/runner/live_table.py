@@ -1,5 +1,7 @@
 """The board as a table that redraws itself."""
 
+import os
+import time
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -9,12 +11,13 @@ from rich.live import Live
 from rich.text import Text
 
 from plangate.runner import logs
-from plangate.runner.progress import Row
+from plangate.runner.progress import BoardRow
+from plangate.syntax.redact import redact
 from plangate.syntax.text import printable
 
 
 @contextmanager
-def live_table(rows: Mapping[str, Row]) -> Iterator[bool]:
+def live_table(rows: Mapping[str, BoardRow]) -> Iterator[bool]:
     """Gives whether the terminal can redraw at all."""
     console = Console()
     live = Live(
@@ -33,22 +36,31 @@ def live_table(rows: Mapping[str, Row]) -> Iterator[bool]:
             live.stop()
 
 
-def _draw(rows: Mapping[str, Row], height: int) -> Group:
+def _draw(rows: Mapping[str, BoardRow], height: int) -> Group:
     """Where not all fit, what runs comes first, then what failed, then what waits."""
-    urgency = {"cyan": 0, "red": 1, "dim": 2}
-    fitting = set(sorted(rows, key=lambda name: urgency.get(rows[name].colour, 3))[:height])
-    width = min(40, max((Text(printable(name)).cell_len for name in fitting), default=0))
-    lines = [_line(name, row, width) for name, row in rows.items() if name in fitting]
-    states = Counter("running" if row.colour == "cyan" else row.state for row in rows.values())
+    fitting = set(sorted(rows, key=lambda name: _urgency(rows[name]))[:height])
+    labels = {name: Text(printable(f"{name}  {rows[name].title}")) for name in fitting}
+    width = min(44, max((label.cell_len for label in labels.values()), default=0))
+    lines = [_line(labels[name], row, width) for name, row in rows.items() if name in fitting]
+    states = Counter("running" if row.is_running else row.state for row in rows.values())
     tally = ", ".join(f"{number} {state}" for state, number in states.items())
     return Group(*lines, Text(f"{tally}. Ctrl-C stops the run.", "dim"))
 
 
-def _line(name: str, row: Row, width: int) -> Text:
-    label = Text(printable(name))
+def _urgency(row: BoardRow) -> tuple[bool, bool, bool]:
+    return not row.is_running, not row.failed, row.ended is not None
+
+
+def _line(label: Text, row: BoardRow, width: int) -> Text:
     label.truncate(width, overflow="ellipsis", pad=True)
-    minutes, seconds = divmod(int(row.seconds), 60)
-    clock = "" if row.began is None else f"{minutes}:{seconds:02}"
-    last = printable("".join(logs.tail(row.log, 1)) or row.note)
+    clock = "" if row.began is None else _clock(row.seconds)
+    last = printable(redact("".join(logs.tail(row.log, 1))) or row.note)
+    with suppress(OSError):
+        last = f"({_clock(time.time() - os.path.getmtime(row.log))} ago) {last}"
     parts = "  ", label, (f"  {row.state:<11}", row.colour), f" {clock:>6}  ", (last, "dim")
     return Text.assemble(*parts, no_wrap=True, overflow="ellipsis")
+
+
+def _clock(seconds: float) -> str:
+    minutes, rest = divmod(max(0, int(seconds)), 60)
+    return f"{minutes}:{rest:02}"

@@ -14,6 +14,13 @@ def refuse_nesting() -> None:
         raise UserError(message, "do that work itself; the outer run starts the rest")
 
 
+def refuse_busy(folder: str) -> None:
+    """Says so before the question at Gate 3, and not only after it."""
+    if os.path.isdir(folder):
+        with exclusive(folder):
+            pass
+
+
 @contextmanager
 def exclusive(folder: str) -> Iterator[None]:
     """The kernel holds the lock, so it cannot outlive a runner that is killed."""

@@ -59,14 +59,12 @@ class Processes:
     """`mark` starts the mark of every child. `on_start` is told each pid."""
 
     def __init__(
-        self, root: str, mark: str, grace: float, halt: Halt, on_start: Callable[[int], None]
+        self, mark: str, grace: float, halt: Halt, on_start: Callable[[int], None]
     ) -> None:
-        self._root = root
         self._mark = mark
         self._grace = grace
         self._halt = halt
         self._on_start = on_start
-        self._environment = {**os.environb, b"PWD": os.fsencode(root)}
         self._numbers = count()
         self._children: set[_Child] = set()
         self._lock = Lock()
@@ -85,19 +83,20 @@ class Processes:
     def run(
         self,
         command: Command,
+        folder: str,
         brief: str,
         log: str,
         variables: Mapping[str, str],
         timeout: float | None,
     ) -> Exit:
-        """Input comes from one file and output goes to another, so no pipe can hold us up."""
+        """`variables` are the whole environment. With files for its streams, no pipe can fill."""
         if self._halt.now:
             return Exit("interrupted")
         mark, began = f"{self._mark}{next(self._numbers)}.", time.monotonic()
         variables = {**variables, "PLANGATE_BRIEF": brief, reaper.MARK: mark}
         with open(brief, "rb", buffering=0) as source, open(log, "ab", buffering=0) as sink:
             try:
-                process = self._start(command, source.fileno(), sink.fileno(), variables)
+                process = _start(command, folder, source.fileno(), sink.fileno(), variables)
             except (OSError, ValueError) as error:
                 reason = getattr(error, "strerror", None) or error
                 return Exit("unstartable", error=f"{shown(command)}: {reason}")
@@ -110,21 +109,6 @@ class Processes:
 
     def end(self, mark: str, sessions: Sequence[int]) -> int:
         return reaper.end(mark, sessions, self._grace, lambda: self._halt.impatient)
-
-    def _start(
-        self, command: Command, source: int, sink: int, variables: Mapping[str, str]
-    ) -> "subprocess.Popen[bytes]":
-        added = {name.encode(): os.fsencode(value) for name, value in variables.items()}
-        return subprocess.Popen(
-            command,
-            shell=isinstance(command, str),
-            cwd=self._root,
-            env=self._environment | added,
-            stdin=source,
-            stdout=sink,
-            stderr=sink,
-            start_new_session=True,
-        )
 
     def _wait(self, process: "subprocess.Popen[bytes]", child: _Child) -> Ending:
         with self._lock:
@@ -147,6 +131,21 @@ class Processes:
                         child.how = "interrupted" if self._halt.now else "timed out"
                         child.ending = Thread(target=self.end, args=[child.mark, [child.pid]])
                         child.ending.start()
+
+
+def _start(
+    command: Command, folder: str, source: int, sink: int, variables: Mapping[str, str]
+) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        command,
+        shell=isinstance(command, str),
+        cwd=folder,
+        env=variables,
+        stdin=source,
+        stdout=sink,
+        stderr=sink,
+        start_new_session=True,
+    )
 
 
 def _shells_complaint(log: str) -> str:

@@ -6,33 +6,41 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+from plangate.core.model import Node
 from plangate.output.terminal import Colour, emit, paint_for
 from plangate.runner.scheduler import Outcome
 from plangate.syntax.duration import spoken
+from plangate.syntax.redact import redact
 
 
-class Row(NamedTuple):
+class BoardRow(NamedTuple):
+    title: str
     state: str = "waiting"
     colour: Colour = "dim"
     began: float | None = None
     ended: float | None = None
     log: str = ""  # absolute; its last line is shown while the node runs
     note: str = ""
+    failed: bool = False
+
+    @property
+    def is_running(self) -> bool:
+        return self.began is not None and self.ended is None
 
     @property
     def seconds(self) -> float:
         return 0 if self.began is None else (self.ended or time.monotonic()) - self.began
 
 
-def colour_of(outcome: Outcome) -> Colour:
+def _colour(outcome: Outcome) -> Colour:
     if outcome.passed is None or outcome.blocked_by:
         return "yellow"
     return "green" if outcome.passed else "red"
 
 
 class Board:
-    def __init__(self, ids: Sequence[str]) -> None:
-        self.rows = dict.fromkeys(ids, Row())
+    def __init__(self, nodes: Sequence[Node]) -> None:
+        self.rows = {node.id: BoardRow(node.title) for node in nodes}
         self._paint = paint_for()
         self._live = False
 
@@ -50,14 +58,16 @@ class Board:
 
     def update(self, name: str, state: str, log: str = "", note: str = "") -> None:
         """A node has started, or has moved on to another step."""
-        began = self.rows[name].began or time.monotonic()
-        self.rows[name] = Row(state, "cyan", began, None, log, note)
-        self._print(name, note and f" ({note})")
+        old = self.rows.get(name) or BoardRow("")
+        began = old.began or time.monotonic()
+        self.rows[name] = BoardRow(old.title, state, "cyan", began, None, log, note)
+        notes = ", ".join(filter(None, ["" if old.began else old.title, note]))
+        self._print(name, notes and f" ({notes})")
 
     def finish(self, name: str, outcome: Outcome) -> None:
-        began, ended = self.rows[name].began, time.monotonic()
-        row = Row(outcome.state, colour_of(outcome), began, ended, note=outcome.reason)
-        self.rows[name] = row
+        old, ended, note = self.rows[name], time.monotonic(), redact(outcome.reason)
+        row = BoardRow(old.title, outcome.state, _colour(outcome), old.began, ended, note=note)
+        self.rows[name] = row._replace(failed=outcome.passed is False)
         self._print(name, f" after {spoken(row.seconds)}" + (row.note and f": {row.note}"))
 
     def _print(self, name: str, rest: str) -> None:

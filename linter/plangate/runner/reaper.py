@@ -34,9 +34,16 @@ def end(mark: str, sessions: Collection[int], grace: float, hurry: Callable[[], 
 
 def started_at(pid: int, moment: float) -> bool:
     """Whether a pid still means the process that was started then. Pids get used again."""
-    with suppress(*_GONE):
-        return abs(psutil.Process(pid).create_time() - moment) < 2
-    return False
+    return abs(start_of(pid) - moment) < 2
+
+
+def start_of(pid: int) -> float:
+    """Zero for a process that has ended."""
+    with suppress(*_GONE, ValueError):
+        process = psutil.Process(pid)
+        if process.status() != psutil.STATUS_ZOMBIE:
+            return process.create_time()
+    return 0
 
 
 def _find(

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 
-from plangate import engine
+from plangate import engine, journal
+from plangate.core.graph import Graph
 from plangate.core.model import Plan
 from plangate.diagnostic import UserError
 from plangate.engine import discover
@@ -12,6 +13,8 @@ from plangate.output.terminal import emit, lines, paint_for
 from plangate.project.project import Project
 from plangate.runner import confirm, lock, session, settings
 from plangate.runner.confirm import Mode
+from plangate.syntax.spelling import nearest
+from plangate.syntax.text import join, quote
 
 
 class Run(ABC):
@@ -25,11 +28,24 @@ class Run(ABC):
         self.paint = paint_for()
 
     def run(self) -> int:
+        if not self.options.dry_run:
+            lock.refuse_nesting()
+            lock.refuse_busy(f"{self.project.root}/{journal.folder(self.plan)}")
+        report = self._check()
+        shown = report.plans[0]
+        if report.verdict == "READY" and not self.prepare(shown):
+            return 0
+        emit(text.render(report, self.paint, gate=False))
+        if report.verdict == "BLOCKED":
+            return 1
+        if self.has_commands():
+            self.present(shown)
         if self.options.dry_run:
-            return self._run()
-        lock.refuse_nesting()
-        with lock.exclusive(f"{self.project.root}/{self.plan.path}"):
-            return self._run()
+            self._preview(shown)
+            return 0
+        mode = confirm.choose(self.options.mode) if self.has_commands() else "sequential"
+        with session.opened(self.project.root, self.plan, self.limits.grace) as opened:
+            return self.execute(opened, self._check_again(shown), mode)
 
     def with_progress(self, plan: Plan) -> Plan:
         """The plan with the statuses that the run goes by."""
@@ -37,6 +53,10 @@ class Run(ABC):
 
     def prepare(self, report: PlanReport) -> bool:
         """Looks at a READY plan before it is shown. False if there is no need to run it."""
+        return True
+
+    def has_commands(self) -> bool:
+        """Whether there is anything to agree to."""
         return True
 
     @abstractmethod
@@ -51,31 +71,13 @@ class Run(ABC):
     def execute(self, opened: session.Session, report: PlanReport, mode: Mode) -> int:
         """Runs what is left, says how it went, and gives the exit status."""
 
-    def _run(self) -> int:
-        report = self._check()
-        shown = report.plans[0]
-        if report.verdict == "READY" and not self.prepare(shown):
-            return 0
-        emit(text.render(report, self.paint, gate=False))
-        if report.verdict == "BLOCKED":
-            return 1
-        if shown.waves:
-            self.present(shown)
-        if self.options.dry_run:
-            self._preview(shown)
-            return 0
-        mode = confirm.choose(self.options.mode) if shown.waves else "sequential"
-        with session.opened(self.project.root, self.plan, self.limits.grace) as opened:
-            return self.execute(opened, self._check_again(shown), mode)
-
     def _check(self) -> Report:
         """Reads the plan afresh, since whatever ran before may have changed it."""
         self.project = Project(self.project.root)
-        found = discover.load(self.project, [self.plan.path])
-        plans = [plan for plan in found if plan.name == self.plan.name]
-        if not plans:
+        plan = reloaded(self.project, self.plan)
+        if plan is None:
             raise discover.NoPlan(f"{self.plan.label} has no {self.plan.noun}s any more")
-        self.plan = plans[0]
+        self.plan = plan
         plans = [self.with_progress(self.plan)]
         return engine.check_plans(self.project, plans, stage="running", strict=self.options.strict)
 
@@ -91,11 +93,23 @@ class Run(ABC):
         return now
 
     def _preview(self, report: PlanReport) -> None:
-        if not report.waves:
-            return
         for whom, brief in self.briefs(report).items():
             indented = [
                 self.paint(f"  {line}".rstrip()) for line in brief.expandtabs().splitlines()
             ]
             emit(lines([self.paint(f"Brief for {whom}:", "bold"), *indented, ""]))
         emit("Dry run: nothing was started.\n")
+
+
+def reloaded(project: Project, plan: Plan) -> Plan | None:
+    found = discover.load(project, [plan.path])
+    return next((each for each in found if each.name == plan.name), None)
+
+
+def vertex_named(graph: Graph, name: str, noun: str) -> int:
+    vertex = graph.vertex(name)
+    if vertex is None:
+        ids = list(graph.index)
+        help = f"did you mean {nearest(name, ids)}? The {noun}s are {join(ids)}"
+        raise UserError(f"there is no {noun} {quote(name)}", help)
+    return vertex

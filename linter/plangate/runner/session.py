@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from threading import Lock
 from urllib.parse import quote
 
 from plangate import journal
@@ -29,14 +30,16 @@ class Session:
         self.folder = f"{journal.folder(plan)}/{self.number:04}"
         self.halt = Halt()
         self.board = Board(())
+        self._recording = Lock()
         # By path, so a copy of the project never takes the original's workers for its own.
-        self._mark = digest([root, plan.noun]) + "."
-        self.processes = Processes(root, self._mark, grace, self.halt, self._started)
+        self._mark = digest([root, plan.noun if plan.format.home else plan.label]) + "."
+        self.processes = Processes(self._mark, grace, self.halt, self._started)
 
     def record(self, event: str, node: Node | None = None, **fields: object) -> journal.Record:
         about = {"id": node.id, "definition": node.fingerprint()} if node else {}
         record = {"event": event, "run": self.number, **about, **fields}
-        self._in_folder(lambda: self.journal.append(record))
+        with self._recording:
+            self._in_folder(lambda: self.journal.append(record))
         return record
 
     def file(self, node: Node, name: str) -> str:
@@ -46,7 +49,7 @@ class Session:
 
     def write(self, path: str, text: str) -> None:
         def write() -> None:
-            with open(f"{self.root}/{path}", "wb") as file:
+            with open(os.path.join(self.root, path), "wb", opener=journal.private) as file:
                 file.write(text.encode(errors="backslashreplace"))
 
         self._in_folder(write)
@@ -59,11 +62,20 @@ class Session:
         log: str,
         timeout: float | None,
         variables: Mapping[str, str],
+        folder: str = "",
+        environment: Mapping[str, str] | None = None,
     ) -> Exit:
-        """`brief` is a file that `write` made."""
-        brief, log = f"{self.root}/{brief}", f"{self.root}/{log}"
-        variables = {**variables, "PLANGATE_ID": node.id}
-        return self.processes.run(command, brief, log, variables, timeout)
+        """`brief` is a file that `write` made. The default folder and environment are ours."""
+        self.write(log, "")
+        brief, log = os.path.join(self.root, brief), os.path.join(self.root, log)
+        folder = folder or self.root
+        variables = {
+            **(environment or os.environ),
+            **variables,
+            "PLANGATE_ID": node.id,
+            "PWD": folder,
+        }
+        return self.processes.run(command, folder, brief, log, variables, timeout)
 
     def schedule(
         self,
@@ -84,7 +96,7 @@ class Session:
         measured = journal.durations(self.root, self.plan)
         known = [measured.get(n.id) if n.estimate is None else n.estimate for n in graph.nodes]
         scheduler = Scheduler(graph, exclusions, costs_of(known), schedule, self.halt)
-        self.board = Board(graph.ids(graph.order))
+        self.board = Board([graph.nodes[vertex] for vertex in graph.order])
         with self.board.shown(live):
             return dict(zip(graph.index, scheduler.run(shown, jobs), strict=True))
 
@@ -126,11 +138,18 @@ def opened(root: str, plan: Plan, grace: float) -> Iterator[Session]:
         session = Session(root, plan, grace)
         with session.halt.on_signals(), session.processes.watched():
             session.end_survivors()
-            session.record("run", plan=plan.fingerprint())
-            yield session
+            session.record(
+                "run", plan=plan.fingerprint(), pid=os.getpid(), began=reaper.start_of(os.getpid())
+            )
+            try:
+                yield session
+            finally:
+                with suppress(OSError):  # `git clean` may have taken the ignore file
+                    _make(root, journal.folder(plan))
 
 
 def _make(root: str, folder: str) -> None:
+    os.makedirs(f"{root}/{journal.RUNS}", mode=0o700, exist_ok=True)
     os.makedirs(f"{root}/{folder}", exist_ok=True)
     ignore = f"{root}/{journal.RUNS}/.gitignore"
     with suppress(FileNotFoundError):

@@ -1,12 +1,12 @@
 """How to run: the command line, over the `[run]` table, over the defaults."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 from plangate.diagnostic import Place, UserError
 from plangate.project import config
 from plangate.project.project import Project
 from plangate.runner.confirm import Mode
-from plangate.runner.scheduler import Schedule
 from plangate.syntax.duration import seconds
 from plangate.syntax.text import quote
 
@@ -17,7 +17,7 @@ class Options(NamedTuple):
     """The command line. None is an option that was not given."""
 
     mode: Mode | None = None
-    schedule: Schedule | None = None
+    schedule: Literal["eager", "waves"] | None = None
     jobs: int | None = None
     timeout: str | None = None
     retries: int | None = None
@@ -25,6 +25,16 @@ class Options(NamedTuple):
     validator: str | None = None
     dry_run: bool = False
     strict: bool = False
+    commit: bool = False
+
+
+class Request(NamedTuple):
+    """The part of the command line that only platforms have."""
+
+    names: Sequence[str] = ()
+    alone: bool = False
+    if_changed: bool = False
+    build: str | None = None
 
 
 class Limits(NamedTuple):

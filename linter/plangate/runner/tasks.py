@@ -1,103 +1,203 @@
-"""`plangate run tasks`: run what is left, and say how it went."""
+"""`plangate run tasks`: show the commands, run what is left, check it all, and say how it went."""
+
+from collections.abc import Sequence
 
 from plangate import journal
+from plangate.core.context import Context
+from plangate.core.graph import Graph, reachable
 from plangate.core.model import Node, Plan
 from plangate.diagnostic import UserError
 from plangate.engine.report import PlanReport
 from plangate.journal.history import History
-from plangate.output.terminal import emit, lines
+from plangate.output.terminal import Colour, emit, lines
+from plangate.project import config
 from plangate.project.project import Project
-from plangate.runner import brief, crew, session, settings, summary, unaudited
-from plangate.runner.attempt import Site
+from plangate.runner import brief, commands, commit, final, recovery, setup, states
 from plangate.runner.confirm import Mode
-from plangate.runner.foreman import Foreman
-from plangate.runner.run import Run
+from plangate.runner.context import RunContext
+from plangate.runner.process import shown
+from plangate.runner.run import Run, vertex_named
 from plangate.runner.scheduler import Outcome
-from plangate.runner.territory import Territory
-from plangate.syntax.text import join
+from plangate.runner.session import Session
+from plangate.runner.settings import Options
+from plangate.runner.task_runner import TaskRunner
+from plangate.runner.trees.checkout import Checkout
+from plangate.runner.trees.snapshot import LARGE
+from plangate.syntax.text import count, join
+
+_COLOURS: dict[str, Colour] = {"PASS": "green", "CONDITIONAL": "yellow"}
 
 
 class TaskRun(Run):
-    def __init__(self, project: Project, plan: Plan, options: settings.Options) -> None:
+    """Of the tasks with these names and what they need, or of all."""
+
+    def __init__(
+        self, project: Project, plan: Plan, options: Options, names: Sequence[str]
+    ) -> None:
         super().__init__(project, plan, options)
-        self._root = project.root
-        self._host = plan.format.status_store()
-        self._schedule = options.schedule or project.config.run.get("schedule", "eager")
-        self._crew = crew.Crew("", "", "", "")
+        self._names = names
+        self._commands = commands.load(project, options)
+        table = project.config.run
+        self._schedule = options.schedule or table.get("schedule", "eager")
+        self._is_isolated = table.get("isolation") != "none"
+        self._commits = options.commit or table.get("commit", False)
 
     def with_progress(self, plan: Plan) -> Plan:
-        self._history = History(journal.Journal(self._root, plan))
+        self._history = History(journal.Journal(self.project.root, plan))
         return self._history.applied(plan)
 
+    def prepare(self, report: PlanReport) -> bool:
+        whole, left = Graph(report.plan.nodes), report.context.graph
+        named = [whole.nodes[vertex_named(whole, name, "task")].id for name in self._names]
+        starts = [left.index[name] for name in named if name in left.index]
+        chosen = (
+            reachable(left.edges, starts).difference(left.barriers)
+            if named
+            else range(len(left.nodes))
+        )
+        self._chosen = [left.nodes[vertex] for vertex in sorted(chosen)]
+        self._done = [node for node in report.plan.nodes if node.status == "done"]
+        if self._chosen and not (self._commands.worker or self.options.dry_run):
+            help = f'add worker = ["my-agent", "--headless"] under [run] in {config.PATH}'
+            raise UserError("no worker command is set", f"{help}, or pass --worker")
+        return True
+
+    def has_commands(self) -> bool:
+        return bool(self._chosen or self._commands.verify or any(n.verify for n in self._done))
+
     def present(self, report: PlanReport) -> None:
-        self._explain_statuses()
-        self._crew = crew.hire(self.project, self.options)
-        emit(summary.commands(self._crew, report.context.nodes, self.paint))
+        paint, given = self.paint, self._commands
+        listed = (
+            [f"worker, for each task: {shown(given.worker) or '(not set)'}"] if self._chosen else []
+        )
+        for label, command in (
+            ("setup, and again when a manifest changes", given.setup),
+            ("validator, for each task", given.validator if self._chosen else ""),
+            ("verify the project, after each task and at the end", given.verify),
+            *((f"verify {_titled(node)}", node.verify) for node in self._chosen),
+            *((f"verify {_titled(node)}, at the end", node.verify) for node in self._done),
+        ):
+            listed += [f"{label}: {shown(command)}"] if command else []
+        emit(lines(["", paint("Commands:", "bold"), *(f"  {paint(line)}" for line in listed), ""]))
+        remarks = [paint(remark, "yellow") for remark in self._remarks()] if self._chosen else []
+        emit(lines([*remarks, ""] if remarks else []))
 
     def briefs(self, report: PlanReport) -> dict[str, str]:
-        briefing, graph = self._briefing(report, self.options.mode), report.context.graph
-        lanes = {"worker": self._crew.worker_template}
-        if self._crew.validator:
-            lanes["validator"] = self._crew.validator_template
+        briefing = brief.Briefing(self.project.root, report.plan, self._history, self._is_isolated)
+        graph, lanes = Graph(self._chosen), {"worker": self._commands.worker_template}
+        if self._commands.validator:
+            lanes["validator"] = self._commands.validator_template
         return {
             f"the {lane} of {node.id}": brief.render(template, briefing.fields(node))
             for node in (graph.nodes[vertex] for vertex in graph.order)
             for lane, template in lanes.items()
         }
 
-    def _explain_statuses(self) -> None:
-        """Names the tasks that will run although their files may suggest otherwise."""
-        nodes, history = self.plan.nodes, self._history
-        taken = [n.id for n in nodes if n.status == "in_progress" and not history.knows(n)]
-        unproved = [n.id for n in nodes if n.status == "done" and history.cut_off(n)]
-        for note, names in (
-            ("In progress, but not started by plangate, so taken over", taken),
-            ("Marked done in an attempt that was cut off, so run again", unproved),
-        ):
-            if names:
-                emit(lines(["", self.paint(f"{note}: {join(names)}", "yellow")]))
+    def execute(self, opened: Session, report: PlanReport, mode: Mode) -> int:
+        context = RunContext(opened, self.project, self.plan, self.options)
+        with context.checkout.locked():
+            recovery.recover(context)
+            if self._commits and self._chosen:
+                commit.refuse_unclean(context.checkout)
+            context.checkout.scan()
+        try:
+            outcomes = self._run_tasks(context, report, mode) if self._chosen else {}
+        finally:
+            recovery.remove_workspaces(context)
+        return self._conclude(context, outcomes)
 
-    def _briefing(self, report: PlanReport, mode: Mode | None) -> crew.Briefing:
-        parallel = mode != "sequential"
-        return crew.Briefing(self._root, report.plan, self._history, self._host, parallel)
-
-    def execute(self, opened: session.Session, report: PlanReport, mode: Mode) -> int:
-        def record(event: str, node: Node, **fields: object) -> None:
-            self._history.add(opened.record(event, node, **fields))
-
-        context, limits = report.context, self.limits
-        territory = Territory(self.project, self.plan, self.plan.format.home)
-        shared = self._host, self._crew, self._briefing(report, mode), self._history, territory
-        foreman = Foreman(Site(opened, *shared, limits.timeout, record), limits.retries)
-        foreman.settle(self.plan)
-        outcomes = {n.id: self._earlier(n) for n in context.plan.nodes if context.is_done(n)}
-        jobs = limits.jobs if mode == "parallel" else 1
-        graph, exclusions = context.graph, context.exclusions
-        outcomes |= opened.schedule(graph, exclusions, foreman.run, self._schedule, jobs)
-        done_first = sorted(outcomes.items(), key=lambda item: not item[1].passed)
-        return self._conclude(opened, foreman, dict(done_first))
-
-    def _earlier(self, node: Node) -> Outcome:
-        past = self._history.of(node)
-        if past.state != "done":
-            return Outcome("done", True, "earlier, as its file says")
-        return Outcome("done", True, "earlier" if past.verified else "earlier but unverified")
-
-    def _conclude(
-        self, opened: session.Session, foreman: Foreman, outcomes: dict[str, Outcome]
-    ) -> int:
-        paint, halt, strays = self.paint, opened.halt, foreman.strays
-        word = summary.verdict(outcomes, strays, bool(foreman.warnings))
-        opened.record("verdict", verdict=word, strays=[stray._asdict() for stray in strays])
-        unfinished = not all(outcome.passed for outcome in outcomes.values())
-        closing = summary.closing(halt, foreman.warnings, unfinished, paint)
-        head = [
-            summary.headline(word, outcomes, paint),
-            *summary.tasks(self._root, outcomes, paint),
+    def _remarks(self) -> list[str]:
+        """What the person at Gate 3 should know besides the commands."""
+        history, given, chosen = self._history, self._commands, self._chosen
+        checkout = Checkout(self.project, self.plan)
+        if self._commits and not any(past.is_open for past in history.pasts.values()):
+            commit.refuse_unclean(checkout)
+        for _ in checkout.scanner.walk():
+            pass
+        unchecked = [] if given.validator or given.verify else [n for n in chosen if not n.verify]
+        taken = [
+            n for n in self.plan.nodes if n.status == "in_progress" and n.id not in history.pasts
         ]
-        for block in filter(None, (head, summary.audit(strays, paint), closing)):
+        unproved = [n for n in self.plan.nodes if n.status == "done" and history.of(n).is_open]
+        remarks = [
+            f"{remark}: {join(names)}"
+            for remark, names in {
+                f"No check at all for {len(unchecked)} of {count(len(chosen), 'task')}": list(
+                    map(_titled, unchecked)
+                ),
+                "In progress, but not started by plangate, so taken over": [n.id for n in taken],
+                "Marked done in an attempt that was cut off, so run again": [
+                    n.id for n in unproved
+                ],
+                f"Untracked and over {LARGE >> 20} MiB, so not copied or kept": checkout.shown(
+                    checkout.scanner.large
+                ),
+            }.items()
+            if names
+        ]
+        proposal = setup.proposal(checkout.root, checkout.top)
+        if proposal and not given.setup:
+            remarks.append(
+                f"Nothing installs what a task adds. To have that, {setup.advice(proposal)}."
+            )
+        if not self._is_isolated:
+            remarks.append("Workers edit the checkout itself, one at a time.")
+        if self._commits:
+            remarks.append("Each task is committed, with your git hooks.")
+        return remarks
+
+    def _run_tasks(self, context: RunContext, report: PlanReport, mode: Mode) -> dict[str, Outcome]:
+        left = (
+            Context(report.plan._replace(nodes=self._chosen), self.project, "running")
+            if self._names
+            else report.context
+        )
+        jobs = self.limits.jobs if mode == "parallel" and self._is_isolated else 1
+        folder = recovery.new_workspaces(context) if self._is_isolated else ""
+        committer = commit.Committer(context) if self._commits else None
+        runner = TaskRunner(context, report.context.graph, jobs, folder, committer)
+        outcomes = context.session.schedule(
+            left.graph, left.exclusions, runner.run, self._schedule, jobs
+        )
+        runner.spare_idle()
+        return outcomes
+
+    def _conclude(self, context: RunContext, outcomes: dict[str, Outcome]) -> int:
+        """By the plan as it is now, which someone may have edited meanwhile."""
+        paint, halt, root = self.paint, context.session.halt, self.project.root
+        plan = final.plan_now(context, self._is_isolated)
+        view = states.States(root, context.checkout.top, plan, context.history)
+        failures = final.failures(context, plan, view)
+        tasks = view.all()
+        asked = [each for each in tasks if not self._names or each.id in outcomes]
+        if failures or any(each.state in ("failed", "held") for each in asked):
+            word = "FAIL"
+        elif halt.reason or any(each.state != "done" for each in asked):
+            word = "INCOMPLETE"
+        else:
+            word = (
+                "CONDITIONAL" if context.warnings or any(each.outside for each in tasks) else "PASS"
+            )
+        context.session.record("verdict", verdict=word)
+        head = f"{paint(f'RUN: {word}', _COLOURS.get(word, 'red'))} ({states.tally(tasks)})"
+        closing = [paint(f"Warning: {warning}", "yellow") for warning in context.warnings]
+        if halt.reason and not halt.error:
+            closing.append(paint(f"Stopped: {halt.reason}."))
+        if any(each.state != "done" for each in tasks):
+            closing.append(paint(f"`{view.command('run')}` resumes, and skips what is done."))
+        if any(each.landed for each in tasks):
+            closing.append(paint(f"`{view.command('diff')}` shows what the tasks changed."))
+        blocks = (
+            [head, *states.listing(root, tasks, paint, whole=False)],
+            [paint(line) for line in failures],
+            closing,
+        )
+        for block in filter(None, blocks):
             emit(lines(["", *block]))
-        unaudited.reported(opened)
         if halt.error:
-            raise UserError(halt.reason, "mend the command; it is started in the project root")
+            raise UserError(halt.reason, "mend the command, and run again")
         return 128 + halt.signal if halt.signal else int(word in ("FAIL", "INCOMPLETE"))
+
+
+def _titled(node: Node) -> str:
+    return f"{node.id} ({node.title})" if node.title else node.id

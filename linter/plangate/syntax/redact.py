@@ -1,6 +1,8 @@
 """Hides credentials in text that is about to be shown or stored."""
 
+import os
 import re
+from functools import cache
 
 MASK = "***"
 _SHAPES = (
@@ -16,13 +18,22 @@ _LABELS = (
     r"(?i)((?:secret|token|passw(?:or)?d|(?:api|access|private|secret)[_-]?key|[?&]sig)"
     r"[\"']?(?: ?= ?(?!=)|: ))(?:\"[^\"\n]{0,200}\"|'[^'\n]{0,200}'|[^\s&]+)",
 )
+_SECRET_NAME = r"(?i)(?:token|secret|passw(?:or)?d|passphrase|credentials?|_key|apikey|_pat|_pass)$"
 
 
 def redact(text: str, token: str = "") -> str:
-    """Masks what looks like a credential, and `token` whatever it looks like."""
-    text = text.replace(token, MASK) if token else text
+    """Masks what looks like a credential, `token`, and the secrets in our environment."""
+    for secret in filter(None, (token, *_own_secrets())):
+        text = text.replace(secret, MASK)
     for shape in _SHAPES:
         text = re.sub(shape, MASK, text)
     for label in _LABELS:
         text = re.sub(label, rf"\1{MASK}", text)
     return text
+
+
+@cache
+def _own_secrets() -> list[str]:
+    """The longest first, since one may hold another. A short value is a switch, or a word."""
+    named = [value for name, value in os.environ.items() if re.search(_SECRET_NAME, name)]
+    return sorted((value for value in named if len(value) >= 8), key=len, reverse=True)

@@ -24,7 +24,8 @@ _STALE, _PATIENCE = 30, 10
 # The sticky bit marks a lock as ours. A plan has one runner, so such a lock's holder is dead.
 _OURS = stat.S_ISVTX
 _STATUS = r'"status"\s*:\s*"(\w+)"'
-_FAILED = ("failed", "fail", "failure", "error", "blocked")
+_DONE = ("done", "complete", "completed", "success", "succeeded", "ok", "pass", "passed")
+_TIMES = ("claimed_at", "completed_at")
 
 
 def write_status(root: str, node: Node, status: str, report: str = "") -> bool:
@@ -39,6 +40,8 @@ def write_status(root: str, node: Node, status: str, report: str = "") -> bool:
             same = _defines(files, node)
             fields = _fields(data, status, report) if same else {"status": "pending"}
             edits = [Edit("set", Place(node.path, (key,)), value) for key, value in fields.items()]
+            if status == "pending":
+                edits += [Edit("remove", Place(node.path, (key,))) for key in _traces(data)]
             if encoded := files.encoded(node.path, files.document(node.path).edited(edits)):
                 write(_target(files.absolute(node.path)), encoded)
                 return same
@@ -49,8 +52,8 @@ def result_path(node: Node) -> str:
     return f"{node.path[:-5]}.result.json"
 
 
-def result(root: str, node: Node) -> tuple[bool, str]:
-    """Whether the worker's result file says failed, and its summary. Raises `Unreadable`."""
+def result(root: str, node: Node) -> tuple[str, str]:
+    """The status and the summary in the worker's result file. Raises `Unreadable`."""
     files, path = Files(root, {}), result_path(node)
     try:
         data = _object(files, path)
@@ -59,7 +62,8 @@ def result(root: str, node: Node) -> tuple[bool, str]:
             raise
         data = {"status": said[0]}
     texts = (text_of(data.get(key)) for key in ("summary", "completion_report", "error", "reason"))
-    return text_of(data.get("status")).strip().lower() in _FAILED, next(filter(None, texts), "")
+    status = text_of(data.get("status")).strip()
+    return "done" if status.lower() in _DONE else status, next(filter(None, texts), "")
 
 
 def _object(files: Files, path: str) -> dict[str, Any]:
@@ -87,6 +91,12 @@ def _fields(data: dict[str, Any], status: str, report: str) -> dict[str, str]:
     if report and (text_of(written).startswith("plangate: ") if written else status == "failed"):
         fields["completion_report"] = f"plangate: {report}"
     return fields
+
+
+def _traces(data: dict[str, Any]) -> list[str]:
+    """The keys that a run adds, and that say nothing true of a task that is pending again."""
+    is_ours = text_of(data.get("completion_report")).startswith("plangate: ")
+    return [key for key in _TIMES if data.get(key)] + (["completion_report"] if is_ours else [])
 
 
 def _target(path: str) -> str:

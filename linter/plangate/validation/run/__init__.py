@@ -1,36 +1,23 @@
 """`plangate run platforms`: validate wave by wave, and write the report."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable
 
 from plangate.core.graph import Graph, reachable
 from plangate.core.model import Node, Plan
-from plangate.diagnostic import UserError
 from plangate.engine.report import PlanReport
 from plangate.output.terminal import emit, lines
 from plangate.project.project import Project
 from plangate.runner.confirm import Mode
 from plangate.runner.process import shown
-from plangate.runner.run import Run
+from plangate.runner.run import Run, vertex_named
 from plangate.runner.session import Session
-from plangate.runner.settings import Options
-from plangate.syntax.spelling import nearest
-from plangate.syntax.text import join, quote
+from plangate.runner.settings import Options, Request
 from plangate.validation.audit import Audit, refuse_unsafe
 from plangate.validation.evidence.verdicts import proceeds
 from plangate.validation.platform import Platform, as_platform
 from plangate.validation.report import write as write_report
 from plangate.validation.run import brief, last_pass
 from plangate.validation.run.waves import Waves
-
-
-class Request(NamedTuple):
-    """The part of the command line that only platforms have."""
-
-    names: Sequence[str] = ()
-    alone: bool = False
-    if_changed: bool = False
-    build: str | None = None
 
 
 class PlatformRun(Run):
@@ -78,7 +65,9 @@ class PlatformRun(Run):
 
     def _choose(self, graph: Graph) -> None:
         """The platforms that are judged, and those of them that run."""
-        named = [_vertex(graph, name) for name in self._request.names] or range(len(graph.nodes))
+        named = [vertex_named(graph, name, "platform") for name in self._request.names] or range(
+            len(graph.nodes)
+        )
         scope = sorted(reachable(graph.needs, named))
         self._graph = Graph([graph.nodes[vertex] for vertex in scope])
         runs = set(named if self._request.alone else scope)
@@ -108,14 +97,6 @@ class PlatformRun(Run):
         if not self._request.alone:
             return audit.exit_status
         return int(not all(proceeds(audit.results[node.id].verdict) for node in self._running))
-
-
-def _vertex(graph: Graph, name: str) -> int:
-    if (vertex := graph.vertex(name)) is None:
-        ids = list(graph.index)
-        help = f"did you mean {nearest(name, ids)}? The platforms are {join(ids)}"
-        raise UserError(f"there is no platform {quote(name)}", help)
-    return vertex
 
 
 def _validator(platform: Platform) -> str:

@@ -1,0 +1,52 @@
+import sys
+from typing import Annotated
+
+from plangate import journal
+from plangate.cli import review
+from plangate.cli.options import PlanOption
+from plangate.journal.history import Change, History, Past
+from plangate.output import diff
+from plangate.output.terminal import emit, lines, on_github_actions, paint_for
+from plangate.syntax.text import join, printable
+
+
+def command(
+    id: Annotated[str | None, "A task. Default: all that has landed."] = None,
+    *,
+    plan: PlanOption = None,
+    all: Annotated[bool, "Show the change of every attempt at the task."] = False,
+) -> int:
+    """Show what a task changed, whether or not that has landed."""
+    from plangate.runner.trees.store import Store
+
+    project, chosen = review.task_plan(plan)
+    history = History(journal.Journal(project.root, chosen))
+    nodes = [review.task(chosen, id)] if id else list(chosen.nodes)
+    nodes.sort(key=lambda node: history.of(node).landed_at)
+    store, paint = Store(project.root), paint_for()
+    sections = [
+        (f"# {node.id}: {node.title} ({where})", change)
+        for node in nodes
+        for where, change in _changes(history.of(node), bool(id), all)
+    ]
+    for heading, change in sections:
+        emit(paint(heading, "bold") + "\n")
+        if sys.stdout.isatty() or on_github_actions():
+            emit(diff.painted(store.diff(change), paint))
+        else:  # the very bytes, for `git apply`
+            emit(store.diff(change, "--binary"), errors="surrogateescape")
+    kept = [] if id or all else [node.id for node in nodes if history.of(node).kept]
+    notes = (
+        [] if sections else [f"No change of {id} is on record." if id else "Nothing has landed."]
+    )
+    if kept:
+        notes.append(f"Not in the checkout: the change of {join(kept)}. See `plangate diff ID`.")
+    emit(lines(list(map(printable, notes))), sys.stderr)
+    return 0
+
+
+def _changes(past: Past, with_kept: bool, every: bool) -> list[tuple[str, Change]]:
+    if every and past.attempts:
+        return [(f"attempt {number}", each) for number, each in enumerate(past.attempts, 1)]
+    kept = [("not in the checkout", past.kept)] if with_kept and past.kept else []
+    return [("landed", change) for change in past.landed] + kept

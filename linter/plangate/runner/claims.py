@@ -1,0 +1,124 @@
+"""Sets a task's change against its scope: what is proof, what is only named, what holds it."""
+
+import os
+import posixpath
+import re
+import shlex
+from collections.abc import Collection, Iterator
+from itertools import dropwhile
+from typing import NamedTuple
+
+from plangate.core.model import Node, Plan
+from plangate.core.resources import is_lock_of
+from plangate.core.scopes import Area, owners
+from plangate.journal.history import Change
+from plangate.project import config
+from plangate.project.files import within
+from plangate.project.gitignore import matcher
+from plangate.project.project import Project
+from plangate.runner.commands import RUNS_FILES
+from plangate.runner.process import shown
+from plangate.runner.trees.checkout import Checkout
+from plangate.runner.trees.snapshot import LARGE, names_files
+from plangate.syntax.text import fold, join
+
+_LEADING = re.compile(r"\w+=.*|\d+[smh]?|!|env|exec|if|then|time|timeout")
+
+
+class Claimed(NamedTuple):
+    inside: list[str]
+    outside: list[str]
+    hold: str  # why the change may not land unless a person accepts it
+
+
+class Claims:
+    def __init__(self, project: Project, plan: Plan, checkout: Checkout) -> None:
+        self._checkout = checkout
+        self._selection = checkout.selection
+        self._prefix = prefix = checkout.selection.prefix
+        self._plan = prefix + plan.path
+        table = project.config.run
+        exempt = [fold(line.replace("\\", "/")) for line in table.get("exempt", ())]
+        self._exempt = matcher(exempt) if exempt else None
+        checks = {shown(table.get("verify", "")), *(node.verify for node in plan.nodes)}
+        self._scripts = {self._key(word) for check in checks for word in _scripts(check)}
+        briefs = [table[key] for key in ("worker_brief", "validator_brief") if key in table]
+        self._settings = [self._key(path) for path in (os.path.dirname(config.PATH), *briefs)]
+        self._areas: dict[str, list[Area]] = {}
+        for area in self._selection.scopes.areas.values():
+            for name in owners(area.claims):
+                self._areas.setdefault(name, []).append(area)
+
+    def without_plan(self, node: Node, change: Change) -> Change:
+        """The plan's files never land, but a note beside it does where the scope names it."""
+        return {
+            path: step
+            for path, step in change.items()
+            if not self._selection.is_plan(path)
+            or (not within(path, self._plan) and any(map(names_files, self._own(node, path))))
+        }
+
+    def sort(self, node: Node, change: Change, large: Collection[str] = ()) -> Claimed:
+        """A task with no scope may change anything, except what judges it."""
+        covered = [path for path in change if self._own(node, path)]
+        claimed = covered + [self._prefix + area.real for area in self._areas.get(node.id, ())]
+        unclaimed = sorted(change.keys() - set(covered))
+        inside = [path for path in covered if self._is_proof(node, path)]
+        outside = [
+            path
+            for path in unclaimed
+            if not self._is_exempt(path) and not any(is_lock_of(path, each) for each in claimed)
+        ]
+        if node.id not in self._areas:
+            inside, outside = outside, []
+        settings = [p for p in unclaimed if any(within(fold(p), own) for own in self._settings)]
+        reasons = {
+            "deletes {}": [path for path in outside if not change[path][1]],
+            "changes plangate's configuration, {}": settings,
+            "changes {}, which a check runs": [p for p in unclaimed if fold(p) in self._scripts],
+        }
+        found = [text.format(self._named(paths)) for text, paths in reasons.items() if paths]
+        hold = f"outside its scope, it {' and '.join(found)}" if found else ""
+        too_large = [path for path in large if path in change]
+        if too_large and not hold:
+            hold = f"it creates {self._named(too_large)}, which is over {LARGE >> 20} MiB"
+        return Claimed(inside, outside, hold)
+
+    def missing(self, node: Node) -> list[str]:
+        """The files that it declared as new, and that the checkout lacks."""
+        new = [area for area in self._areas.get(node.id, ()) if area.new and area.kind == "file"]
+        return [a.real for a in new if not os.path.lexists(f"{self._checkout.root}/{a.real}")]
+
+    def _own(self, node: Node, path: str) -> list[Area]:
+        own = self._areas.get(node.id, ())
+        return [area for area in self._selection.areas(path) if area in own]
+
+    def _is_proof(self, node: Node, path: str) -> bool:
+        return not self._is_exempt(path) or any(map(names_files, self._own(node, path)))
+
+    def _is_exempt(self, path: str) -> bool:
+        return bool(self._exempt and self._exempt(fold(path.removeprefix(self._prefix))))
+
+    def _key(self, path: str) -> str:
+        return fold(posixpath.normpath(self._prefix + path.replace("\\", "/")))
+
+    def _named(self, paths: list[str]) -> str:
+        return join(self._checkout.shown(paths), 4)
+
+
+def _scripts(command: str) -> Iterator[str]:
+    """The files that a command runs by name. It only reads those of `grep -q ok a.txt`."""
+    folder = ""
+    for part in re.split(r"[;&|()\n]+", command):
+        try:
+            words = shlex.split(part)
+        except ValueError:  # the cut fell inside quotes
+            words = part.split()
+        # In `CI=1 timeout 60 ./check.sh`, the program is the last word.
+        words = list(dropwhile(_LEADING.fullmatch, words))
+        if words[:1] == ["cd"]:
+            folder = posixpath.join(folder, *words[1:2])
+        runner = next((at for at, word in enumerate(words) if RUNS_FILES.fullmatch(word)), None)
+        run = words[:1] + (words[runner:] if runner is not None else [])
+        for word in ["Makefile"] if words[:1] == ["make"] else run:
+            yield posixpath.join(folder, word.partition("::")[0])

@@ -1,0 +1,84 @@
+"""The commands that a run of tasks executes, and what they start with in a workspace."""
+
+import os
+import re
+import shlex
+import shutil
+from typing import NamedTuple
+
+from plangate.project.project import Project
+from plangate.runner import brief
+from plangate.runner.process import Command
+from plangate.runner.settings import Options
+from plangate.runner.trees.store import without_git_variables
+
+# Programs that run the files that they are given, as in `sh check.sh` and `pytest test_a.py`.
+RUNS_FILES = re.compile(
+    r"""(?x) (?:.*/)? (?: (?:ba|da|z)?sh | source | \. | python[\d.]* | node | deno | bun | tsx
+    | ruby | perl | php | pytest | jest | vitest | mocha | playwright | bats | rspec )"""
+)
+
+
+class Commands(NamedTuple):
+    """Each is empty where there is none."""
+
+    worker: Command
+    validator: Command
+    setup: Command
+    verify: Command  # of the whole project
+    worker_template: str
+    validator_template: str
+
+
+def load(project: Project, options: Options) -> Commands:
+    """An option outranks the configuration, so `--validator ""` turns the validator off."""
+    table = project.config.run
+    return Commands(
+        table.get("worker", "") if options.worker is None else options.worker.strip(),
+        table.get("validator", "") if options.validator is None else options.validator.strip(),
+        table.get("setup", ""),
+        table.get("verify", ""),
+        brief.template(project, "worker_brief", brief.WORKER),
+        brief.template(project, "validator_brief", brief.VALIDATOR),
+    )
+
+
+def workspace_environment(top: str) -> dict[str, str]:
+    """Without the user's virtual environment, which an install would point at the workspace."""
+    environment = without_git_variables()
+    # If a worker deletes its repository, git must not find another one further up.
+    environment["GIT_CEILING_DIRECTORIES"] = os.path.dirname(top)
+    own = environment.pop("VIRTUAL_ENV", "")
+    if own:
+        programs = os.path.realpath(f"{own}/bin")
+        kept = [folder for folder in os.get_exec_path() if os.path.realpath(folder) != programs]
+        environment["PATH"] = os.pathsep.join(kept)
+    return environment
+
+
+def found_from(command: Command, workspace: str, checkout: str, path: str) -> Command:
+    """The command, with the checkout's own program or script where the workspace has none."""
+    words = command.split(None, 2) if isinstance(command, str) else list(command)
+    found = [_find_program(words[0], workspace, checkout, path)]
+    if len(words) > 1 and RUNS_FILES.fullmatch(words[0]):
+        found.append(_find_file(words[1], workspace, checkout))
+    if not isinstance(command, str):
+        return [*found, *words[len(found) :]]
+    rest, start = command, ""
+    for written, meant in zip(words, found, strict=False):
+        space, _, rest = rest.partition(written)
+        start += space + (written if meant == written else shlex.quote(meant))
+    return start + rest
+
+
+def _find_program(name: str, workspace: str, checkout: str, path: str) -> str:
+    if "/" in name:
+        return _find_file(name, workspace, checkout)
+    return name if shutil.which(name, path=path) else shutil.which(name) or name
+
+
+def _find_file(name: str, workspace: str, checkout: str) -> str:
+    own = os.path.join(checkout, name)
+    return (
+        own if os.path.isfile(own) and not os.path.exists(os.path.join(workspace, name)) else name
+    )

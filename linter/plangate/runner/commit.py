@@ -1,0 +1,92 @@
+"""`--commit`: an ordinary commit for each task. Nothing else writes to the user's repository."""
+
+import os
+
+from plangate.core.model import Node
+from plangate.diagnostic import UserError
+from plangate.journal.history import Change
+from plangate.project import git
+from plangate.project.files import folders
+from plangate.runner.context import RunContext, Steps
+from plangate.runner.trees import apply
+from plangate.runner.trees.checkout import Checkout
+from plangate.syntax.redact import redact
+from plangate.syntax.text import join
+
+_UNDER_WAY = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
+_GIT = ("git", "--literal-pathspecs")
+
+
+def refuse_unclean(checkout: Checkout) -> None:
+    """Otherwise a task's commit could take in someone else's edits."""
+    if not checkout.selection.is_repository:
+        raise UserError("--commit needs a git repository", "run `git init`, or leave --commit out")
+    folder = git.git(checkout.top, "rev-parse", "--absolute-git-dir")
+    if any(os.path.exists(f"{folder}/{name}") for name in _UNDER_WAY):
+        raise UserError("--commit cannot start during a merge or a rebase", "finish or abort it")
+    selection, ours = checkout.selection, f"{checkout.selection.prefix}.plangate/"
+    others = [
+        p for p in _uncommitted(checkout) if not selection.is_plan(p) and not p.startswith(ours)
+    ]
+    if others:
+        message = f"--commit needs a clean start, but {join(checkout.shown(others), 4)} changed"
+        raise UserError(message, "commit or stash that first, or leave --commit out")
+
+
+class Committer:
+    def __init__(self, context: RunContext) -> None:
+        self._context = context
+        self._checkout = context.checkout
+        # Each file as it was at the start, or as a task's commit left it.
+        self._committed = dict(context.checkout.settled())
+
+    def commit(self, node: Node, steps: Steps, landed: Change) -> None:
+        """Under the checkout's lock. A task that cannot be committed is still done."""
+        checkout = self._checkout
+        edited = [path for path in landed if self._has_other_edits(path, *landed[path])]
+        if edited:
+            trouble = f"{join(checkout.shown(edited), 4)} also has edits that are not its own"
+        else:
+            trouble = self._commit(node, steps, {*landed, checkout.selection.prefix + node.path})
+        if trouble:
+            self._context.warn(f"{node.id} is done but not committed: {trouble}")
+        else:
+            self._committed |= {path: after for path, (_, after) in landed.items()}
+
+    def _has_other_edits(self, path: str, before: str, after: str) -> bool:
+        checkout = self._checkout
+        now = apply.current(checkout.top, path, checkout.store)
+        is_mixed = before != self._committed.get(path, "") or now != after
+        return is_mixed and not checkout.selection.is_plan(path)
+
+    def _commit(self, node: Node, steps: Steps, paths: set[str]) -> str:
+        """Paths and message go through files, so that no text of the plan is on a command line."""
+        checkout, root = self._checkout, self._context.session.root
+        changed = set(_uncommitted(checkout))
+        nested = [
+            path
+            for path in sorted(paths)
+            if any(folder[:-1] in changed for folder in folders(path))
+        ]
+        if nested:
+            return f"{join(checkout.shown(nested), 4)} is in a submodule or another repository"
+        if changed.isdisjoint(paths):  # git ignores them all
+            return ""
+        listed = steps.write("paths", "\0".join(checkout.shown(sorted(changed & paths))))
+        message = steps.write("message", redact(f"{node.title or node.id}\n\nTask: {node.id}\n"))
+        given = f"--pathspec-from-file={root}/{listed}", "--pathspec-file-nul"
+        for arguments in (
+            ["add", "--intent-to-add"],
+            ["commit", "--only", f"--file={root}/{message}"],
+        ):
+            exit = steps.run("commit", "committing", [*_GIT, *arguments, *given])
+            if not exit.ok:
+                git.ask(root, _GIT[1], "reset", "--quiet", *given)
+                return f"git {arguments[0]} {exit}; see {steps.log}"
+        return ""
+
+
+def _uncommitted(checkout: Checkout) -> list[str]:
+    options = "--porcelain", "-z", "--no-renames", "--untracked-files=all"
+    listed = git.git(checkout.top, "status", *options).split("\0")[:-1]
+    return [row[3:].removesuffix("/") for row in listed]

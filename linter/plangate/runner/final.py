@@ -1,0 +1,105 @@
+"""The last look at a run: the plan as it is now, and every check once more on the final tree."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from plangate.core.model import Node, Plan, SourceMap
+from plangate.journal.history import combined
+from plangate.project.project import Project
+from plangate.runner.context import RunContext, Steps, Stopped
+from plangate.runner.process import Command
+from plangate.runner.run import reloaded
+from plangate.runner.states import States
+from plangate.runner.trees import apply
+from plangate.syntax.redact import redact
+from plangate.syntax.text import join
+
+_PROJECT = Node("(project)", "", SourceMap())
+
+
+def plan_now(context: RunContext, is_isolated: bool) -> Plan:
+    """A task that was added or edited during the run is in it, and is not done."""
+    before, history = context.plan, context.history
+    plan = reloaded(Project(context.session.root), before) or before._replace(nodes=[])
+    if plan.unread or not plan.nodes:
+        context.session.halt.request("the plan cannot be read any more; see `plangate check`")
+        return before
+    was_done = {node.fingerprint() for node in before.nodes if node.status == "done"}
+    for node in plan.nodes:
+        is_proved = history.of(node).state == "done" and history.is_current(node)
+        if node.status != "done" or is_proved or node.fingerprint() in was_done:
+            continue
+        context.warn(f"{node.id} was edited or marked done during the run, with no proof")
+        if not is_isolated and history.of(node).state != "done":  # so a worker may have done it
+            context.warn(context.write_status(node, "pending"))
+            node.status = "pending"
+    return plan
+
+
+def failures(context: RunContext, plan: Plan, view: States) -> list[str]:
+    """The lines that say which checks fail now, and whose work is gone."""
+    done = [node for node in plan.nodes if context.history.status(node) == "done"]
+    # Only commands that were shown at Gate 3 are run.
+    agreed = {node.verify for node in context.plan.nodes}
+    by_command: dict[str, list[Node]] = {}
+    for node in (node for node in done if node.verify and node.verify in agreed):
+        by_command.setdefault(node.verify, []).append(node)
+    found: list[str] = []
+    with context.checkout.locked(), suppress(Stopped):
+        for name in _gone(context, done):
+            found.append(f"The change of {name} is no longer in the checkout.")
+            found.append(
+                f"    next: `{view.command('undo', name)}`, and then `{view.command('run')}`"
+            )
+        if context.session.halt.now or context.session.halt.error:
+            return found
+        context.warn(Steps(context, _PROJECT, "final").set_up_checkout())
+        for command, nodes in by_command.items():
+            found += _check(context, view, command, nodes)
+        if context.commands.verify and done:
+            found += _check(context, view, context.commands.verify, [])
+    return found
+
+
+def _check(context: RunContext, view: States, command: Command, nodes: Sequence[Node]) -> list[str]:
+    node = nodes[0] if nodes else _PROJECT
+    steps = Steps(context, node, "final")
+    proof = steps.check("verify", "last check", command)
+    whose = (
+        f"the verify of {join([each.id for each in nodes])}" if nodes else "the project's verify"
+    )
+    if proof.result == "nothing" and (
+        not nodes or any(context.history.of(n).verified for n in nodes)
+    ):
+        context.warn(f"at the end, {whose} {proof.reason}")
+    if proof.result != "failed":
+        return []
+    ending = redact("\n".join(steps.tail(3))).splitlines()
+    undo = view.command("undo", node.id if nodes else "ID")
+    return [
+        f"At the end, {whose} {proof.reason}.",
+        *(f"    | {line[:200]}" for line in ending),
+        f"    log: {steps.log}",
+        f"    next: `{view.command('diff')}`; mend it and `{view.command('run')}`, or `{undo}`",
+    ]
+
+
+def _gone(context: RunContext, done: Sequence[Node]) -> Iterator[str]:
+    """Tasks whose every file is back as it was before them, and not by a later task's work."""
+    checkout, pasts = context.checkout, context.history.pasts.values()
+    built_on: dict[tuple[str, str], int] = {}
+    for past in sorted(pasts, key=lambda past: past.landed_at):
+        built_on |= {
+            (path, before): past.landed_at
+            for each in past.landed
+            for path, (before, _) in each.items()
+        }
+    for node in done:
+        past = context.history.of(node)
+        change = context.claims.without_plan(node, combined(past.landed))
+        if change and all(
+            apply.current(checkout.top, path, checkout.store) == before
+            and built_on.get((path, after), 0) <= past.landed_at
+            for path, (before, after) in change.items()
+        ):
+            yield node.id

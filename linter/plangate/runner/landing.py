@@ -1,0 +1,149 @@
+"""Puts an attempt's change into the checkout, checks it there, and takes it out if it fails."""
+
+from plangate.journal.history import Change, combined
+from plangate.runner import checks, setup
+from plangate.runner.attempt import Attempt
+from plangate.runner.context import RunContext, Stopped
+from plangate.runner.trees import apply
+from plangate.syntax.text import join
+
+
+class Landing:
+    """Under the checkout's lock. With no workspace, the change is there already, and stays."""
+
+    def __init__(self, context: RunContext, attempt: Attempt, has_dependants: bool) -> None:
+        self._context = context
+        self._attempt = attempt
+        self._node = attempt.node
+        self._steps = attempt.steps
+        self._has_dependants = has_dependants  # unfinished ones
+        self._verify_failed = False
+        self._project_failed = False
+        self.landed: Change = {}  # what this attempt has in the checkout now
+        self.verified = False
+        self.weaker = ""  # what is known instead, if it is not verified
+        self.stuck = ""  # why a change that failed could not be taken out
+
+    def look_before(self) -> None:
+        """How the checks stand just before the change."""
+        context, steps = self._context, self._steps
+        if trouble := steps.set_up_checkout():
+            raise steps.give_up(trouble)
+        if self._node.verify:
+            proof = steps.check("before", "checking", self._node.verify)
+            self._verify_failed = proof.result != "passed" and steps.exit.how != "timed out"
+        if self._attempt.workspace is None and context.commands.verify:
+            self._project_failed = self._project_check("project-before").result == "failed"
+
+    def land(self) -> None:
+        """Raises `Stopped`, unless the task is done."""
+        attempt = self._attempt
+        if not attempt.is_in_scope and not self._verify_failed:
+            raise self._steps.fail(
+                "the worker changed nothing in its scope, and verify passed before"
+            )
+        try:
+            self._put_in()
+            self._verify()
+            self._verify_project()
+        except Stopped:
+            self._take_out()
+            raise
+        missing = self._context.claims.missing(self._node)
+        if missing:
+            attempt.notes.append(f"declared as new, but never made: {join(missing)}")
+
+    def _put_in(self) -> None:
+        context, attempt = self._context, self._attempt
+        changes = [attempt.change, attempt.result] if attempt.workspace else [attempt.result]
+        try:
+            self.landed = context.apply(self._node.id, changes)
+        except apply.Conflict as conflict:
+            restore(context, self._node.id)
+            context.checkout.scan()  # the next try must start from what stood in the way
+            names = join(context.checkout.shown(conflict.paths))
+            reason = f"its change does not merge, since {names} changed meanwhile"
+            raise self._steps.stop("conflict", None, reason) from None
+        if trouble := self._steps.set_up_checkout():
+            if context.session.halt.now:
+                raise self._steps.stop("interrupted", None, trouble)
+            raise self._steps.fail(trouble)
+
+    def _verify(self) -> None:
+        attempt, steps = self._attempt, self._steps
+        weaker, passed = "it has no check of its own", False
+        if self._node.verify:
+            proof = steps.check("verify", "verifying", self._node.verify)
+            if proof.result == "failed":
+                raise self._failure(f"verify {proof.reason}")
+            passed = proof.result == "passed"
+            weaker = "verify passed before its change too" if passed else f"verify {proof.reason}"
+        if not passed and not attempt.is_in_scope:
+            raise steps.fail(f"the worker changed nothing in its scope, and {weaker}")
+        if not passed and attempt.is_stale and not attempt.is_validated:
+            raise steps.fail(f"the worker added nothing to an attempt that failed, and {weaker}")
+        self.verified = attempt.is_validated or (passed and self._verify_failed)
+        self.weaker = "" if self.verified else weaker
+
+    def _verify_project(self) -> None:
+        if not self._context.commands.verify:
+            return
+        proof = self._project_check("project")
+        if proof.result != "failed":
+            return
+        failure, notes = self._failure(f"the project's verify {proof.reason}"), self._attempt.notes
+        if self._has_dependants:  # as tests that are written first do
+            notes.append("it leaves the project's verify failing, for its dependants to mend")
+        elif self._failed_without_it():
+            notes.append("the project's verify fails, as it did before its change")
+        else:
+            raise failure
+
+    def _failed_without_it(self) -> bool:
+        """Asked only on a failure, which spares most landings a second run of the check."""
+        if self._attempt.workspace is None:
+            return self._project_failed
+        self._take_out()
+        if self.landed or self._project_check("project-before").result != "failed":
+            return False
+        self._put_in()
+        return True
+
+    def _take_out(self) -> None:
+        context = self._context
+        if self._attempt.workspace is None or not self.landed:
+            return
+        try:
+            context.apply(self._node.id, [apply.reverse(self.landed)])
+        except apply.Conflict as conflict:
+            names = join(context.checkout.shown(conflict.paths))
+            self.stuck = f"its change is still in the checkout, since {names} changed meanwhile"
+            context.session.halt.request(f"the change of {self._node.id} could not be taken out")
+            return
+        self.landed = {}
+        context.warn(self._steps.set_up_checkout())
+
+    def _project_check(self, name: str) -> checks.Proof:
+        return self._steps.check(name, "verifying", self._context.commands.verify)
+
+    def _failure(self, reason: str) -> Stopped:
+        context = self._context
+        manifests = context.checkout.shown(setup.manifests(self._attempt.change))
+        if manifests and not context.commands.setup:
+            command = setup.proposal(context.session.root, context.checkout.top)
+            note = f"it changed {join(manifests, 3)}, and nothing installs that"
+            self._attempt.notes.append(f"{note}: {setup.advice(command)}")
+        return self._steps.fail(reason)
+
+
+def restore(context: RunContext, name: str) -> Change:
+    """Takes out what an unfinished landing wrote. Gives the part that no longer merges."""
+    written = combined(context.history.pasts[name].applying)
+    left: Change = {}
+    while True:
+        try:
+            context.apply(name, [apply.reverse(written)])
+        except apply.Conflict as conflict:
+            left |= {path: written.pop(path) for path in conflict.paths}
+        else:
+            return left

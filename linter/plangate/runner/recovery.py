@@ -1,0 +1,89 @@
+"""Finishes what a killed run left: keeps its workers' changes, and takes out its half landings."""
+
+import os
+import re
+import secrets
+from contextlib import suppress
+
+from plangate.core.model import Node, SourceMap, digest
+from plangate.diagnostic import UserError
+from plangate.journal.history import Change, Past, combined
+from plangate.runner.context import RunContext
+from plangate.runner.landing import restore
+from plangate.runner.trees.snapshot import state_folder
+from plangate.runner.trees.store import difference
+from plangate.runner.trees.workspace import Workspace, delete
+from plangate.syntax.text import join
+
+
+def recover(context: RunContext) -> None:
+    """Under the checkout's lock. Also mends the statuses that a worker or a host left wrong."""
+    history = context.history
+    nodes = {node.id: node for node in context.plan.nodes}
+    for node in nodes.values():
+        if history.status(node) != node.status:
+            context.warn(context.write_status(node, history.status(node)))
+    for name, past in list(history.pasts.items()):
+        if past.is_open or past.applying:
+            _close(context, nodes.get(name) or Node(name, "", SourceMap()), past)
+    remove_workspaces(context)
+
+
+def new_workspaces(context: RunContext) -> str:
+    """A folder for this run's. Only one that the journal names is ever removed."""
+    name = secrets.token_hex(4)
+    try:
+        os.makedirs(state_folder(), mode=0o700, exist_ok=True)
+        context.record("workspaces", None, name=name)
+        os.mkdir(_folder(context, name), mode=0o700)
+    except PermissionError:
+        message = f"workspaces cannot be made in {state_folder()}: permission denied"
+        raise UserError(message, "set XDG_STATE_HOME to a folder that you can write to") from None
+    return _folder(context, name)
+
+
+def remove_workspaces(context: RunContext) -> None:
+    """Unless one holds a change that is not kept yet, as after a full disk."""
+    if any("workspace" in past.baseline for past in context.history.pasts.values()):
+        return
+    for record in context.session.journal.records("workspaces"):
+        with suppress(OSError):
+            delete(_folder(context, str(record.get("name"))))
+
+
+def _folder(context: RunContext, name: str) -> str:
+    """By the project's path, so that a copy of a project never takes the original's."""
+    return f"{state_folder()}/{digest(context.session.root)[:8]}-{re.sub('[^0-9a-f]', '', name)}"
+
+
+def _close(context: RunContext, node: Node, past: Past) -> None:
+    about = {"id": node.id, "definition": past.definition}
+    landed = _keep(context, node, past) if "snapshot" in past.baseline else {}
+    left = restore(context, node.id) if past.applying else {}
+    if left:
+        names = join(context.checkout.shown(left))
+        context.warn(f"a landing of {node.id} was cut off, and may have left edits in {names}")
+    state, reason = "interrupted", "the run was cut off"
+    if not past.is_open:  # an `accept` or `undo` that was cut off has changed nothing now
+        state = "not started"
+    elif past.state == "undone":
+        state, reason = "undone", ""
+    context.record(
+        "end", None, **about, state=state, reason=reason, landed=combined([landed, left])
+    )
+
+
+def _keep(context: RunContext, node: Node, past: Past) -> Change:
+    """Gives what the worker changed in the checkout itself, where it had no workspace."""
+    checkout, baseline = context.checkout, past.baseline
+    base = checkout.store.read_tree(str(baseline["snapshot"]))
+    checkout.selection.add(base)
+    if "workspace" not in baseline:
+        return context.claims.without_plan(node, difference(base, checkout.scan()))
+    name, _, slot = str(baseline["workspace"]).rpartition("-")[2].partition("/")
+    workspace = Workspace(f"{_folder(context, name)}/{int(slot)}", checkout)
+    if os.path.isdir(workspace.top):
+        workspace.resume(base, baseline)
+        change = context.claims.without_plan(node, workspace.change())
+        context.record("kept", None, id=node.id, definition=past.definition, files=change)
+    return {}

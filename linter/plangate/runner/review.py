@@ -1,0 +1,118 @@
+"""`undo` and `accept`: a person's word on a task's change."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from plangate.core.graph import Graph
+from plangate.core.model import Node, Plan
+from plangate.diagnostic import UserError
+from plangate.journal.history import Change
+from plangate.output.terminal import emit, lines, paint_for
+from plangate.project.project import Project
+from plangate.runner import lock, recovery, session, settings
+from plangate.runner.context import RunContext, Steps
+from plangate.runner.landing import restore
+from plangate.runner.states import States
+from plangate.runner.trees import apply
+from plangate.syntax.text import count, join
+
+
+def undo(project: Project, plan: Plan, node: Node) -> int:
+    with _opened(project, plan, node) as (context, view):
+        history, graph = context.history, Graph(plan.nodes)
+        if not history.of(node).change and history.of(node).state != "done":
+            help = f"to run it again, set its status to pending in {node.path}"
+            raise UserError(f"plangate has no change of {node.id} on record", help)
+        behind = [graph.nodes[v] for v in sorted(graph.downstream([graph.index[node.id]]))]
+        nodes = [
+            each for each in behind if history.of(each).change or history.status(each) == "done"
+        ]
+        pasts = sorted((history.of(each) for each in nodes), key=lambda past: -past.landed_at)
+        unknown = [n.id for n in nodes if history.status(n) == "done" and not history.of(n).landed]
+        changes = [apply.reverse(change) for past in pasts for change in reversed(past.landed)]
+        help = "undo the later task that changed it, or take out your own edit; nothing was changed"
+        written = _apply(context, node, changes, "cannot be undone", help)
+        context.record("undo", None, id=node.id, tasks=[each.id for each in nodes])
+        for each in nodes:
+            context.warn(context.write_status(each, "pending"))
+            context.record("end", each, state="undone")
+        if unknown:
+            context.warn(f"no change of {join(unknown)} is on record, so none was taken out")
+        names = join([each.id for each in nodes], 50)
+        _say(f"Undid {names}, in {count(len(written), 'file')}. Now pending.")
+        diff, accept = view.command("diff", node.id), view.command("accept", node.id)
+        _say(f"`{diff}` still shows the change, and `{accept}` puts it back.")
+    return 0
+
+
+def accept(project: Project, plan: Plan, node: Node) -> int:
+    with _opened(project, plan, node) as (context, view):
+        past = context.history.of(node)
+        if context.history.status(node) == "done":
+            outside = join(context.checkout.shown(past.outside), 50)
+            context.record("accept", node)
+            _say(
+                f"Accepted the changes of {node.id} to {outside}."
+                if outside
+                else f"{node.id} is done already."
+            )
+            return 0
+        if not past.state:
+            raise UserError(
+                f"{node.id} has not run, so there is nothing to accept",
+                f"start it with `{view.command('run', node.id)}`",
+            )
+        help = f"`{view.command('run', node.id)}` does it again on the files as they are now"
+        landed = _apply(context, node, [past.kept], "does not merge", help)
+        changed = join(context.checkout.shown(past.change), 20)
+        # The file first: while it says pending, the journal's "done" would not count.
+        context.warn(context.write_status(node, "in_progress"))
+        context.record(
+            "end",
+            node,
+            state="done",
+            reason="accepted by hand",
+            changed=changed,
+            summary=past.summary,
+            landed=landed,
+        )
+        context.warn(context.write_status(node, "done", "done, accepted by hand"))
+        _say(
+            f"{node.id} is done"
+            + (f", with its change to {changed}." if changed else ", with no change.")
+        )
+        _say(f"`{view.command('run')}` goes on with the plan, and runs every check at the end.")
+    return 0
+
+
+@contextmanager
+def _opened(project: Project, plan: Plan, node: Node) -> Iterator[tuple[RunContext, States]]:
+    lock.refuse_nesting()
+    options = settings.Options()
+    with session.opened(project.root, plan, settings.limits(project, options).grace) as opened:
+        context = RunContext(opened, project, plan, options)
+        with context.checkout.locked():
+            recovery.recover(context)
+            yield context, States(project.root, context.checkout.top, plan, context.history)
+            context.warn(Steps(context, node, "review").set_up_checkout())
+    for warning in context.warnings:
+        _say(f"Warning: {warning}")
+
+
+def _apply(
+    context: RunContext, node: Node, changes: list[Change], trouble: str, help: str
+) -> Change:
+    """All of them, or none."""
+    try:
+        return context.apply(node.id, changes)
+    except (apply.Conflict, OSError) as error:
+        restore(context, node.id)
+        context.record("end", node, state="not started")
+        if isinstance(error, OSError):
+            raise
+        names = join(context.checkout.shown(error.paths))
+        raise UserError(f"the change of {node.id} {trouble}: {names} changed since", help) from None
+
+
+def _say(text: str) -> None:
+    emit(lines([paint_for()(text)]))

@@ -1,0 +1,166 @@
+"""Takes each task through its attempts, and keeps the journal and the task's file in step."""
+
+import time
+from contextlib import ExitStack, suppress
+from queue import LifoQueue
+
+from plangate.core.graph import Graph
+from plangate.core.model import Node
+from plangate.diagnostic import UserError
+from plangate.journal.history import combined
+from plangate.runner.attempt import Attempt
+from plangate.runner.brief import Briefing
+from plangate.runner.commit import Committer
+from plangate.runner.context import RunContext, Steps, Stopped
+from plangate.runner.landing import Landing, restore
+from plangate.runner.scheduler import Outcome
+from plangate.runner.trees.workspace import Origin, Workspace
+from plangate.syntax.redact import redact
+from plangate.syntax.text import join
+
+_MOST_IDLE = 3
+
+
+class TaskRunner:
+    """`left` has the tasks that are not done. With no `folder` for workspaces, there are none."""
+
+    def __init__(
+        self, context: RunContext, left: Graph, jobs: int, folder: str, committer: Committer | None
+    ) -> None:
+        self._context = context
+        self._left = left
+        self._halt = context.session.halt
+        self._committer = committer
+        root, plan = context.session.root, context.history.applied(context.plan)
+        self._briefing = Briefing(root, plan, context.history, is_isolated=bool(folder))
+        self._origin = Origin(context.checkout)
+        self._slots: LifoQueue[tuple[int, Workspace | None]] = LifoQueue()
+        for slot in range(min(jobs, len(left.nodes)), 0, -1):
+            workspace = Workspace(f"{folder}/{slot}", context.checkout) if folder else None
+            self._slots.put((slot, workspace))
+        self._idle: list[tuple[Node, Outcome]] = []  # the latest workers, while all gave up quickly
+        self._is_futile = False
+
+    def run(self, node: Node) -> Outcome:
+        context, retries, number = self._context, self._context.limits.retries, 0
+        slot, workspace = self._slots.get()
+        try:
+            while True:
+                number += 1
+                steps = Steps(context, node, str(number), slot)
+                outcome = self._attempt(node, steps, workspace, number)
+                if outcome.passed is False and outcome.log:
+                    retries -= 1
+                elif outcome.state != "conflict":
+                    return outcome
+                if retries < 0 or self._halt.reason:
+                    return outcome
+        finally:
+            self._slots.put((slot, workspace))
+
+    def spare_idle(self) -> None:
+        """The fault was not theirs, so their tasks stay pending."""
+        for node, outcome in self._idle if self._is_futile else ():
+            context = self._context
+            if context.history.of(node).state == "failed":
+                context.warn(context.write_status(node, "pending"))
+                context.record(
+                    "end", node, state="not done", reason=outcome.reason, log=outcome.log
+                )
+
+    def _attempt(
+        self, node: Node, steps: Steps, workspace: Workspace | None, number: int
+    ) -> Outcome:
+        context, began = self._context, time.monotonic()
+        fields, landings = self._briefing.fields(node), context.landings
+        context.record("start", node, attempt=number)
+        if trouble := context.write_status(node, "in_progress"):
+            context.record("end", node, attempt=number, state="not done", reason=trouble)
+            return Outcome("not done", None, trouble)
+        attempt = Attempt(context, node, steps, fields, workspace)
+        has_dependants = bool(self._left.back_edges[self._left.index[node.id]])
+        landing = Landing(context, attempt, has_dependants)
+        # The checkout stays locked until the journal says what became of the change.
+        with ExitStack() as held:
+            try:
+                self._carry_out(attempt, landing, held)
+                outcome = Outcome("done", True, landing.weaker, steps.log)
+            except Stopped as stopped:
+                outcome = stopped.outcome
+            except (OSError, UserError):
+                with suppress(OSError, UserError):  # or else the next run does it
+                    restore(context, node.id)
+                raise
+            # Another try is free only where a task got in first, or it might never end.
+            if outcome.state == "conflict" and context.landings == landings:
+                outcome = outcome._replace(state="failed", passed=False)
+            if landing.stuck:
+                outcome = Outcome(
+                    "failed", False, f"{outcome.reason}; {landing.stuck}", outcome.log
+                )
+            self._close(attempt, landing, outcome, number, time.monotonic() - began)
+        self._count_idle(attempt, outcome)
+        return outcome
+
+    def _carry_out(self, attempt: Attempt, landing: Landing, held: ExitStack) -> None:
+        context, steps = self._context, attempt.steps
+        if attempt.workspace:
+            attempt.prepare(self._origin)
+            attempt.work()
+            context.session.board.update(attempt.node.id, "landing")
+            held.enter_context(context.checkout.locked())
+            if self._halt.now:
+                raise steps.stop("interrupted", None, "the run stopped before its change landed")
+            landing.look_before()
+        else:
+            held.enter_context(context.checkout.locked())
+            landing.look_before()
+            attempt.prepare(self._origin)
+            attempt.work()
+        if trouble := context.write_status(attempt.node, "in_progress"):
+            raise Stopped(Outcome("not done", None, trouble))
+        landing.land()
+
+    def _close(
+        self, attempt: Attempt, landing: Landing, outcome: Outcome, number: int, seconds: float
+    ) -> None:
+        """In the order that leaves no false "done", and loses no true one, if we die between."""
+        context, node = self._context, attempt.node
+        landed = landing.landed if attempt.workspace else combined([attempt.change, landing.landed])
+        reason = redact(outcome.reason)
+        report = ", ".join(filter(None, [outcome.state, reason]))
+        if not outcome.passed:
+            status = "pending" if outcome.passed is None else "failed"
+            context.warn(
+                context.write_status(node, status, report if outcome.passed is False else "")
+            )
+        facts: dict[str, object] = {
+            "attempt": number,
+            "state": outcome.state,
+            "reason": reason,
+            "log": outcome.log,
+            "summary": attempt.summary,
+            "changed": join(context.checkout.shown(attempt.change), 20),
+            "notes": attempt.notes,
+            "landed": landed,
+        }
+        if outcome.passed:
+            facts |= {"verified": landing.verified, "outside": attempt.outside}
+        facts["seconds" if outcome.passed else "elapsed"] = round(seconds, 3)
+        context.record("end", node, **facts)
+        if landed:
+            context.checkout.settle(landed)
+            context.landings += 1
+        if outcome.passed:
+            context.warn(context.write_status(node, "done", report))
+            if self._committer:
+                self._committer.commit(node, attempt.steps, landed)
+
+    def _count_idle(self, attempt: Attempt, outcome: Outcome) -> None:
+        if attempt.is_idle and outcome.passed is False:
+            self._idle.append((attempt.node, outcome))
+        elif not self._is_futile:
+            self._idle = []
+        if len(self._idle) >= _MOST_IDLE:
+            self._is_futile = True
+            self._halt.request(f"{_MOST_IDLE} workers in a row gave up quickly and changed nothing")

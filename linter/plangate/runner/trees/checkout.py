@@ -1,0 +1,112 @@
+"""The user's own tree: its last settled state, and every write that a run makes to it."""
+
+import fcntl
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from threading import Lock
+
+from plangate import journal
+from plangate.core.model import Plan
+from plangate.diagnostic import UserError
+from plangate.journal.history import Change
+from plangate.project.files import relative
+from plangate.project.project import Project
+from plangate.runner.trees import apply
+from plangate.runner.trees.snapshot import Scanner, Selection
+from plangate.runner.trees.store import Snapshot, Store, difference
+
+
+class Checkout:
+    def __init__(self, project: Project, plan: Plan) -> None:
+        if not shutil.which("git"):
+            raise UserError(
+                "git is not installed, and tasks need it", "install git; nothing was started"
+            )
+        self.root = project.root
+        self.selection = Selection(project, plan)
+        self.top = self.selection.top
+        self.store = Store(project.root)
+        self.scanner = Scanner(self.top, self.selection, is_checkout=True)
+        self._folder = f"{project.root}/{journal.folder(plan)}"
+        self.index = f"{self._folder}/index"
+        self._settled: Snapshot = {}  # replaced and never changed, since workspaces keep it
+        self._scan_after = 0.0
+        self._indexed: Snapshot = {}
+        self._tree = ""
+        self._index_lock = Lock()
+
+    def open(self) -> None:
+        """Under the plan's lock, before anything is stored."""
+        self.store.create(self._folder)
+        for path in (self.index, f"{self.index}.lock"):
+            with suppress(FileNotFoundError):
+                os.unlink(path)
+
+    def shown(self, paths: Iterable[str]) -> list[str]:
+        """The paths as seen from the project's root."""
+        return [relative(f"{self.top}/{path}", self.root) for path in paths]
+
+    @contextmanager
+    def locked(self, wait: bool = True) -> Iterator[None]:
+        """One landing at a time, across threads and plans. May raise `BlockingIOError`."""
+        descriptor = os.open(self.top, os.O_RDONLY)
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+            yield
+        finally:
+            fcntl.flock(descriptor, fcntl.LOCK_UN)  # a child that is being started may share it
+            os.close(descriptor)
+
+    def scan(self) -> Snapshot:
+        """Under the lock, so that it sees no change that may yet be taken out."""
+        began = time.monotonic()
+        found = self.scanner.scan(self.store)
+        changed = difference(self._settled, found) if self._settled else ()
+        if any(path.endswith(".gitignore") for path in changed):
+            self.selection.read_ignore_files()
+            found = self.scanner.scan(self.store)
+        self.selection.add(found)
+        self._settled = found
+        # Looking for the user's latest edits may take a tenth of the time. Landing merges the rest.
+        self._scan_after = began + 10 * (time.monotonic() - began)
+        return found
+
+    def settled(self) -> Snapshot:
+        """The user's edits and all landed work. It does not wait for a landing under way."""
+        if time.monotonic() > self._scan_after:
+            with suppress(BlockingIOError), self.locked(wait=False):
+                self.scan()
+        return self._settled
+
+    def settle(self, landed: Change) -> None:
+        entries = self._settled | {path: after for path, (_, after) in landed.items()}
+        for path in (path for path, (_, after) in landed.items() if not after):
+            del entries[path]
+        self.selection.add(landed)
+        self._settled = entries
+        if any(path.endswith(".gitignore") for path in landed):
+            self.selection.read_ignore_files()
+
+    def tree_of(self, snapshot: Snapshot) -> str:
+        """The id of a git tree in the store that holds the snapshot."""
+        with self._index_lock:
+            change = difference(self._indexed, snapshot)
+            if change or not self._tree:
+                entries = [(path, after) for path, (_, after) in change.items()]
+                self._tree = self.store.write_tree(self.index, entries)
+                self._indexed = snapshot
+            return self._tree
+
+    def apply(self, changes: Iterable[Change], announce: Callable[[Change], object]) -> Change:
+        """Under the lock. Gives what was written, which `announce` must first put in the journal.
+
+        Raises `apply.Conflict`. What was announced may then be half written.
+        """
+        steps = apply.merge(self.top, changes, self.store)
+        if steps:
+            announce(steps)
+            apply.write(self.top, steps, self.store)
+        return steps

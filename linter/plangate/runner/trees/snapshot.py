@@ -1,0 +1,215 @@
+"""Which files a snapshot holds, and how one is taken of the checkout or of a workspace."""
+
+import os
+import stat
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+
+from plangate import journal
+from plangate.core.model import Plan
+from plangate.core.scopes import Area, Scopes
+from plangate.project import git, repository
+from plangate.project.files import folders, relative, within
+from plangate.project.ignore import Ignores
+from plangate.project.project import Project
+from plangate.runner.trees.store import FILE, LINK, PROGRAM, Snapshot, Store
+
+LARGE = 32 * 2**20
+_CACHES = frozenset({"__pycache__", "node_modules", ".venv"})
+_CACHE_MARKS = frozenset({"CACHEDIR.TAG", "pyvenv.cfg"})
+_TICK, _COARSE_TICK = 20_000_000, 2_000_000_000  # of file times, in nanoseconds
+
+
+class Selection:
+    """Tracked files, untracked ones that are not ignored, the plan, and what a scope names.
+
+    Workspaces are read under these same rules, so a worker cannot hide a file by ignoring it.
+    """
+
+    def __init__(self, project: Project, plan: Plan) -> None:
+        self.top = Ignores(project.root).top
+        self.prefix = "" if self.top == project.root else relative(project.root, self.top) + "/"
+        self.scopes = Scopes(plan.nodes, project)
+        self.is_repository = repository.checkout_at(self.top) is not None
+        self.known: set[str] = set()  # once in a snapshot, a file stays, whatever is ignored later
+        self._entered: set[str] = set()  # the folders of those files, and of the scopes
+        self._plan = [self.prefix + path for path in (plan.path, *plan.side_files)]
+        self._plan += [self.prefix + plan.format.home] if plan.format.home else []
+        self._ours = (f"{self.prefix}{journal.RUNS}/", relative(state_folder(), self.top) + "/")
+        self.read_ignore_files()
+        if self.is_repository:
+            self.add(git.git(self.top, "ls-files", "-z", "--recurse-submodules").split("\0")[:-1])
+        claimed = [self.prefix + _fixed_part(area) for area in self.scopes.areas.values()]
+        for path in (*claimed, *self._plan):
+            self._entered.update(folders(f"{path}/any"))
+
+    def read_ignore_files(self) -> None:
+        self._hides = cache(Ignores(self.top).hides)
+
+    def add(self, paths: Iterable[str]) -> None:
+        new = set(paths) - self.known
+        self.known |= new
+        self._entered.update(folder for path in new for folder in folders(path))
+
+    def is_ours(self, path: str) -> bool:
+        return f"{path}/".startswith(self._ours)
+
+    def is_plan(self, path: str) -> bool:
+        return any(within(path, own) for own in self._plan)
+
+    def areas(self, path: str) -> list[Area]:
+        """A name that was missing when the plan was checked may have turned out to be a folder."""
+        if not path.startswith(self.prefix):
+            return []
+        inside = path.removeprefix(self.prefix)
+        above = [area for f in folders(inside) for area in self.scopes.covering(f[:-1])]
+        return self.scopes.covering(inside) + [area for area in above if area.kind == "file"]
+
+    def enters(self, folder: str, in_cache: bool) -> bool:
+        if folder in self._ours:
+            return False
+        if folder in self._entered or self.is_plan(folder):
+            return True
+        return not in_cache and (not self._hides(folder) or self._is_named(folder + "any", False))
+
+    def holds(self, path: str, in_cache: bool) -> bool:
+        if not in_cache and not self._hides(path):
+            return True
+        return self.is_plan(path) or self._is_named(path, in_cache)
+
+    def _is_named(self, path: str, in_cache: bool) -> bool:
+        """`src/` does not name the ignored files in it, but `dist/` and `gen/*.pb.go` do."""
+        for area in self.areas(path):
+            fixed = self.prefix + _fixed_part(area)
+            if area.kind == "file" and len(fixed) == len(path):
+                return True
+            if in_cache and _CACHES.isdisjoint(fixed.split("/")):
+                continue
+            # As with `dist/*`, but not with a list that ignores all that it does not name.
+            singled_out = self._hides(f"{fixed}/any") and not self._hides(f"{self.prefix}any")
+            if fixed != self.prefix and (singled_out or self._hides(f"{fixed}/")):
+                return True
+            if names_files(area) and not self._hides(next(folders(path), "")):
+                return True
+        return False
+
+
+class Scanner:
+    """Takes snapshots of one folder. A file is read again only when its metadata has moved."""
+
+    def __init__(self, folder: str, selection: Selection, is_checkout: bool) -> None:
+        self._folder = folder
+        self._selection = selection
+        self._is_checkout = is_checkout
+        self._seen: dict[str, tuple[object, str]] = {}
+        self._output = _output_files()
+        # From the last walk. A folder's path ends in a slash.
+        self.left_out: list[str] = []
+        self.empty_folders: list[str] = []
+        self.large: list[str] = []  # untracked; they stay out of the checkout's snapshot
+
+    def scan(self, store: Store) -> Snapshot:
+        found: Snapshot = {}
+        seen, began = self._seen, time.time_ns()
+        for path, status in self.walk():
+            stamp = status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino
+            old_stamp, entry = seen.get(path) or (None, "")
+            if stamp != old_stamp:
+                with suppress(PermissionError, FileNotFoundError):
+                    if not self._is_checkout and not status.st_mode & stat.S_IRUSR:
+                        os.chmod(f"{self._folder}/{path}", status.st_mode | stat.S_IRUSR)
+                    entry = entry_of(f"{self._folder}/{path}", status, store)
+                # Within one tick of the clock, a second write would leave the same stamp.
+                tick = _TICK if status.st_ctime_ns % 1_000_000_000 else _COARSE_TICK
+                seen[path] = stamp if status.st_ctime_ns + tick < began else None, entry
+            if entry:
+                found[path] = entry
+        return found
+
+    def walk(self) -> Iterator[tuple[str, os.stat_result]]:
+        self.left_out, self.empty_folders, self.large = [], [], []
+        known, waiting = self._selection.known, [("", False)]
+        while waiting:
+            prefix, in_cache = waiting.pop()
+            listed = self._list(prefix)
+            in_cache = in_cache or bool(prefix and _CACHE_MARKS.intersection(listed))
+            if not listed:
+                self.empty_folders.append(prefix)
+            for name, item in listed.items():
+                path = prefix + name
+                if item.is_dir(follow_symlinks=False):
+                    is_cache = in_cache or name in _CACHES
+                    if name.lower() != ".git" and self._selection.enters(path + "/", is_cache):
+                        waiting.append((path + "/", is_cache))
+                    else:
+                        self.left_out.append(path + "/")
+                    continue
+                try:
+                    status = item.stat(follow_symlinks=False)
+                except OSError:  # it has just gone
+                    continue
+                if path in known or self._takes(path, name, status, in_cache):
+                    yield path, status
+
+    def _takes(self, path: str, name: str, status: os.stat_result, in_cache: bool) -> bool:
+        if name.lower() == ".git" or (status.st_dev, status.st_ino) in self._output:
+            return False
+        if not self._selection.holds(path, in_cache):
+            self.left_out += [] if in_cache else [path]
+            return False
+        if status.st_size > LARGE and not any(map(names_files, self._selection.areas(path))):
+            self.large.append(path)
+            return not self._is_checkout
+        return True
+
+    def _list(self, prefix: str) -> dict[str, os.DirEntry[str]]:
+        folder = f"{self._folder}/{prefix}"
+        if not self._is_checkout and not os.access(folder, os.R_OK | os.X_OK):
+            with suppress(FileNotFoundError):
+                os.chmod(folder, 0o700)  # or its files would count as deleted
+        try:
+            with os.scandir(folder) as items:
+                return {item.name: item for item in items}
+        except (FileNotFoundError, NotADirectoryError, PermissionError):
+            return {}
+
+
+def entry_of(path: str, status: os.stat_result, store: Store) -> str:
+    """Stores a file. As in git, the executable bit counts, and a link is its target's name."""
+    if stat.S_ISLNK(status.st_mode):
+        return f"{LINK} {store.put(os.fsencode(os.readlink(path)))}"
+    if not stat.S_ISREG(status.st_mode):
+        return ""
+    with open(path, "rb", buffering=0) as file:
+        data = file.readall()
+    return f"{PROGRAM if status.st_mode & stat.S_IXUSR else FILE} {store.put(data)}"
+
+
+def names_files(area: Area) -> bool:
+    """Whether it says which files it means, and not only where they are."""
+    return area.kind == "file" or (area.kind == "glob" and not area.real.endswith("*"))
+
+
+def state_folder() -> str:
+    """Not a cache or a temporary folder, which may be emptied while it holds a worker's edits."""
+    home = os.environ.get("XDG_STATE_HOME", "")
+    home = home if os.path.isabs(home) else os.path.expanduser("~/.local/state")
+    return os.path.realpath(f"{home}/plangate")
+
+
+def _fixed_part(area: Area) -> str:
+    if area.kind != "glob":
+        return area.real
+    return area.real.replace("?", "*").partition("*")[0].rpartition("/")[0]
+
+
+def _output_files() -> set[tuple[int, int]]:
+    """Our own output may be redirected into the project, and is no task's work."""
+    found = set()
+    for descriptor in (1, 2):
+        with suppress(OSError):
+            status = os.fstat(descriptor)
+            found.add((status.st_dev, status.st_ino))
+    return found

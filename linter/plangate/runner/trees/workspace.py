@@ -1,0 +1,197 @@
+"""A worker's private copy of the checkout, which is a git repository of its own."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from functools import cached_property
+
+from plangate.diagnostic import UserError
+from plangate.journal import Record
+from plangate.journal.history import Change
+from plangate.project import git, repository
+from plangate.project.files import bytes_or_nothing, folders
+from plangate.runner.trees import apply
+from plangate.runner.trees.checkout import Checkout
+from plangate.runner.trees.snapshot import LARGE, Scanner
+from plangate.runner.trees.store import Snapshot, difference, make_repository
+
+_INCLUDE = ".worktreeinclude"
+_AUTHOR = "plangate <plangate@localhost>"
+# A worker's commits are thrown away, so they need no real author and no signature.
+_CONFIG = "[user]\nname = plangate\nemail = plangate@localhost\n[commit]\ngpgSign = false\n"
+_CLONE = ["-c"] if sys.platform == "darwin" else ["--reflink=auto"]
+
+
+class Origin:
+    """What every workspace takes from the checkout besides its snapshot."""
+
+    def __init__(self, checkout: Checkout) -> None:
+        self.checkout = checkout
+        self.head = ""
+        objects = [f"{checkout.store.folder}/objects"]
+        self._files = {"config": _CONFIG, "info/exclude": "__pycache__/\nnode_modules/\n.venv/\n"}
+        own = repository.checkout_at(checkout.top)
+        head = git.ask(checkout.top, "rev-parse", "--quiet", "--verify", "HEAD") if own else None
+        if own and head and len(head) == 40:  # the store cannot share a history in SHA-256
+            self.head = head
+            objects.append(f"{own.common}/objects")
+            refs = "refs/heads", "refs/tags", "refs/remotes"
+            listed = git.git(
+                checkout.top, "for-each-ref", "--format=%(objectname) %(refname)", *refs
+            )
+            excludes = b"\n".join(map(bytes_or_nothing, reversed(own.exclude_files)))
+            self._files["info/exclude"] += os.fsdecode(excludes)
+            self._files["packed-refs"] = f"{listed}\n".lstrip()
+            if os.path.exists(f"{own.common}/shallow"):
+                self._files["shallow"] = bytes_or_nothing(f"{own.common}/shallow").decode()
+        self._files["objects/info/alternates"] = "".join(f"{each}\n" for each in objects)
+
+    def repository_files(self, tree: str) -> dict[str, str]:
+        """Those of a repository in which a tree is committed on top of the project's history."""
+        parent = f"parent {self.head}\n" if self.head else ""
+        who = f"{_AUTHOR} {int(time.time())} +0000"
+        text = f"tree {tree}\n{parent}author {who}\ncommitter {who}\n\nThe files before the task\n"
+        commit = self.checkout.store.put(text.encode(), "commit")
+        return self._files | {"refs/heads/plangate-task": f"{commit}\n"}
+
+    @cached_property
+    def ignored(self) -> list[str]:
+        """What a worker needs although no snapshot has it."""
+        checkout = self.checkout
+        if os.path.isfile(f"{checkout.top}/{_INCLUDE}"):
+            options = "-z", "--others", "--ignored", "--directory", f"--exclude-from={_INCLUDE}"
+            listed = checkout.store.git(
+                "ls-files", *options, index=checkout.index, tree=checkout.top
+            )
+            paths = [path.removesuffix("/") for path in os.fsdecode(listed).split("\0")[:-1]]
+            return [path for path in paths if not checkout.selection.is_ours(path)]
+        paths = [path.removesuffix("/") for path in checkout.scanner.left_out]
+        return [path for path in paths if _is_needed(f"{checkout.top}/{path}")]
+
+
+class Workspace:
+    """Used by one task after another. `top` stands for the top of the checkout."""
+
+    def __init__(self, folder: str, checkout: Checkout) -> None:
+        self._folder = folder
+        self._checkout = checkout
+        self.top = f"{folder}/{os.path.basename(checkout.top) or 'project'}"
+        self.root = f"{self.top}/{checkout.selection.prefix}".removesuffix("/")
+        self.scanner = Scanner(self.top, checkout.selection, is_checkout=False)
+        self.base: Snapshot = {}  # what the task started from
+        self.made: set[str] = set()  # by `setup`; a folder's path ends in a slash
+        self.installed: Snapshot | None = None  # the manifests with which `setup` last ran
+        self._by_setup: Snapshot = {}  # the entries that it wrote for this task
+        self._last: Snapshot | None = {}  # as last scanned; None if a command has run since
+
+    def reset(self, snapshot: Snapshot, origin: Origin) -> str:
+        """Only once the last task's change is kept. Gives the id of the snapshot's tree."""
+        tree = self._checkout.tree_of(snapshot)
+        try:
+            self._reset(snapshot, tree, origin)
+        except (OSError, UserError):  # a worker left it in a state that git cannot mend
+            delete(self._folder)
+            self._last, self.made, self.installed = {}, set(), None
+            self._reset(snapshot, tree, origin)
+        self.base, self._by_setup = snapshot, {}
+        if not all(os.path.lexists(f"{self.top}/{path}") for path in self.made):
+            self.installed = None
+        return tree
+
+    def touched(self) -> None:
+        self._last = None
+
+    def note_setup(self, before: Snapshot) -> None:
+        """What `setup` has just made or rewritten is no task's change."""
+        old_folders = {folder for path in before for folder in folders(path)}
+        for path, (old, new) in difference(before, self.scan()).items():
+            if old == self.base.get(path, ""):
+                self._by_setup[path] = new
+            if not old:
+                new_folders = [folder for folder in folders(path) if folder not in old_folders]
+                self.made.add(new_folders[-1] if new_folders else path)
+
+    def description(self) -> Record:
+        """For the journal: with `resume`, a later run can still work out the change."""
+        by_setup = {path: entry for path, entry in self._by_setup.items() if path in self.base}
+        return {"workspace": self._folder, "made": sorted(self.made), "by_setup": by_setup}
+
+    def resume(self, base: Snapshot, description: Record) -> None:
+        self.base, self._last = base, None
+        self.made, self._by_setup = set(description["made"]), description["by_setup"]
+
+    def scan(self) -> Snapshot:
+        if self._last is None:
+            self._last = self.scanner.scan(self._checkout.store)
+        return self._last
+
+    def change(self) -> Change:
+        """The difference from the settled state, whatever the worker committed."""
+        return {
+            path: (before, after)
+            for path, (before, after) in difference(self.base, self.scan()).items()
+            if after != self._by_setup.get(path) and (before or not self._is_made(path))
+        }
+
+    def _is_made(self, path: str) -> bool:
+        if self.made.isdisjoint((path, *folders(path))):
+            return False
+        return not any(area.kind == "file" for area in self._checkout.selection.areas(path))
+
+    def _reset(self, snapshot: Snapshot, tree: str, origin: Origin) -> None:
+        for path in self.scan().keys() - snapshot.keys():
+            if not self._is_made(path):
+                apply.remove(self.top, path)
+        os.makedirs(self._folder, mode=0o700, exist_ok=True)
+        os.makedirs(self.top, exist_ok=True)
+        # The worker gets a copy of our index, and a new repository with no stash or hook in it.
+        index = f"{self._folder}/.index"
+        self._checkout.store.git("read-tree", "--reset", "-u", tree, index=index, tree=self.top)
+        delete(f"{self.top}/.git")
+        make_repository(f"{self.top}/.git", origin.repository_files(tree))
+        shutil.copy2(index, f"{self.top}/.git/index")
+        for folder in (*self._checkout.scanner.empty_folders, self._checkout.selection.prefix):
+            with suppress(FileExistsError, NotADirectoryError):
+                os.makedirs(f"{self.top}/{folder}", exist_ok=True)
+        for path in (path for path in origin.ignored if path not in snapshot):
+            _copy(f"{self._checkout.top}/{path}", f"{self.top}/{path}")
+        self.touched()
+
+
+def delete(path: str) -> None:
+    """Also where a tool has made its folders read-only, as Go does."""
+    if os.path.islink(path) or os.path.isfile(path):
+        os.unlink(path)
+    shutil.rmtree(path, ignore_errors=True)
+    if os.path.lexists(path):
+        subprocess.run(["chmod", "-R", "u+rwx", path], capture_output=True)
+        shutil.rmtree(path)
+
+
+def _is_needed(path: str) -> bool:
+    """Loose files such as `.env`, and installed packages, but no build output."""
+    if os.path.isfile(path):
+        return os.path.getsize(path) <= LARGE
+    return os.path.basename(path) == "node_modules"
+
+
+def _copy(source: str, target: str) -> None:
+    """Never a link, which an install would write through. A folder is copied only once."""
+    if os.path.isdir(source) and not os.path.lexists(target):
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        done = subprocess.run(["cp", "-RHp", *_CLONE, source, target], capture_output=True)
+        if done.returncode:
+            reason = os.fsdecode(done.stderr).strip().partition("\n")[0]
+            help = f"name the ignored files that workers need in {_INCLUDE}"
+            raise UserError(f"{source} cannot be copied to a workspace: {reason}", help)
+    elif os.path.isfile(source) and os.access(source, os.R_OK):
+        with suppress(FileNotFoundError):
+            ours, theirs = os.stat(source), os.lstat(target)
+            if (ours.st_size, ours.st_mtime_ns) == (theirs.st_size, theirs.st_mtime_ns):
+                return
+        delete(target)
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        shutil.copy2(source, target)
