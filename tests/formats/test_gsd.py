@@ -294,3 +294,19 @@ def test_several_ids_in_words_are_not_fixed_to_one(project, entry):
 def test_a_checkout_on_windows_only_warns(project, path):
     plan(project, "03-01", files=[path])
     assert [(f.rule, f.blocks) for f in project.check().findings] == [("unsafe-path", False)]
+
+
+@pytest.mark.parametrize(
+    ("body", "advisory"),
+    [
+        ("<task type='Checkpoint:decision'><done>a</done></task><done>b</done>", ["a"]),
+        ('<task type="auto"><verify>make</verify><done>a</done></task>', ["a"]),
+        ("<task>\n<acceptance_criteria>a</acceptance_criteria><done>b</done></task>", ["b"]),
+        ("<task><verify><automated> </automated></verify><done>a</done></task>", []),
+        ("<task><verify>make</verify><task><done>a</done></task>", []),
+    ],
+)
+def test_criteria_that_never_block(project, body, advisory):
+    plan(project, "03-01", more="must_haves:\n  truths: [t]", body=body)
+    (node,) = project.check().plans[0].plan.nodes
+    assert [node.criteria[position] for position in node.advisory] == advisory

@@ -16,6 +16,14 @@ Topic = Literal["scope", "tree", "criteria", "risk", "decisions", "status", "wav
 _NOTHING: Mapping[Any, Any] = MappingProxyType({})
 
 
+class Passage(NamedTuple):
+    """Text in which a task may be told what to read, or whose output to build on."""
+
+    text: str
+    place: Place  # narrow it to one path with `words`
+    is_list: bool = False  # the format keeps it for what to read, so a path needs no verb
+
+
 class SourceMap:
     """Where each field of a node stands in its file, and what the format calls it.
 
@@ -33,6 +41,12 @@ class SourceMap:
     def place(self, node: "Node", field: str, index: int | None) -> Place:
         route = (*self._prefix, self.word(field))
         return Place(node.path, route if index is None else (*route, index))
+
+    def passages(self, node: "Node") -> Iterable[Passage]:
+        return [Passage(node.description, node.at("description"))]
+
+    def advisory(self, node: "Node") -> Collection[int]:
+        return ()
 
     def how_to_order(self, before: "Node", after: "Node") -> str:
         return f'add "{before.id}" to {self.word("depends_on")} of {after.id}'
@@ -108,6 +122,15 @@ class Node:
 
     def at(self, field: str, index: int | None = None) -> Place:
         return self.source.place(self, field, index)
+
+    @property
+    def passages(self) -> Iterable[Passage]:
+        return self.source.passages(self)
+
+    @property
+    def advisory(self) -> Collection[int]:
+        """Positions in `criteria` that never block, such as one that a person signs off."""
+        return self.source.advisory(self)
 
     def replace(self, **fields: object) -> Self:
         """A copy with some fields changed."""

@@ -1,6 +1,7 @@
 """What a plan says below its front matter, in XML-like tags that are not always well formed."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from plangate.diagnostic import Span
@@ -14,6 +15,8 @@ _NEXT_ITEM = rf"\n[ \t]*+{BULLET}(?:{BOX}[ \t]++)?"
 # Up to a comma or a semicolon that is in no brackets: `src/{a,b}.ts (new, empty)`.
 _ENTRY = r"(?>(?:[^,;\n({]++|\([^()\n]*+\)|\{[^{}\n]*+\}|[({])+)"
 _PATH_AND_NOTE = rf"(?:{BULLET})?`?([^\s`<:]++)`?(?:\s++([(\[–—#-].*+))?"  # "- `a.py` (new)"
+_TASK_TAG = r"</task>|<task(?=\s++\w++\s*+=|>\s*+<)"  # not the `<task>` of a sentence
+_CHECKPOINT = r"""(?i)<task[^<>]*?\stype\s*+=\s*+["']?checkpoint"""
 _ONLY_ASKS = r"(?i)type=.checkpoint:(?:human-verify|decision)"
 
 
@@ -50,6 +53,36 @@ def criteria(text: str, start: int) -> list[Piece]:
                     found.append((part, begin))
                 begin += len(part)
     return found
+
+
+def advisory(text: str, start: int) -> list[int]:
+    """Positions in `criteria` of what a person signs off, or of a recap beside a real check."""
+    excused: list[Span] = []
+    for begin, end in _tasks(text, start):
+        task = text[begin:end]
+        if re.match(_CHECKPOINT, task):
+            excused.append((begin, end))
+        elif _has_check(task):
+            excused += [(begin + a, begin + b) for a, b in tagged(task, 0, "done")]
+    starts = [begin for begin, _ in excused]
+    found = []
+    for position, (_, at) in enumerate(criteria(text, start)):
+        nearest = bisect_right(starts, at) - 1
+        if nearest >= 0 and at < excused[nearest][1]:
+            found.append(position)
+    return found
+
+
+def _tasks(text: str, start: int) -> list[Span]:
+    """Each ends at its closing tag or, if it has none, where the next one starts."""
+    marks = list(re.compile(_TASK_TAG).finditer(text, start))
+    ends = [*(mark.start() for mark in marks[1:]), len(text)]
+    return [(m.start(), end) for m, end in zip(marks, ends, strict=False) if m[0] != "</task>"]
+
+
+def _has_check(task: str) -> bool:
+    checks = tagged(task, 0, "verify") + tagged(task, 0, "acceptance_criteria")
+    return any(re.sub(r"</?\w++>", "", task[begin:end]).strip() for begin, end in checks)
 
 
 def files(text: str, start: int, declared: Sequence[str]) -> list[Piece]:

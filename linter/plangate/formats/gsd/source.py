@@ -2,9 +2,10 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 
-from plangate.core.model import LazyFields, Node, SourceMap
+from plangate.core.model import LazyFields, Node, Passage, SourceMap
 from plangate.diagnostic import Edit, Place, Span
 from plangate.formats.gsd import body
 from plangate.formats.gsd.frontmatter import FrontMatter, span
@@ -52,6 +53,19 @@ class PlanFile(SourceMap):
         spans = self._spans(field)
         first_line = 0, len(self.text[:200].partition("\n")[0].rstrip())
         return Place(node.path, span=spans[index or 0] if spans else first_line)
+
+    def passages(self, node: Node) -> Iterator[Passage]:
+        for name in ("context", "read_first"):
+            for begin, end in body.tagged(self.text, self.front.end, name):
+                yield Passage(self.text[begin:end], Place(node.path, span=(begin, end)), True)
+
+    def advisory(self, node: Node) -> set[int]:
+        return self._advisory
+
+    @cached_property
+    def _advisory(self) -> set[int]:
+        truths = len(self.front.values("truths"))
+        return {truths + position for position in body.advisory(self.text, self.front.end)}
 
     def how_to_order(self, before: Node, after: Node) -> str:
         pair = (after, before) if _is_later(before, after) else (before, after)
