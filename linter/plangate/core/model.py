@@ -16,14 +16,6 @@ Topic = Literal["scope", "tree", "criteria", "risk", "decisions", "status", "wav
 _NOTHING: Mapping[Any, Any] = MappingProxyType({})
 
 
-class Passage(NamedTuple):
-    """Text in which a task may be told what to read, or whose output to build on."""
-
-    text: str
-    place: Place  # narrow it to one path with `words`
-    is_list: bool = False  # the format keeps it for what to read, so a path needs no verb
-
-
 class SourceMap:
     """Where each field of a node stands in its file, and what the format calls it.
 
@@ -42,11 +34,20 @@ class SourceMap:
         route = (*self._prefix, self.word(field))
         return Place(node.path, route if index is None else (*route, index))
 
-    def passages(self, node: "Node") -> Iterable[Passage]:
-        return [Passage(node.description, node.at("description"))]
+    def to_read(self, node: "Node") -> Sequence[tuple[str, int]]:
+        """Passages that only list what the task is to read, each with its offset in the file."""
+        return ()
+
+    def summary(self, node: "Node") -> str:
+        """The path of the record that the task leaves when it is done."""
+        return ""
 
     def advisory(self, node: "Node") -> Collection[int]:
         return ()
+
+    def can_order(self, before: "Node", after: "Node") -> bool:
+        """False where the author has put the two the other way round, as by declared waves."""
+        return True
 
     def how_to_order(self, before: "Node", after: "Node") -> str:
         return f'add "{before.id}" to {self.word("depends_on")} of {after.id}'
@@ -122,10 +123,6 @@ class Node:
 
     def at(self, field: str, index: int | None = None) -> Place:
         return self.source.place(self, field, index)
-
-    @property
-    def passages(self) -> Iterable[Passage]:
-        return self.source.passages(self)
 
     @property
     def advisory(self) -> Collection[int]:

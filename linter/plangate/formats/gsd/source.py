@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
-from plangate.core.model import LazyFields, Node, Passage, SourceMap
+from plangate.core.model import LazyFields, Node, SourceMap
 from plangate.diagnostic import Edit, Place, Span
 from plangate.formats.gsd import body
 from plangate.formats.gsd.frontmatter import FrontMatter, span
@@ -54,10 +54,13 @@ class PlanFile(SourceMap):
         first_line = 0, len(self.text[:200].partition("\n")[0].rstrip())
         return Place(node.path, span=spans[index or 0] if spans else first_line)
 
-    def passages(self, node: Node) -> Iterator[Passage]:
-        for name in ("context", "read_first"):
-            for begin, end in body.tagged(self.text, self.front.end, name):
-                yield Passage(self.text[begin:end], Place(node.path, span=(begin, end)), True)
+    def to_read(self, node: Node) -> list[body.Piece]:
+        names = "context", "read_first"
+        spans = [span for name in names for span in body.tagged(self.text, self.front.end, name)]
+        return [(self.text[begin:end], begin) for begin, end in spans]
+
+    def summary(self, node: Node) -> str:
+        return node.path[: -len("PLAN.md")] + "SUMMARY.md"
 
     def advisory(self, node: Node) -> set[int]:
         return self._advisory
@@ -66,6 +69,9 @@ class PlanFile(SourceMap):
     def _advisory(self) -> set[int]:
         truths = len(self.front.values("truths"))
         return {truths + position for position in body.advisory(self.text, self.front.end)}
+
+    def can_order(self, before: Node, after: Node) -> bool:
+        return not _is_later(before, after)
 
     def how_to_order(self, before: Node, after: Node) -> str:
         pair = (after, before) if _is_later(before, after) else (before, after)

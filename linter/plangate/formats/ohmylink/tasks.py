@@ -15,16 +15,23 @@ from plangate.syntax.text import composed, fold, quote
 from plangate.syntax.values import text_of, texts_of
 
 _KEYS = {"criteria": "acceptance_criteria", "decisions": "locked_decisions"}
-_SOURCE_MAPS = {
-    (id_key, scope_key): JsonSourceMap({**_KEYS, "id": id_key, "scope": scope_key})
-    for id_key in ("link_id", "id")
-    for scope_key in ("file_scope", "files_in_scope")
-}
 _TEXTS = ("link_id", "id", "title", "description", "status", "risk", "kind", "verify")
 _LISTS = (*_KEYS.values(), "file_scope", "files_in_scope", "depends_on", "new_files")
 _USUAL = frozenset((*_TEXTS, *_LISTS)) - {"files_in_scope"}
 _MEANS_RISK = r"(?i)risk(?:[-_ ]?level)?"
 _MEANS_DEPENDS_ON = r"(?i)depend(?:s|enc(?:y|ies))?[-_ ]?(?:on)?|deps|blocked[-_ ]?by"
+
+
+class TaskFile(JsonSourceMap):
+    def summary(self, node: Node) -> str:
+        return node.path[: -len(".json")] + ".result.json"
+
+
+_SOURCE_MAPS = {
+    (id_key, scope_key): TaskFile({**_KEYS, "id": id_key, "scope": scope_key})
+    for id_key in ("link_id", "id")
+    for scope_key in ("file_scope", "files_in_scope")
+}
 
 
 class Reader:
