@@ -9,20 +9,30 @@ from plangate.syntax.text import quote
 
 def judged(context: Context) -> list[Fault]:
     """Those that block are `sure`."""
-    return [
-        _fault(node, index, judgement, context.plan.format.criteria_can_block)
-        for node in context.nodes
-        for index, text in enumerate(node.criteria)
-        if text and (judgement := judge(text))
-    ]
+    wants_every_warning = "weak-criterion" in context.project.config.rules
+    faults = []
+    for node in context.nodes:
+        has_sound_one = False
+        of_node = []
+        for index, text in enumerate(node.criteria):
+            judgement = judge(text)
+            if judgement:
+                of_node.append(_fault(node, index, judgement, context))
+            elif text.strip():
+                has_sound_one = True
+        if has_sound_one and not wants_every_warning:
+            of_node = [fault for fault in of_node if fault.sure]
+        faults += of_node
+    return faults
 
 
-def _fault(node: Node, index: int, judgement: Judgement, can_block: bool) -> Fault:
+def _fault(node: Node, index: int, judgement: Judgement, context: Context) -> Fault:
     text = node.criteria[index]
     words = text[judgement.start : judgement.end]
     whole = len(words) >= len(text.strip().rstrip(".!"))
     subject = quote(text) if whole else f"in {quote(text)}, {quote(words, 40)}"
     place = node.at("criteria", index)._replace(words=words)
     message = f"{node.id}: {subject} {judgement.reason}"
+    can_block = context.plan.format.criteria_can_block
     sure = judgement.blocks and can_block
     return Fault(message, judgement.help, place, [node.id], sure=sure)

@@ -1,7 +1,5 @@
 """What a criterion gets: `pass`, `warn` or `block`."""
 
-from tests.prose.examples import criteria
+from tests.prose.criteria.labelled import verdict
 
-
-def judge(text: str) -> str:
-    return criteria.judge(text).partition(":")[0]
+judge = verdict

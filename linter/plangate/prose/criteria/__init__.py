@@ -12,14 +12,14 @@ __all__ = ["Judgement", "judge"]
 
 def judge(text: str) -> Judgement | None:
     """Return the fault of one criterion, or None when a reviewer could decide it."""
-    if len(text) > prefilter.LONGEST:
+    if len(text) > prefilter.MOST_CHARACTERS:
         return None
     words = prefilter.rough_words(text)
     if not words and (mark := text.strip()) and not any(map(str.isalnum, mark)):
         return Judgement(True, text.index(mark), len(text.rstrip()), *PLACEHOLDER)
     if prefilter.may_be_foreign(text, words) and (found := _load("foreign")(text)):
         return found
-    return _load("english")(text) if prefilter.may_be_soft(words) else None
+    return _load("english")(text) if prefilter.may_be_soft(text, words) else None
 
 
 @cache

@@ -1,65 +1,123 @@
-"""Delete the soft words of an English criterion, and see whether a check remains."""
+"""Judge an English criterion by the sum of its features' weights. See docs/criteria.md."""
 
-from itertools import dropwhile
+import os
+from itertools import pairwise
 
-from plangate.prose.criteria import claims, context, context_words, vague_words
+from plangate.diagnostic import Span
+from plangate.prose.criteria import context_words, features, tokens, vague_words
 from plangate.prose.criteria import judgement as faults
-from plangate.prose.criteria.claims import Claim
 from plangate.prose.criteria.judgement import Judgement
-from plangate.prose.criteria.tokens import BREAK, COMMAND, NAME, VALUE, Sentence, split
+from plangate.prose.criteria.tokens import BREAK, COMMAND, NAME, OTHER, VALUE, Sentence
 
-_ENGLISH = (
-    context_words.AUXILIARIES
-    | context_words.DETERMINERS
-    | context_words.CONDITIONS
-    | vague_words.WORKS
-    | vague_words.RIGHTLY
+WEIGHTS_FILE = os.path.join(os.path.dirname(__file__), "weights.tsv")
+# The two thresholds are fitted with the weights, and stored among them.
+BLOCK_FROM = "threshold to block"
+WARN_FROM = "threshold to warn"
+
+_MOST_WORDS_TO_BLOCK = 10
+_ENGLISH = {"auxiliary", "determiner", "condition", "works", "rightly", "fittingly"}
+_CHECKS = {"result", "condition", "unchanged", COMMAND, VALUE, BREAK}
+# Said of a particular thing, a word of these classes may name its state: "the pod is ready".
+_MAY_BE_A_STATE = vague_words.words(
+    "finished ready performed right quality clean property impression"
 )
-_LINKS = context_words.AUXILIARIES | vague_words.IMPRESSIONS
-_CHECKS = context_words.RESULTS | {COMMAND, NAME, VALUE}
+# At the start, one of these may name a kind of thing: "Lightweight tags", "Easy mode".
+_MAY_START_A_NAME = {"praise", "unmeasured", "improved"}
+# The classes that a finding points at along with a soft word: "fully set up and working".
+_CLAIM = {*vague_words.CLASSES, "behaves", "light", "degree", "joiner"}
+
+# The first row that shares a class with the claim gives its reason and help.
+_FAULTS = (
+    ({"subjective"}, faults.OPINION),
+    ({"works"}, faults.NO_OUTCOME),
+    ({"tolerable", "unmeasured", "improved"}, faults.NO_MEASURE),
+    ({"rightly", "fittingly", "right", "copes"}, faults.NO_EXPECTATION),
+    ({"praise", "quality", "clean", "property", "impression"}, faults.OPINION),
+    ({"finished", "ready", "performed"}, faults.NO_FINISH_LINE),
+)
+
+
+def _read_weights() -> dict[str, float]:
+    with open(WEIGHTS_FILE, encoding="utf-8") as lines:
+        rows = [line.rstrip().split("\t") for line in lines if not line.startswith("#")]
+    return {feature: float(weight) for weight, feature in rows}
+
+
+WEIGHTS = _read_weights()
 
 
 def judge(text: str) -> Judgement | None:
-    """Return the worst fault of an English criterion, if it has one."""
-    sentence = split(text)
-    words = sentence.words
-    if words and words[0] in vague_words.PLACEHOLDERS and _is_placeholder(words):
-        return Judgement(True, *sentence.span(0, 1), *faults.PLACEHOLDER)
-    found = [fault for claim in claims.find(words) if (fault := _weigh(claim, sentence))]
-    if not found or _is_foreign(words):
+    """Return the fault of an English criterion, if it has one."""
+    sentence = tokens.split(text)
+    if _is_placeholder(sentence):
+        return Judgement(True, *sentence.spans[0], *faults.PLACEHOLDER)
+    if not is_weighed(sentence):
         return None
-    return max(found, key=lambda fault: fault.blocks)
+    score = weigh(features.of_sentence(sentence), WEIGHTS)
+    if score < WEIGHTS[WARN_FROM]:
+        return None
+    blocks = score >= WEIGHTS[BLOCK_FROM] and may_block(sentence)
+    span, fault = _worst_claim(sentence)
+    return Judgement(blocks, *span, *fault)
 
 
-def _is_placeholder(words: list[str]) -> bool:
+def weigh(found: set[str], weights: dict[str, float]) -> float:
+    """Rounded, so that the order of a set cannot tip a sum over a threshold."""
+    return round(sum([weights.get(feature, 0) for feature in found]), 2)
+
+
+def is_weighed(sentence: Sentence) -> bool:
+    """It needs a soft word, and to be English: other languages also have "robust"."""
+    if vague_words.CLASSES.keys().isdisjoint(sentence.classes):
+        return False
+    foreign = sum(word in context_words.FOREIGN or not word.isascii() for word in sentence.words)
+    return not foreign or foreign <= sum(name in _ENGLISH for name in sentence.classes)
+
+
+def may_block(sentence: Sentence) -> bool:
+    """Whatever the weights say, a sentence that may hold a check only warns."""
+    words, classes = sentence.words, sentence.classes
+    if len(words) > _MOST_WORDS_TO_BLOCK or classes[0] in ("order", "program"):
+        return False
+    if not _CHECKS.isdisjoint(classes) or ("," in words and OTHER in classes):
+        return False
+    if ("rightly", "light") in pairwise(classes):  # "accurately reflects" names what to compare
+        return False
+    at, *more = features.soft_words(sentence)
+    may_be_a_name = at == 0 and classes[at] in _MAY_START_A_NAME
+    if more or not (may_be_a_name or classes[at] in _MAY_BE_A_STATE):
+        return True
+    is_particular = features.content(sentence) or not context_words.THINGS.isdisjoint(words[:at])
+    return not is_particular and classes[at] != "property"
+
+
+def _is_placeholder(sentence: Sentence) -> bool:
     """Accept "TBD", "Criterion 1" and "TODO: decide later", but not "Todo list is sorted"."""
-    first, *rest = words
+    if not sentence.words or sentence.words[0] not in vague_words.PLACEHOLDERS:
+        return False
+    first, *rest = sentence.words
     if first in vague_words.REMINDERS and rest[:1] == [BREAK]:
-        return _CHECKS.isdisjoint(rest)
+        return {"result", COMMAND, NAME, VALUE}.isdisjoint(sentence.classes)
     return set(rest) <= {first, VALUE if "criteri" in first else first}
 
 
-def _weigh(claim: Claim, sentence: Sentence) -> Judgement | None:
-    remains = _remains(claim, sentence.words)
-    if remains > claim.kind.warns_up_to:
-        return None
-    first = claim.start
-    while first < claim.end - 1 and sentence.words[first] in _LINKS:
+def _worst_claim(sentence: Sentence) -> tuple[Span, faults.Fault]:
+    """Widen the soft word of greatest weight to the claim that it is part of."""
+    classes = sentence.classes
+    first = last = max(
+        features.soft_words(sentence),
+        key=lambda at: weigh(features.of_soft_word(sentence, at), WEIGHTS),
+    )
+    while first > 0 and classes[first - 1] in _CLAIM:
+        first -= 1
+    while classes[first] == "joiner":
         first += 1
-    blocks = remains <= claim.kind.blocks_up_to
-    return Judgement(blocks, *sentence.span(first, claim.end), *claim.kind.fault)
-
-
-def _remains(claim: Claim, words: list[str]) -> int:
-    """Grade what the criterion says without the claim."""
-    subject = list(dropwhile(context_words.REQUESTS.__contains__, words[: claim.start]))
-    tail = words[claim.end :]
-    if claim.before_noun:
-        return context.around_noun(subject, tail)
-    return context.around_predicate(subject, tail)
-
-
-def _is_foreign(words: list[str]) -> bool:
-    """Other languages share words such as "robust" and "responsive" with English."""
-    foreign = sum(word in context_words.FOREIGN or not word.isascii() for word in words)
-    return foreign > sum(word in _ENGLISH for word in words)
+    while last + 1 < len(classes) and classes[last + 1] in _CLAIM:
+        last += 1
+    while classes[last] in ("joiner", "degree"):
+        last -= 1
+    if classes[last : last + 2] == ["impression", OTHER]:  # "feels native"
+        last += 1
+    claim = classes[first : last + 1]
+    fault = next(fault for names, fault in _FAULTS if not names.isdisjoint(claim))
+    return (sentence.spans[first][0], sentence.spans[last][1]), fault

@@ -2,12 +2,10 @@
 
 from plangate.prose.criteria import vague_words
 
-# Past these lengths a criterion has too much else in it for the next class of words to matter.
-LONGEST = 400  # characters
-_SHORT_FOREIGN = 90  # characters
-_LONG = 18  # words
-_SHORT = 12  # words
-_VERY_SHORT = 6  # words
+# A longer criterion says too much else for a soft word to decide it.
+MOST_CHARACTERS = 400
+_MOST_WORDS = 14
+_MOST_FOREIGN_CHARACTERS = 90
 
 _LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in bytes(range(256)).lower())
 _EVERYDAY = vague_words.words("without should does it is the and up production nothing with")
@@ -25,19 +23,7 @@ def _key(phrase: str) -> str:
     return max(parts, key=lambda part: (part in vague_words.SOFT, part not in _EVERYDAY, len(part)))
 
 
-_ALWAYS = (
-    vague_words.SUBJECTIVE
-    | vague_words.PRAISE
-    | vague_words.TOLERABLE
-    | vague_words.UNMEASURED
-    | vague_words.WORKS
-)
-_IN_LONG = _keys(vague_words.SUBJECTIVE)
-_IN_MIDDLING = _IN_LONG | _keys(_ALWAYS - vague_words.SUBJECTIVE)
-_IN_SHORT = _IN_MIDDLING | _keys(
-    vague_words.SOFT - _ALWAYS - vague_words.COPES - vague_words.PERFORMED
-)
-_IN_VERY_SHORT = _IN_SHORT | _keys(vague_words.COPES | vague_words.PERFORMED)
+_SOFT = _keys(vague_words.SOFT)
 _PLACEHOLDERS = frozenset(" ".join(vague_words.PLACEHOLDERS).replace("/", "-").encode().split())
 _REMINDERS = _keys(vague_words.REMINDERS) | {b"n"}
 
@@ -56,17 +42,15 @@ def rough_words(text: str) -> list[bytes]:
     return text.encode("ascii", "replace").translate(_LETTERS).split()
 
 
-def may_be_soft(words: list[bytes]) -> bool:
+def may_be_soft(text: str, words: list[bytes]) -> bool:
     """Tell whether the English judge has anything to look at."""
-    if len(words) > _SHORT:
-        return not (_IN_LONG if len(words) > _LONG else _IN_MIDDLING).isdisjoint(words)
-    if not _REMINDERS.isdisjoint(words[:2]):
-        return True
-    if len(words) > _VERY_SHORT:
-        return not _IN_SHORT.isdisjoint(words)
-    return not _IN_VERY_SHORT.isdisjoint(words) or b"-".join(words) in _PLACEHOLDERS
+    if not _SOFT.isdisjoint(words) or not _REMINDERS.isdisjoint(words[:2]):
+        return len(text.split()) <= _MOST_WORDS
+    return len(words) <= 4 and b"-".join(words) in _PLACEHOLDERS
 
 
 def may_be_foreign(text: str, words: list[bytes]) -> bool:
     """Tell whether the judge of other languages has anything to look at."""
-    return len(text) <= _SHORT_FOREIGN and not (text.isascii() and FOREIGN.isdisjoint(words))
+    if len(text) > _MOST_FOREIGN_CHARACTERS:
+        return False
+    return not text.isascii() or not FOREIGN.isdisjoint(words)

@@ -1,4 +1,7 @@
-"""English words that promise something without saying what. Phrases are joined by hyphens."""
+"""English words that promise something without saying what. Phrases are joined by hyphens.
+
+The weights know each class by its name. Fit them again after a change: see docs/criteria.md.
+"""
 
 
 def words(text: str) -> frozenset[str]:
@@ -12,93 +15,88 @@ def with_adverbs(text: str) -> frozenset[str]:
     return words(text) | words(adverbs.replace("blely", "bly").replace("yly", "ily"))
 
 
-# Claims of success and nothing else.
-WORKS = words("""
-    does-the-job does-what-it-should functional functioning nothing-breaks nothing-is-broken
-    operational up-and-running work working works works-without-errors
-""")
-
-# States that say the job is over.
-FINISHED = words("""
-    accomplished achieved addressed complete completed dealt-with done finalised finalized finished
-    handled solved taken-care-of
-""")
-
-# The same, where naming a purpose adds no check: "ready for launch".
-READY = words("ready integrated")
-
-# The same, but of a named thing these can be checked: "Retry logic implemented".
-PERFORMED = words("""
-    cleaned-up considered covered delivered ensured established fixed followed implemented in-place
-    met minimised minimized refactored resolved satisfied simplified successful verified wired-up
-""")
-
-# Verbs that are only as definite as their object: "handles edge cases".
-COPES = words("addresses handle handles meet meets satisfies")
-
-# A change for the better, by no stated amount.
-IMPROVED = words("""
-    better cleaner enhance enhanced enhances faster hardened improve improved improves modernized
-    optimise optimised optimises optimize optimized optimizes quicker reduced safer simpler simplify
-    smoother standardized streamline streamlined stronger
-""")
-
-# Adverbs that stand for an expected result.
-FITTINGLY = words("properly appropriately adequately")
-RIGHTLY = FITTINGLY | words("""
-    accurately as-designed as-desired as-expected as-intended as-planned correctly gracefully
-    no-bugs no-issues no-problems without-any-issues without-any-problems without-bugs without-issue
-    without-issues without-problems
-""")
-
-# The adjectives for the same.
-RIGHT = words("correct proper accurate graceful ok okay")
-
-# Praise that has no technical sense, wherever it stands.
-SUBJECTIVE = with_adverbs("""
-    aesthetic aesthetically appealing attractive beautiful beginner-friendly bug-free bulletproof
-    clearer clunky cluttered compelling confusing decent delightful developer-friendly distinctive
-    easier easy-to-extend easy-to-navigate easy-to-read easy-to-understand easy-to-use effortless
-    elegant engaging enjoyable enterprise-grade ergonomic excellent eye-catching flawless
-    frictionless future-proof good-quality hassle-free helpful high-quality idiomatic intuitive
-    janky jarring look-and-feel maintainable make-sense makes-sense mobile-friendly nice nicer
-    non-intrusive painless performant pleasant pleasing polished production-grade production-quality
-    production-ready ready-for-production robust rock-solid sane satisfactory satisfying scalable
-    seamless self-explanatory sleek slick snappy touch-friendly understandable unobtrusive
-    user-friendly well-made well-thought-out well-written world-class
-""")
-
-# Praise that decides a criterion as its predicate, and is often harmless before a noun.
-PRAISE = with_adverbs("""
-    actionable appropriate best-practice best-practices coherent cohesive comfortable comprehensive
-    concise convenient crisp debuggable distracting diverse easy effective extensible fine fluid
-    friendly good great happy informative insightful intrusive legible manageable meaningful modern
-    navigable neat obvious perfect professional realistic recognizable relevant reliable resilient
-    scannable sensible smooth straightforward sufficient suitable thorough tidy uncluttered usable
-    useful valuable well
-""")
-
-# Praise that is also a technical term: "clean checkout", "secure cookie", "clear the cache".
-QUALITY = words("""
-    clean cleanly clear clearly enough flexible modular natural organized predictable prominent
-    readable readably reusable safe secure simple solid testable
-""")
-
-# Praise that is as often a property to test: "stable order", "responsive grid".
-PROPERTY = words("accessible consistent consistently responsive stable")
-
-# Verbs that make an opinion of whatever word follows: "feels native".
-IMPRESSIONS = words("feel feels look looks")
-
-# Amounts with no number.
-TOLERABLE = words("""
-    acceptable acceptably adequate excessive noticeable perceptible reasonable significant tolerable
-    too-slow unacceptable undue
-""")
-UNMEASURED = with_adverbs("""
-    efficient fast high-performance lightweight low-latency minimal negligible optimal promptly
-    quick rapidly speedy timely
-""")
+CLASSES = {
+    # Claims of success and nothing else.
+    "works": words("""
+        does-the-job does-what-it-should functional functioning nothing-breaks nothing-is-broken
+        operational up-and-running work working works works-without-errors
+    """),
+    # States that say the job is over.
+    "finished": words("""
+        accomplished achieved addressed complete completed dealt-with done finalised finalized
+        finished handled solved taken-care-of
+    """),
+    # The same, where naming a purpose adds no check: "ready for launch".
+    "ready": words("ready integrated"),
+    # The same, but of a named thing these can be checked: "Retry logic implemented".
+    "performed": words("""
+        cleaned-up considered covered delivered ensured established fixed followed implemented
+        in-place intact maintained met preserved refactored resolved satisfied successful verified
+        wired-up
+    """),
+    # Verbs that are only as definite as their object: "handles edge cases".
+    "copes": words("addresses handle handles meet meets satisfies"),
+    # A change for the better, by no stated amount.
+    "improved": words("""
+        better cleaner enhance enhanced enhances faster hardened improve improved improvement
+        improvements improves minimised minimized modernized optimise optimised optimises optimize
+        optimized optimizes quicker reduced safer simpler simplified simplify smoother standardized
+        streamline streamlined stronger
+    """),
+    # Adverbs that stand for an expected result.
+    "fittingly": words("adequately appropriately gracefully properly"),
+    "rightly": words("""
+        accurately as-designed as-desired as-expected as-intended as-planned correctly no-bugs
+        no-issues no-problems without-any-issues without-any-problems without-bugs without-issue
+        without-issues without-problems
+    """),
+    # The adjectives for the same.
+    "right": words("accurate appropriate correct graceful ok okay proper"),
+    # Praise that has no technical sense, wherever it stands.
+    "subjective": with_adverbs("""
+        aesthetic aesthetically appealing attractive beautiful beginner-friendly bug-free
+        bulletproof clearer clunky cluttered compelling confusing decent delightful
+        developer-friendly distinctive easier easy-to-extend easy-to-follow easy-to-maintain
+        easy-to-navigate easy-to-read easy-to-understand easy-to-use effortless elegant engaging
+        enjoyable enterprise-grade ergonomic excellent eye-catching flawless frictionless
+        future-proof good-quality hassle-free helpful high-quality idiomatic intuitive janky jarring
+        look-and-feel maintainable make-sense makes-sense mobile-friendly nice nicer non-intrusive
+        painless performant pleasant pleasing polished production-grade production-quality
+        production-ready ready-for-production robust rock-solid sane satisfactory satisfying
+        scalable seamless self-explanatory sleek slick snappy touch-friendly understandable
+        unobtrusive user-friendly well-made well-thought-out well-written world-class
+    """),
+    # Praise that decides a criterion as its predicate, and is often harmless before a noun.
+    "praise": with_adverbs("""
+        actionable best-practice best-practices coherent cohesive comfortable comprehensive concise
+        convenient crisp debuggable discoverable distracting diverse easy effective extensible fine
+        fluid friendly generous good great happy informative insightful intrusive legible manageable
+        meaningful modern navigable neat obvious perfect professional realistic recognizable
+        relevant reliable resilient scannable sensible smooth straightforward sufficient suitable
+        thorough tidy unambiguous uncluttered usable useful valuable well
+    """),
+    # Praise that is also a technical term: "secure cookie", "clear the cache".
+    "quality": words("""
+        clear clearly enough flexible modular natural organized predictable prominent readable
+        readably reusable safe secure simple solid testable
+    """),
+    # Of anything specific, it means that a tool finds no fault.
+    "clean": words("clean cleanly"),
+    # Praise that is as often a property to test: "stable order", "responsive grid".
+    "property": words("accessible consistent consistently responsive stable"),
+    # Verbs that make an opinion of whatever word follows: "feels native".
+    "impression": words("feel feels look looks"),
+    # Amounts with no number.
+    "tolerable": words("""
+        acceptable acceptably adequate excessive noticeable perceptible reasonable significant
+        tolerable too-slow unacceptable undue
+    """),
+    "unmeasured": with_adverbs("""
+        efficient fast high-performance lightweight low-latency minimal negligible optimal promptly
+        quick rapidly speedy timely
+    """),
+}
+SOFT = frozenset[str]().union(*CLASSES.values())
 
 # Whole criteria that only hold the place of one.
 REMINDERS = words("tbd tba tbc todo fixme n/a")
@@ -109,8 +107,3 @@ PLACEHOLDERS = REMINDERS | words("""
     test tested testing tests to-be-added to-be-confirmed to-be-decided to-be-defined
     to-be-determined to-do unknown wip xxx yes
 """)
-
-SOFT = WORKS.union(
-    FINISHED | READY | PERFORMED | COPES | IMPROVED | RIGHTLY | RIGHT,
-    SUBJECTIVE | PRAISE | QUALITY | PROPERTY | TOLERABLE | UNMEASURED | IMPRESSIONS,
-)
