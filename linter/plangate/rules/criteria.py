@@ -34,5 +34,5 @@ def _fault(node: Node, index: int, judgement: Judgement, context: Context) -> Fa
     place = node.at("criteria", index)._replace(words=words)
     message = f"{node.id}: {subject} {judgement.reason}"
     can_block = context.plan.format.criteria_can_block
-    sure = judgement.blocks and can_block
+    sure = judgement.blocks and can_block and index not in node.advisory
     return Fault(message, judgement.help, place, [node.id], sure=sure)

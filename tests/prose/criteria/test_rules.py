@@ -61,3 +61,33 @@ def test_soft_words_beside_checks_raise_nothing_even_when_asked_for(project):
     gsd_plan(project, truths=truths)
     project.config('[rules]\nweak-criterion = "warning"\n')
     assert project.rules() == []
+
+
+def task(kind: str, inside: str) -> str:
+    return f'<task type="{kind}">\n<name>Build it</name>\n{inside}\n</task>'
+
+
+CRITERIA = f"<acceptance_criteria>\n- {VAGUE}\n</acceptance_criteria>"
+RECAP = f"<done>{VAGUE}</done>"
+VERIFY = "<verify>pytest tests/test_site.py</verify>"
+
+
+@pytest.mark.parametrize(
+    ("tasks", "rule"),
+    [
+        (task("checkpoint:human-verify", CRITERIA), "weak-criterion"),
+        (task("auto", VERIFY + RECAP), "weak-criterion"),
+        (task("auto", VERIFY + CRITERIA), "vague-criterion"),
+        (task("auto", RECAP), "vague-criterion"),
+        (task("auto", VERIFY) + task("auto", RECAP), "vague-criterion"),
+    ],
+    ids=["checkpoint", "recap", "criterion", "only check", "another task's check"],
+)
+def test_what_a_person_signs_off_and_a_recap_beside_a_check_only_warn(project, tasks, rule):
+    gsd_plan(project, tasks)
+    assert project.rules() == [rule]
+
+
+def test_a_vague_truth_blocks_beside_a_recap(project):
+    gsd_plan(project, task("auto", VERIFY + RECAP), truths=[VAGUE, SOUND])
+    assert project.rules() == ["vague-criterion"]
