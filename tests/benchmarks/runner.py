@@ -1,115 +1,110 @@
-"""Times the runner beside make and doit: `python -m tests.benchmarks.runner`."""
+"""Times the runner: `python -m tests.benchmarks.runner [peer] [tasks] [tree]`.
+
+`peer` needs parallel-orchestra on PATH. Every task appends a line to a file of its own.
+"""
 
 import argparse
+import json
 import os
-import shutil
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
-from plangate.runner.audit import Audit
-from plangate.runner.territory import Territory
-
-from plangate.engine import discover
-from plangate.runner.halt import Halt
 from tests.support import PLANGATE, Workspace
 
-WORK = "echo x >out/{}"
-DODO = f"""
-def task_work():
-    for name in NAMES:
-        yield {{"name": name, "actions": ["{WORK}".format(name)], "targets": ["out/" + name]}}
-"""
-RUN = [*PLANGATE, "run", "tasks", "--mode", "parallel", "--jobs", "2"]
-# The scheduler, processes, journal and board, with none of the proof that a task needs.
-BARE = f"""
-from plangate import engine
-from plangate.runner import session
-from plangate.runner.scheduler import Outcome
-report = engine.check()
-context = report.plans[0].context
-with session.opened(report.project.root, context.plan, 1) as run:
-    brief = run.file(context.nodes[0], "md")
-    run.write(brief, "")
-    def job(node):
-        command = "{WORK}".format(node.id)
-        return Outcome("done", run.execute(node, command, brief, run.file(node, "log"), 0, {{}}).ok)
-    run.schedule(context.graph, context.exclusions, job, "eager", 2)
-"""
+WORK = 'echo work >>"src/$PLANGATE_ID.txt"'
+# parallel-orchestra gives an agent its prompt as the last argument, or on standard input.
+AGENT = (
+    '#!/bin/sh\nname=$({ echo "$@"; cat; } | grep -o "t[0-9]*\\.txt")\necho work >>"src/$name"\n'
+)
 
 
-def lay_out(project: Workspace, tasks: int, exempt: str = "") -> None:
+def lay_out(project: Workspace, tasks: int, files: int) -> list[str]:
+    """`files` counts all but the plan's own."""
     names = [f"t{number}" for number in range(tasks)]
-    (project.root / "out").mkdir()
     for name in names:
-        project.task(name, file_scope=[f"out/{name} (new)"])
-    project.config(f'[run]\nworker = "{WORK.format("$PLANGATE_ID")}"\n{exempt}\n')
-    targets = " ".join(f"out/{name}" for name in names)
-    project.write("Makefile", f"all: {targets}\nout/%:\n\t@{WORK.format('$*')}\n")
-    project.write("dodo.py", f"NAMES = {names}\n{DODO}")
+        project.write(f"src/{name}.txt", f"{name}\n")
+    for number in range(files - tasks):
+        project.write(f"lib/a{number // 1000}/b{number // 20}/f{number}.py", f"x = {number}\n" * 40)
+    return names
 
 
-def timed(folder: str, command: list[str], tasks: int, exempt: str = "") -> float:
-    project = Workspace(Path(tempfile.mkdtemp(dir=folder)))
-    lay_out(project, tasks, exempt)
-    began = time.perf_counter()
-    subprocess.run(command, cwd=project.root, check=True, stdout=subprocess.DEVNULL)
-    seconds = time.perf_counter() - began
-    assert len(os.listdir(project.root / "out")) == tasks
+def for_plangate(project: Workspace, names: list[str]) -> list[str]:
+    for name in names:
+        project.task(name, file_scope=[f"src/{name}.txt"])
+    return [*PLANGATE, "run", "--mode", "parallel", "--jobs", "2", "--worker", WORK]
+
+
+def for_orchestra(project: Workspace, names: list[str]) -> list[str]:
+    tasks = [
+        {
+            "id": n,
+            "agent": "a",
+            "read_only": False,
+            "prompt": f"{n}.txt",
+            "writes": [f"src/{n}.txt"],
+        }
+        for n in names
+    ]
+    plan = {"po_plan_version": "0.1", "name": "benchmark", "cwd": ".", "tasks": tasks}
+    project.write("plan.md", f"---\n{json.dumps(plan)}\n---\n")
+    agent = project.root.parent / "agent"
+    agent.write_text(AGENT)
+    agent.chmod(0o755)
+    options = ["--max-workers", "2", "--no-dashboard", "--claude-exe", str(agent)]
+    return ["parallel-orchestra", "run", "plan.md", *options]
+
+
+def timed(contender, tasks: int, files: int) -> float:
+    """A first run in a new repository, from start to exit."""
+    with tempfile.TemporaryDirectory() as folder:
+        project = Workspace(Path(folder) / "project")
+        names = lay_out(project, tasks, files)
+        command = contender(project, names)
+        project.commit()
+        began = time.perf_counter()
+        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
+        subprocess.run(command, cwd=project.root, check=True, **streams)
+        seconds = time.perf_counter() - began
+        assert all(project.read(f"src/{name}.txt") == f"{name}\nwork\n" for name in names)
     return seconds
 
 
-def scheduling(folder: str, tasks: int, rounds: int) -> None:
+def peer(rounds: int) -> None:
     """The contenders take turns, so that load on the machine meets them alike."""
-    contenders = {
-        "make -j2": (["make", "-j2"], ""),
-        "doit -n 2": (["doit", "-n", "2"], ""),
-        "plangate, check and scheduling": ([sys.executable, "-c", BARE], ""),
-        "plangate run, out/ exempt from the audit": (RUN, 'exempt = ["out/"]'),
-        "plangate run": (RUN, ""),
-    }
-    times: dict[str, list[float]] = {n: [] for n, c in contenders.items() if shutil.which(c[0][0])}
-    for _ in range(rounds):
-        for name, taken in times.items():
-            taken.append(timed(folder, contenders[name][0], tasks, contenders[name][1]))
-    make = statistics.median(times["make -j2"])
-    for name, taken in times.items():
-        median = statistics.median(taken)
-        print(f"{name}: {median:.2f} s, {(median - make) / tasks * 1000:+.2f} ms a task over make")
+    pairs = [(timed(for_plangate, 20, 500), timed(for_orchestra, 20, 500)) for _ in range(rounds)]
+    ours, theirs = map(statistics.median, zip(*pairs, strict=True))
+    print(f"20 tasks in 500 files: {ours:.2f} s; parallel-orchestra {theirs:.2f} s")
+    print(f"speed over parallel-orchestra: {theirs / ours:.1f}x")
 
 
-def audit(folder: str, files: int, tasks: int = 20) -> None:
-    project = Workspace(Path(folder, "large"))
-    lay_out(project, tasks)
-    project.write(".gitignore", "".join(f"*.tmp{n}\nbuild{n}/\n" for n in range(25)))
-    for number in range(files):
-        project.write(f"src/p{number // 1000}/m{number // 20}/f{number}.py", f"{number}\n" * 300)
-    found = discover.plans(str(project.root), {})
-    began = time.perf_counter()
-    watch = Audit(Territory(found.project, found.plans[0], ".oh-my-link"), Halt())
-    print(f"audit of {files} files, first look: {time.perf_counter() - began:.2f} s")
-    looks = []
-    for node in found.plans[0].nodes:
-        began = time.perf_counter()
-        watch.enter(node.id)
-        watch.leave(node.id)
-        looks.append(time.perf_counter() - began)
-    print(f"audit of {files} files, each task: {statistics.median(looks) * 1000:.0f} ms")
-    began = time.perf_counter()
-    subprocess.run([*RUN[:-1], "1"], cwd=project.root, check=True, stdout=subprocess.DEVNULL)
-    print(f"whole run of {tasks} tasks there, one job: {time.perf_counter() - began:.2f} s")
+def tasks(rounds: int) -> None:
+    for size in (100, 1000):
+        seconds = statistics.median(timed(for_plangate, size, 1000) for _ in range(rounds // 2 + 1))
+        print(
+            f"{size:,} tasks in 1,000 files: {seconds:.1f} s, {1000 * seconds / size:.0f} ms each"
+        )
+
+
+def tree(_: int) -> None:
+    few, many = timed(for_plangate, 2, 50_000), timed(for_plangate, 42, 50_000)
+    print(f"50,000 files: {few:.1f} s for the first two tasks, then {(many - few) / 40:.2f} s each")
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (peer, tasks, tree)}
+    parser = argparse.ArgumentParser()
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--rounds", type=int, default=7)
+    arguments = parser.parse_args()
+    for role in ("AUTHOR", "COMMITTER"):
+        os.environ[f"GIT_{role}_NAME"] = "benchmark"
+        os.environ[f"GIT_{role}_EMAIL"] = "benchmark@example.invalid"
+    for name in arguments.parts:
+        parts[name](arguments.rounds)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tasks", type=int, default=1000)
-    parser.add_argument("--files", type=int, default=50_000)
-    parser.add_argument("--rounds", type=int, default=5)
-    arguments = parser.parse_args()
-    print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
-    with tempfile.TemporaryDirectory() as scratch:
-        scheduling(scratch, arguments.tasks, arguments.rounds)
-        audit(scratch, arguments.files)
+    main()
