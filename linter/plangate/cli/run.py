@@ -43,6 +43,7 @@ def command(
     alone: Annotated[bool, "Run only the named platforms, on existing upstream evidence."] = False,
     if_changed: Annotated[bool, "Skip the platforms if they passed on these same files."] = False,
     build: Annotated[str | None, "A version for --if-changed, in place of the files."] = None,
+    wait: Annotated[bool, "With no terminal, still wait for manual platforms' reports."] = False,
 ) -> int:
     """Check the plan, then execute it. Running again resumes."""
     review.require_posix()
@@ -55,7 +56,7 @@ def command(
     options = Options(
         mode, schedule, jobs, timeout, retries, worker, validator, dry_run, strict, commit
     )
-    request = Request(names, alone, if_changed, build)
+    request = Request(names, alone, if_changed, build, wait)
     _refuse_misplaced(what, options, request)
     project, plans = _chosen(what, path, names)
     # Hours of work on tasks should not end at a manifest that was wrong all along.

@@ -8,7 +8,7 @@ from plangate.core.model import Node
 from plangate.diagnostic import Unreadable
 from plangate.journal.history import Change, combined
 from plangate.prose import verdicts
-from plangate.runner import brief, setup
+from plangate.runner import brief, logs, setup
 from plangate.runner.context import RunContext, Steps
 from plangate.runner.process import Exit
 from plangate.runner.trees import apply
@@ -19,6 +19,7 @@ from plangate.syntax.text import join, quote
 
 _QUICK = 30  # seconds; a worker that meets a usage limit or a lost login gives up sooner
 _MAX_DIFF = 60_000  # characters in a brief
+_MAX_ANSWER = 2**22  # bytes from the end of a validator's output
 
 
 class Attempt:
@@ -76,7 +77,7 @@ class Attempt:
         exit = steps.run("worker", "working", commands.worker, self.workspace)
         has_result = os.path.isfile(result) and os.path.getmtime(result) != 0
         objection = self._read_result() if has_result else ""
-        self.summary = self.summary or redact("\n".join(steps.tail(5, 1000)))
+        self.summary = self.summary or "\n".join(steps.tail(5, 1000))
         was_finished = self._past.finished and self._past.state not in ("failed", "held")
         self._keep(finished=exit.ok and not objection)
         adds_nothing = self.change == self._carried
@@ -211,8 +212,8 @@ class Attempt:
             raise steps.stop("not checked", None, "its validator did not start")
         self._require("the validator", exit)
         # Some agents print their brief first, with the verdicts that it names.
-        echo = "\n".join(line.rstrip() for line in given.expandtabs().splitlines() if line.strip())
-        said = "\n".join(steps.tail(2**20, 2**20)).replace(echo, "")
+        output = logs.ending(f"{self._context.session.root}/{steps.log}", _MAX_ANSWER)
+        said = output.replace(given.strip(), "")
         stated = set(verdicts.in_output(said))
         if stated != {"PASS"}:
             raise steps.fail(_not_a_pass(stated))

@@ -11,7 +11,6 @@ from plangate.runner.process import Command
 from plangate.runner.run import reloaded
 from plangate.runner.states import States
 from plangate.runner.trees import apply
-from plangate.syntax.redact import redact
 from plangate.syntax.text import join
 
 _PROJECT = Node("(project)", "", SourceMap())
@@ -74,11 +73,10 @@ def _check(context: RunContext, view: States, command: Command, nodes: Sequence[
         context.warn(f"at the end, {whose} {proof.reason}")
     if proof.result != "failed":
         return []
-    ending = redact("\n".join(steps.tail(3))).splitlines()
     undo = view.command("undo", node.id if nodes else "ID")
     return [
         f"At the end, {whose} {proof.reason}.",
-        *(f"    | {line[:200]}" for line in ending),
+        *(f"    | {line[:200]}" for line in steps.tail(3)),
         f"    log: {steps.log}",
         f"    next: `{view.command('diff')}`; mend it and `{view.command('run')}`, or `{undo}`",
     ]

@@ -12,7 +12,6 @@ from rich.text import Text
 
 from plangate.runner import logs
 from plangate.runner.progress import BoardRow
-from plangate.syntax.redact import redact
 from plangate.syntax.text import printable
 
 
@@ -54,7 +53,7 @@ def _urgency(row: BoardRow) -> tuple[bool, bool, bool]:
 def _line(label: Text, row: BoardRow, width: int) -> Text:
     label.truncate(width, overflow="ellipsis", pad=True)
     clock = "" if row.began is None else _clock(row.seconds)
-    last = printable(redact("".join(logs.tail(row.log, 1))) or row.note)
+    last = printable("".join(logs.tail(row.log, 1)) or row.note)
     with suppress(OSError):
         last = f"({_clock(time.time() - os.path.getmtime(row.log))} ago) {last}"
     parts = "  ", label, (f"  {row.state:<11}", row.colour), f" {clock:>6}  ", (last, "dim")

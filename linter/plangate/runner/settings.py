@@ -35,6 +35,7 @@ class Request(NamedTuple):
     alone: bool = False
     if_changed: bool = False
     build: str | None = None
+    wait: bool = False
 
 
 class Limits(NamedTuple):

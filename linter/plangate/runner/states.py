@@ -16,7 +16,6 @@ from plangate.output.terminal import Colour, Paint
 from plangate.project.files import relative
 from plangate.runner import logs, reaper
 from plangate.syntax.duration import spoken
-from plangate.syntax.redact import redact
 from plangate.syntax.text import count, join
 
 _COLOURS: dict[str, Colour] = {"done": "green", "failed": "red", "held": "red", "running": "cyan"}
@@ -159,7 +158,7 @@ def _lines(root: str, task: TaskState, paint: Paint, whole: bool) -> Iterator[st
         details.append(f"outside its scope: {join(task.outside, 50)}")
     yield from (f"    {paint(line)}" for line in details if line)
     if task.log and task.state not in ("done", "held"):
-        ending = redact("\n".join(logs.tail(f"{root}/{task.log}", 3))).splitlines()
+        ending = logs.tail(f"{root}/{task.log}", 3)
         yield from (paint(f"    | {line[:200]}", "dim") for line in ending)
         yield f"    log: {paint(task.log, 'cyan')}"
     if task.next:
