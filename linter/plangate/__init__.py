@@ -16,7 +16,7 @@ from plangate.diagnostic import UserError
 
 
 def check(
-    path: str | os.PathLike[str] | None = None, *, stage: Stage = "gate", strict: bool = False
+    path: str | os.PathLike[str] | None = None, *, stage: Stage | None = None, strict: bool = False
 ) -> Report:
     """The report that `plangate check PATH` prints.
 

@@ -56,10 +56,11 @@ class Location(NamedTuple):
 class Edit(NamedTuple):
     """One change to a document. `append` creates a missing list; `rename` acts on the key.
 
-    A `set` on a place that has a span replaces that text with the value.
+    A `set` on a place that has a span replaces that text with the value. A `note` changes nothing:
+    `fix` shows its place and the place's `note`, for what the author still has to mend there.
     """
 
-    action: Literal["set", "append", "remove", "rename"]
+    action: Literal["set", "append", "remove", "rename", "note"]
     place: Place
     value: str | int | list[str] = ""
 

@@ -12,7 +12,7 @@ def command(
     path: PathArgument = None,
     *,
     format: FormatOption = None,
-    stage: StageOption = "gate",
+    stage: StageOption = None,
     strict: StrictOption = False,
     report: Annotated[bool, "Also save the report as validation-report.md."] = False,
 ) -> int:

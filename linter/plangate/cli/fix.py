@@ -12,7 +12,7 @@ def command(
     path: PathArgument = None,
     *,
     write: Annotated[bool, "Apply the diff."] = False,
-    stage: StageOption = "gate",
+    stage: StageOption = None,
 ) -> int:
     """Order conflicting tasks, and mend what has one right answer. Prints a diff."""
     mended = fix.mend(engine.check(path, stage=stage))

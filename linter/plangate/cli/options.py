@@ -12,8 +12,9 @@ FormatOption = Annotated[
     OutputFormat | None, "How to print the report. Default: github on GitHub Actions, else text."
 ]
 StageOption = Annotated[
-    Stage,
-    "gate: before any work. running: done tasks are left out. replay: all count as pending.",
+    Stage | None,
+    "gate: before any work. running: done tasks are left out. replay: all count as pending. "
+    "Default: running once `plangate run` has started the plan, else gate.",
 ]
 PlanOption = Annotated[str | None, "The path of the plan, or of its project. Default: the nearest."]
 StrictOption = Annotated[bool, "Let warnings block."]

@@ -10,7 +10,7 @@ def command(
     path: PathArgument = None,
     *,
     format: Annotated[Literal["text", "json", "mermaid"], "How to print the waves."] = "text",
-    stage: StageOption = "gate",
+    stage: StageOption = None,
     strict: StrictOption = False,
 ) -> int:
     """Show the waves, independent tracks, critical path and time estimate."""

@@ -9,13 +9,14 @@ from plangate.diagnostic import Fault, Place, UserError
 from plangate.engine import discover
 from plangate.engine.policy import Policy
 from plangate.engine.report import Finding, PlanReport, Report
+from plangate.engine.stage import default_stage
 from plangate.project.project import Project
 from plangate.rules import RULES, Rule
 
 _GATE = [rule for rule in RULES.values() if rule.pass_ != "audit"]
 
 
-def check(path: str | None = None, *, stage: Stage = "gate", strict: bool = False) -> Report:
+def check(path: str | None = None, *, stage: Stage | None = None, strict: bool = False) -> Report:
     """Raises `discover.NoPlan` where there is none."""
     project, plans, whole = discover.plans(path, {})
     return check_plans(project, plans, stage=stage, strict=strict, whole=whole)
@@ -25,15 +26,15 @@ def check_plans(
     project: Project,
     plans: Sequence[Plan],
     *,
-    stage: Stage = "gate",
+    stage: Stage | None = None,
     strict: bool = False,
     whole: bool = False,
 ) -> Report:
     """`whole` says that these are all the project's plans, so an idle waiver is an unused one."""
-    if stage not in get_args(Stage):
+    if stage not in (None, *get_args(Stage)):
         raise UserError(f'there is no stage "{stage}"', "write gate, running or replay")
     policy = Policy(project, strict)
-    contexts = [Context(plan, project, stage) for plan in plans]
+    contexts = [Context(plan, project, stage or default_stage(project, plan)) for plan in plans]
     reports = [_check_plan(context, policy) for context in contexts]
     return Report(project, reports, list(policy.unused(contexts)) if whole else [])
 

@@ -61,7 +61,7 @@ def offers(report: Report, findings: Iterable[Finding]) -> Iterator[tuple[Findin
 def edited(project: Files, fixes: Sequence[Fix]) -> dict[str, str]:
     """The new text of each file that the fixes change. Of two edits to one spot, the first wins."""
     edits: dict[str, dict[object, Edit]] = {}
-    for edit in (edit for fix in fixes for edit in fix.edits):
+    for edit in (edit for fix in fixes for edit in fix.edits if edit.action != "note"):
         place = edit.place
         item = edit.value if edit.action == "append" else None  # a list can take several
         spot = place.span or (place.route, item)
