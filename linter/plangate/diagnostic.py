@@ -68,6 +68,7 @@ class Edit(NamedTuple):
 class Fix(NamedTuple):
     title: str
     edits: Sequence[Edit]
+    orders: Sequence[tuple[str, str]] = ()  # ids; afterwards, the first of each comes before
 
 
 class Fault(NamedTuple):

@@ -2,11 +2,12 @@
 
 This is job-shop scheduling with tasks of one step. A list schedule is improved by packing it
 backwards and forwards. Later starts shuffle the priorities more and more, with a fixed seed:
-without them, about one small plan in thirty gets a wave that it does not need.
+without them, about one small plan in thirty gets a wave that it does not need. Last, each
+pair that ended against its author's order is turned back, if that costs no wave.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 from itertools import groupby
 from operator import itemgetter
@@ -17,8 +18,11 @@ from plangate.core.graph import Edges, Graph, bits, layers, reachable, reverse
 
 _EFFORT = 4000  # tasks to schedule in all, over the starts
 _MAX_STARTS = 40
+_TURNING_EFFORT = 10_000  # tasks to schedule in all, over the tries to turn a pair back
 
 Steps = Sequence[tuple[int, int]]  # the first of each pair comes before the second
+Ranks = Sequence[int | None]  # for each task; of two rivals that have one, the lower goes first
+Waves = list[list[int]]
 
 
 class Demands(NamedTuple):
@@ -27,42 +31,63 @@ class Demands(NamedTuple):
 
 
 class Ordering:
-    def __init__(self, graph: Graph, demands: Demands, implied: Steps = ()) -> None:
-        """No new dependency goes against an `implied` step, and none is added for its sake."""
+    def __init__(
+        self, graph: Graph, demands: Demands, implied: Steps, rankings: Sequence[Ranks]
+    ) -> None:
+        """No new dependency goes against an `implied` step, and none is added for its sake.
+
+        Each of the `rankings`, the strongest first, settles the rivals that are still open.
+        """
         self._graph = graph
         # Tasks on or behind a cycle have no order to keep.
         needs = [list(each) if graph.is_placed(v) else [] for v, each in enumerate(graph.edges)]
         _add(implied, needs)
         _add(demands.steps, needs)
         # A barrier is scheduled as a task that has no rivals.
-        self._waves = _best_schedule(needs, [*demands.rivals, *(0 for _ in graph.barriers)])
+        rivals = [*demands.rivals, *(0 for _ in graph.barriers)]
+        padded = [[*ranks, *(None for _ in graph.barriers)] for ranks in rankings]
+        for ranks in padded:
+            needs, rivals = _ranked(needs, rivals, ranks)
+        self._waves = _best_schedule(needs, rivals)
         self.added = self.only(demands)
+        # One order of all the tasks, so that advice which follows it makes no cycle either.
+        needs = _with_added(needs, self.added)
+        priority = [rank or 0 for rank in padded[-1]] if padded else _wave_of(self._waves)
+        self.position = {v: n for n, v in enumerate(_sequence(needs, reverse(needs), priority))}
 
     def only(self, demands: Demands) -> dict[int, list[int]]:
         """For each vertex, the new dependencies that meet these demands. None implies another."""
-        graph = self._graph
-        wanted = [*demands.rivals, *(0 for _ in graph.barriers)]
+        wanted = [*demands.rivals, *(0 for _ in self._graph.barriers)]
         for before, after in demands.steps:
             wanted[after] |= 1 << before
-        upstream = [0] * len(wanted)
-        added: dict[int, list[int]] = {}
-        masks: list[int] = []
-        earlier = 0
-        for wave in self._waves:
-            for vertex in wave:
-                upstream[vertex] = 1 << vertex
-                for need in graph.edges[vertex]:
+        return _lacking(self._graph.edges, self._waves, wanted)
+
+
+def _lacking(needs: Edges, waves: Waves, wanted: Sequence[int]) -> dict[int, list[int]]:
+    """The fewest new needs that put each vertex after those it wants from earlier waves."""
+    upstream = [0] * len(wanted)
+    added: dict[int, list[int]] = {}
+    masks: list[int] = []
+    earlier = 0
+    for wave in waves:
+        for vertex in wave:
+            upstream[vertex] = 1 << vertex
+            for need in needs[vertex]:
+                upstream[vertex] |= upstream[need]
+            # Latest first, since a later task may bring the earlier ones with it.
+            number = len(masks)
+            while lacking := wanted[vertex] & earlier & ~upstream[vertex]:
+                number -= 1
+                for need in bits(lacking & masks[number]):
+                    added.setdefault(vertex, []).append(need)
                     upstream[vertex] |= upstream[need]
-                # Latest first, since a later task may bring the earlier ones with it.
-                number = len(masks)
-                while lacking := wanted[vertex] & earlier & ~upstream[vertex]:
-                    number -= 1
-                    for need in bits(lacking & masks[number]):
-                        added.setdefault(vertex, []).append(need)
-                        upstream[vertex] |= upstream[need]
-            masks.append(sum(1 << vertex for vertex in wave))
-            earlier |= masks[-1]
-        return {vertex: sorted(added[vertex]) for vertex in sorted(added)}
+        masks.append(sum(1 << vertex for vertex in wave))
+        earlier |= masks[-1]
+    return {vertex: sorted(added[vertex]) for vertex in sorted(added)}
+
+
+def _with_added(needs: Edges, added: dict[int, list[int]]) -> list[list[int]]:
+    return [[*own, *added.get(vertex, ())] for vertex, own in enumerate(needs)]
 
 
 def _add(steps: Steps, needs: list[list[int]]) -> None:
@@ -74,16 +99,33 @@ def _add(steps: Steps, needs: list[list[int]]) -> None:
                 needs[after].append(before)
 
 
-def _best_schedule(needs: Edges, rivals: Sequence[int]) -> list[list[int]]:
+def _ranked(needs: Edges, rivals: Sequence[int], ranks: Ranks) -> tuple[list[list[int]], list[int]]:
+    """The needs that order rivals by rank as far as no cycle results, and the rivals left open."""
+    holders: dict[int | None, int] = {}
+    for vertex, rank in enumerate(ranks):
+        if rivals[vertex]:
+            holders[rank] = holders.get(rank, 0) | 1 << vertex
+    settled = [
+        others & ~holders[rank] & ~holders.get(None, 0) if others and rank is not None else 0
+        for others, rank in zip(rivals, ranks, strict=True)
+    ]
+    waves = _in_turn(needs, settled, [rank or 0 for rank in ranks])
+    left = [others & ~gone for others, gone in zip(rivals, settled, strict=True)]
+    return _with_added(needs, _lacking(needs, waves, settled)), left
+
+
+def _best_schedule(needs: Edges, rivals: Sequence[int]) -> Waves:
     dependants = reverse(needs)
-    shortest = layers(needs, dependants)
-    height = {v: number for number, wave in enumerate(layers(dependants, needs)) for v in wave}
-    random = Random(0)
+    height = _wave_of(layers(dependants, needs))
+    fewest = _lower_bound(_wave_of(layers(needs, dependants)), height, rivals)
     # The author's own order comes first, and is kept unless another one saves a wave.
-    priority: list[float] = list(range(len(needs)))
-    best = _schedule(needs, dependants, rivals, priority)
+    priority: Sequence[float] = range(len(needs))
+    best = _in_turn(needs, rivals, priority)
+    if len(best) > fewest:
+        best = min(best, _schedule(needs, dependants, rivals, priority), key=len)
+    random = Random(0)
     for start in range(max(1, min(_MAX_STARTS, _EFFORT // len(needs)))):
-        if len(best) == len(shortest):
+        if len(best) == fewest:
             break
         noise = [random.random() * start / 4 for _ in needs]
         priority = [
@@ -93,25 +135,93 @@ def _best_schedule(needs: Edges, rivals: Sequence[int]) -> list[list[int]]:
         backwards = _schedule(dependants, needs, rivals, _last_first(waves))
         forwards = _schedule(needs, dependants, rivals, _last_first(backwards))
         best = min(best, waves, forwards, key=len)
-    return best
+    return _turned_back(best, needs, rivals)
 
 
-def _last_first(waves: Sequence[Sequence[int]]) -> list[float]:
-    wave_of = {vertex: number for number, wave in enumerate(waves) for vertex in wave}
-    return [-wave_of[vertex] for vertex in range(len(wave_of))]
+def _lower_bound(depth: Sequence[int], height: Sequence[int], rivals: Sequence[int]) -> int:
+    """Tasks that are all each other's rivals need a wave each, between what they lie between."""
+    cliques: dict[int, list[int]] = {}
+    for vertex, others in enumerate(rivals):
+        if others:
+            cliques.setdefault(others | 1 << vertex, []).append(vertex)
+    spans = [
+        min(depth[v] for v in clique) + len(clique) + min(height[v] for v in clique)
+        for clique in cliques.values()
+    ]
+    return max([max(depth) + 1, *spans])
+
+
+def _turned_back(waves: Waves, needs: Edges, rivals: Sequence[int]) -> Waves:
+    """Puts pairs back in their author's order, one at a time, while no wave is gained."""
+    trials = _one_pair_turned(waves, needs, rivals)
+    for _ in range(_TURNING_EFFORT // len(needs)):
+        trial = next(trials, None)
+        if trial is None:
+            break
+        if len(trial) <= len(waves):
+            waves = trial
+            trials = _one_pair_turned(waves, needs, rivals)
+    return waves
+
+
+def _one_pair_turned(waves: Waves, needs: Edges, rivals: Sequence[int]) -> Iterator[Waves]:
+    added = _lacking(needs, waves, rivals)
+    for vertex, others in added.items():
+        for other in others:
+            if other > vertex:
+                # No other path implies an added need, so turning it makes no cycle.
+                turned = _with_added(needs, added)
+                turned[vertex].remove(other)
+                turned[other].append(vertex)
+                yield _in_turn(turned, rivals, _wave_of(waves))
+
+
+def _wave_of(waves: Waves) -> list[int]:
+    numbers = {vertex: number for number, wave in enumerate(waves) for vertex in wave}
+    return [numbers[vertex] for vertex in range(len(numbers))]
+
+
+def _last_first(waves: Waves) -> list[int]:
+    return [-number for number in _wave_of(waves)]
+
+
+def _sequence(needs: Edges, dependants: Edges, priority: Sequence[float]) -> Iterator[int]:
+    """Each vertex after its needs, and otherwise by priority, the lowest first."""
+    waiting = [len(each) for each in needs]
+    ready = sorted((priority[v], v) for v, number in enumerate(waiting) if not number)
+    while ready:
+        vertex = heappop(ready)[1]
+        yield vertex
+        for later in dependants[vertex]:
+            waiting[later] -= 1
+            if not waiting[later]:
+                heappush(ready, (priority[later], later))
+
+
+def _in_turn(needs: Edges, rivals: Sequence[int], priority: Sequence[float]) -> Waves:
+    """Puts each vertex, by priority, after its needs and after every rival that is placed."""
+    waves: list[int] = []
+    wave_of = [0] * len(needs)
+    for vertex in _sequence(needs, reverse(needs), priority):
+        earliest = max([wave_of[need] + 1 for need in needs[vertex]], default=0)
+        number = len(waves) if rivals[vertex] else earliest
+        while number > earliest and not waves[number - 1] & rivals[vertex]:
+            number -= 1
+        if number == len(waves):
+            waves.append(0)
+        waves[number] |= 1 << vertex
+        wave_of[vertex] = number
+    return [list(bits(wave)) for wave in waves]
 
 
 def _schedule(
     needs: Edges, dependants: Edges, rivals: Sequence[int], priority: Sequence[float]
-) -> list[list[int]]:
+) -> Waves:
     """Puts each vertex, by priority, in the first wave after its needs that has no rival of it."""
-    waiting = [len(each) for each in needs]
-    ready = sorted((priority[v], v) for v, number in enumerate(waiting) if not number)
     earliest = [0] * len(needs)
     waves: list[int] = []
     filled: Counter[int] = Counter()
-    while ready:
-        vertex = heappop(ready)[1]
+    for vertex in _sequence(needs, dependants, priority):
         # Tasks that are all each other's rivals skip the first waves, which they have filled.
         clique = rivals[vertex] | 1 << vertex if rivals[vertex] else 0
         number = max(earliest[vertex], filled[clique])
@@ -124,7 +234,4 @@ def _schedule(
             filled[clique] = number + 1
         for later in dependants[vertex]:
             earliest[later] = max(earliest[later], number + 1)
-            waiting[later] -= 1
-            if not waiting[later]:
-                heappush(ready, (priority[later], later))
     return [list(bits(wave)) for wave in waves]

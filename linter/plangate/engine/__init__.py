@@ -33,22 +33,36 @@ def check_plans(
     """`whole` says that these are all the project's plans, so an idle waiver is an unused one."""
     if stage not in (None, *get_args(Stage)):
         raise UserError(f'there is no stage "{stage}"', "write gate, running or replay")
-    policy = Policy(project, strict)
     contexts = [Context(plan, project, stage or default_stage(project, plan)) for plan in plans]
-    reports = [_check_plan(context, policy) for context in contexts]
+    return check_contexts(project, contexts, strict=strict, whole=whole)
+
+
+def check_contexts(
+    project: Project, contexts: Sequence[Context], *, strict: bool = False, whole: bool = False
+) -> Report:
+    """The same, for plans that each have their stage already."""
+    policy = Policy(project, strict)
+    has_work = any(context.plan.nodes for context in contexts)
+    reports = [_check_plan(context, policy, has_work) for context in contexts]
     return Report(project, reports, list(policy.unused(contexts)) if whole else [])
 
 
-def _check_plan(context: Context, policy: Policy) -> PlanReport:
+def _check_plan(context: Context, policy: Policy, has_work: bool) -> PlanReport:
+    """A plan with no task blocks, unless its loader has said why and another plan has some."""
     plan = context.plan
     unknown = plan.faults.keys() - {rule.name for rule in _GATE}
     if unknown:
         raise LookupError(f"{plan.format.title} reports under no known rule: {sorted(unknown)}")
     findings = list(run(_GATE, context, policy))
-    if not plan.nodes and not any(finding.blocks for finding in findings):
+    is_excused = has_work and bool(plan.faults.get("invalid-file"))
+    if not plan.nodes and not is_excused and not any(finding.blocks for finding in findings):
         help = f"write a {plan.noun} in it, or delete it"
         empty = Fault(f"{plan.label} holds no {plan.noun}", help, Place(plan.path))
         findings.append(policy.judge(RULES["invalid-file"], empty, context))
+    if any(finding.fault.sides or finding.fault.order for finding in findings):
+        from plangate.engine.orders import Orders  # a sound plan does not wait for it
+
+        findings = list(map(Orders(context, findings).advised, findings))
     return PlanReport(context, findings)
 
 

@@ -1,27 +1,29 @@
 """Turns findings into new file texts. Nothing is written until `write` is called."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from plangate import engine
-from plangate.core import conflict_order, conflicts, entries
+from plangate.core import entries
 from plangate.core.context import Context
-from plangate.core.graph import Graph, bits, reachable
-from plangate.core.model import Stage
-from plangate.core.risk import high_risk_field, is_spike
-from plangate.diagnostic import Edit, Fault, Fix, UserError
-from plangate.engine import discover
-from plangate.engine.report import Finding, PlanReport, Report
+from plangate.diagnostic import Edit, Fix, Location, UserError
+from plangate.engine import discover, harm
+from plangate.engine.orders import Orders
+from plangate.engine.report import Finding, Report
 from plangate.project import files
-from plangate.project.files import Files
 from plangate.project.project import Project
-from plangate.rules import unknown_dependency
-from plangate.syntax.text import join
 
 # One round can uncover work for the next: a new edge may call for a later wave.
 _ROUNDS = 100
+
+Note = tuple[Location, str]
+
+
+class Refusal(NamedTuple):
+    fix: Fix
+    reason: str
 
 
 class FixResult(NamedTuple):
@@ -29,45 +31,76 @@ class FixResult(NamedTuple):
     after: Report
     titles: list[str]
     texts: dict[str, str]  # by path, for the files that change
+    notes: list[Note]  # what the fixes leave for the author
+    refused: list[Refusal]
+
+
+class Trial:
+    """The plans as some fixes would leave them, read again from the new texts."""
+
+    def __init__(self, report: Report, fixes: Sequence[Fix]) -> None:
+        self._fixes = fixes
+        self._old = report.project.files
+        edits = _by_file(fixes)
+        texts = {path: self._old.document(path).edited(each) for path, each in edits.items()}
+        self.texts = {path: text for path, text in texts.items() if text != self._old.text(path)}
+        self.project = Project(report.project.root, {**self._old.unsaved, **self.texts})
+        plans = discover.load(self.project, {each.plan.path for each in report.plans})
+        by_label = {plan.label: plan for plan in plans}
+        self.contexts: list[Context] = []
+        self.harms = {} if self.texts else dict.fromkeys(edits, "change nothing")
+        for each in report.plans:
+            plan = by_label.get(each.plan.label)
+            self.harms |= harm.to_files(each.plan, plan, edits)
+            if plan:
+                self.contexts.append(Context(plan, self.project, each.context.stage))
+                self.harms = dict(harm.to_order(self.contexts[-1], fixes)) | self.harms
+
+    def notes(self) -> list[Note]:
+        places = [edit.place for fix in self._fixes for edit in fix.edits if edit.action == "note"]
+        return [(self._old.locate(place), place.note) for place in dict.fromkeys(places)]
 
 
 def mend(before: Report) -> FixResult:
     """Fixes with one right answer come first, since a corrected id may settle a conflict."""
+    promises = {p.plan.label: Orders(p.context, p.findings).promise() for p in before.plans}
     report = before
     titles: list[str] = []
     texts: dict[str, str] = {}
+    notes: list[Note] = []
+    refused: dict[object, Refusal] = {}
+    fixes: list[Fix] = []
     for _ in range(_ROUNDS):
-        fixes = _certain(report) or [fix for p in report.plans for fix in _Orders(p).all()]
-        changed = edited(report.project.files, fixes)
-        if not changed:
+        fixes = fixes or _next(report, promises, refused)
+        if not fixes:
             break
-        titles += [fix.title for fix in fixes]
-        texts |= changed
-        report = _again(before, texts)
-    return FixResult(before, report, titles, texts)
+        trial = Trial(report, fixes)
+        if trial.harms or not trial.texts:
+            fixes, harmful = _sifted(fixes, trial.harms)
+            refused |= {_key(refusal.fix): refusal for refusal in harmful}
+            continue
+        titles += [fix.title for fix in fixes if _paths(fix)]
+        texts |= trial.texts
+        notes += trial.notes()
+        report, fixes = engine.check_contexts(trial.project, trial.contexts), []
+    notes = list(dict.fromkeys(notes))
+    return FixResult(before, report, titles, texts, notes, list(refused.values()))
 
 
-def offers(report: Report, findings: Iterable[Finding]) -> Iterator[tuple[Finding, Fix]]:
+def offers(report: Report, findings: Iterable[Finding]) -> Iterator[tuple[Finding, Fix, Trial]]:
     """For an editor: the part of `mend`'s work that belongs to each of these findings."""
-    orders = {plan.context: _Orders(plan) for plan in report.plans}
+    plans = {plan.context: plan for plan in report.plans}
+    orders = {plan.context: Orders(plan.context, plan.findings) for plan in report.plans}
     for finding in findings:
+        if not finding.context:
+            continue
         fix = finding.fault.fix
-        if not fix and finding.context and finding.orderable:
+        if not fix and finding.orderable:
             fix = orders[finding.context].of(finding)
         if fix:
-            yield finding, fix
-
-
-def edited(project: Files, fixes: Sequence[Fix]) -> dict[str, str]:
-    """The new text of each file that the fixes change. Of two edits to one spot, the first wins."""
-    edits: dict[str, dict[object, Edit]] = {}
-    for edit in (edit for fix in fixes for edit in fix.edits if edit.action != "note"):
-        place = edit.place
-        item = edit.value if edit.action == "append" else None  # a list can take several
-        spot = place.span or (place.route, item)
-        edits.setdefault(place.path, {}).setdefault(spot, edit)
-    texts = {path: project.document(path).edited(each.values()) for path, each in edits.items()}
-    return {path: text for path, text in texts.items() if text != project.text(path)}
+            trial = Trial(Report(report.project, [plans[finding.context]], []), [fix])
+            if trial.texts and not trial.harms:
+                yield finding, fix, trial
 
 
 def write(mended: FixResult) -> None:
@@ -82,14 +115,65 @@ def write(mended: FixResult) -> None:
     files.write_all(contents)
 
 
-def _certain(report: Report) -> list[Fix]:
+def _next(
+    report: Report, promises: Mapping[str, Mapping[str, int]], refused: Mapping[object, Refusal]
+) -> list[Fix]:
+    for batch in _batches(report, promises):
+        fixes = [fix for fix in batch if _key(fix) not in refused]
+        if fixes:
+            return fixes
+    return []
+
+
+def _batches(report: Report, promises: Mapping[str, Mapping[str, int]]) -> Iterator[list[Fix]]:
     """Errors first: renaming `dependsOn` also settles the warning that `depends_on` is missing."""
     for severity in ("error", "warning"):
         faults = [finding.fault for finding in report.findings if finding.severity == severity]
-        fixes = [fault.fix for fault in faults if fault.fix]
-        if fixes:
-            return fixes
-    return [fix for plan in report.plans for fix in _tidying(plan.context) if fix.edits]
+        yield [fault.fix for fault in faults if fault.fix]
+    yield [fix for plan in report.plans for fix in _tidying(plan.context) if fix.edits]
+    orders = [Orders(p.context, p.findings, promises[p.plan.label]) for p in report.plans]
+    yield [fix for each in orders for fix in each.all()]
+
+
+def _sifted(fixes: Sequence[Fix], harms: Mapping[str, str]) -> tuple[list[Fix], list[Refusal]]:
+    """The fixes to try again, and those to blame.
+
+    Of several fixes to a harmed file, only the first is tried again. The rest get a later round.
+    """
+    sharers = Counter(path for fix in fixes for path in _paths(fix))
+    again, harmful = [], []
+    taken: set[str] = set()
+    for fix in fixes:
+        harmed = [path for path in _paths(fix) if path in harms]
+        own = [path for path in harmed if sharers[path] == 1]
+        if own:
+            harmful.append(Refusal(fix, f"in {own[0]}, it would {harms[own[0]]}"))
+        elif not _paths(fix):
+            harmful.append(Refusal(fix, "the way that the plan is written allows no safe edit"))
+        elif taken.isdisjoint(harmed):
+            again.append(fix)
+            taken.update(harmed)
+    return again, harmful
+
+
+def _key(fix: Fix) -> object:
+    """The same in every round, while spans move."""
+    return fix.title, *_paths(fix)
+
+
+def _paths(fix: Fix) -> list[str]:
+    return sorted({edit.place.path for edit in fix.edits if edit.action != "note"})
+
+
+def _by_file(fixes: Sequence[Fix]) -> dict[str, list[Edit]]:
+    """Of two edits to one spot, the first wins."""
+    edits: dict[str, dict[object, Edit]] = {}
+    for edit in (edit for fix in fixes for edit in fix.edits if edit.action != "note"):
+        place = edit.place
+        item = edit.value if edit.action == "append" else None  # a list can take several
+        spot = place.span or (place.route, item)
+        edits.setdefault(place.path, {}).setdefault(spot, edit)
+    return {path: list(each.values()) for path, each in edits.items()}
 
 
 def _tidying(context: Context) -> Iterator[Fix]:
@@ -106,76 +190,3 @@ def _tidying(context: Context) -> Iterator[Fix]:
                 clean = entries.respelt(text)
                 if clean != text:
                     yield Fix(f"Write {clean}", node.source.change(node, field, index, clean))
-
-
-def _again(first: Report, texts: dict[str, str]) -> Report:
-    project = Project(first.project.root, {**first.project.files.unsaved, **texts})
-    paths = {plan.plan.path for plan in first.plans}
-    # A format with no gate is `running` even where the others are not.
-    stages = (plan.context.stage for plan in first.plans if plan.context.stage != "running")
-    stage: Stage = next(stages, "running")
-    return engine.check_plans(project, discover.load(project, paths), stage=stage)
-
-
-def _through_done(context: Context) -> Iterator[tuple[str, str]]:
-    """A done task orders nothing now, but an edge against it would still close a cycle on disk."""
-    if not context.done:
-        return
-    whole = Graph(context.plan.nodes)
-    done = {whole.index[name] for name in context.done}
-    # Barriers are not followed: a loader that makes wide steps orders past done tasks itself.
-    onward = [
-        dependants if vertex in done else () for vertex, dependants in enumerate(whole.back_edges)
-    ]
-    for vertex, node in enumerate(whole.nodes):
-        if vertex not in done:
-            later = reachable(onward, done.intersection(whole.back_edges[vertex])) - done
-            yield from ((node.id, name) for name in whole.ids(later.difference(whole.barriers)))
-
-
-class _Orders:
-    """New dependencies for one plan, chosen for all its findings at once."""
-
-    def __init__(self, report: PlanReport) -> None:
-        self._context = report.context
-        self._graph = report.context.graph
-        self._faults = [finding.fault for finding in report.findings if finding.orderable]
-
-    def all(self) -> list[Fix]:
-        added = self._chosen.added if self._faults else {}
-        return [self._fix({vertex: needs}) for vertex, needs in added.items()]
-
-    def of(self, finding: Finding) -> Fix | None:
-        """The fix for one finding, which holds whether or not the others are fixed."""
-        added = self._chosen.only(self._demands([finding.fault]))
-        return self._fix(added) if added else None
-
-    @cached_property
-    def _chosen(self) -> conflict_order.Ordering:
-        demands = self._demands(self._faults)
-        index = self._graph.index
-        meant = [*_through_done(self._context), *unknown_dependency.meant_orders(self._context)]
-        implied = [(index[a], index[b]) for a, b in meant if a in index and b in index]
-        return conflict_order.Ordering(self._graph, demands, implied + self._started_first(demands))
-
-    def _started_first(self, demands: conflict_order.Demands) -> list[tuple[int, int]]:
-        """Work that has begun cannot wait for work that has not."""
-        nodes = self._graph.nodes if self._context.stage != "replay" else ()
-        begun = self._graph.mask(n.id for n in nodes if n.status in ("in_progress", "done"))
-        return [(v, other) for v in bits(begun) for other in bits(demands.rivals[v] & ~begun)]
-
-    def _demands(self, faults: Sequence[Fault]) -> conflict_order.Demands:
-        index, nodes = self._graph.index, self._graph.nodes
-        rivals = conflicts.rivals(self._graph, [fault.sides for fault in faults if fault.sides])
-        steps = [(index[fault.order[0]], index[fault.order[1]]) for fault in faults if fault.order]
-        for vertex, others in enumerate(rivals):
-            if others and high_risk_field(nodes[vertex]) and not is_spike(nodes[vertex]):
-                steps += [(other, vertex) for other in bits(others) if is_spike(nodes[other])]
-        return conflict_order.Demands(rivals, steps)
-
-    def _fix(self, added: dict[int, list[int]]) -> Fix:
-        nodes = self._graph.nodes
-        steps = [(nodes[vertex], [nodes[v] for v in needs]) for vertex, needs in added.items()]
-        titles = [f"{node.id} after {join([n.id for n in needs])}" for node, needs in steps]
-        edits = [edit for node, needs in steps for edit in node.source.order(needs, node)]
-        return Fix(f"Run {join(titles, 3)}", edits)

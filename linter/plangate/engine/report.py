@@ -5,7 +5,9 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from plangate.core.context import Context
+from plangate.core.model import Plan
 from plangate.diagnostic import Fault, Location, Severity
+from plangate.engine.stage import stage_option
 from plangate.project.files import Files
 from plangate.project.project import Project
 from plangate.rules import Rule
@@ -23,6 +25,7 @@ class Finding(NamedTuple):
     waiver: str  # the reason, if it is waived
     context: Context | None
     files: Files  # scanned for positions only when they are asked for
+    orderable: bool = False  # whether `fix` mends it with new dependencies
 
     def __repr__(self) -> str:
         return f"<{self.severity} {self.rule} at {self.location}: {self.message}>"
@@ -47,7 +50,8 @@ class Finding(NamedTuple):
     def help(self) -> str:
         if not self.fixable:
             return self.fault.help
-        offer = " `plangate fix` corrects it" if self.fault.asks else ", or run `plangate fix`"
+        command = "plangate fix" + (self.context.once(stage_option) if self.context else "")
+        offer = f" `{command}` corrects it" if self.fault.asks else f", or run `{command}`"
         return self.fault.help + offer
 
     @property
@@ -56,17 +60,6 @@ class Finding(NamedTuple):
 
     def related(self, limit: int | None = None) -> list[tuple[Location, str]]:
         return [(self.files.locate(place), place.note) for place in self.fault.related[:limit]]
-
-    @property
-    def orderable(self) -> bool:
-        """Whether new dependencies mend it."""
-        fault, context = self.fault, self.context
-        is_collision = fault.sides and self.definition.mended_by_order
-        if not (context and context.plan.format.can_order and (fault.order or is_collision)):
-            return False
-        graph = context.graph
-        ids = fault.order or fault.tasks
-        return not graph.components or all(graph.is_placed(graph.index[name]) for name in ids)
 
     @property
     def fixable(self) -> bool:
@@ -131,6 +124,7 @@ class Report:
         self.findings = [finding for plan in plans for finding in plan.findings]
         self.findings += [finding for finding in general if not finding.waiver]
         self.waived = [finding for plan in plans for finding in plan.waived]
+        self.unchanged: list[Plan] = []  # left out by `--base`
         self.verdict = _verdict(self.findings)
 
     @property
@@ -147,13 +141,14 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON report. `plangate schema report` describes it."""
+        unchanged = {"unchanged": [plan.label for plan in self.unchanged]} if self.unchanged else {}
         return {
             "version": 1,
             "verdict": self.verdict,
             "plans": [plan.to_dict() for plan in self.plans],
             "findings": [finding.to_dict() for finding in self.findings],
             "waived": [finding.to_dict() for finding in self.waived],
-        }
+        } | unchanged
 
 
 def _verdict(findings: Sequence[Finding]) -> GateVerdict:

@@ -1,5 +1,6 @@
 """The stage at which a plan is checked when none is named."""
 
+from plangate.core.context import Context
 from plangate.core.model import Plan, Stage
 from plangate.project.project import Project
 
@@ -12,3 +13,9 @@ def default_stage(project: Project, plan: Plan) -> Stage:
     from plangate import journal  # a project that was never run does not wait for it
 
     return "running" if journal.has_started(project.root, plan) else "gate"
+
+
+def stage_option(context: Context) -> str:
+    """What a command needs after its name to see the plan as this check did."""
+    is_default = context.stage == default_stage(context.project, context.plan)
+    return "" if is_default else f" --stage {context.stage}"

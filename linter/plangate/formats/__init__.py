@@ -6,7 +6,7 @@ from plangate.core.model import Format
 from plangate.diagnostic import UserError
 from plangate.project.files import Files
 
-MAX_NODES = 50_000
+MAX_NODES = 20_000
 
 OH_MY_LINK = Format(
     kind="oh-my-link",

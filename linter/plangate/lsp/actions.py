@@ -23,15 +23,15 @@ def quick_fixes(
     if not check.report:
         return
     near = (f for f in check.findings if f.fixable and _meets(check, f, path, selection))
-    for finding, offer in fix.offers(check.report, islice(near, _MAX_OFFERS)):
-        if texts := fix.edited(check.files, [offer]):
-            yield types.CodeAction(
-                printable(offer.title),
-                types.CodeActionKind.QuickFix,
-                diagnostics=[diagnostic(check, finding)],
-                is_preferred=finding.fault.fix is not None,
-                edit=_edit(check, texts, versioned),
-            )
+    for finding, offer, trial in fix.offers(check.report, islice(near, _MAX_OFFERS)):
+        notes = [f"line {at.line}: {note}" for at, note in trial.notes()]
+        yield types.CodeAction(
+            printable("; ".join([offer.title, *notes[:1]])),
+            types.CodeActionKind.QuickFix,
+            diagnostics=[diagnostic(check, finding)],
+            is_preferred=finding.fault.fix is not None,
+            edit=_edit(check, trial.texts, versioned),
+        )
 
 
 def fix_all(check: ProjectCheck, path: str) -> Iterator[types.CodeAction]:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from difflib import unified_diff
+from difflib import SequenceMatcher, unified_diff
 
 from plangate.engine.fix import FixResult
 from plangate.engine.report import Report
+from plangate.engine.stage import stage_option
 from plangate.output.terminal import Colour, Paint
 from plangate.syntax.text import count, printable
 
@@ -27,17 +28,37 @@ def painted(patch: str, paint: Paint) -> str:
 
 
 def summary(mended: FixResult, written: bool) -> list[str]:
+    remarks = [f"Not made: {each.fix.title}; {each.reason}." for each in mended.refused]
+    remarks += [f"note: {at}: {note}" for at, note in mended.notes]
+    return [*map(printable, remarks), *_outcome(mended, written)]
+
+
+def _outcome(mended: FixResult, written: bool) -> list[str]:
     after = mended.after
-    issues = len(after.issues)
-    left = f"{count(issues, 'issue')} to mend by hand; see `plangate check`" if issues else "READY"
+    option = max((stage_option(each.context) for each in mended.before.plans), default="")
+    left = f"{count(len(after.issues), 'issue')} to mend by hand; see `plangate check{option}`"
+    if not after.issues:
+        left = "READY"
     if not mended.texts:
-        return [f"Nothing to fix: {left}."]
-    fixes = f"{count(len(mended.titles), 'change')} in {count(len(mended.texts), 'file')}"
+        return [f"Nothing {'was fixed' if mended.refused else 'to fix'}: {left}."]
+    old_text = mended.before.project.files.text
+    changes = sum(_changes(old_text(path), text) for path, text in mended.texts.items())
+    fixes = f"{count(changes, 'change')} in {count(len(mended.texts), 'file')}"
     lines = [f"Made {fixes}." if written else f"Would make {fixes}; `--write` applies this diff."]
     old, new = _waves(mended.before), _waves(after)
     if old and new:
         lines.append(f"Waves: {old} -> {new}." if old != new else f"Waves: still {new}.")
     return [*lines, f"{'Now' if written else 'Then'}: {left}."]
+
+
+def _changes(old: str, new: str) -> int:
+    """As the diff shows them: one for each line replaced, or block of lines added or removed."""
+    blocks = SequenceMatcher(None, old.splitlines(), new.splitlines()).get_opcodes()
+    return sum(
+        max(1, min(old_end - old_start, new_end - new_start))
+        for kind, old_start, old_end, new_start, new_end in blocks
+        if kind != "equal"
+    )
 
 
 def _waves(report: Report) -> int:

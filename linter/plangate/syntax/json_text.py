@@ -163,7 +163,7 @@ def edited(text: str, edit: Edit) -> str:
             return text[: member.key_start] + written + text[member.key_end :]
         case "append":
             return _add(text, found, route, "", written)
-        case "remove":
+        case _:
             return _remove(text, found, route)
 
 

@@ -1,0 +1,94 @@
+"""Compares a plan with itself as fixes leave it, and says where they did what none meant."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from plangate.core.context import Context
+from plangate.core.graph import Graph
+from plangate.core.model import Node, Plan
+from plangate.diagnostic import Edit, Fix, Place
+
+_VALUES = ("id", "title", "description", "status", "risk", "kind", "verify", "estimate", "wave")
+_LISTS = ("criteria", "scope", "new_files", "decisions")
+
+
+def to_files(
+    before: Plan, after: Plan | None, edits: Mapping[str, Sequence[Edit]]
+) -> Iterator[tuple[str, str]]:
+    """The edited files that came to harm, each with what the fix would do."""
+    paths = [path for path in edits if before.holds(path)]
+    if after is None:
+        yield from ((path, "leave the plan unreadable") for path in paths)
+        return
+    old, new, graph = _by_file(before), _by_file(after), Graph(before.nodes)
+    broken = _unreadable(after) - _unreadable(before)
+    for path in paths:
+        pairs = old.get(path, []), new.get(path, [])
+        if path in broken:
+            yield path, "leave the file unreadable"
+        elif len(pairs[0]) != len(pairs[1]):
+            yield path, f"lose or add a {before.noun}"
+        else:
+            for was, now in zip(*pairs, strict=True):
+                for field in _stray_changes(was, now, edits[path], graph):
+                    yield path, f"also change {was.source.word(field)} of {was.id}"
+
+
+def to_order(after: Context, fixes: Sequence[Fix]) -> Iterator[tuple[str, str]]:
+    """The same, for the orders that the fixes were meant to bring about and did not."""
+    graph = after.graph
+    for fix in fixes:
+        for first, second in fix.orders:
+            if first in graph.index and second in graph.index:
+                path = graph.nodes[graph.index[second]].path
+                is_ordered = graph.is_chain([first, second])
+                # Another plan may have the same ids.
+                if not is_ordered and any(edit.place.path == path for edit in fix.edits):
+                    yield path, f"not make {second} wait for {first}"
+
+
+def _by_file(plan: Plan) -> dict[str, list[Node]]:
+    nodes: dict[str, list[Node]] = {}
+    for node in plan.nodes:
+        nodes.setdefault(node.path, []).append(node)
+    return nodes
+
+
+def _unreadable(plan: Plan) -> set[str]:
+    return {fault.place.path for fault in plan.faults.get("invalid-file", ()) if fault.sure}
+
+
+def _stray_changes(was: Node, now: Node, edits: Sequence[Edit], graph: Graph) -> Iterator[str]:
+    """The fields that differ where no edit lies on them."""
+    for field in (*_VALUES, *_LISTS):
+        old, new = getattr(was, field), getattr(now, field)
+        if old == new:
+            continue
+        indexes: Sequence[int | None] = [None]
+        if field in _LISTS and len(old) == len(new):
+            indexes = [index for index in range(len(old)) if old[index] != new[index]]
+        places = (was.at(field, index) for index in indexes)
+        if not all(any(_lies_on(edit, place) for edit in edits) for place in places):
+            yield field
+    if was.depends_on != now.depends_on and not _keeps_dependencies(was, now, edits, graph):
+        yield "depends_on"
+
+
+def _keeps_dependencies(was: Node, now: Node, edits: Sequence[Edit], graph: Graph) -> bool:
+    """No real one is lost, and a splice of text brings in only the names that it writes."""
+    lost = set(map(graph.vertex, was.depends_on)) - set(map(graph.vertex, now.depends_on))
+    if lost - {None, graph.vertex(was.id)}:
+        return False
+    splices = [str(edit.value) for edit in edits if edit.place.span]
+    gained = [name for name in set(now.depends_on) - set(was.depends_on) if name]
+    return not splices or all(any(name in text for text in splices) for name in gained)
+
+
+def _lies_on(edit: Edit, place: Place) -> bool:
+    if edit.place.span and place.span:
+        return edit.place.span[0] < place.span[1] and place.span[0] < edit.place.span[1]
+    if edit.place.span or place.span:
+        return False
+    route = edit.place.route
+    if edit.action == "rename":
+        route = (*route[:-1], str(edit.value))
+    return route[: len(place.route)] == place.route[: len(route)]

@@ -1,0 +1,154 @@
+"""The new dependencies for one plan. A finding's help and `fix` both take theirs from here."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from plangate.core import conflicts
+from plangate.core.conflict_order import Demands, Ordering, Ranks
+from plangate.core.context import Context
+from plangate.core.graph import Graph, bits, reachable
+from plangate.core.risk import high_risk_field, is_spike
+from plangate.diagnostic import Fault, Fix
+from plangate.engine.report import Finding
+from plangate.rules import unknown_dependency
+from plangate.syntax.text import join
+
+
+class Orders:
+    """Chosen for all the findings at once. `promised` is the `promise` of an earlier look."""
+
+    def __init__(
+        self,
+        context: Context,
+        findings: Sequence[Finding],
+        promised: Mapping[str, int] | None = None,
+    ) -> None:
+        self._context = context
+        self._graph = context.graph
+        self._promised = promised
+        self._faults = [finding.fault for finding in findings if self._is_for_fix(finding)]
+
+    def all(self) -> list[Fix]:
+        added = self._chosen.added if self._faults else {}
+        return [self._fix({vertex: needs}) for vertex, needs in added.items()]
+
+    def of(self, finding: Finding) -> Fix | None:
+        """The fix for one finding, which holds whether or not the others are fixed."""
+        added = self._chosen.only(self._demands([finding.fault]))
+        return self._fix(added) if added else None
+
+    def promise(self) -> dict[str, int]:
+        """The order that help has named, for `fix` to keep once it has made other changes."""
+        names = {name for fault in self._faults for name in fault.tasks}
+        return {name: self._chosen.position[self._graph.index[name]] for name in names}
+
+    def advised(self, finding: Finding) -> Finding:
+        """The finding with the chosen dependency in its help, and marked if `fix` adds that."""
+        fault, graph = finding.fault, self._graph
+        if not self._is_for_fix(finding) and not self._is_for_author(finding):
+            return finding
+        if fault.order:
+            first, second = (graph.index[name] for name in fault.order)
+        else:
+            first, second = self._pair(fault)
+        before, after = graph.nodes[first], graph.nodes[second]
+        if not fault.order:
+            rest = ", and likewise for the rest" if len(fault.tasks) > 2 else ""
+            fault = fault._replace(help=after.source.how_to_order(before, after) + rest)
+        # A step is given up where it would close a cycle with another.
+        is_kept = self._chosen.position[first] < self._chosen.position[second]
+        is_made = self._is_for_fix(finding) and is_kept and after.source.order([before], after)
+        return finding._replace(fault=fault, orderable=bool(is_made))
+
+    def _can_order(self, fault: Fault) -> bool:
+        graph = self._graph
+        if not (self._context.plan.format.can_order and (fault.order or fault.sides)):
+            return False
+        ids = fault.order or fault.tasks
+        if not all(name in graph.index for name in ids):
+            return False
+        if fault.order and not self._can_wait(*(graph.index[name] for name in fault.order)):
+            return False
+        return not graph.components or all(graph.is_placed(graph.index[name]) for name in ids)
+
+    def _can_wait(self, before: int, after: int) -> bool:
+        nodes = self._graph.nodes
+        return nodes[after].source.can_order(nodes[before], nodes[after])
+
+    def _is_for_fix(self, finding: Finding) -> bool:
+        is_wanted = bool(finding.fault.order) or finding.definition.mended_by_order
+        return is_wanted and not finding.waiver and self._can_order(finding.fault)
+
+    def _is_for_author(self, finding: Finding) -> bool:
+        """Its help names a dependency that `fix` does not add, and must not contradict `fix`."""
+        return finding.rule == "shared-resource" and self._can_order(finding.fault)
+
+    def _pair(self, fault: Fault) -> tuple[int, int]:
+        """Two rivals: those of a new dependency, unless the ones for other findings imply it."""
+        graph = self._graph
+        left, right = ({graph.index[name] for name in side} for side in fault.sides or ())
+        for after in sorted(left | right):
+            for before in self._chosen.added.get(after, ()):
+                if (before in left and after in right) or (before in right and after in left):
+                    return before, after
+        one = min(left)
+        other = next(bits(graph.concurrent(one, graph.mask(graph.ids(right)))))
+        position = self._chosen.position
+        return (one, other) if position[one] < position[other] else (other, one)
+
+    @cached_property
+    def _chosen(self) -> Ordering:
+        demands = self._demands(self._faults)
+        index = self._graph.index
+        meant = [*_through_done(self._context), *unknown_dependency.meant_orders(self._context)]
+        implied = [(index[a], index[b]) for a, b in meant if a in index and b in index]
+        implied += self._started_first(demands)
+        return Ordering(self._graph, demands, implied, list(self._rankings()))
+
+    def _rankings(self) -> Iterator[Ranks]:
+        nodes = self._graph.nodes
+        if self._promised:
+            yield [self._promised.get(node.id) for node in nodes]
+        if "waves" in self._context.plan.states:
+            yield [node.wave for node in nodes]
+        elif not self._can_wait(len(nodes) - 1, 0):  # a list that runs from the top down
+            yield range(len(nodes))
+
+    def _started_first(self, demands: Demands) -> list[tuple[int, int]]:
+        """Work that has begun cannot wait for work that has not."""
+        nodes = self._graph.nodes if self._context.stage != "replay" else ()
+        begun = self._graph.mask(n.id for n in nodes if n.status in ("in_progress", "done"))
+        return [(v, other) for v in bits(begun) for other in bits(demands.rivals[v] & ~begun)]
+
+    def _demands(self, faults: Sequence[Fault]) -> Demands:
+        index, nodes = self._graph.index, self._graph.nodes
+        rivals = conflicts.rivals(self._graph, [fault.sides for fault in faults if fault.sides])
+        steps = [(index[fault.order[0]], index[fault.order[1]]) for fault in faults if fault.order]
+        for vertex, others in enumerate(rivals):
+            if others and high_risk_field(nodes[vertex]) and not is_spike(nodes[vertex]):
+                steps += [(other, vertex) for other in bits(others) if is_spike(nodes[other])]
+        return Demands(rivals, [step for step in steps if self._can_wait(*step)])
+
+    def _fix(self, added: dict[int, list[int]]) -> Fix:
+        nodes = self._graph.nodes
+        steps = [(nodes[vertex], [nodes[v] for v in needs]) for vertex, needs in added.items()]
+        titles = [f"{node.id} after {join([n.id for n in needs])}" for node, needs in steps]
+        edits = [edit for node, needs in steps for edit in node.source.order(needs, node)]
+        pairs = [(need.id, node.id) for node, needs in steps for need in needs]
+        return Fix(f"Run {join(titles, 3)}", edits, pairs)
+
+
+def _through_done(context: Context) -> Iterator[tuple[str, str]]:
+    """A done task orders nothing now, but an edge against it would still close a cycle on disk."""
+    if not context.done:
+        return
+    whole = Graph(context.plan.nodes)
+    done = {whole.index[name] for name in context.done}
+    # Barriers are not followed: a loader that makes wide steps orders past done tasks itself.
+    onward = [
+        dependants if vertex in done else () for vertex, dependants in enumerate(whole.back_edges)
+    ]
+    for vertex, node in enumerate(whole.nodes):
+        if vertex not in done:
+            later = reachable(onward, done.intersection(whole.back_edges[vertex])) - done
+            yield from ((node.id, name) for name in whole.ids(later.difference(whole.barriers)))
