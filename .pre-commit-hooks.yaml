@@ -1,10 +1,12 @@
 - id: plangate
   name: plangate
-  description: Refuses a commit that touches a BLOCKED plan, or a file that the plan claims.
-  entry: plangate hook
+  description: Refuses a commit that changes a BLOCKED plan, or that blocks one.
+  entry: plangate hook --files
   language: python
-  # The plan is checked whole and once, also when a commit only deletes or git ignores the plan.
-  pass_filenames: false
+  # The names tell `run --files` and `run --all-files` from a commit. None may read as an option.
+  exclude: ^-
+  require_serial: true
+  # A commit that only deletes has no names.
   always_run: true
   # pre-commit hides the output of a hook that passes, and with it the one-line warning.
   verbose: true

@@ -14,6 +14,9 @@ inputs:
   strict:
     description: With true, warnings block.
     default: "false"
+  base:
+    description: A git revision. Only the plans changed since then are checked. Needs the history.
+    default: ""
   sarif-file:
     description: Where to write the findings as SARIF too.
     default: ""
@@ -41,6 +44,8 @@ runs:
     # Only plangate goes on PATH, so the job keeps its own Python.
     # -I keeps the checked repository's modules from standing in for venv and pip.
     # Compiling every dependency takes seconds, and a check imports few of them.
+    # In a container this Python is not where it was built, and cannot find its own library.
+    # The path to that is set for plangate alone, by a script that stands in for it.
     - id: install
       name: Install plangate
       shell: bash
@@ -50,11 +55,19 @@ runs:
         home="$RUNNER_TEMP/plangate"
         scripts=bin suffix=
         if [ "$RUNNER_OS" = Windows ]; then scripts=Scripts suffix=.exe; fi
-        "$PYTHON" -I -m venv "$home"
-        "$home/$scripts/python" -I -m pip install --quiet --no-compile \
+        library=$(dirname "$(dirname "$PYTHON")")/lib
+        own=$library${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+        LD_LIBRARY_PATH=$own "$PYTHON" -I -m venv "$home"
+        LD_LIBRARY_PATH=$own "$home/$scripts/python" -I -m pip install --quiet --no-compile \
           --disable-pip-version-check "$GITHUB_ACTION_PATH"
         mkdir -p "$home/path"
-        cp "$home/$scripts/plangate$suffix" "$home/path/"
+        if [ "$RUNNER_OS" = Linux ]; then
+          printf '#!/usr/bin/env bash\nLD_LIBRARY_PATH=%q${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} exec %q "$@"\n' \
+            "$library" "$home/bin/plangate" > "$home/path/plangate"
+          chmod +x "$home/path/plangate"
+        else
+          cp "$home/$scripts/plangate$suffix" "$home/path/"
+        fi
         echo "$home/path" >> "$GITHUB_PATH"
 
     # Inputs arrive as variables, so that none is read as shell code.
@@ -66,12 +79,14 @@ runs:
         PLAN: ${{ inputs.path }}
         STAGE: ${{ inputs.stage }}
         STRICT: ${{ inputs.strict != 'false' && inputs.strict != '' }}
+        BASE: ${{ inputs.base }}
         SARIF_FILE: ${{ inputs.sarif-file }}
       run: |
         # A path must not read as an option, and `--` would take plangate's slower parser.
         if [[ $PLAN == -* ]]; then PLAN=./$PLAN; fi
         options=(--stage "$STAGE")
         if [ "$STRICT" = true ]; then options+=(--strict); fi
+        if [ -n "$BASE" ]; then options+=("--base=$BASE"); fi
         if [ -n "$SARIF_FILE" ]; then
           # A BLOCKED plan fails the step below. With no verdict there is nothing to upload.
           if sarif=$(plangate check --format sarif "${options[@]}" "$PLAN" 2> /dev/null) || [ $? = 1 ]; then

@@ -14,10 +14,15 @@ def command(
     format: FormatOption = None,
     stage: StageOption = None,
     strict: StrictOption = False,
+    base: Annotated[str | None, "Only the plans changed since this git revision."] = None,
     report: Annotated[bool, "Also save the report as validation-report.md."] = False,
 ) -> int:
     """Check the plan: READY with its waves, or BLOCKED with what to mend."""
     result = engine.check(path, stage=stage, strict=strict)
+    if base is not None:
+        from plangate.engine import changes  # only this option starts git
+
+        result = changes.since_base(result, base, strict)
     printer = Printer(result)
     printer.show(format)
     if report:

@@ -6,14 +6,20 @@ Anything else, mistakes and `--help` included, gives None and goes to typer.
 from collections.abc import Callable, Sequence
 from typing import Literal, get_args, get_origin
 
+_WORDS = list[str] | None  # takes all the remaining positions
+
 
 def parse(command: Callable[..., int], arguments: Sequence[str]) -> dict[str, object] | None:
     code = command.__code__
     positions = list(code.co_varnames[: code.co_argcount])
     optional = len(command.__defaults__ or ())
     values: dict[str, object] = {}
+    lists: dict[str, list[str]] = {}
     words = iter(arguments)
     for word in words:
+        if not word.startswith("-") and positions and _type(command, positions[0]) == _WORDS:
+            lists.setdefault(positions[0], []).append(word)
+            continue
         if not word.startswith("-") and positions:
             name, value = positions.pop(0), word
         else:
@@ -28,7 +34,7 @@ def parse(command: Callable[..., int], arguments: Sequence[str]) -> dict[str, ob
         if value.startswith("-") or not _accepts(_type(command, name), value):
             return None
         values[name] = value
-    return values if len(positions) <= optional else None
+    return values | lists if len(positions) <= optional else None
 
 
 def _type(command: Callable[..., int], name: str) -> object:

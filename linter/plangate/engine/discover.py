@@ -1,7 +1,7 @@
 """From a path to its project, and to the plans that the path means."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from plangate import formats
@@ -10,6 +10,8 @@ from plangate.diagnostic import UserError
 from plangate.project.files import Files, relative, within
 from plangate.project.project import Project
 from plangate.syntax.text import join
+
+View = Callable[[str], Project]  # the project that a folder would be the root of
 
 
 class NoPlan(UserError):
@@ -24,13 +26,20 @@ class Found(NamedTuple):
 
 def plans(path: str | None, unsaved: Mapping[str, str]) -> Found:
     """With no path, all the plans of the nearest project. `unsaved` is by absolute path."""
+    return plans_in(path, _with(unsaved))
+
+
+def plans_in(path: str | None, view: View) -> Found:
+    """The same, in projects as the view shows them."""
     start = os.path.abspath(path or ".")
-    if path and not os.path.lexists(start) and path not in unsaved:
-        raise NoPlan(f"{path} does not exist", "name a project, or anything inside a plan")
+    if path and not os.path.lexists(start):
+        folder, name = os.path.split(start)
+        if not view(folder).files.exists(name):
+            raise NoPlan(f"{path} does not exist", "name a project, or anything inside a plan")
     try:
-        top, inside, found = _nearest(start, unsaved)
+        project, inside, found = _nearest(start, view)
+        top = project.files
         chosen = _choose([each for each, _ in found], inside if start != os.getcwd() else "")
-        project = Project(top.root, top.unsaved)
         loaded = _load(project, found, chosen)
     except OSError as error:
         message = f"{error.filename} cannot be read: {error.strerror}"
@@ -63,7 +72,7 @@ def _load(
 
 def root(path: str | None) -> str:
     """The nearest project above a path, whether or not it has a plan."""
-    return _nearest(os.path.abspath(path or "."), {})[0].root
+    return _nearest(os.path.abspath(path or "."), _with({}))[0].root
 
 
 def holds_plans(files: Files) -> bool:
@@ -84,20 +93,21 @@ def holds_plans(files: Files) -> bool:
     return False
 
 
-def _nearest(start: str, unsaved: Mapping[str, str]) -> tuple[Files, str, list[tuple[str, Format]]]:
-    """The project's files, where the start lies in it, and its plans."""
+def _nearest(start: str, view: View) -> tuple[Project, str, list[tuple[str, Format]]]:
+    """The project, where the start lies in it, and its plans."""
     homes = [format.home for format in formats.FORMATS if format.home]
     for folder in _upwards(start):
-        files = _files(folder, unsaved)
+        project = view(folder)
+        files = project.files
         # Never climb out of a project into the plan of the one around it.
         if any(map(files.exists, (".git", *homes))) or holds_plans(files):
             for home in homes:
                 files.names(home)  # raises if it is unreadable, where it would pass for empty
-            return files, relative(start, folder), list(formats.find(files))
+            return project, relative(start, folder), list(formats.find(files))
     real = os.path.realpath(start)
     if real != start and not os.path.islink(real):
-        return _nearest(real, unsaved)  # a link into a project
-    return _files(next(_upwards(start)), unsaved), "", []
+        return _nearest(real, view)  # a link into a project
+    return view(next(_upwards(start))), "", []
 
 
 def _upwards(start: str) -> Iterator[str]:
@@ -108,10 +118,13 @@ def _upwards(start: str) -> Iterator[str]:
         yield folder
 
 
-def _files(folder: str, unsaved: Mapping[str, str]) -> Files:
-    texts = {relative(path, folder): text for path, text in unsaved.items()}
-    inside = {path: text for path, text in texts.items() if not within(path, "..")}
-    return Files(os.path.realpath(folder), inside)
+def _with(unsaved: Mapping[str, str]) -> View:
+    def view(folder: str) -> Project:
+        texts = {relative(path, folder): text for path, text in unsaved.items()}
+        inside = {path: text for path, text in texts.items() if not within(path, "..")}
+        return Project(os.path.realpath(folder), inside)
+
+    return view
 
 
 def _choose(paths: list[str], inside: str) -> set[str]:

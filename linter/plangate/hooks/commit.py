@@ -1,69 +1,115 @@
-"""The commit hook. A BLOCKED plan stops only a commit that touches the plan or its files."""
+"""The commit hook. It refuses a commit that changes a BLOCKED plan's files, or causes an issue."""
 
 import os
 import posixpath
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, takewhile
 
 from plangate import engine, formats
 from plangate.diagnostic import UserError
-from plangate.engine import discover
-from plangate.engine.report import PlanReport, Report
+from plangate.engine import changes, discover
+from plangate.engine.report import Report
 from plangate.hooks import check_command
 from plangate.output import text
 from plangate.output.terminal import emit, paint_for
 from plangate.project import config, repository
-from plangate.project.files import Files
-from plangate.syntax.text import count, fold, join, printable
+from plangate.project.files import relative
+from plangate.project.project import Project
+from plangate.project.recorded import project_at
+from plangate.project.revision import Repository, Revision
+from plangate.syntax.text import count, join, printable
 
 
-class _Changes:
-    """The paths that a commit changes. Git is asked once, and only when there is a need."""
+class _Commit:
+    """What is staged, or a range of commits. `paths` are those that it changes, from the top."""
 
-    def __init__(self, root: str) -> None:
-        self._root = root
-        self._top = repository.top(root)
-
-    def inside(self, root: str) -> list[str] | None:
-        """The changed paths of one project, from its root. None if nothing is being committed."""
-        return _below(self._changed, repository.prefix(root)) if self._changed else None
-
-    def inner_projects(self) -> list[str]:
-        """The projects below this one that the commit changes. With no commit, all of them."""
-        paths = _below(self._changed or self._tracked_plans(), repository.prefix(self._root))
-        folders = {folder for path in paths for folder in _folders(path)}
-        roots = (os.path.join(self._root, folder) for folder in sorted(folders))
-        return [root for root in roots if discover.holds_plans(Files(root, {}))]
-
-    @cached_property
-    def _changed(self) -> list[str]:
+    def __init__(self, history: Repository) -> None:
+        self._history = history
         start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
-        span = ["--end-of-options", f"{start}...{end}"] if start and end else ["--cached"]
-        return self._listed("diff", "--name-only", "--no-renames", *span, "--")
+        self.is_range = bool(start and end)
+        if start and end:
+            self._parent = history.at(history.merge_base(start, end))
+            self._content = history.at(end)
+        else:
+            self._parent = history.at(history.commit("HEAD"))
+            self._content = history.staged(self._parent)
+        self.paths = self._content.changed_since(self._parent)
 
-    def _tracked_plans(self) -> list[str]:
-        return self._listed("ls-files", "--", *(f"*/{marker}*" for marker in formats.markers()))
+    def project(self, root: str) -> Project:
+        return project_at(self._content, os.path.realpath(root))
 
-    def _listed(self, command: str, *arguments: str) -> list[str]:
-        if not os.path.lexists(os.path.join(self._top, ".git")) and "GIT_DIR" not in os.environ:
-            return []
-        from plangate.project import git
+    def share(self, report: Report, strict: bool) -> Report:
+        """A merge has no share in what one of its sides had already."""
+        for parent in self._parents():
+            changed = self._content.changed_since(parent)
+            report = changes.since(report, parent, changed.__contains__, strict)
+        return report
 
-        # In a linked work tree a hook has GIT_DIR set, and git takes any folder for the top.
-        return (git.ask(self._top, command, "-z", *arguments) or "").split("\0")[:-1]
+    def _parents(self) -> Iterator[Revision]:
+        yield self._parent
+        # `git merge` runs its hook before it writes MERGE_HEAD, and has the ids in these names.
+        merged = [key.removeprefix("GITHEAD_") for key in os.environ if key.startswith("GITHEAD_")]
+        commits = map(self._history.commit, merged or ["MERGE_HEAD"])
+        yield from map(self._history.at, filter(None, commits))
 
 
-def check(path: str | None, strict: bool) -> int:
+class _OnDisk:
+    """With no commit to judge: the plans that hold one of the `paths`, or else every plan."""
+
+    def __init__(self, paths: set[str], everything: bool = False) -> None:
+        self.paths = paths
+        self._everything = everything
+
+    def project(self, root: str) -> Project:
+        return Project(os.path.realpath(root))
+
+    def share(self, report: Report, strict: bool) -> Report:
+        named = _below(self.paths, repository.prefix(report.project.root))
+        if self._everything or config.PATH in named:
+            return report
+        plans = [each for each in report.plans if any(map(each.plan.holds, named))]
+        general = [finding for finding in report.findings if not finding.context]
+        return Report(report.project, plans, general if plans else [])
+
+
+def check(path: str | None, strict: bool, files: Sequence[str] | None) -> int:
     """The hook's exit status. With no path, the projects below the nearest one count too."""
-    changes = _Changes(discover.root(path))
-    inner = [] if path else [os.path.relpath(root) for root in changes.inner_projects()]
-    return max([_check_project(each, strict, changes) for each in (path, *inner)])
+    root = discover.root(path)
+    subject = _subject(repository.top(root), files)
+    inner = [] if path else _inner_projects(root, subject)
+    return max([_check_project(each, strict, subject) for each in (path, *inner)])
 
 
-def _check_project(path: str | None, strict: bool, changes: _Changes) -> int:
+def _subject(top: str, files: Sequence[str] | None) -> _Commit | _OnDisk:
+    """`files` are from a hook manager, which passes the staged ones unless told otherwise."""
+    paths = (os.path.join(os.path.realpath(os.curdir), file) for file in files or ())
+    named = {relative(path, top) for path in paths}
+    if not os.path.lexists(os.path.join(top, ".git")) and "GIT_DIR" not in os.environ:
+        return _OnDisk(named, everything=files is None)
+    history = Repository(top)
+    commit = _Commit(history)
+    if commit.is_range:
+        return commit
+    if files is not None:
+        return commit if named <= commit.paths else _OnDisk(named)
+    # git names its index to a hook, also for an empty commit or a new message.
+    if commit.paths or "GIT_INDEX_FILE" in os.environ:
+        return commit
+    patterns = (f"*/{marker}*" for marker in formats.markers())
+    return _OnDisk(set(history.rows("ls-files", "--", *patterns)), everything=True)
+
+
+def _inner_projects(root: str, subject: _Commit | _OnDisk) -> list[str]:
+    paths = _below(subject.paths, repository.prefix(root))
+    folders = {folder for path in paths for folder in _folders(path)}
+    roots = (os.path.join(root, folder) for folder in sorted(folders))
+    return [os.path.relpath(r) for r in roots if discover.holds_plans(subject.project(r).files)]
+
+
+def _check_project(path: str | None, strict: bool, subject: _Commit | _OnDisk) -> int:
     try:
-        report = engine.check(path, stage="running", strict=strict)
+        project, plans, whole = discover.plans_in(path, subject.project)
+        report = engine.check_plans(project, plans, stage="running", strict=strict, whole=whole)
     except discover.NoPlan as absent:
         if path:  # a misspelt path would turn the hook off unseen
             emit(f"nothing to check: {printable(str(absent))}\n")
@@ -72,31 +118,17 @@ def _check_project(path: str | None, strict: bool, changes: _Changes) -> int:
         raise UserError(f"in {path}: {error}" if path else str(error), error.help) from None
     if report.verdict == "READY":
         return 0
-    changed = changes.inside(report.project.root)
-    concerned = report if changed is None else _concerned(report, changed)
+    concerned = subject.share(report, strict)
     paint = paint_for()
     if concerned.verdict == "BLOCKED":
         if prefix := repository.prefix(report.project.root):
             emit(paint(f"In {prefix}", "bold") + "\n")
         emit(text.render(concerned, paint, gate=False))
+        if isinstance(subject, _Commit) and not subject.is_range:
+            emit("This is the plan as it is staged: `git add` what you mend.\n")
     else:
         emit(f"{paint('warning:', 'yellow')} {paint(_note(report, check_command(path, strict)))}\n")
     return concerned.exit_status
-
-
-def _concerned(report: Report, changed: Sequence[str]) -> Report:
-    """The part of the report that this commit has a share in."""
-    if config.PATH in changed:
-        return report
-    plans = [plan for plan in report.plans if any(_touches(path, plan) for path in changed)]
-    general = [finding for finding in report.findings if not finding.context]
-    return Report(report.project, plans, general if plans else [])
-
-
-def _touches(path: str, report: PlanReport) -> bool:
-    scopes = report.context.scopes
-    # A submodule is staged as one path, with the claimed files below it.
-    return report.plan.holds(path) or bool(scopes.covering(path)) or fold(path) in scopes.parents
 
 
 def _note(report: Report, recheck: str) -> str:
@@ -109,7 +141,7 @@ def _note(report: Report, recheck: str) -> str:
     )
 
 
-def _below(paths: list[str], prefix: str) -> list[str]:
+def _below(paths: Iterable[str], prefix: str) -> list[str]:
     return [path.removeprefix(prefix) for path in paths if path.startswith(prefix)]
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from plangate.engine.report import Finding, Report
 from plangate.output import json, text
 from plangate.output.terminal import Paint, emit, lines, on_github_actions, paint_for
-from plangate.syntax.text import printable
+from plangate.syntax.text import count, printable
 
 OutputFormat = Literal["text", "concise", "json", "sarif", "github", "markdown"]
 
@@ -43,11 +43,11 @@ class Printer:
                 )
 
     def as_text(self, paint: Paint) -> str:
-        return text.render(self.report, paint)
+        return text.render(self.report, paint) + self._unchanged()
 
     def as_log(self) -> str:
         """The text for a CI log, where nobody can choose how to run the plan."""
-        return text.render(self.report, gate=False)
+        return text.render(self.report, gate=False) + self._unchanged()
 
     def as_json(self) -> str:
         return json.render(self.report)
@@ -55,7 +55,7 @@ class Printer:
     def as_markdown(self) -> str:
         from plangate.output import markdown
 
-        return markdown.render(self.report)
+        return markdown.render(self.report) + self._unchanged()
 
     def as_outputs(self) -> dict[str, str]:
         """For later steps of a workflow. Plans run side by side, so their waves are merged."""
@@ -63,6 +63,13 @@ class Printer:
         waves = [[name for wave in same for name in wave] for same in side_by_side]
         is_ready = self.verdict == "READY"
         return {"verdict": self.verdict, "waves": dumps(waves if is_ready else None)}
+
+    def _unchanged(self) -> str:
+        if not self.report.unchanged:
+            return ""
+        plans = count(len(self.report.unchanged), "plan")
+        ending = "" if self.report.plans else " No plan has changed."
+        return f"\nNot checked: {plans} with no change since the base.{ending}\n"
 
 
 def _concise(finding: Finding) -> str:

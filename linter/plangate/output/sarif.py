@@ -27,7 +27,9 @@ _DESCRIPTION = 1024
 def log(findings: Sequence[Finding], project: Project, verdict: str) -> str:
     """Pass no waived findings: GitHub ignores suppressions, and would raise them as alerts."""
     marked = zip(findings, _fingerprints(findings, project), strict=True)
-    kept = sorted(marked, key=lambda pair: not pair[0].blocks)[:MAX_RESULTS]
+    # GitHub shows only 5,000 results. Under `strict` all block, and errors still come first.
+    kept = sorted(marked, key=lambda pair: (not pair[0].blocks, pair[0].severity != "error"))
+    del kept[MAX_RESULTS:]
     rules = list(dict.fromkeys(finding.definition for finding, _ in kept))
     prefix = repository.prefix(project.root)
     driver = {"name": "plangate", "version": __version__, "rules": list(map(_rule, rules))}
