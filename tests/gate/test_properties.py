@@ -1,5 +1,6 @@
 """The graph and the overlap logic against brute force, on seeded random input."""
 
+import fnmatch
 import re
 from functools import cache
 from itertools import combinations, product
@@ -48,6 +49,20 @@ def test_two_names_meet_exactly_when_some_name_matches_both():
         for b in segments:
             assert (meet(a, b) is not None) == bool(fits[a] & fits[b]), (a, b)
             assert b in near or meet(a, b) is None
+
+
+def test_classes_meet_exactly_when_fnmatch_finds_a_name_for_both():
+    atoms = ["a", "*", "[a-b]", "[b-c]", "[!a]"]
+    segments = ["".join(each) for size in (1, 2) for each in product(atoms, repeat=size)]
+    names = ["".join(each) for size in (1, 2, 3) for each in product("abcd", repeat=size)]
+    fits = {segment: set(fnmatch.filter(names, segment)) for segment in segments}
+    shortlist = Shortlist(segments)
+    for a, b in product(segments, repeat=2):
+        name = meet(a, b)
+        assert (name is not None) == bool(fits[a] & fits[b]), (a, b)
+        if name is not None:
+            assert matches(a, name), (a, b)
+            assert b in shortlist.near(a), (a, b)
 
 
 @pytest.mark.parametrize("seed", range(40))

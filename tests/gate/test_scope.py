@@ -67,6 +67,18 @@ def test_every_spelling_of_a_file_conflicts(project, spelling):
         ("src/**/*.ts", "src/auth/*", "src/auth/x.ts"),
         ("src/*Test.java", "src/Login*", "src/LoginTest.java"),
         ("src/", "src/auth/", "src/auth/x"),
+        ("src/*.[jt]s", "src/a.ts", "src/a.ts"),
+        ("src/**/*.[jt]s", "src/auth/*.t?", "src/auth/x.ts"),
+        ("src/**/*.[jt]s?(x)", "src/ui/a.tsx", "src/ui/a.tsx"),
+        ("src/*.+(js|ts)", "src/a.ts", "src/a.ts"),
+        ("src/list.[ch]", "src/list.h", "src/list.h"),
+        ("db/[0-9][0-9][0-9][0-9]_*.sql", "db/0007_a.sql", "db/0007_a.sql"),
+        ("src/[!_]*.py", "src/[a-c]*.py", "src/a.py"),
+        ("[Tt]ests/*.py", "tests/a.py", "tests/a.py"),
+        ("app/[id]/*.[jt]sx", "app/[id]/page.tsx", "app/[id]/page.tsx"),
+        ("pages/[id].*", "pages/[id].vue", "pages/[id].vue"),
+        ("src/**.ts", "src/auth/a.ts", "src/auth/a.ts"),
+        ("**.ts", "a.ts", "a.ts"),
         ("packages/*/", "packages/ui/src/a.ts", "packages/ui/src/a.ts"),
         ("app/(auth)/[id]/page.tsx", "app/(auth)/*/page.tsx", "app/(auth)/[id]/page.tsx"),
         ("app/[id]/page.tsx", "app/\\[id\\]/page.tsx", "app/[id]/page.tsx"),
@@ -86,6 +98,16 @@ def test_an_overlap_gives_a_path_that_both_cover(project, first, second, example
         ("src/*.ts", "src/auth/"),
         ("src/auth", "src/authors/a.ts"),
         ("app/[id]/page.tsx", "app/i/page.tsx"),
+        ("app/[id]/*.tsx", "app/i/page.tsx"),
+        ("app/[item-name]/page.tsx", "app/m/page.tsx"),
+        ("app/[...all]/*", "app/[[...all]]/*"),
+        ("pages/[id]*.tsx", "pages/index.tsx"),
+        ("pages/[tag].tsx", "pages/[cat].tsx"),
+        ("src/*.[jt]s", "src/a.cs"),
+        ("src/*.[jt]s", "src/*.[ch]s"),
+        ("src/[!_]*.py", "src/_a.py"),
+        ("src/**.ts", "src/auth/a.css"),
+        ("**a.ts**", "src/a.ts"),
         ("app/(auth)/a.tsx", "app/(shop)/a.tsx"),
         ("docs/Part 1 - Intro.md", "docs/Part 1 - Setup.md"),
         ("docs/v1.2 - Intro.md", "docs/v1.2 - Setup.md"),
@@ -152,6 +174,52 @@ def test_a_link_that_leads_nowhere_is_only_a_missing_path(project, target):
     assert project.rules() == ["unknown-path"]
 
 
+def link_out(project):
+    (project.root.parent / "elsewhere").mkdir()
+    os.symlink("../elsewhere", project.root / "out")
+
+
+def test_a_committed_link_to_an_outside_folder_is_one_warning(project):
+    link_out(project)
+    project.task("a", file_scope=["out/a.ts", "out/deep/*.css"])
+    project.task("b", file_scope=["OUT/b.ts"])
+    project.commit()
+    assert [(f.rule, f.severity) for f in project.check().findings] == [("unsafe-path", "warning")]
+
+
+def test_claims_behind_a_committed_link_still_conflict(project):
+    link_out(project)
+    project.commit()
+    assert len(conflicts(project, "out/a.ts", "out/")) == 1
+
+
+@pytest.mark.parametrize("how", ["staged", "repointed", "file", "git"])
+def test_any_other_link_to_outside_blocks(project, how):
+    project.commit()
+    link_out(project)
+    project.git("add", "out")
+    if how == "file":
+        (project.root.parent / "elsewhere").rmdir()
+        (project.root.parent / "elsewhere").touch()
+    if how != "staged":
+        project.commit()
+    if how == "repointed":
+        (project.root / "out").unlink()
+        os.symlink("..", project.root / "out")
+    project.task("a", file_scope=[{"file": "out", "git": "out/.git/config"}.get(how, "out/a.ts")])
+    assert [f.rule for f in project.check().issues] == ["unsafe-path"]
+
+
+def test_git_is_not_started_for_a_link_that_stays_inside(project):
+    project.touch("real/a.ts")
+    os.symlink("real", project.root / "to")
+    project.task("a", file_scope=["to/a.ts"])
+    project.commit()
+    trace = project.root.parent / "trace"
+    assert project.run(env=os.environ | {"GIT_TRACE": str(trace)}).returncode == 0
+    assert not trace.exists()
+
+
 def test_many_tasks_on_one_file_are_one_finding(project):
     for number in range(50):
         project.task(f"t{number}", file_scope=["a.py (new)"])
@@ -183,6 +251,10 @@ def test_new_files_are_claims_too(project):
         ("src/user-store.ts", "src/userStore.ts"),
         ("auth/login.ts", "packages/web/auth/login.ts"),
         ("src/readme.md", "src/README.md"),
+        ("README.md", "README.rst"),
+        ("LICENSE.md", "LICENSE"),
+        ("biome.json", "biome.jsonc"),
+        ("app/build.gradle", "app/build.gradle.kts"),
     ],
 )
 def test_a_near_miss_warns_with_the_real_path(project, claimed, real):
@@ -255,8 +327,8 @@ def test_patterns_built_to_backtrack_are_decided(project):
 
 
 def test_braces_that_add_up_are_refused(project):
-    project.task("a", file_scope=[f"d{number}/" + "{a,b}" * 8 for number in range(200)])
-    with pytest.raises(UserError, match="braces expand"):
+    project.task("a", file_scope=[f"d{number}/" + "{a,b}" * 8 for number in range(700)])
+    with pytest.raises(UserError, match="with braces expanded"):
         project.check()
 
 
@@ -277,7 +349,12 @@ def test_too_many_overlapping_patterns_are_refused(project):
         (["go.sum"], "a/go.mod", "go.mod", False),
         (["yarn.lock", "uv.lock"], "package.json", "pyproject.toml", False),
         (["yarn.lock"], "package.json", "package.json", False),  # already a conflict
-        ([], "db/migration/V7__a.sql", "db/migration/V8__b.sql", True),
+        ([], "db/migration/V7__a.sql", "db/migration/V8__b.sql", False),
+        ([], "db/migration/V7__a.sql", "db/migration/V7__b.sql", True),
+        ([], "db/migration/V7_1__a.sql", "db/migration/V7_2__b.sql", False),
+        ([], "migrations/0007_a.py", "migrations/7_b.py", True),
+        ([], "migrations/0007_a.py", "migrations/0008_b.py", False),
+        ([], "migrations/0007_a.py", "migrations/NNNN_b.py", True),
         ([], "migrations/003_a/up.sql", "migrations/003_b/up.sql", True),
         (["migrations/01_a.sql"], "migrations/*_b.sql", "migrations/NNNN_c.py", True),
         (
@@ -298,6 +375,12 @@ def test_shared_resources(project, files, first, second, shared):
     project.touch(*files)
     conflicts(project, first, second)
     assert ("shared-resource" in project.rules()) == shared
+
+
+def test_an_unpicked_number_collides_only_with_concurrent_migrations(project):
+    conflicts(project, "migrations/01_a.py (new)", "migrations/02_b.py (new)")
+    project.task("c", file_scope=["migrations/NNN_c.py (new)"], depends_on=["a"])
+    assert [finding.tasks for finding in project.check().findings] == [["b", "c"]]
 
 
 def test_a_configured_resource_is_shared_until_the_tasks_are_ordered(project):

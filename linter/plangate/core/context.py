@@ -65,6 +65,6 @@ class Context:
     @cached_property
     def exclusions(self) -> list[int]:
         """For each vertex, those that must never run beside it, whatever was waived."""
-        users = [owners(resource.claims) for resource in self.resources]
-        sharing = conflicts.rivals(self.graph, [(ids, ids) for ids in users])
+        sides = [(owners(each.claims), owners(each.users)) for each in self.resources]
+        sharing = conflicts.rivals(self.graph, sides)
         return [a | b for a, b in zip(self.overlapping, sharing, strict=True)]

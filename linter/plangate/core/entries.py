@@ -11,7 +11,8 @@ from plangate.project.files import relative
 MAX_LENGTH = 1024
 MAX_SEGMENTS = 64
 MAX_CHOICES = 256
-_ALTERNATIVES = r"@?\(([\w.-]+\|[\w.|-]+)\)"  # (ts|tsx)
+_OPTIONAL = r"\?\(([\w.|-]+)\)"  # the ?(x) of *.ts?(x)
+_ALTERNATIVES = r"[@+]?\(([\w.-]+\|[\w.|-]+)\)"  # (ts|tsx)
 _OUTSIDE = r"\.\.(?:/|$)|/|~[\w.-]*(?:/|$)|[A-Za-z]:/|\$HOME/|%\w+%/"  # ../a, ~/a, C:/a
 _SEGMENT = r"[\w@\[(+$][\w.@\[\]()+$-]{0,127}+"  # src, [id], (shop), +page.ts
 
@@ -68,9 +69,11 @@ def respelt(text: str) -> str:
 
 
 def _expand(pattern: str) -> list[str]:
-    """`{a,b}` and `(a|b)` give both. Braces with no comma are literal."""
+    """`{a,b}` and `(a|b)` give both; `?(a)` is `{,a}`. Braces with no comma are literal."""
     done: list[str] = []
-    waiting = [re.sub(_ALTERNATIVES, _braced, pattern) if "|" in pattern else pattern]
+    if "(" in pattern:
+        pattern = re.sub(_ALTERNATIVES, _braced, re.sub(_OPTIONAL, _braced, pattern))
+    waiting = [pattern]
     while waiting:
         text = waiting.pop()
         if (group := _first_group(text)) is None:
@@ -85,7 +88,8 @@ def _expand(pattern: str) -> list[str]:
 
 
 def _braced(choices: re.Match[str]) -> str:
-    return "{" + choices[1].replace("|", ",") + "}"
+    opening = "{," if choices[0].startswith("?") else "{"
+    return opening + choices[1].replace("|", ",") + "}"
 
 
 def _first_group(text: str) -> tuple[int, int, list[str]] | None:

@@ -1,8 +1,10 @@
 """Which folders and globs overlap: first for single names, then for many patterns in one trie."""
 
+import re
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
 from itertools import chain, count, product
 from typing import Generic, TypeVar
 
@@ -11,15 +13,40 @@ from plangate.syntax.text import fold
 
 T = TypeVar("T")
 MAX_STEPS = 200_000  # beyond those that a trie of unrelated patterns needs
+MAX_WORK = 4_000_000  # in pairs of characters compared, beyond a share for each pattern and path
+_SHARE = 100
 _FEW = 8
+# Web frameworks name files `[id].tsx`, so brackets are literal unless they are plainly a class.
+_CLASS = r"""(?xia)
+    \[ [!^] [\w.-]+ \]  # [!_]
+    | \[ _? (?: [a-z]-[a-z] | \d-\d )+ [_.-]* \]  # [a-z0-9_]
+    | \[ (?: \d{2,3} | (?P<letter>[a-z])(?P=letter) ) \]  # [12], [Tt]
+    | (?<=\.) (?!\[id\]) \[ [a-z]{2,3} \] (?= [^.]*$ )  # a.[jt]s
+    | (?<=\*) (?!\[id\]) \[ [a-z]{2,3} \]  # *[ab].py
+    | (?!\[id\]) \[ [a-z]{2,3} \] (?= \w*\* )  # [ab]*.py
+"""
+_CHARACTERS = "xabcdefghijklmnopqrstuvwyz0123456789_.-~"  # enough to tell whether two classes meet
 
 
-def is_wild(name: str) -> bool:
-    return "*" in name or "?" in name
+def is_wild(path: str) -> bool:
+    if "*" in path or "?" in path:
+        return True
+    return "[" in path and any(re.search(_CLASS, name) for name in path.split("/"))
 
 
-def sample(segment: str) -> str:
-    return segment.replace("*", "x").replace("?", "x")
+def fixed_folder(glob: str) -> str:
+    """The folders before the first wildcard."""
+    names = glob.split("/")
+    first = next((at for at, name in enumerate(names) if is_wild(name)), -1)
+    return "/".join(names[:first])
+
+
+def sample(pattern: str) -> str:
+    """A path that the pattern covers."""
+    if "[" in pattern:
+        names = ([_common(atom, "?") for atom in _atoms(name)] for name in pattern.split("/"))
+        pattern = "/".join(map("".join, names))
+    return pattern.replace("*", "x").replace("?", "x")
 
 
 def matches(segment: str, name: str) -> bool:
@@ -29,11 +56,14 @@ def matches(segment: str, name: str) -> bool:
         return False
     if segment == f"{head}*{tail}":
         return len(name) >= len(head) + len(tail)
-    return meet(segment, name) is not None
+    if "[" in segment:
+        segment = "".join("[[]" if atom == "[" else atom for atom in _atoms(segment))
+    return fnmatchcase(name, segment)
 
 
-def meet(a: str, b: str) -> str | None:
+def meet(first: str, second: str) -> str | None:
     """A name that both cover. Each pair of positions is tried once, so nothing backtracks."""
+    a, b = [*_atoms(first), ""], [*_atoms(second), ""]
     waiting = [(0, 0, "")]
     seen = set()
     while waiting:
@@ -41,7 +71,7 @@ def meet(a: str, b: str) -> str | None:
         if (i, j) in seen:
             continue
         seen.add((i, j))
-        x, y = a[i : i + 1], b[j : j + 1]
+        x, y = a[i], b[j]
         if not x and not y:
             return name
         if x == y == "*":
@@ -49,20 +79,42 @@ def meet(a: str, b: str) -> str | None:
             waiting += [(i + 1, j, name), (i, j + 1, name)]
         elif x == "*":
             if y:
-                waiting.append((i, j + 1, name + sample(y)))
+                waiting.append((i, j + 1, name + _common(y, "?")))
             waiting.append((i + 1, j, name))
         elif y == "*":
             if x:
-                waiting.append((i + 1, j, name + sample(x)))
+                waiting.append((i + 1, j, name + _common(x, "?")))
             waiting.append((i, j + 1, name))
-        elif x and y and ("?" in (x, y) or x.casefold() == y.casefold()):
-            waiting.append((i + 1, j + 1, name + sample(y if x == "?" else x)))
+        elif x and y and (character := _common(x, y)):
+            waiting.append((i + 1, j + 1, name + character))
     return None
+
+
+def _atoms(segment: str) -> Sequence[str]:
+    """Its characters, with each class as one item."""
+    if "[" not in segment:
+        return segment
+    found = re.finditer(_CLASS + r"| [\s\S]", segment)
+    return [atom[0].replace("[^", "[!") for atom in found]
+
+
+def _common(x: str, y: str) -> str:
+    """A character that both atoms allow, or nothing."""
+    for plain, other in ((x, y), (y, x)):
+        if len(plain) == 1 and plain != "?":
+            return plain if _allows(other, plain) else ""
+    return next((each for each in _CHARACTERS if _allows(x, each) and _allows(y, each)), "")
+
+
+def _allows(atom: str, character: str) -> bool:
+    if len(atom) > 1:
+        return fnmatchcase(character.lower(), atom.lower())
+    return atom == "?" or atom.casefold() == character.casefold()
 
 
 def _affixes(segment: str) -> tuple[str, str]:
     """What stands before the first wildcard and after the last."""
-    stars = segment.replace("?", "*")
+    stars = (re.sub(_CLASS, "*", segment) if "[" in segment else segment).replace("?", "*")
     return stars.partition("*")[0], stars.rpartition("*")[2]
 
 
@@ -138,19 +190,20 @@ class Patterns(Generic[T]):
         for pattern, value in patterns:
             self._add(pattern).ends.append(value)
         self._size = next(self._numbers)
+        self._allowance = MAX_WORK + _SHARE * self._size
         self._folders = {"": self._root.entered()}
 
     def covering(self, path: str) -> list[T]:
         """The values of the patterns that cover a file."""
         folder, _, name = path.rpartition("/")
         states = self.inside(folder)
-        return [value for s in _step(states, name) for value in s.ends] if states else []
+        return [value for s in self._step(states, name) for value in s.ends] if states else []
 
     def inside(self, folder: str) -> tuple[_State[T], ...]:
         """Empty if no pattern can cover anything in the folder."""
         if folder not in self._folders:
             parent, _, name = folder.rpartition("/")
-            self._folders[folder] = _step(self.inside(parent), name)
+            self._folders[folder] = self._step(self.inside(parent), name)
         return self._folders[folder]
 
     def overlaps(self) -> Iterator[tuple[T, T, str]]:
@@ -170,10 +223,9 @@ class Patterns(Generic[T]):
                 for position, value in enumerate(a.ends):
                     others = b.ends[position + 1 :] if a is b else b.ends
                     yield from ((value, other, path[1:]) for other in others)
-                waiting += ((c, d, f"{path}/{name}") for c, d, name in _steps(a, b))
+                waiting += ((c, d, f"{path}/{name}") for c, d, name in self._steps(a, b))
             if len(seen) + len(waiting) > MAX_STEPS + 8 * self._size:
-                message = "the plan has too many different patterns that overlap each other"
-                raise UserError(message, "start each pattern with the folder that it is about")
+                raise too_many_overlaps()
 
     def _add(self, pattern: str) -> _State[T]:
         segments = [segment for segment in pattern.split("/") if segment]
@@ -181,6 +233,8 @@ class Patterns(Generic[T]):
             segments.append("*")
         if segments[-1] in ("*", "**"):
             segments[-1:] = "**", "*"
+        elif segments[-1].startswith("**") and not pattern.endswith("**"):  # `**.ts`, but not bold
+            segments[-1:] = "**", segments[-1][1:]
         state = self._root
         for segment in segments:
             if segment != "**":
@@ -194,28 +248,44 @@ class Patterns(Generic[T]):
                 state = state.deep
         return state
 
+    def _step(self, states: Iterable[_State[T]], name: str) -> tuple[_State[T], ...]:
+        name = fold(name)
+        reached: list[_State[T]] = []
+        work = -_SHARE
+        for state in states:
+            work += 2
+            if state.loops:
+                reached.append(state)
+            for key in state.near(name):
+                work += 2 + len(key) // 4
+                if key == name or (is_wild(key) and matches(key, name)):
+                    reached += state.children[key].entered()
+        self._spend(work)
+        return tuple(dict.fromkeys(reached))
 
-def _step(states: Iterable[_State[T]], name: str) -> tuple[_State[T], ...]:
-    name = fold(name)
-    reached: list[_State[T]] = []
-    for state in states:
-        if state.loops:
-            reached.append(state)
-        for key in state.near(name):
-            if key == name or (is_wild(key) and matches(key, name)):
-                reached += state.children[key].entered()
-    return tuple(dict.fromkeys(reached))
+    def _steps(self, a: _State[T], b: _State[T]) -> Iterator[tuple[_State[T], _State[T], str]]:
+        """The ways for both to take in one more name."""
+        few, many = (a, b) if len(a.children) <= len(b.children) else (b, a)
+        for key, child in few.children.items():
+            for other_key in many.near(key):
+                other = many.children[other_key]
+                if other is child:
+                    yield child, other, sample(child.segment)
+                    continue
+                self._spend(len(key) * len(other_key) if few.wild or many.wild else 1)
+                name = meet(child.segment, other.segment)
+                if name is not None:
+                    yield child, other, name
+        for looping, moving in ((a, b), (b, a)):
+            if looping.loops:
+                yield from ((looping, c, sample(c.segment)) for c in moving.children.values())
+
+    def _spend(self, work: int) -> None:
+        self._allowance -= work
+        if self._allowance < 0:
+            raise too_many_overlaps()
 
 
-def _steps(a: _State[T], b: _State[T]) -> Iterator[tuple[_State[T], _State[T], str]]:
-    """The ways for both to take in one more name."""
-    few, many = (a, b) if len(a.children) <= len(b.children) else (b, a)
-    for key, child in few.children.items():
-        for other_key in many.near(key):
-            other = many.children[other_key]
-            name = sample(child.segment) if other is child else meet(child.segment, other.segment)
-            if name is not None:
-                yield child, other, name
-    for looping, moving in ((a, b), (b, a)):
-        if looping.loops:
-            yield from ((looping, c, sample(c.segment)) for c in moving.children.values())
+def too_many_overlaps() -> UserError:
+    message = "the plan has too many different patterns that overlap each other or its files"
+    return UserError(message, "start each pattern with the folder that it is about")

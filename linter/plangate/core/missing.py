@@ -11,13 +11,16 @@ from plangate.syntax.spelling import Speller
 from plangate.syntax.text import fold
 
 _ENTRY_POINTS = ("mod", "index", "__init__")
-_SAME_LANGUAGE = (
+_SAME_KIND = (
     ("ts", "tsx", "js", "jsx", "mjs", "cjs", "mts"),
     ("yml", "yaml"),
+    ("json", "jsonc", "json5"),
     ("css", "scss"),
     ("kt", "java"),
     ("cpp", "cc"),
     ("htm", "html"),
+    ("h", "hpp"),
+    ("md", "rst", "txt", "adoc", "mdx", "markdown"),
 )
 
 
@@ -100,8 +103,11 @@ class _Search:
         stems = [stem, folder] if folder and name in _ENTRY_POINTS else [stem]
         if self._tree.find(stem)[1] == "folder":
             stems += [f"{stem}/{name}" for name in _ENTRY_POINTS]
-        extensions = next((each for each in _SAME_LANGUAGE if extension in each), (extension,))
-        found = (self._tree.find(f"{stem}.{other}") for stem in stems for other in extensions)
+        extensions = next((each for each in _SAME_KIND if extension in each), (extension,))
+        others = [f"{stem}.{other}" for stem in stems for other in extensions]
+        # As with README and build.gradle.kts, the extension may be left off or doubled.
+        others += [stem] if name.isupper() else [f"{path}.kts"]
+        found = map(self._tree.find, others)
         return next((real for real, kind in found if kind == "file"), None)
 
     def _respelt(self, path: str) -> str | None:

@@ -1,7 +1,7 @@
 """What tasks share although their scopes do not overlap: lock files, migration numbers, more."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from plangate.core.globs import sample
@@ -49,14 +49,24 @@ _MIGRATION = r"""(?ix)
         | (?:drizzle|flyway|changelog|db|database|schema|sql) (?= /[^/]+\.sql$ )
     ) ) / ([^/]+)
 """
-# `0007`, `V2` or `NNN`. More digits, or a date, make a timestamp, and those do not collide.
-_SEQUENTIAL = r"v?(?:\d{1,6}|n{3,}|x{3,})(?![\dA-Za-z]|[-_]\d\d[-_]\d\d)"
+# More digits, or a date, make a timestamp, and those do not collide.
+_SEQUENTIAL = r"""(?x)
+    (?: v(?P<version> \d{1,6} (?:[._]\d+)* )  # V2, V2_1
+      | (?P<number> \d{1,6} (?:\.\d+)* )  # 0007
+      | v?n{3,} | v?x{3,}  # NNN
+    ) (?! [\da-z] | [-_]\d\d[-_]\d\d )
+"""
 
 
 class Resource(NamedTuple):
     name: str  # completes "the tasks share …"
     path: str
-    claims: list[Claim]
+    claims: list[Claim]  # each collides with all the others
+    bystanders: Sequence[Claim] = ()  # each collides with `claims`, but not with its like
+
+    @property
+    def users(self) -> list[Claim]:
+        return [*self.claims, *self.bystanders]
 
 
 def resources(scopes: Scopes, project: Project) -> list[Resource]:
@@ -64,7 +74,8 @@ def resources(scopes: Scopes, project: Project) -> list[Resource]:
     found: dict[tuple[str, str], list[Claim]] = {}
     for name, path, area in _uses(scopes, project):
         found.setdefault((name, path), []).extend(area.claims)
-    return [Resource(*key, claims) for key, claims in found.items() if len(claims) > 1]
+    shared = [Resource(*key, claims) for key, claims in found.items()]
+    return [each for each in (*shared, *_migration_numbers(scopes, project)) if len(each.users) > 1]
 
 
 def is_lock_of(lock: str, manifest: str) -> bool:
@@ -88,16 +99,11 @@ def lock_files(manifest: str, scopes: Scopes, project: Project) -> list[str]:
 
 
 def _uses(scopes: Scopes, project: Project) -> Iterator[tuple[str, str, Area]]:
-    numbered: dict[str, bool] = {}
     for key, area in scopes.areas.items():
         if key.endswith(PACKAGE_FILES):
             is_lock = key.rpartition("/")[2] in _LOCK_NAMES
             for lock in [area.real] if is_lock else lock_files(area.real, scopes, project):
                 yield f"the lock file {lock}", lock, area
-        elif "migrat" in key or "alembic" in key or ".sql" in key:
-            folder = _adds_migration(area, project, numbered)
-            if folder:
-                yield f"the next number in {folder}/", folder, area
     for name, patterns in project.config.resources.items():
         patterns = [pattern.replace("\\", "/") for pattern in patterns]
         matches = matcher(map(fold, patterns))
@@ -107,14 +113,34 @@ def _uses(scopes: Scopes, project: Project) -> Iterator[tuple[str, str, Area]]:
                 yield f'the resource "{name}"', "", area
 
 
-def _adds_migration(area: Area, project: Project, numbered: dict[str, bool]) -> str | None:
-    """The sequentially numbered folder that the area adds to, if any."""
-    found = re.match(_MIGRATION, area.real)
-    if not found or (area.exists and area.kind != "glob" and not area.new):
-        return None
-    folder, name = found.groups()
-    if folder not in numbered:
+def _migration_numbers(scopes: Scopes, project: Project) -> Iterator[Resource]:
+    """Two new migrations collide if they have one number, or if either has yet to pick its own."""
+    for folder, added in _new_migrations(scopes).items():
+        taking: dict[str, list[Claim]] = {}
+        picking: list[Claim] = []
         names = project.tree.folder(folder).entries
-        numbered[folder] = any(re.match(_SEQUENTIAL, fold(other)) for other in names)
-    unnumbered = numbered[folder] and name.startswith(("*", "?", "<", "{"))
-    return folder if unnumbered or re.match(_SEQUENTIAL, fold(name)) else None
+        is_numbered = any(re.match(_SEQUENTIAL, fold(name)) for name in names)
+        for name, area in added:
+            found = re.match(_SEQUENTIAL, name)
+            if found and found.lastgroup:
+                parts = re.split(r"[._]", found[found.lastgroup])
+                number = ".".join(part.lstrip("0") or "0" for part in parts)
+                taking.setdefault(number, []).extend(area.claims)
+            elif found or (is_numbered and name.startswith(("*", "?", "<", "{", "["))):
+                picking += area.claims
+        for number, claims in taking.items():
+            yield Resource(f"the number {number} in {folder}/", folder, claims)
+        if picking:
+            numbered = [claim for claims in taking.values() for claim in claims]
+            yield Resource(f"the next number in {folder}/", folder, picking, numbered)
+
+
+def _new_migrations(scopes: Scopes) -> dict[str, list[tuple[str, Area]]]:
+    """By folder, each with its folded name."""
+    added: dict[str, list[tuple[str, Area]]] = {}
+    for key, area in scopes.areas.items():
+        if "migrat" in key or "alembic" in key or ".sql" in key:
+            found = re.match(_MIGRATION, area.real)
+            if found and (area.new or area.kind == "glob" or not area.exists):
+                added.setdefault(found[1], []).append((fold(found[2]), area))
+    return added

@@ -1,13 +1,13 @@
 """The files, folders and globs that a plan's tasks claim, set against the tree and each other."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from plangate.core import entries
 from plangate.core.entries import Refused, is_clean
-from plangate.core.globs import Patterns, is_wild
+from plangate.core.globs import Patterns, fixed_folder, is_wild, too_many_overlaps
 from plangate.core.model import Node
 from plangate.diagnostic import Fault, Place, UserError
 from plangate.project.files import folders, within
@@ -15,7 +15,10 @@ from plangate.project.project import Project
 from plangate.project.tree import EntryKind
 from plangate.syntax.text import fold, quote
 
-MAX_EXPANDED = 50_000
+# In all of a plan's scopes, with braces expanded. A path has a name for each folder and its file.
+MAX_NAMES = 300_000
+MAX_CHARACTERS = 3_000_000
+MAX_MEETINGS = 500_000  # of a claim with a wider one
 Claim = tuple[Node, str, int]  # a node, `scope` or `new_files`, and a position in that list
 
 
@@ -65,7 +68,9 @@ class Scopes:
         self._find = project.tree.find
         self.areas: dict[str, Area] = {}  # by folded path
         self.aliases: set[str] = set()  # the keys that lead elsewhere through a link
-        self._expanded = 0
+        self._names = self._characters = 0
+        # The claims that lead out of the project, by the committed link that they go through.
+        self.linked_out: dict[str, list[Claim]] = {}
         self._refused: list[tuple[Claim, Refused]] = []
         for node in nodes:
             self._claim(node, "scope", node.scope)
@@ -110,7 +115,13 @@ class Scopes:
     def overlaps(self) -> list[Overlap]:
         """Wherever two claims meet, whoever makes them. Each two areas are paired once."""
         others: dict[Area, list[tuple[Area, str]]] = {}
-        pairs = list(self._pairs()) if self.wide else []
+        pairs = []
+        meetings = 0
+        for a, b, example in self._pairs() if self.wide else ():
+            pairs.append((a, b, example))
+            meetings += min(len(a.claims), len(b.claims))
+            if meetings > MAX_MEETINGS:
+                raise too_many_overlaps()
         reach = Counter(area for pair in pairs for area in pair[:2] if area.kind != "file")
         for a, b, example in pairs:
             wider, narrower = (a, b) if reach[a] >= reach[b] else (b, a)
@@ -123,22 +134,38 @@ class Scopes:
 
     @cached_property
     def file_count(self) -> int:
+        return self.count_files(self.areas.values())
+
+    def count_files(self, areas: Collection[Area]) -> int:
         """Named files, and those on disk that folders and globs cover; an empty one counts as 1."""
+        if self.aliases:
+            areas = [area for area in areas if fold(area.path) not in self.aliases]
         if not self.wide:
-            return len(self.areas) - len(self.aliases)
-        tree = self._project.tree
-        files = {
-            key
-            for key, area in self.areas.items()
-            if area.kind == "file" and key not in self.aliases
-        }
-        empty = {area for area in self.wide if fold(area.path) not in self.aliases}
-        for folder in tree.walk(self.patterns.inside):
+            return len(areas)
+        numbers, covered = self._on_disk
+        files = 0  # a bit for each
+        for area in areas:
+            files |= covered.get(area, 0)
+        named = (numbers.get(fold(area.path)) for area in areas if area not in covered)
+        return files.bit_count() + sum(n is None or not files >> n & 1 for n in named)
+
+    @cached_property
+    def _on_disk(self) -> tuple[dict[str, int], dict[Area, int]]:
+        """A number for each file that a folder or glob covers, and the bit set of each of those."""
+        numbers: dict[str, int] = {}
+        covered: dict[Area, int] = {}
+        for folder in self._project.tree.walk(self.patterns.inside):
+            start = len(numbers)
+            here: dict[Area, int] = {}  # small bit sets, since changing a large one copies it
             for path in (folder.prefix + n for n, k in folder.entries.items() if k != "folder"):
-                if areas := self.patterns.covering(path):
-                    files.add(fold(path))
-                    empty.difference_update(areas)
-        return len(files) + len(empty)
+                areas = self.patterns.covering(path)
+                if areas and fold(path) not in numbers:
+                    for area in areas:
+                        here[area] = here.get(area, 0) | 1 << (len(numbers) - start)
+                    numbers[fold(path)] = len(numbers)
+            for area, files in here.items():
+                covered[area] = covered.get(area, 0) | files << start
+        return numbers, covered
 
     def _pairs(self) -> Iterator[tuple[Area, Area, str]]:
         yield from self.patterns.overlaps()
@@ -148,10 +175,12 @@ class Scopes:
 
     def _claim(self, node: Node, field: str, texts: Sequence[str]) -> None:
         new = field == "new_files"
+        self._count(texts)
         for index, text in enumerate(texts):
             try:
                 if is_clean(text):
-                    self._add(text, text.lower(), "", (node, field, index), new)
+                    shape = "glob" if "[" in text and is_wild(text) else ""
+                    self._add(text, text.lower(), shape, (node, field, index), new)
                 elif text.strip():
                     self._add_entry(text, (node, field, index), new)
             except Refused as refused:
@@ -159,14 +188,21 @@ class Scopes:
 
     def _add_entry(self, text: str, claim: Claim, new: bool) -> None:
         entry = entries.read(text, self._project.root)
+        if len(entry.paths) > 1 or "\\" in text:
+            self._count(entry.paths)
         for path in entry.paths:
             shape = "glob" if is_wild(path) else ""
             if path.endswith("/"):
                 path, shape = (path + "**", "glob") if shape else (path[:-1], "folder")
             self._add(path, fold(path), shape, claim, new or entry.new)
-        self._expanded += len(entry.paths[1:])
-        if self._expanded > MAX_EXPANDED:
-            message = f"the plan's braces expand to more than {MAX_EXPANDED:,} further paths"
+
+    def _count(self, paths: Sequence[str]) -> None:
+        joined = "/".join(paths)
+        self._names += joined.count("/") + 1
+        self._characters += len(joined)
+        if self._names > MAX_NAMES or self._characters > MAX_CHARACTERS:
+            limits = f"{MAX_NAMES:,} names of folders and files, or {MAX_CHARACTERS:,} characters"
+            message = f"the plan's scopes, with braces expanded, have more than {limits}"
             raise UserError(message, "claim folders in place of their files")
 
     def _add(
@@ -176,6 +212,10 @@ class Scopes:
         area = self.areas.get(key)
         if area is None:
             real, found = self._find_glob(path) if shape == "glob" else self._find(path)
+            if real != path and within(real, "..") and ".git" not in fold(real).split("/"):
+                self._leave(path, claim)
+                # What is out there is not looked at, and counts as existing.
+                real, found = path, "folder" if found == "folder" else "file"
             if real != path or ".git" in key:
                 self._vet(key, fold(real))
             area = self.areas[key] = Area(path, real, found)
@@ -190,14 +230,21 @@ class Scopes:
 
     def _find_glob(self, glob: str) -> tuple[str, EntryKind]:
         """Resolves the folders before the first wildcard."""
-        fixed = glob.replace("?", "*").partition("*")[0].rpartition("/")[0]
+        fixed = fixed_folder(glob)
         real, found = self._find(fixed)
         return (real + glob[len(fixed) :]).removeprefix("/"), found
 
-    def _vet(self, key: str, real_key: str) -> None:
-        if within(real_key, ".."):
+    def _leave(self, path: str, claim: Claim) -> None:
+        """Only a folder that the owner committed as a link may lead out of the project."""
+        above = reversed([path, *(folder[:-1] for folder in folders(path))])
+        way_out = next(each for each in above if within(self._find(each)[0], ".."))
+        link = self._project.tree.committed_link(way_out)
+        if not link:
             help = "claim a path inside the project"
             raise Refused("unsafe", "leads out of the project through a link", help)
+        self.linked_out.setdefault(link, []).append(claim)
+
+    def _vet(self, key: str, real_key: str) -> None:
         if "/.git/" in f"/{key}/{real_key}/":
             raise Refused("unsafe", "is inside .git", "remove it: no task should write there")
         if real_key != key:

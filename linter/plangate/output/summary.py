@@ -4,6 +4,8 @@ from plangate.engine.report import PlanReport
 from plangate.rules import RULES
 from plangate.syntax.text import count, join
 
+_ALL_DONE = "every task is done"
+
 
 def passes(report: PlanReport) -> list[tuple[str, str, str]]:
     """The name, result and detail of each pass."""
@@ -31,12 +33,16 @@ def _scope(report: PlanReport) -> tuple[str, str]:
     if "scope" in report.not_checked:
         return "NOT CHECKED", "this format lists no files"
     context = report.context
+    if not context.nodes:
+        return "NOT CHECKED", _ALL_DONE
+    if "scope" in report.plan.states and not context.scopes.areas:
+        return "NOT CHECKED", "no task names a file"
     if "evidence" in report.plan.states:
         rule, size = "evidence-conflict", count(len(context.nodes), "evidence folder")
     else:
         rule, size = "file-conflict", count(context.scopes.file_count, "file")
     if context.project.config.rules.get(rule) == "off":
-        return "PASS", f"{size}, conflicts not checked"
+        return "NOT CHECKED", f"{size}, but {rule} is off"
     warned = sum(finding.rule == rule for finding in report.findings)
     waived = sum(finding.rule == rule for finding in report.waived)
     counts = {"conflict warning": warned, "waived conflict": waived}
@@ -50,7 +56,15 @@ def _scope(report: PlanReport) -> tuple[str, str]:
 def _readiness(report: PlanReport) -> tuple[str, str]:
     if "criteria" in report.not_checked:
         return "NOT CHECKED", "this format has no criteria for each task"
-    levels = report.context.project.config.rules
-    blocking = (r.name for r in RULES.values() if (r.pass_, r.severity) == ("readiness", "error"))
-    off = [name for name in blocking if levels.get(name) == "off"]
-    return "PASS", f"not checked: {join(off)}" if off else ""
+    context = report.context
+    if not context.nodes:
+        return "NOT CHECKED", _ALL_DONE
+    rules = [r for r in RULES.values() if r.pass_ == "readiness" and r.needs in report.plan.states]
+    off = [rule for rule in rules if context.project.config.rules.get(rule.name) == "off"]
+    topics = {rule.needs for rule in rules if rule not in off}
+    if not topics:
+        return "NOT CHECKED", "its rules are off"
+    if topics == {"criteria"} and not any(any(node.criteria) for node in context.nodes):
+        return "NOT CHECKED", f"no {report.plan.noun} has a criterion"
+    skipped = [rule.name for rule in off if rule.severity == "error"]
+    return "PASS", f"not checked: {join(skipped)}" if skipped else ""

@@ -1,6 +1,7 @@
 """The READY and BLOCKED texts, with warnings and waves."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from plangate.engine.report import Finding, PlanReport, Report
 from plangate.output.summary import is_finished, passes
@@ -14,6 +15,7 @@ GATE_3 = [
 ]
 _RELATED = 4
 _FOLDED = 6
+_SHORTEST_RUN = 3
 
 
 def render(report: Report, paint: Paint | None = None, *, gate: bool = True) -> str:
@@ -55,8 +57,24 @@ def listing(title: str, findings: Sequence[Finding], paint: Paint) -> list[str]:
 def waves(report: PlanReport, paint: Paint) -> list[str]:
     if not report.waves:
         return ["Nothing is left to do."]
-    rows = [paint(f"  Wave {n}: {', '.join(ids)}") for n, ids in enumerate(report.waves)]
-    return [paint("Waves:", "bold"), *rows]
+    rows = []
+    # Platforms keep a line for each wave, as in their protocol.
+    folds = "evidence" not in report.plan.states
+    for is_single, group in groupby(enumerate(report.waves), key=lambda wave: len(wave[1]) == 1):
+        run = list(group)
+        if folds and is_single and len(run) >= _SHORTEST_RUN:
+            tasks = _in_turn(report, [ids[0] for _, ids in run])
+            rows.append(f"  Waves {run[0][0]}-{run[-1][0]}: {tasks}, one at a time")
+        else:
+            rows += [f"  Wave {number}: {', '.join(ids)}" for number, ids in run]
+    return [paint("Waves:", "bold"), *map(paint, rows)]
+
+
+def _in_turn(report: PlanReport, ids: list[str]) -> str:
+    """Only tasks that follow each other in the plan can be given as a range."""
+    first = report.context.graph.index[ids[0]]
+    listed = [node.id for node in report.context.graph.nodes[first : first + len(ids)]]
+    return f"{ids[0]} to {ids[-1]}" if ids == listed and len(ids) > 3 else ", ".join(ids)
 
 
 def _plans(report: Report, paint: Paint) -> list[list[str]]:

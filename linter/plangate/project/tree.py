@@ -29,6 +29,7 @@ class Tree:
     def __init__(self, files: Files) -> None:
         self._files = files
         self._folders: dict[str, Listing] = {"": self._list("")}
+        self._committed: dict[str, str | None] = {}
 
     @cached_property
     def ignores(self) -> "Ignores":
@@ -72,6 +73,19 @@ class Tree:
                 inner = self.folder(path)
                 if ".git" not in inner.entries or not self.ignores.is_foreign(path):
                     waiting.append(inner)
+
+    def committed_link(self, path: str) -> str | None:
+        """A link to a folder as the disk spells it, if HEAD has it with this target. Starts git."""
+        if path not in self._committed:
+            from plangate.project.git import ask  # most checks never need it
+
+            parent, _, name = path.rpartition("/")
+            folder = self.folder(parent)
+            link = folder.prefix + (name if name in folder.entries else folder.folded[fold(name)])
+            target = ask(self._files.root, "cat-file", "blob", f"HEAD:./{link}")
+            is_same = target and target == os.readlink(self._files.absolute(link))
+            self._committed[path] = link if is_same and self.find(link)[1] != "file" else None
+        return self._committed[path]
 
     def _follow(self, link: str) -> tuple[str, EntryKind]:
         target = os.path.realpath(self._files.absolute(link))

@@ -2,6 +2,7 @@
 
 import re
 
+_MOST_NOTES = 8  # after one path
 _EXTENSION = r"(?:\.[A-Za-z]\w*+|Dockerfile|Makefile)"
 _QUOTES = "`\"'“”‘’ \t\u200b\ufeff"
 _OPENING = r"""(?x)
@@ -65,10 +66,9 @@ def _split(text: str) -> tuple[str, str]:
         _, path, note = path.split("`")
     path = re.sub(r"\\(?=[\[(][^\\/]*\\[\])])|\\(?=[\])])", "", path)  # a glob-escaped bracket
     path = path.replace("\\", "/")
-    while True:
-        for closing in _CLOSINGS:
-            if found := re.search(closing, path):
-                path, note = path[: found.start(1)], found[1] + note
-                break
-        else:
-            return path.strip(_QUOTES), note
+    for _ in range(_MOST_NOTES):
+        found = next(filter(None, (re.search(closing, path) for closing in _CLOSINGS)), None)
+        if not found:
+            break
+        path, note = path[: found.start(1)], found[1] + note
+    return path.strip(_QUOTES), note

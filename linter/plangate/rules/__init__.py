@@ -14,6 +14,7 @@ from plangate.diagnostic import Fault, Severity, UserError
 from plangate.syntax.spelling import nearest
 
 Pass = Literal["structural", "scope", "readiness", "audit"]
+MAX_FAULTS = 10_000
 
 
 class Rule(NamedTuple):
@@ -38,6 +39,15 @@ class Rule(NamedTuple):
         return self.page.partition("\n")[0]
 
     def faults(self, context: Context) -> Iterator[Fault]:
+        """Past the limit, one last fault stands for all the rest."""
+        for number, fault in enumerate(self._all_faults(context)):
+            if number == MAX_FAULTS:
+                message = f"{self.name} has more than {MAX_FAULTS:,} findings in this plan"
+                yield Fault(message, "mend those shown, and check again", fault.place)
+                return
+            yield fault
+
+    def _all_faults(self, context: Context) -> Iterator[Fault]:
         yield from context.plan.faults.get(self.name, ())
         if self.has_check and (self.needs is None or self.needs in context.plan.states):
             yield from self._module().check(context)
@@ -66,6 +76,7 @@ _TABLE = (
     Rule("unsafe-path", "scope", "error", one_file=True),
     Rule("shared-resource", "scope", "warning", "scope"),
     Rule("undeclared-path", "scope", "warning", "scope"),
+    Rule("missing-dependency", "scope", "warning", "scope"),
     Rule("unknown-path", "scope", "warning", "tree", one_file=True),
     Rule("large-scope", "scope", "warning", "scope"),
     Rule("open-question", "readiness", "error", "decisions"),

@@ -1,7 +1,8 @@
 """Concurrent tasks have separate files, but will still collide.
 
 - Their manifests share one lock file (npm, pnpm, Yarn, Bun, uv, Poetry, Cargo, Go and others).
-- Each adds to one folder of sequentially numbered migrations. Timestamped ones do not collide.
+- Each adds a migration to one folder, with the same number or with one that is yet to be picked.
+  Different numbers and timestamps do not collide.
 - Both touch a group of paths that `[resources]` in the configuration declares to be one thing.
 
 `plangate run` never starts such tasks together. For any other runner, make one depend on the other.
@@ -18,23 +19,25 @@ from plangate.syntax.text import join
 
 def check(context: Context) -> Iterator[Fault]:
     graph = context.graph
-    for name, path, claims in context.resources:
-        claims = _not_yet_told(context, claims)
-        if collision := collide(graph, claims, claims):
-            first, *others = distinct(graph, collision.left)
+    for resource in context.resources:
+        claims = _not_yet_told(context, resource.claims, resource.users)
+        users = _not_yet_told(context, resource.users, resource.claims)
+        if collision := collide(graph, claims, users):
+            first, *others = distinct(graph, collision.left + collision.right)
             tasks = owners([first, *others])
             related = [place(c)._replace(note=f"used by {c[0].id}") for c in others]
             help = collision.after.source.how_to_order(collision.before, collision.after)
-            message = f"{join(tasks)} could run together, and share {name}"
+            message = f"{join(tasks)} could run together, and share {resource.name}"
+            sides = owners(collision.left), owners(collision.right)
             yield Fault(
-                message, help, place(first), tasks, related, subject=path, sides=(tasks, tasks)
+                message, help, place(first), tasks, related, subject=resource.path, sides=sides
             )
 
 
-def _not_yet_told(context: Context, claims: list[Claim]) -> list[Claim]:
+def _not_yet_told(context: Context, claims: list[Claim], others: list[Claim]) -> list[Claim]:
     """Leaves out tasks whose every rival here is already a file conflict."""
     graph = context.graph
-    users = mask(graph, claims)
+    users = mask(graph, others)
     untold = []
     for claim in claims:
         vertex = graph.index[claim[0].id]
