@@ -63,7 +63,8 @@ def replay(phase: dict) -> str:
     with tempfile.TemporaryDirectory() as folder:
         project = Workspace(Path(folder) / "project")
         lay_out(project, phase["plans"])
-        if project.run("fix", "--write", "--stage", "replay").returncode:
+        project.run("fix", "--write", "--stage", "replay")
+        if project.run("fix", "--write", "--stage", "running").returncode:
             return "BLOCKED by the gate"
         worker = f'sh {folder}/"$PLANGATE_ID.sh"'
         done = project.run("run", "--mode", "parallel", "--worker", worker)

@@ -50,7 +50,8 @@ class _Child:
     def __init__(self, pid: int, mark: str, timeout: float | None) -> None:
         self.pid = pid
         self.mark = mark
-        self.deadline = time.monotonic() + (timeout or float("inf"))
+        self.began = time.monotonic()
+        self.deadline = self.began + (timeout or float("inf"))
         self.how: Ending = "exited"
         self.ending: Thread | None = None
 
@@ -119,7 +120,8 @@ class Processes:
             self._children.remove(child)
         if child.ending:
             child.ending.join()
-        elif status or _group_lives(child.pid):  # searching all processes is too slow to do always
+        # Searching all processes would double the cost of a quick command that left nothing.
+        elif status or _group_lives(child.pid) or time.monotonic() > child.began + 1:
             self.end(child.mark, [child.pid])
         return child.how
 
