@@ -134,7 +134,7 @@ def _keep(past: Past, record: Record) -> None:
     """An attempt that left nothing does not push aside the work of the one before it."""
     past.baseline = {}
     change = _change(record, "files")
-    whole = change | _change(record, "plan_files")
+    whole = change | _change(record, "aside")
     if whole and whole not in past.attempts[-1:]:
         past.attempts.append(whole)
     if change:

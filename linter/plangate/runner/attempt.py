@@ -159,15 +159,15 @@ class Attempt:
             return
         whole = self.workspace.change()
         self.change = context.claims.without_plan(node, whole)
-        own = [
-            self._checkout.selection.prefix + p
-            for p in (node.path, context.statuses.result_path(node))
-        ]
-        dropped = {p: step for p, step in whole.items() if p not in self.change and p not in own}
-        context.record("kept", node, files=self.change, plan_files=dropped, finished=finished)
-        if dropped:
-            names = join(self._checkout.shown(dropped), 4)
-            self.notes.append(f"its edits to the plan's own files did not land: {names}")
+        prefix = self._checkout.selection.prefix
+        own = prefix + node.path, prefix + context.statuses.result_path(node)
+        of_plan = {p: step for p, step in whole.items() if p not in self.change and p not in own}
+        ignored = self.workspace.ignored_edits(lambda path: context.claims.covers(node, path))
+        context.record("kept", node, files=self.change, aside=of_plan | ignored, finished=finished)
+        for what, paths in (("the plan's own files", of_plan), ("ignored files", ignored)):
+            if paths:
+                names = join(self._checkout.shown(paths), 4)
+                self.notes.append(f"its edits to {what} did not land: {names} (see `diff --all`)")
         if setup.manifests(self.change):
             self.workspace.installed = None  # the worker may have installed something itself
 

@@ -60,7 +60,7 @@ class Claims:
 
     def sort(self, node: Node, change: Change, large: Collection[str] = ()) -> Claimed:
         """A task with no scope may change anything, except what judges it."""
-        covered = [path for path in change if self._own(node, path)]
+        covered = [path for path in change if self.covers(node, path)]
         claimed = covered + [self._prefix + area.real for area in self._areas.get(node.id, ())]
         unclaimed = sorted(change.keys() - set(covered))
         inside = [path for path in covered if self._is_proof(node, path)]
@@ -83,6 +83,9 @@ class Claims:
         if too_large and not hold:
             hold = f"it creates {self._named(too_large)}, which is over {LARGE >> 20} MiB"
         return Claimed(inside, outside, hold)
+
+    def covers(self, node: Node, path: str) -> bool:
+        return bool(self._own(node, path))
 
     def missing(self, node: Node) -> list[str]:
         """The files that it declared as new, and that the checkout lacks."""

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 
@@ -85,6 +86,7 @@ class Workspace:
         self.made: set[str] = set()  # by `setup`; a folder's path ends in a slash
         self.installed: Snapshot | None = None  # the manifests with which `setup` last ran
         self._by_setup: Snapshot = {}  # the entries that it wrote for this task
+        self._loose: dict[str, tuple[int, int] | None] = {}  # the stamps of ignored files
         self._last: Snapshot | None = {}  # as last scanned; None if a command has run since
 
     def reset(self, snapshot: Snapshot, origin: Origin) -> str:
@@ -136,6 +138,18 @@ class Workspace:
             if after != self._by_setup.get(path) and (before or not self._is_made(path))
         }
 
+    def ignored_edits(self, is_claimed: Callable[[str], bool]) -> Change:
+        """To the copy of a file such as `.env`, or inside the scope. They never land."""
+        checkout, edits = self._checkout, {}
+        for path in self.scanner.left_out:
+            if not path.endswith("/") and (path in self._loose or is_claimed(path)):
+                stamp = _stamp(f"{self.top}/{path}")
+                if stamp and stamp != self._loose.get(path) and stamp[0] <= LARGE:
+                    self._loose[path] = stamp
+                    before = apply.current(checkout.top, path, checkout.store)
+                    edits[path] = before, apply.current(self.top, path, checkout.store)
+        return edits
+
     def _is_made(self, path: str) -> bool:
         if self.made.isdisjoint((path, *folders(path))):
             return False
@@ -158,6 +172,7 @@ class Workspace:
                 os.makedirs(f"{self.top}/{folder}", exist_ok=True)
         for path in (path for path in origin.ignored if path not in snapshot):
             _copy(f"{self._checkout.top}/{path}", f"{self.top}/{path}")
+            self._loose[path] = _stamp(f"{self.top}/{path}")
         self.touched()
 
 
@@ -178,6 +193,13 @@ def _is_needed(path: str) -> bool:
     return os.path.basename(path) == "node_modules"
 
 
+def _stamp(path: str) -> tuple[int, int] | None:
+    with suppress(OSError):
+        status = os.stat(path)
+        return status.st_size, status.st_mtime_ns
+    return None
+
+
 def _copy(source: str, target: str) -> None:
     """Never a link, which an install would write through. A folder is copied only once."""
     if os.path.isdir(source) and not os.path.lexists(target):
@@ -187,11 +209,7 @@ def _copy(source: str, target: str) -> None:
             reason = os.fsdecode(done.stderr).strip().partition("\n")[0]
             help = f"name the ignored files that workers need in {_INCLUDE}"
             raise UserError(f"{source} cannot be copied to a workspace: {reason}", help)
-    elif os.path.isfile(source) and os.access(source, os.R_OK):
-        with suppress(FileNotFoundError):
-            ours, theirs = os.stat(source), os.lstat(target)
-            if (ours.st_size, ours.st_mtime_ns) == (theirs.st_size, theirs.st_mtime_ns):
-                return
+    elif os.path.isfile(source) and os.access(source, os.R_OK) and _stamp(source) != _stamp(target):
         delete(target)
         os.makedirs(os.path.dirname(target), exist_ok=True)
         shutil.copy2(source, target)
