@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache
 
 from plangate import journal
+from plangate.core.globs import fixed_folder
 from plangate.core.model import Plan
 from plangate.core.scopes import Area, Scopes
 from plangate.project import git, repository
@@ -200,9 +201,7 @@ def state_folder() -> str:
 
 
 def _fixed_part(area: Area) -> str:
-    if area.kind != "glob":
-        return area.real
-    return area.real.replace("?", "*").partition("*")[0].rpartition("/")[0]
+    return fixed_folder(area.real) if area.kind == "glob" else area.real
 
 
 def _output_files() -> set[tuple[int, int]]:
