@@ -85,8 +85,8 @@ def test_a_phase_of_small_plans_is_not_large(project):
     assert project.rules() == []
 
 
-def test_one_large_plan_of_a_phase_is_named(project):
-    project.touch(*(f"lib/m{n}.py" for n in range(29)))
-    plan(project, 1, ["lib/", "lib/m1.py", "a.py", "b.py"])
-    plan(project, 2, ["c.py"])
-    assert [f.message for f in project.check().findings] == ["01-01 covers 31 files, more than 30"]
+def test_a_plan_of_a_phase_is_large_by_the_paths_that_it_lists(project):
+    project.touch(*(f"lib/m{n}.py" for n in range(40)))
+    plan(project, 1, [f"src/m{n}.py" for n in range(31)])
+    plan(project, 2, ["lib/"])
+    assert [f.message for f in project.check().findings] == ["01-01 lists 31 paths, more than 30"]

@@ -1,7 +1,7 @@
 """The files, folders and globs that a plan's tasks claim, set against the tree and each other."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -134,38 +134,22 @@ class Scopes:
 
     @cached_property
     def file_count(self) -> int:
-        return self.count_files(self.areas.values())
-
-    def count_files(self, areas: Collection[Area]) -> int:
         """Named files, and those on disk that folders and globs cover; an empty one counts as 1."""
-        if self.aliases:
-            areas = [area for area in areas if fold(area.path) not in self.aliases]
         if not self.wide:
-            return len(areas)
-        numbers, covered = self._on_disk
-        files = 0  # a bit for each
-        for area in areas:
-            files |= covered.get(area, 0)
-        named = (numbers.get(fold(area.path)) for area in areas if area not in covered)
-        return files.bit_count() + sum(n is None or not files >> n & 1 for n in named)
-
-    @cached_property
-    def _on_disk(self) -> tuple[dict[str, int], dict[Area, int]]:
-        """A number for each file that a folder or glob covers, and the bit set of each of those."""
-        numbers: dict[str, int] = {}
-        covered: dict[Area, int] = {}
-        for folder in self._project.tree.walk(self.patterns.inside):
-            start = len(numbers)
-            here: dict[Area, int] = {}  # small bit sets, since changing a large one copies it
+            return len(self.areas) - len(self.aliases)
+        tree = self._project.tree
+        files = {
+            key
+            for key, area in self.areas.items()
+            if area.kind == "file" and key not in self.aliases
+        }
+        empty = {area for area in self.wide if fold(area.path) not in self.aliases}
+        for folder in tree.walk(self.patterns.inside):
             for path in (folder.prefix + n for n, k in folder.entries.items() if k != "folder"):
-                areas = self.patterns.covering(path)
-                if areas and fold(path) not in numbers:
-                    for area in areas:
-                        here[area] = here.get(area, 0) | 1 << (len(numbers) - start)
-                    numbers[fold(path)] = len(numbers)
-            for area, files in here.items():
-                covered[area] = covered.get(area, 0) | files << start
-        return numbers, covered
+                if areas := self.patterns.covering(path):
+                    files.add(fold(path))
+                    empty.difference_update(areas)
+        return len(files) + len(empty)
 
     def _pairs(self) -> Iterator[tuple[Area, Area, str]]:
         yield from self.patterns.overlaps()
