@@ -1,6 +1,6 @@
 """Draws warnings at random from real plans, to be read and labelled.
 
-    PLANGATE_SHARED=FOLDER python -m tests.benchmarks.warnings SEED
+PLANGATE_SHARED=FOLDER python -m tests.benchmarks.warnings SEED
 """
 
 import os

@@ -1,7 +1,6 @@
 """Whether a task's words say that it needs a file, or what another task leaves behind."""
 
 import re
-from collections.abc import Iterator
 
 from plangate.diagnostic import Span
 
@@ -41,14 +40,17 @@ def needs_file(text: str, start: int, end: int, *, is_reading_list: bool = False
     return intent(text, start, end) in ("cited", "named")
 
 
-def cited_outputs(text: str) -> Iterator[Span]:
+def cited_outputs(text: str) -> list[Span]:
     """Each word, perhaps a task's id, whose output, result or summary the text relies on."""
-    if "output" not in text and "result" not in text and "summary" not in text:
-        return
+    lower = text.lower()
+    if "output" not in lower and "result" not in lower and "summary" not in lower:
+        return []
+    spans = []
     for found in re.finditer(_OUTPUT, text):
         before, after = _sentence(text, *found.span())
         if not re.search(_CAN_DO_WITHOUT, f"{before} {after}"):
-            yield found.span(1) if found[1] else found.span(2)
+            spans.append(found.span(1) if found[1] else found.span(2))
+    return spans
 
 
 def credited(text: str, end: int) -> list[str]:

@@ -68,13 +68,19 @@ class _Needs:
         for path, mention in islice(self._listed(), MAX_MENTIONS):
             yield from self._file(mention, path)
         for node in self._graph.nodes:
-            yield from self._outputs(node, "title", node.title)
-            yield from self._outputs(node, "description", node.description)
+            for field, text in (("title", node.title), ("description", node.description)):
+                for span in needs.cited_outputs(text[:MAX_TEXT]):
+                    yield from self._output(Mention(node, field, text, *span))
 
     def _listed(self) -> Iterator[tuple[str, Mention]]:
         """The files of the reading lists. Most have a name that no task makes."""
-        for node in self._graph.nodes:
-            for text, offset in node.source.to_read(node):
+        graph = self._graph
+        everyone = (1 << len(graph.nodes)) - 1
+        for vertex, node in enumerate(graph.nodes):
+            passages = node.source.to_read(node)
+            if not passages or not graph.concurrent(vertex, everyone):
+                continue
+            for text, offset in passages:
                 for start, end in paths.tokens(text[:MAX_TEXT]):
                     name = paths.slashed(text[start:end].removeprefix("@"))
                     is_made = fold(name.rpartition("/")[2]) in self._names
@@ -122,12 +128,10 @@ class _Needs:
         named = (node.id for node, _, index in area.claims if index not in node.guessed)
         return self._graph.mask(self._known.owners(area.path)), self._graph.mask(named)
 
-    def _outputs(self, node: Node, field: str, text: str) -> Iterator[_Need]:
-        for start, end in needs.cited_outputs(text[:MAX_TEXT]):
-            vertex = self._graph.vertex(text[start:end])
-            if vertex is not None and self._is_concurrent(node, self._graph.nodes[vertex]):
-                mention = Mention(node, field, text, start, end)
-                yield _Need(mention, self._graph.nodes[vertex], "the output")
+    def _output(self, mention: Mention) -> Iterator[_Need]:
+        vertex = self._graph.vertex(mention.words)
+        if vertex is not None and self._is_concurrent(mention.node, self._graph.nodes[vertex]):
+            yield _Need(mention, self._graph.nodes[vertex], "the output")
 
     def _is_concurrent(self, one: Node, other: Node) -> bool:
         graph = self._graph
