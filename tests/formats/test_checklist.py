@@ -19,7 +19,7 @@ TEXT = """\
 ```
 3 is not a task.
 """
-TASKS = checklist.read(TEXT, NUMBERED)
+TASKS = checklist.read("tasks.md", TEXT, NUMBERED).tasks
 
 
 def test_tasks_are_found_by_the_dialects_id():

@@ -45,12 +45,9 @@ def test_a_sound_plan_has_waves(project):
 @pytest.mark.parametrize(
     "text",
     [
-        "",
         "# Tasks\n\n- [ ] 1. Build it\n  - [ ] 1.1 Model\n    - _Requirements: 1.1_\n",
         "## 1. Work\n- [ ] 1.1 Test the API\n",
         "- [ ] Tidy up\n- [x] Tell Tom\n",
-        "```\n- [ ] T001 An example\n```\n",
-        "<!--\n- [ ] T001 A sample\n-->\n",
     ],
 )
 def test_other_files_are_no_plan(project, text):
@@ -267,6 +264,43 @@ def test_a_written_dependency_orders_parallel_tasks(project, words):
 def test_only_a_plain_dependency_can_be_a_fault(project, first, last, found):
     report = check(project, f"T001 Start {first}", "T002a Go on", f"T003 End {last}")
     assert summary(report) == found
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "- T002 depends on T001",
+        "- **T002 (totals)** requires T001",
+        "T001 blocks T002, T003",
+        "1. T001 must complete before T002-T003",
+    ],
+)
+def test_a_note_below_the_tasks_orders_them(project, note):
+    lines = ["T001 [P] Edit a/b.py", "T002 [P] Edit a/b.py", "T003 Ship", "## Dependencies"]
+    project.write(PLAN, "".join(f"- [ ] {line}\n" for line in lines[:3]) + f"{lines[3]}\n{note}\n")
+    assert waves(project.check()) == "T001 T002 T003"
+
+
+@pytest.mark.parametrize(
+    ("note", "found"),
+    [
+        ("- T002, T003 depend on T099", [("unknown-dependency", "warning", ["T002"])]),
+        ("- T003 blocks T001, T002", [("dependency-cycle", "warning", ["T001"])]),
+        ("- T099 depends on T001", []),
+        ("- T001 does not depend on T003", []),
+    ],
+)
+def test_a_slip_in_a_note_is_one_warning(project, note, found):
+    assert summary(check(project, "T001 A", "T002 B", "T003 C", "## Order", note)) == found
+
+
+@pytest.mark.parametrize(
+    ("purpose", "severity"),
+    [("for shorter builds", "error"), ("for the worker", "warning"), ("for admin", "warning")],
+)
+def test_a_purpose_after_a_settings_file_names_no_package(project, purpose, severity):
+    lines = [f"T001 [P] Add caching in jest.config.js {purpose}", "T002 [P] Edit jest.config.js"]
+    assert summary(check(project, *lines)) == [("file-conflict", severity, ["T001", "T002"])]
 
 
 def test_repeated_ids_are_one_task(project):

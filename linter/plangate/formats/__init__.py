@@ -46,7 +46,7 @@ SPEC_KIT = Format(
     kind="spec-kit",
     title="Spec Kit",
     module="plangate.formats.speckit",
-    markers=("specs", ".specify/specs"),
+    markers=("specs", ".specify"),
     endings=(".md",),
     states=("scope",),
     can_order=True,
@@ -78,6 +78,8 @@ def markers() -> list[str]:
 def may_read(path: str) -> bool:
     """Whether a file could belong to a plan, going by its absolute path alone."""
     path = path.lower().replace("\\", "/")
+    if path.endswith("/tasks.md"):  # a Spec Kit feature may be in any folder
+        return True
     return any(
         f"/{marker.lower().partition('/')[0]}/" in f"{path}/"
         for format in FORMATS

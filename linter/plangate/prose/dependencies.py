@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from plangate.diagnostic import Span
+from plangate.syntax.markdown import BULLET
 
 _CUE = r"""(?i:
     (?P<denied> \b(?:not|no|never)[ ] | n't[ ] | [不无] )?
@@ -35,16 +37,43 @@ class Dependency(NamedTuple):
 
 def stated(text: str, id: str) -> Iterator[Dependency]:
     """`id` is the verbose pattern of a task's id."""
-    listed = rf"(?x){_CUE}(?P<ids>{id}(?>(?:(?:{_RANGE}|{_SEPARATOR}){id})*))"
-    for phrase in re.finditer(listed, text):
+    phrases = rf"(?x){_CUE}(?P<ids>{id}(?>(?:(?:{_RANGE}|{_SEPARATOR}){id})*))"
+    for phrase in re.finditer(phrases, text):
         if not phrase["denied"]:
             plain = _is_plain(phrase)
-            entry = re.compile(rf"(?x)({id})(?:{_RANGE}({id}))?")
-            for found in entry.finditer(text, *phrase.span("ids")):
-                yield Dependency(found[1], found[2] or "", found.span(), plain)
+            for first, last, span in listed(text, id, phrase.span("ids")):
+                yield Dependency(first, last, span, plain)
     if not text.isascii():
         for found in re.finditer(rf"(?x)({id}){_TRAILING_CUE}", text):
             yield Dependency(found[1], "", found.span(1), False)
+
+
+def noted(line: str, id: str) -> tuple[Span, Span] | None:
+    """For a note such as "T004 blocks T006, T007": the ids that wait, and those that they need."""
+    found = _note(id).match(line)
+    if not found:
+        return None
+    left, right = found.span("left"), found.span("right")
+    return (right, left) if found["blocks"] else (left, right)
+
+
+@cache
+def _note(id: str) -> re.Pattern[str]:
+    ids = rf"{id}(?>(?:(?:{_RANGE}|{_SEPARATOR}){id})*)"
+    return re.compile(
+        rf"""\s*+ (?:{BULLET})? [*`]*+ (?P<left>{ids}) [*`]*+
+        (?:[ ]\([^()]{{1,60}}+\))? [*:]*+ [ ]  # a note on the id before
+        (?: depends?[ ]on | requires? | (?P<blocks> blocks? | must[ ](?:be[ ])?\w+[ ]before) )
+        :?[ ][*`]*+ (?P<right>{ids})""",
+        re.VERBOSE,
+    )
+
+
+def listed(text: str, id: str, within: Span | None = None) -> Iterator[tuple[str, str, Span]]:
+    """Each id or range of ids: its first, its last or nothing, and its span."""
+    entry = re.compile(rf"(?x)({id})(?:{_RANGE}({id}))?")
+    for found in entry.finditer(text, *(within or (0, len(text)))):
+        yield found[1], found[2] or "", found.span()
 
 
 def _is_plain(phrase: re.Match[str]) -> bool:

@@ -21,6 +21,11 @@ _ONE_PART = r"""(?xi)
     \b(?:back-?end | front-?end | each)\b | ~/
     | \bfor[ ](?:the[ ])?[\w-]+[ ](?:service|package|app|module)\b  # for the billing service
 """
+_FOR_A_PART = r"""(?xi) `?(?:[ ]files?)?[ ]for[ ] (?:
+    the\b | \S++(?![ ]\w)  # for the worker, or for billing
+    | (?:\S++[ ]){0,2}  # for all mobile clients
+      (?:service|package|app|module|client|server|worker|api|web|mobile|project)s?\b
+)"""
 
 
 class TaskFile(NamedTuple):
@@ -94,4 +99,6 @@ def _is_qualified(before: str, after: str) -> bool:
     """As in "the worker Dockerfile" and "a Dockerfile for the worker"."""
     word = re.search(r"(\w+) `?$", before[-30:])
     is_plain = not word or any(word[1].lower() in kind for kind in (VERBS, PLACES, ITEMS))
+    if word and word[1].lower() in PLACES:  # "in vite.config.ts for smaller bundles" tells why
+        return bool(re.match(_FOR_A_PART, after))
     return not is_plain or bool(re.match(r"`?(?: files?)? for ", after))

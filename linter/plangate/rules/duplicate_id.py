@@ -3,7 +3,8 @@
 A dependency on that id could mean either. Ids that differ only in case share one file on macOS and
 Windows, so one task overwrites the other.
 
-Give each task an id of its own.
+Give each task an id of its own. In a Markdown checklist this only warns, since an agent still runs
+both tasks.
 """
 
 from collections.abc import Iterator

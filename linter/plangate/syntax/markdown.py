@@ -89,10 +89,24 @@ class Table(NamedTuple):
     rows: list[TableRow]  # those below the dashes
 
 
+class Block(NamedTuple):
+    """A code fence or a comment, which hides what it holds."""
+
+    opener: str  # such as "```bash" or "<!--"
+    span: Span
+    closed: bool  # False if it runs to the end, or took the closer of the next block for its own
+
+
 def prose(text: str) -> list[Line]:
     """Every line outside code fences, blank ones too. Comments are blanked out."""
+    return split(text)[0]
+
+
+def split(text: str) -> tuple[list[Line], list[Block]]:
+    """The prose, and what is left out of it."""
     lines: list[Line] = []
-    for line in _unfenced(text):
+    blocks: list[Block] = []
+    for line in _unfenced(text, blocks):
         bare = line.text.strip()
         if bare.startswith("#") and re.match(r"#{1,6}(?:\s|$)", bare):
             line = line._replace(level=len(bare) - len(bare.lstrip("#")))
@@ -100,7 +114,12 @@ def prose(text: str) -> list[Line]:
             lines[-1] = lines[-1]._replace(level=1 if bare[0] == "=" else 2)
             continue
         lines.append(line)
-    return lines
+    return lines, blocks
+
+
+def raw_lines(text: str, start: int, end: int) -> Iterator[Line]:
+    """The lines of a span as they are written, whatever hides them."""
+    return (Line(match[1], match.start()) for match in _LINE.finditer(text, start, end))
 
 
 def _stands_alone(lines: list[Line]) -> bool:
@@ -110,25 +129,50 @@ def _stands_alone(lines: list[Line]) -> bool:
     return len(lines) == 1 or not lines[-2].text.strip()
 
 
-def _unfenced(text: str) -> Iterator[Line]:
-    fence, comment_end = "", 0
-    for match in _LINE.finditer(text):
+def _unfenced(text: str, blocks: list[Block]) -> Iterator[Line]:
+    """Adds each fence and comment to `blocks`."""
+    comment_end = 0
+    matches = _LINE.finditer(text)
+    for match in matches:
         line, start = match[1], match.start()
         bare = line.strip()
-        if fence:
-            fence = "" if bare.startswith(fence) and not bare.strip(fence[0]) else fence
-        elif start < comment_end:
+        if start < comment_end:
             hidden = min(comment_end - start, len(line))
             yield Line(" " * hidden + line[hidden:], start)
         elif bare.startswith(("```", "~~~")) and "`" not in bare.lstrip("`"):
-            fence = bare[: len(bare) - len(bare.lstrip(bare[0]))]
+            blocks.append(_fence(bare, start + line.index(bare), matches))
         elif (at := line.find("<!--")) >= 0 and line.count("`", 0, at) % 2 == 0:
-            close = text.find("-->", start + at)
-            comment_end = close + 3 if close >= 0 else len(text)
+            blocks.append(_comment(text, start + at))
+            comment_end = blocks[-1].span[1]
             rest = line[comment_end - start :]
             yield Line(line[:at].ljust(len(line) - len(rest)) + rest, start)
         else:
             yield Line(line, start)
+
+
+def _fence(opener: str, start: int, following: Iterator[re.Match[str]]) -> Block:
+    """Takes the fence's lines from those that follow."""
+    fence = opener[: len(opener) - len(opener.lstrip(opener[0]))]
+    end, holds_opener = start + len(opener), False
+    for match in following:
+        bare, end = match[1].strip(), match.end(1)
+        if bare.startswith(fence):
+            if not bare.strip(fence[0]):
+                return Block(opener, (start, end), not holds_opener)
+            holds_opener = True
+    return Block(opener, (start, end), False)
+
+
+def _comment(text: str, start: int) -> Block:
+    close = text.find("-->", start)
+    if close < 0:
+        return Block("<!--", (start, len(text)), False)
+    end = close + len("-->")
+    if text.find("<!--", start + 1, close) < 0:
+        return Block("<!--", (start, end), True)
+    # A spare closer shows that one comment was put around another on purpose.
+    following = re.compile("<!--|-->").search(text, end)
+    return Block("<!--", (start, end), bool(following and following[0] == "-->"))
 
 
 def item(line: Line) -> Item | None:

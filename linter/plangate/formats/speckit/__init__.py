@@ -2,29 +2,31 @@
 
 import os
 import re
+from collections.abc import Iterator
 
 from plangate import formats
 from plangate.core.model import Plan
-from plangate.diagnostic import Unreadable
+from plangate.diagnostic import Fault, Place, Unreadable
 from plangate.formats import checklist
-from plangate.project.files import Files
+from plangate.formats.speckit.dialects import OTHER_IDS, STANDARD
+from plangate.project.files import Files, relative, within
+from plangate.syntax import json_text
 
-# What follows the id in a note on the order, such as "T003 and T004 can run together".
-_ORDER_NOTE = r"\W*(?:T\d|and |can |depends |must |→)"
-_DIALECT = checklist.Dialect(
-    id=r"""T-?\d{1,6}+ (?>(?:\.\d{1,4})*) (?>(?:[A-Za-z]\d?)?)  # T012, T1.2 or T012a
-        (?>(?:-[A-Z0-9]{1,12}\b | -[a-z]\b)?) (?!\w)  # T012-API
-    """,
-    tags=r"(?:\[(?:P|US\d++)\][ ]?+){0,2}",
-    parallel=r"(\*\*|`|)\\?\[[Pp]\\?\]\1 | (?<=\[)P,[ ]?(?=US\d)",  # `**[P]**`, or in `[P, US1]`
-    is_bare_task=lambda name, words: len(name) > 3 and not re.match(_ORDER_NOTE, words),
-)
+_HOMES = ("specs", ".specify/specs")
+_POINTER = ".specify/feature.json"
+_DEEPEST = 4  # as in specs/<domain>/<epic>/<feature>, with one to spare
+_SHELVED = r"(?i)[\W_]*(?:archive[ds]?|done|completed|old|deprecated|templates?|node_modules)$"
+_OTHER_TOOLS = ("requirements.md", "bugfix.md", "design.md", "proposal.md")  # Kiro and OpenSpec
 
 
 def find(files: Files) -> list[str]:
-    homes = formats.SPEC_KIT.markers
-    folders = [f"{home}/{name}" for home in homes for name in files.names(home)]
-    return [path for folder in folders if (path := _plan_in(files, folder))]
+    named = _named_features(files)
+    # Only the feature in hand is named, and the others lie beside it.
+    homes = [*_HOMES, *filter(None, map(os.path.dirname, named))]
+    depth = _DEEPEST if files.exists(".specify") else 1
+    folders = [*(each for home in homes for each in _features(files, home, depth)), *named]
+    plans = (_plan_in(files, folder) for folder in dict.fromkeys(folders))
+    return [path for path in plans if path]
 
 
 def load(files: Files, path: str) -> list[Plan]:
@@ -32,28 +34,72 @@ def load(files: Files, path: str) -> list[Plan]:
 
     try:
         text = files.text(path)
+        for dialect in (STANDARD, OTHER_IDS):
+            found = checklist.read(path, text, dialect)
+            if found.tasks:
+                file = TasksFile(files, path, found, dialect)
+                return [Plan(formats.SPEC_KIT, path, file.nodes, file.faults)]
+        fault = _no_tasks(path, text)
     except Unreadable as error:
-        return [Plan(formats.SPEC_KIT, path, [], {"invalid-file": [error.fault(path)]})]
-    tasks = checklist.read(text, _DIALECT)
-    formats.limit(path, len(tasks))
-    file = TasksFile(files, path, tasks)
-    return [Plan(formats.SPEC_KIT, path, file.nodes, file.faults)] if tasks else []
+        fault = error.fault(path)
+    return [Plan(formats.SPEC_KIT, path, [], {"invalid-file": [fault]})]
 
 
-def _has_tasks(text: str) -> bool:
-    if re.search(r"(?m)^- \[.\] T\d{3} ", text):  # this settles nearly every file, and quickly
-        return True
-    return "T" in text and bool(checklist.read(text, _DIALECT))
+def _no_tasks(path: str, text: str) -> Fault:
+    place = Place(path, span=(0, 1))
+    if not text.strip():
+        return Fault(f"{path} is empty", "write its tasks again, or delete it", place)
+    message = f"{path} has no task that can be read, so it was not checked"
+    return Fault(message, 'start each task with "- [ ] T001", or delete it', place, sure=False)
+
+
+def _named_features(files: Files) -> list[str]:
+    """Spec Kit takes a feature's folder from its environment, or from a file of its own."""
+    if not files.exists(".specify"):
+        return []
+    try:
+        pointer, _ = json_text.parse(files.text(_POINTER))
+    except Unreadable:  # it is one user's state, which git ignores and no plan rests on
+        pointer = None
+    names = [
+        os.environ.get("SPECIFY_FEATURE_DIRECTORY"),
+        pointer.get("feature_directory") if isinstance(pointer, dict) else None,
+    ]
+    folders = [
+        relative(os.path.join(files.root, name.replace("\\", "/")), files.root)
+        for name in names
+        if isinstance(name, str) and name.isprintable()
+    ]
+    return [folder for folder in folders if folder and not within(folder, "..")]
+
+
+def _features(files: Files, home: str, depth: int) -> Iterator[str]:
+    """The folders that may be features. One that has no tasks.md may be a group of them."""
+    for name in files.names(home):
+        folder = f"{home}/{name}"
+        if any(each.lower() == "tasks.md" for each in files.names(folder)):
+            yield folder
+        elif depth > 1 and not re.match(_SHELVED, name):
+            yield from _features(files, folder, depth - 1)
 
 
 def _plan_in(files: Files, folder: str) -> str | None:
-    """Other tools keep a tasks.md too, but do not number their tasks T001."""
+    """Other tools keep a tasks.md too, but among other files, and do not number tasks T001."""
     names = {name.lower(): name for name in files.names(folder)}
     if "tasks.md" not in names:
         return None
     path = f"{folder}/{names['tasks.md']}"
+    is_foreign = "spec.md" not in names and any(name in names for name in _OTHER_TOOLS)
+    is_numbered = os.path.basename(folder)[:3].isdigit()
+    is_ours = files.exists(".specify") or ("spec.md" in names and "plan.md" in names)
+    if is_ours and not is_foreign:
+        return path
+    may_be_ours = not is_foreign and (is_numbered or "spec.md" in names)
     try:
-        return path if _has_tasks(files.text(path)) else None
+        text = files.text(path)
+        # The first search settles nearly every file, and quickly.
+        if re.search(r"(?m)^- \[.\] T\d{3} ", text) or checklist.read(path, text, STANDARD).tasks:
+            return path
+        return path if may_be_ours and ("[P]" in text or not text.strip()) else None
     except Unreadable:
-        is_feature = "spec.md" in names or os.path.basename(folder)[:3].isdigit()
-        return path if is_feature or files.exists(".specify") else None
+        return path if may_be_ours else None

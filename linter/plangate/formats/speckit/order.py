@@ -7,18 +7,14 @@ from typing import NamedTuple
 
 from plangate.core.graph import Graph
 from plangate.core.model import Node, SourceMap
-from plangate.diagnostic import Fault, Place, Span
-from plangate.formats.checklist import Task
+from plangate.diagnostic import Fault, Place, Span, Unreadable
+from plangate.formats.checklist import Checklist, Task
 from plangate.prose import dependencies
+from plangate.syntax.markdown import Line
 from plangate.syntax.text import join
 
-# An id inside a sentence, where the `-T014` of `T012-T014` is no suffix.
-REFERENCE = r"""
-    T-?\d{1,6}+ (?>(?:\.\d{1,4})*) [a-z]?+  # T012, T1.2 or T012a
-    (?>(?:-(?!T\d)[A-Z]{1,12}\b)?) (?![A-Za-z0-9_])  # T012-API
-"""
-_MAY_REFER = re.compile(r"T-?\d")
 _LONGEST_RANGE = 200
+_MOST_DEPENDENCIES = 100_000
 
 
 class Need(NamedTuple):
@@ -30,9 +26,14 @@ class Need(NamedTuple):
 class TaskOrder:
     """A step is one task, or adjacent `[P]`s of a section."""
 
-    def __init__(self, tasks: Sequence[Task], text: str) -> None:
-        self._tasks = tasks
+    def __init__(self, found: Checklist, text: str, reference: str) -> None:
+        """`reference` is the verbose pattern of an id inside a sentence. Raises `Unreadable`."""
+        self._tasks = tasks = found.tasks
+        self._stated_count = 0
+        self._unknown: list[tuple[str, Need]] = []  # that only a note names
         self._text = text
+        self._reference = reference
+        self._may_refer = re.compile(reference, re.VERBOSE)
         self.steps: list[list[Task]] = []
         for task in tasks:
             last = self.steps[-1][-1] if self.steps else None
@@ -42,16 +43,17 @@ class TaskOrder:
                 self.steps.append([task])
         self.needs: dict[str, list[Need]] = {}
         self._ahead: list[tuple[str, Need]] = []  # on a task of a later step, and not in `needs`
-        step_of = {task.id: number for number, step in enumerate(self.steps) for task in step}
+        self.step_of = {task.id: at for at, step in enumerate(self.steps) for task in step}
         for task in tasks:
             # A loose phrase counts only if it names an earlier task.
             stated = [need for need in self._stated(task) if need.plain or need.id in self.needs]
             self.needs[task.id] = []
             for need in stated:
-                if step_of.get(need.id, 0) > step_of[task.id]:
+                if self.step_of.get(need.id, 0) > self.step_of[task.id]:
                     self._ahead.append((task.id, need))
                 else:
                     self.needs[task.id].append(need)
+        self._add_notes(found.lines)
 
     def implied(self) -> dict[str, list[str]]:
         """What each task follows. A done task may be left out, so the order reaches past it too."""
@@ -72,19 +74,77 @@ class TaskOrder:
         """Moving a line mends a dependency on a later task, unless the two wait for each other."""
         for name, need in self._ahead:
             place, cycle = Place(path, span=need.span), self._cycles.get(name, [])
-            if need.id in cycle:
+            if need.plain and need.id in cycle:
                 message = f"dependency cycle: {join(cycle)} wait for each other"
                 yield Fault(message, f'remove {need.id} from "depends on" of {name}', place, cycle)
             else:
                 message = f"{name} depends on {need.id}, which the file's order runs after it"
                 yield Fault(message, f"move {name} below {need.id}", place, [name], sure=False)
 
+    def unknown(self, path: str) -> Iterator[Fault]:
+        """A note is often left behind when tasks are numbered again, so this only warns."""
+        for name, need in self._unknown:
+            message = f"{name} is said to depend on {need.id}, which is no task in this plan"
+            place = Place(path, span=need.span)
+            yield Fault(message, "correct the id, or delete it", place, [name], sure=False)
+
+    def mentioned(self, text: str) -> list[str]:
+        """The tasks whose ids stand in a text, alone or in a range."""
+        ranges = dependencies.listed(text, self._reference)
+        names = (name for first, last, _ in ranges for name in self._meant(first, last))
+        return [name for name in dict.fromkeys(names) if name in self.needs]
+
+    def _add_notes(self, lines: Sequence[Line]) -> None:
+        """A note that goes against the file's order, or names no task, orders nothing."""
+        seen = {(name, need.id) for name, needs in self.needs.items() for need in needs}
+        seen |= {(name, need.id) for name, need in self._ahead}
+        faulted = set()  # one fault for each spot, however many tasks the note is about
+        for name, need in self._noted(lines):
+            if (name, need.id) in seen or name == need.id:
+                continue
+            seen.add((name, need.id))
+            if need.id in self.needs and self._is_above(need.id, name):
+                self.needs[name].append(need)
+            elif need.span not in faulted:
+                faulted.add(need.span)
+                (self._ahead if need.id in self.needs else self._unknown).append((name, need))
+
+    def _is_above(self, one: str, other: str) -> bool:
+        return self._positions[_key(one)] < self._positions[_key(other)]
+
+    def _noted(self, lines: Sequence[Line]) -> Iterator[tuple[str, Need]]:
+        """As in a section on dependencies below the tasks."""
+        for line in lines:
+            sides = dependencies.noted(line.text, self._reference)
+            if sides:
+                waiting, needed = (self._listed(line, side) for side in sides)
+                self._count(len(waiting) * len(needed))
+                ids = [each.id for each in waiting if each.id in self.needs]
+                yield from ((name, need) for name in ids for need in needed)
+
+    def _listed(self, line: Line, within: Span) -> list[Need]:
+        found = []
+        for first, last, (start, end) in dependencies.listed(line.text, self._reference, within):
+            span = line.start + start, line.start + end
+            names = self._meant(first, last)
+            self._count(len(names))
+            found += [Need(name, span, False) for name in names]
+        return found
+
+    def _count(self, dependencies: int) -> None:
+        """Ranges let a short text state very many."""
+        self._stated_count += dependencies
+        if self._stated_count > _MOST_DEPENDENCIES:
+            raise Unreadable(f"has more than {_MOST_DEPENDENCIES:,} dependencies", "split the plan")
+
     def _stated(self, task: Task) -> list[Need]:
-        if not _MAY_REFER.search(task.text):
+        if not self._may_refer.search(task.text):
             return []
         found: dict[str, Need] = {}
-        for first, last, (start, end), plain in dependencies.stated(task.text, REFERENCE):
-            for name in self._meant(first, last):
+        for first, last, (start, end), plain in dependencies.stated(task.text, self._reference):
+            names = self._meant(first, last)
+            self._count(len(names))
+            for name in names:
                 found.setdefault(name, Need(name, (task.start + start, task.start + end), plain))
         return list(found.values())
 
@@ -96,7 +156,13 @@ class TaskOrder:
             return [task.id for task in self._tasks[min(ends) : max(ends) + 1]]
         if last:  # a range may be loose at its ends
             return [self._tasks[at].id for at in ends]
-        return [] if _key(first) in self._former_ids else [first]
+        is_slip = _key(first) not in self._former_ids and _prefix(first) in self._prefixes
+        return [first] if is_slip else []
+
+    @cached_property
+    def _prefixes(self) -> set[str]:
+        """Among tasks such as TASK-1, neither FR-2 nor a bare number is a slip for one."""
+        return {_prefix(task.id) for task in self._tasks} - {""}
 
     @cached_property
     def _positions(self) -> dict[str, int]:
@@ -105,8 +171,9 @@ class TaskOrder:
     @cached_property
     def _former_ids(self) -> set[str]:
         """Ids that are no task, and no slip either: split into T012a and T012b, or only noted."""
-        noted = re.findall(rf"(?mx)^[^\w\n]*+(?:[xX]\][^\w\n]*+)?({REFERENCE})", self._text)
-        parents = [part for task in self._tasks for part in re.findall(r"T-?\d+", task.id)]
+        leading = rf"(?mx)^[^\w\n]*+(?:[xX]\][^\w\n]*+)?({self._reference})"
+        noted = re.findall(leading, self._text)
+        parents = [part for task in self._tasks for part in re.findall(r"[A-Z-]+\d+", task.id)]
         return {_key(name) for name in noted + parents}
 
     @cached_property
@@ -114,7 +181,8 @@ class TaskOrder:
         """For each unfinished task, those that are in one written cycle with it."""
         written = {name: [n.id for n in needs if n.plain] for name, needs in self.needs.items()}
         for name, need in self._ahead:
-            written[name].append(need.id)
+            if need.plain:
+                written[name].append(need.id)
         pending = [task.id for task in self._tasks if not task.done]
         graph = Graph([Node(name, "", SourceMap(), depends_on=written[name]) for name in pending])
         cycles = [graph.ids(component) for component in graph.components]
@@ -123,4 +191,8 @@ class TaskOrder:
 
 def _key(name: str) -> str:
     """T12 and T012 are one task."""
-    return name.lower().lstrip("t-0")
+    return re.sub(r"(?<!\d)0+(?=\d)|-(?=[\dt])|^-", "", name.lower())
+
+
+def _prefix(name: str) -> str:
+    return re.split(r"[-\d]", name.lower(), maxsplit=1)[0]

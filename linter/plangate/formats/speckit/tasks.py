@@ -1,17 +1,19 @@
 """A checklist's tasks as nodes: where their parts stand in tasks.md, and how to order them."""
 
-from bisect import bisect_right
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from plangate.core.graph import Graph
 from plangate.core.model import LazyFields, LazyNode, Node, SourceMap
 from plangate.diagnostic import Edit, Place
 from plangate.formats import checklist
+from plangate.formats.speckit import dialects
 from plangate.formats.speckit.order import TaskOrder
 from plangate.formats.speckit.paths import TaskPaths
 from plangate.project.files import Files
-from plangate.syntax.text import fold
+from plangate.syntax.text import fold, join
 
 
 class ChecklistNode(LazyNode):
@@ -20,17 +22,29 @@ class ChecklistNode(LazyNode):
         return Node.fingerprint(self.replace(after=()))
 
 
+class _Example(NamedTuple):
+    note: Place
+    ids: set[str]
+    uses: Counter[str]  # how many of its tasks write each path
+
+
 class TasksFile(SourceMap):
     """One serves a whole file, since which `[P]` to drop depends on the tasks around."""
 
-    def __init__(self, files: Files, path: str, found: Sequence[checklist.Task]) -> None:
+    def __init__(
+        self, files: Files, path: str, found: checklist.Checklist, dialect: checklist.Dialect
+    ) -> None:
         super().__init__({"scope": "the files", "depends_on": '"depends on"'})
-        self._tasks = checklist.without_repeats(found)
-        self.faults = {"duplicate-id": list(checklist.renumber(self._tasks, path))}
+        self._path = path
+        self._text = files.text(path)
+        self._tasks = found.tasks
+        self.faults = found.faults
         self._positions = {task.id: at for at, task in enumerate(self._tasks)}
         self._paths = TaskPaths(files, self._tasks)
-        self._order = TaskOrder(self._tasks, files.text(path))
+        self._order = TaskOrder(found, self._text, dialects.REFERENCES[dialect])
+        self._sharers: dict[tuple[int, bool], set[int]] = {}
         self.faults["dependency-cycle"] = list(self._order.contradictions(path))
+        self.faults["unknown-dependency"] = list(self._order.unknown(path))
         self.nodes: list[Node] = []
         after = self._order.implied()
         for step in self._order.steps:
@@ -62,15 +76,21 @@ class TasksFile(SourceMap):
             return Place(node.path, span=(task.start, task.start + len(task.text)))
         return Place(node.path, span=task.span)
 
+    def can_order(self, before: Node, after: Node) -> bool:
+        return self._position(before) < self._position(after)
+
     def how_to_order(self, before: Node, after: Node) -> str:
         first, second = sorted((before, after), key=self._position)
-        return f"remove [P] from {second.id} so that it runs after {first.id}"
+        ids = join([self._tasks[at].id for at in self._to_unmark(first, second)])
+        subject = "it" if ids == second.id else second.id
+        return f"remove [P] from {ids} so that {subject} runs after {first.id}"
 
     def order(self, before: Sequence[Node], after: Node) -> list[Edit]:
         """The file's own order decides which task goes first."""
-        cuts = sorted({self._cut(other, after) for other in before})
-        marks = [self._tasks[at].parallel for at in cuts]
-        return [Edit("set", Place(after.path, span=mark)) for mark in marks if mark]
+        positions = sorted({at for other in before for at in self._to_unmark(other, after)})
+        marks = [self._tasks[at].parallel for at in positions]
+        edits = [Edit("set", Place(after.path, span=mark)) for mark in marks if mark]
+        return edits + list(self._notes(before, after)) if edits else []
 
     def _lazy_fields(self, name: str) -> LazyFields:
         files = self._paths.of(self._positions[name])
@@ -79,35 +99,50 @@ class TasksFile(SourceMap):
     def _position(self, node: Node) -> int:
         return self._positions[node.id]
 
-    def _cut(self, one: Node, other: Node) -> int:
-        """The position of a task that orders the two by losing its `[P]`, and others if it can."""
+    def _to_unmark(self, one: Node, other: Node) -> list[int]:
+        """The positions of those of the two that lose `[P]`. Either alone would order them."""
         first, last = sorted(map(self._position, (one, other)))
-        cuts = self._replay_cuts if "done" in (one.status, other.status) else self._pending_cuts
-        at = bisect_right(cuts, last) - 1
-        return cuts[at] if at >= 0 and cuts[at] >= first else last
+        key = self._order.step_of[one.id], "done" in (one.status, other.status)
+        if key not in self._sharers:
+            self._sharers[key] = self._later_sharers(*key)
+        return [at for at in (first, last) if at in self._sharers[key]] or [last]
 
-    @cached_property
-    def _pending_cuts(self) -> list[int]:
-        return self._cuts([node for node in self.nodes if node.status != "done"], ())
+    def _later_sharers(self, step: int, with_done: bool) -> set[int]:
+        """The tasks of a step that must lose `[P]` for no two marked ones to share a file.
 
-    @cached_property
-    def _replay_cuts(self) -> list[int]:
-        return self._cuts(self.nodes, set(self._pending_cuts))
-
-    def _cuts(self, nodes: Sequence[Node], made: Collection[int]) -> list[int]:
-        """The positions that must lose their `[P]` for no two tasks to share a file at once.
-
-        A task without `[P]` runs after all above it and before all below it. One late cut thus
-        serves the most pairs. Those already `made` are kept.
+        Unmarking one task between two others would order them too, but an agent that looks only at
+        their marks would still start them together.
         """
+        nodes = [self.nodes[self._positions[task.id]] for task in self._order.steps[step]]
+        nodes = [node.replace(after=()) for node in nodes if with_done or node.status != "done"]
         graph = Graph(nodes)
-        found = []
-        holders: dict[str, int] = {}  # of each path, since the last cut
+        found = set()
+        holders: dict[str, int] = {}  # of each path, among those that keep their mark
         for vertex, node in enumerate(nodes):
-            at, paths = self._position(node), [fold(path) for path in node.scope]
-            if at in made or any(graph.concurrent(vertex, holders.get(p, 0)) for p in paths):
-                found.append(at)
-                holders = {}
+            paths = [fold(path) for path in node.scope]
+            if any(graph.concurrent(vertex, holders.get(path, 0)) for path in paths):
+                found.add(self._position(node))
             else:
                 holders |= {path: holders.get(path, 0) | 1 << vertex for path in paths}
+        return found
+
+    def _notes(self, before: Sequence[Node], after: Node) -> Iterator[Edit]:
+        for note, ids, uses in self._examples.get(after.id, []):
+            is_shared = any(uses[fold(path)] > 1 for path in after.scope)
+            if is_shared or any(node.id in ids for node in before):
+                yield Edit("note", note)
+
+    @cached_property
+    def _examples(self) -> dict[str, list[_Example]]:
+        """By the id of each task that they start."""
+        from plangate.formats.speckit.examples import examples
+
+        found: dict[str, list[_Example]] = {}
+        for span, ids in examples(self._text, self._tasks, self._order):
+            words = f"this example still starts {join(ids)} together; keep only those with [P]"
+            scopes = (self.nodes[self._positions[name]].scope for name in ids)
+            uses = Counter(fold(path) for scope in scopes for path in scope)
+            example = _Example(Place(self._path, span=span, note=words), set(ids), uses)
+            for name in ids:
+                found.setdefault(name, []).append(example)
         return found

@@ -1,0 +1,52 @@
+"""The tasks of a Markdown checklist. A format's `Dialect` says how it spells ids and marks."""
+
+import re
+from typing import NamedTuple
+
+from plangate.diagnostic import Fault, Place, Unreadable
+from plangate.formats.checklist.heads import Dialect
+from plangate.formats.checklist.repeats import renumbered, without_repeats
+from plangate.formats.checklist.tasks import Task, tasks_in
+from plangate.formats.checklist.unclosed import uncovered
+from plangate.syntax.markdown import Line
+
+__all__ = ["Checklist", "Dialect", "Task", "read"]
+
+MAX_CHARACTERS = 1_000_000
+MAX_LINES = 50_000
+MAX_FILE_NAMES = 20_000  # the words around each are judged, which is the slow part
+
+
+class Checklist(NamedTuple):
+    tasks: list[Task]  # each with an id of its own
+    lines: list[Line]  # the prose that they were read from
+    faults: dict[str, list[Fault]]  # by rule
+
+
+def read(path: str, text: str, dialect: Dialect) -> Checklist:
+    """Raises `Unreadable` past a limit."""
+    _limit(text)
+    lines, heads, unclosed = uncovered(path, text, dialect)
+    tasks, duplicates = renumbered(path, without_repeats(tasks_in(lines, heads, dialect)))
+    invalid = unclosed + _merge_markers(path, lines, tasks)
+    return Checklist(tasks, lines, {"invalid-file": invalid, "duplicate-id": duplicates})
+
+
+def _merge_markers(path: str, lines: list[Line], tasks: list[Task]) -> list[Fault]:
+    """Both sides are read as one plan, which nobody meant. It only warns where no work is left."""
+    marker = next((line for line in lines if line.text.startswith("<<<<<<< ")), None)
+    if not marker:
+        return []
+    place, sure = Place(path, span=marker.span), not all(task.done for task in tasks)
+    help = "keep one side, and delete the markers"
+    return [Fault("a merge conflict is left in this file", help, place, sure=sure)]
+
+
+def _limit(text: str) -> None:
+    help = "split the plan"
+    if len(text) > MAX_CHARACTERS:
+        raise Unreadable(f"has more than {MAX_CHARACTERS:,} characters", help)
+    if text.count("\n") + text.count("\r") - text.count("\r\n") > MAX_LINES:
+        raise Unreadable(f"has more than {MAX_LINES:,} lines", help)
+    if len(re.findall(r"\.[A-Za-z]", text)) + text.count("file") > MAX_FILE_NAMES:
+        raise Unreadable(f"has more than {MAX_FILE_NAMES:,} file names", help)

@@ -1,0 +1,180 @@
+"""Which lines of a checklist start a task, also where a slip has spoilt the box or the id."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import NamedTuple
+
+from plangate.prose import paths
+from plangate.syntax import markdown
+from plangate.syntax.document import Document
+from plangate.syntax.markdown import BULLET, Line
+
+# What stands between the id and the words, such as `**: [P] [US1] `.
+TAGS = re.compile(
+    r"(?:[\s*_`~:.|\]✅\\–—-]|\[[^\[\]`]{1,30}\](?!\(|/)|\(P\d?\)|\[P\b|P\]|P(?= \[))*"
+)
+# What a task has in the place of an id, as in `TASK-7 Add`, `**TXXX** [P]` or `T 007 [P]`.
+_OTHER_ID = r"""(?x) [*`]*+ (?:
+    ([A-Z][A-Z-]*+ \d[\w.-]*) \b
+    | ([\w.?\#-]{1,12} (?:[ ]\d++)?) (?=[*`:]*+[ ]?\[P\])
+)"""
+
+
+class Dialect(NamedTuple):
+    """Its patterns are read in verbose mode."""
+
+    id: str
+    tags: str  # that may stand before the id
+    parallel: str  # the mark of a task that may run beside its neighbours
+    # From the id and the words after it, whether a line with no box and no heading is a task.
+    is_bare_task: Callable[[str, str], bool]
+    every_box: bool = False  # a box with no id is a task wherever it stands
+
+
+class Head(NamedTuple):
+    """The start of a task, as in `- [x] **Task 12`."""
+
+    id: str
+    start: int  # the columns of the id, or of the box where there is no id
+    end: int
+    box: str
+
+
+def head_of(line: Line, dialect: Dialect) -> Head | None:
+    """For a list item, a heading, a table's row or plain words that start with an id."""
+    found = _pattern(dialect).match(line.text)
+    return Head(found["id"], *found.span("id"), found["box"] or "") if found else None
+
+
+def heads_in(text: str, lines: list[Line], dialect: Dialect) -> dict[int, Head]:
+    """By the index of the line."""
+    found = {at: head for at, line in enumerate(lines) if (head := head_of(line, dialect))}
+    marked = {at: head for at, head in found.items() if head.box or lines[at].level}
+    # Notes on the order also start with ids, so bare lines all count only where nothing else does.
+    plain = marked or {
+        at: head
+        for at, head in found.items()
+        if dialect.is_bare_task(head.id, lines[at].text[head.end :])
+    }
+    return _Strays(text, lines, plain, dialect).added() if plain or dialect.every_box else {}
+
+
+def unjoined(lines: Iterable[Line], dialect: Dialect) -> list[Line]:
+    """Splits a line where a task follows other words on it, as a lost line end leaves it."""
+    box = re.compile(rf"[-*][ ]\[[ xX]\][ ][*]*+(?:{dialect.id})", re.VERBOSE)
+    found = []
+    for line in lines:
+        cuts = [0]
+        for joined in box.finditer(line.text, 1):
+            before = line.text[max(cuts[-1], joined.start() - 1000) : joined.start()]
+            is_quoted = before.count("`") % 2 or before.count('"') % 2
+            if before.strip() == "```" or (not is_quoted and re.search(r"\w\w", before)):
+                cuts.append(joined.start())
+        if len(cuts) == 1:
+            found.append(line)
+            continue
+        for start, end in zip(cuts, [*cuts[1:], len(line.text)], strict=True):
+            found.append(Line(line.text[start:end], line.start + start, 0 if start else line.level))
+    return found
+
+
+@cache
+def _pattern(dialect: Dialect) -> re.Pattern[str]:
+    return re.compile(
+        rf"""[ \t]*+ (?:\#{{1,6}}[ \t]++ | \|[ \t]*+)? (?:{BULLET})? \**+
+        (?P<box> \[[^\]\n]{{0,2}}\] | [✅✔☑✓☐⬜❌⏳]\ufe0f? )? [ \t]*+
+        (?>{dialect.tags}) (?:\#+[ ])?
+        [*_`~\[]*+ (?:Task:?[ ])? (?P<id>{dialect.id})""",
+        re.VERBOSE,
+    )
+
+
+class _Strays:
+    """Tasks that are not written as the others are: with no box, a broken one, or no id."""
+
+    def __init__(
+        self, text: str, lines: list[Line], heads: dict[int, Head], dialect: Dialect
+    ) -> None:
+        self._document = Document("", text)
+        self._lines = lines
+        self._heads = heads
+        self._dialect = dialect
+        self._ids = {head.id.lower() for head in heads.values()}
+        self._stems = set(map(_stem, self._ids))
+        self._parallel = re.compile(dialect.parallel, re.VERBOSE)
+        # Any marks before the id, as in `> -[ x ] T012`, but none that opens a quotation.
+        self._loose = re.compile(
+            rf"""\s*+ (?P<box>(?:[^\w`"']|[xX]\b){{0,20}}?) (?>{dialect.tags})
+            (?P<id>{dialect.id})""",
+            re.VERBOSE,
+        )
+
+    def added(self) -> dict[int, Head]:
+        heads = dict(self._heads)
+        above = None  # the first line of the task whose list or section is still running
+        for at, line in enumerate(self._lines):
+            if not line.text.strip():
+                continue
+            if at not in heads and (head := self._stray(at, above)):
+                heads[at] = head
+            if at in heads:
+                above = line
+            elif above and self._ends(above, at):
+                above = None
+        return heads
+
+    def _ends(self, above: Line, at: int) -> bool:
+        line = self._lines[at]
+        if above.level or line.level:
+            return 0 < line.level <= above.level or not above.level
+        is_wrapped = self._lines[at - 1].text.strip() and line.text.lstrip()[0].isalpha()
+        return line.indent <= above.indent and not is_wrapped
+
+    def _stray(self, at: int, above: Line | None) -> Head | None:
+        line = self._lines[at]
+        head = head_of(line, self._dialect)
+        if not head and (loose := self._loose.match(line.text)):
+            head = Head(loose["id"], *loose.span("id"), loose["box"])
+        item = None if head else markdown.item(line)
+        if not head and not (item and item.box):
+            return None
+        is_inside = bool(above and (above.level or line.indent > above.indent + 1))
+        is_beside = not is_inside and (bool(above) or at + 1 in self._heads)
+        if head:
+            return head if self._is_task(head, line, is_inside, is_beside) else None
+        if not item or not item.text or is_inside:
+            return None
+        head = self._without_id(line, item)
+        is_work = self._is_parallel(head, line) and paths.names(item.text)
+        return head if is_beside or is_work or self._dialect.every_box else None
+
+    def _is_task(self, head: Head, line: Line, is_inside: bool, is_beside: bool) -> bool:
+        """A note on the order names a task that there is, or its parent, or a range from it."""
+        name, words = head.id.lower(), line.text[head.end :]
+        if name in self._ids or name in self._stems or (_stem(name) in self._ids and not is_beside):
+            return False
+        if self._is_parallel(head, line):
+            return True
+        if is_inside or not self._dialect.is_bare_task(head.id, words):
+            return False
+        return is_beside or bool(markdown.item(line) and paths.names(words))
+
+    def _without_id(self, line: Line, item: markdown.Item) -> Head:
+        other = re.compile(_OTHER_ID).match(line.text, item.column)
+        if other:
+            group = 1 if other[1] else 2
+            return Head(other[group], *other.span(group), item.box)
+        start = line.text.index(item.box)
+        number, _ = self._document.position(line.start)
+        return Head(f"line-{number}", start, start + len(item.box), item.box)
+
+    def _is_parallel(self, head: Head, line: Line) -> bool:
+        tags = TAGS.match(line.text, head.end)
+        return bool(tags and self._parallel.search(line.text, 0, tags.end() + 1))
+
+
+def _stem(name: str) -> str:
+    """`t012` for `t012a`, `t012.1` and `t012-t015`."""
+    found = re.match(r"\D*\d+", name)
+    return found[0] if found else name

@@ -1,0 +1,118 @@
+"""An id that stands twice: an echo in a list of progress, or a second task."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from plangate.diagnostic import Fault, Place
+from plangate.formats.checklist.tasks import Task
+from plangate.prose import paths
+
+_RECAP = r"(?i)progress|summary|status|check ?list|track|overview|order|depend|done|complet|index"
+_FILLERS = frozenset(
+    """a an the and or of to in at on for with per is was all task
+    done complete completed finished pending started progress verified passed""".split()
+)
+
+
+class _Wording(NamedTuple):
+    names: set[str]  # of files
+    bare_names: set[str]  # the same with no folder
+    words: set[str]  # their first letters, so that "tests" is "test"
+
+
+def without_repeats(tasks: list[Task]) -> list[Task]:
+    """The fullest wording is the task itself, and a tick on an echo finishes it."""
+    uses = Counter(task.id for task in tasks)
+    if len(uses) == len(tasks):
+        return tasks
+    recaps = _recaps(tasks, uses)
+    wording = {task.span: _wording(task) for task in tasks if uses[task.id] > 1}
+
+    def merged(echo: Task, original: Task) -> Task | None:
+        ours, theirs = wording[echo.span], wording[original.span]
+        if ours.names - theirs.names - theirs.bare_names:
+            return None
+        shared = len(ours.words & theirs.words)
+        if echo.section == original.section:
+            is_echo = echo.text == original.text
+        elif echo.section in recaps:
+            is_echo = True
+        else:
+            is_echo = shared >= 0.8 * len(ours.words)
+        if not is_echo or (echo.parallel and not original.parallel and shared < len(ours.words)):
+            return None
+        is_ticked = echo.done and (shared > 0 or not ours.words)
+        return original._replace(done=original.done or is_ticked)
+
+    kept: dict[int, Task] = {}
+    latest: dict[str, int] = {}
+    for at, task in enumerate(tasks):
+        first = kept.get(latest.get(task.id, -1))
+        if first and not _is_fuller(task, first, recaps) and (one := merged(task, first)):
+            kept[latest[task.id]] = one
+            continue
+        if first and (one := merged(first, task)):
+            task = one
+            del kept[latest[task.id]]
+        kept[at], latest[task.id] = task, at
+    return list(kept.values())
+
+
+def renumbered(path: str, tasks: Sequence[Task]) -> tuple[list[Task], list[Fault]]:
+    """An agent runs both tasks of one id, so both are checked. The second gets `#2` added."""
+    groups: dict[str, list[Task]] = {}
+    distinct = []
+    for task in tasks:
+        twins = groups.setdefault(task.id.lower(), [])
+        twins.append(task._replace(id=f"{task.id}#{len(twins) + 1}") if twins else task)
+        distinct.append(twins[-1])
+    return distinct, [_fault(path, twins) for twins in groups.values() if len(twins) > 1]
+
+
+def _fault(path: str, twins: Sequence[Task]) -> Fault:
+    first, second, *others = twins
+    shown = f"the later ones are shown as {second.id} to {twins[-1].id}"
+    if not others:
+        shown = f"this one is shown as {second.id}"
+    return Fault(
+        f"{first.id} is the id of {len(twins)} tasks, so {shown}",
+        "give each task an id of its own",
+        Place(path, span=second.span),
+        [task.id for task in twins],
+        [Place(path, span=task.span, note="also used here") for task in (first, *others)],
+        sure=False,
+    )
+
+
+def _recaps(tasks: Sequence[Task], uses: Counter[str]) -> set[int]:
+    """The sections that only go over tasks again, in any words: by their heading, or their size."""
+    sizes = Counter(task.section for task in tasks)
+    has_own = {task.section for task in tasks if uses[task.id] == 1 and "-" not in task.id[2:]}
+    has_work = {task.section for task in tasks if task.parallel or paths.names(task.text)}
+    headings = {task.section: task.heading[:200] for task in tasks}
+    return {
+        section
+        for section, heading in headings.items()
+        if section not in has_own
+        and (re.search(_RECAP, heading) or (sizes[section] > 2 and section not in has_work))
+    }
+
+
+def _is_fuller(task: Task, first: Task, recaps: set[int]) -> bool:
+    """As where a summary stands above the tasks."""
+    return first.section in recaps and task.section not in recaps
+
+
+def _wording(task: Task) -> _Wording:
+    names, rest, end = set(), [], 0
+    for start, stop in paths.names(task.text):
+        names.add(paths.slashed(task.text[start:stop]))
+        rest.append(task.text[end:start])
+        end = stop
+    text = " ".join([*rest, task.text[end:]]).lower()
+    # An ideograph is a word of its own.
+    words = re.findall(r"[\u2e80-\u9fff]|[^\W\d_\u2e80-\u9fff]+", text)
+    bare_names = {name.rpartition("/")[2] for name in names}
+    return _Wording(names, bare_names, {word[:4] for word in words if word not in _FILLERS})

@@ -1,0 +1,148 @@
+"""From the line that starts a task to its words, its marks and the neighbours that it has."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from plangate.diagnostic import Span
+from plangate.formats.checklist.heads import TAGS, Dialect, Head
+from plangate.prose import paths
+from plangate.syntax import markdown
+from plangate.syntax.markdown import Line
+
+_ONLY_TAGS = r"(?>(?:[\s*|✅]|\[[^\[\]]*\]|\([^()]*\))*)"  # ` [US1] (20 min) |`
+_DONE = r"(?i)✅|\[x\]|^[\W_]*status[\W_]*(?:done|completed?)\b"
+_FILE_LABEL = r"(?i)[\W_]*(?:file|path|location)(?:s|\(s\))?\**:"
+_DIVIDER = r"(?i)\*\*[^*]+\*\*:?\s*$|\W*checkpoint\b"  # `**Tests:**` or `> Checkpoint: it runs`
+
+
+class Task(NamedTuple):
+    id: str
+    span: Span  # of the id
+    start: int  # of the text
+    text: str  # from after the tags to the task's end. Fences and comments are blanked out
+    parallel: Span | None  # the mark, with the space that should go with it
+    done: bool
+    section: int  # changes wherever a run of parallel tasks must end
+    heading: str  # the last heading or divider above it
+
+
+class _Entry(NamedTuple):
+    head: Head
+    lines: list[Line]
+    divider: Line | None  # the last one above it
+
+
+def tasks_in(lines: list[Line], heads: dict[int, Head], dialect: Dialect) -> list[Task]:
+    parallel = re.compile(dialect.parallel, re.VERBOSE)
+    tasks = []
+    section = 0
+    entries = _entries(lines, heads, parallel)
+    for (divider, _), group in groupby(entries, lambda e: (e.divider, e.lines[0].level > 0)):
+        run, last_depth = list(group), None
+        heading = divider.text if divider else ""
+        for entry, depth in zip(run, _depths(run), strict=True):
+            if depth != last_depth:  # a task and its subtasks are not rivals
+                section, last_depth = section + 1, depth
+            tasks.append(_task(entry.head, entry.lines, section, heading, parallel))
+    return tasks
+
+
+def _entries(
+    lines: list[Line], heads: dict[int, Head], parallel: re.Pattern[str]
+) -> Iterator[_Entry]:
+    at, divider = 0, None
+    while at < len(lines):
+        end = at + 1
+        if at in heads:
+            while end < len(lines) and end not in heads and _continues(lines, at, end, parallel):
+                end += 1
+            yield _Entry(heads[at], lines[at:end], divider)
+        elif _divides(lines[at], parallel):
+            divider = lines[at]
+        at = end
+
+
+def _depths(run: list[_Entry]) -> list[int]:
+    """How deep each task is nested. One that is out of line alone is a slip, and no subtask."""
+    written = [entry.lines[0].level or entry.lines[0].indent // 2 for entry in run]
+    depths = [max(depth, written[0]) for depth in written]
+    for at in range(1, len(run)):
+        is_alone = at + 1 == len(run) or depths[at + 1] < depths[at]
+        if is_alone and depths[at] > depths[at - 1]:
+            is_subtask = run[at].head.id.startswith(run[at - 1].head.id)
+            depths[at] = depths[at] if is_subtask else depths[at - 1]
+    return depths
+
+
+def _continues(lines: list[Line], first: int, at: int, parallel: re.Pattern[str]) -> bool:
+    """Whether a line belongs to the task that starts at the first."""
+    head, line = lines[first], lines[at]
+    if head.level or line.level:
+        return bool(head.level) and not 0 < line.level <= head.level
+    if not line.text.strip() or line.indent > head.indent:
+        return True
+    follows_words = bool(lines[at - 1].text.strip())
+    if re.match(_FILE_LABEL, line.text):
+        return follows_words
+    item = markdown.item(head)
+    if item and not (item.box and item.text.startswith("#")):
+        # A wrapped line need not be indented.
+        return follows_words and bool(re.match(r"\s*[^\W\d]|\s*[`(]", line.text))
+    return not _divides(line, parallel) and not line.text.startswith(("|", "---"))
+
+
+def _divides(line: Line, parallel: re.Pattern[str]) -> bool:
+    """A heading, a bold line that serves as one, a checkpoint, or a step that has no id."""
+    if not line.text:
+        return False
+    if line.level or re.match(_DIVIDER, line.text):
+        return True
+    item = markdown.item(line)
+    return bool(item and item.box and not line.indent and not parallel.search(item.text))
+
+
+def _task(
+    head: Head, lines: list[Line], section: int, heading: str, parallel: re.Pattern[str]
+) -> Task:
+    first = lines[0]
+    tags = TAGS.match(first.text, head.end)
+    column = head.end + (len(tags[0].rstrip("`*_.~\\")) if tags else 0)
+    parts, end = [first.text[column:]], first.start + len(first.text)
+    for line in lines[1:]:
+        parts += ["\n".rjust(line.start - end), line.text]  # padded, so that offsets hold
+        end = line.start + len(line.text)
+    span = first.start + head.start, first.start + head.end
+    text = "".join(parts).rstrip()
+    mark = _parallel_mark(first, column, parallel)
+    done = _is_done(head, lines, text)
+    return Task(head.id, span, first.start + column, text, mark, done, section, heading)
+
+
+def _is_done(head: Head, lines: list[Line], text: str) -> bool:
+    # Struck words mean a dropped task, unless a file after them shows that they were replaced.
+    is_struck = text.startswith("~~") and not paths.names(text[2:].partition("~~")[2])
+    if is_struck or "~~" in lines[0].text[: head.start]:
+        return True
+    if head.box:
+        return bool(re.search("[xX✅✔☑✓]", head.box))
+    states = [line.text for line in lines[1:] if "status" in line.text[:20].lower()]
+    return any(re.search(_DONE, each) for each in [lines[0].text, *states])
+
+
+def _parallel_mark(line: Line, column: int, parallel: re.Pattern[str]) -> Span | None:
+    """Before the words' column or at the end of the line. Elsewhere the words only speak of it."""
+    text = line.text
+    for found in parallel.finditer(text):
+        start, end = found.span()
+        if start < column or (len(text) - end < 80 and _is_last(text, start, end)):
+            if text[start - 1] == " " and text[end : end + 1] in " *:":
+                start -= 1
+            return line.start + start, line.start + end
+    return None
+
+
+def _is_last(text: str, start: int, end: int) -> bool:
+    is_denied = re.search(r"(?i)\b(?:not|no|non|never)[\W_]*$", text[max(0, start - 12) : start])
+    return not is_denied and bool(re.fullmatch(_ONLY_TAGS, text[end:]))

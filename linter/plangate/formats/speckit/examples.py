@@ -1,0 +1,80 @@
+"""The examples of parallel work below the tasks. An agent may follow one, whatever `[P]` says."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from plangate.diagnostic import Span
+from plangate.formats.checklist import Task
+from plangate.formats.speckit.order import TaskOrder
+from plangate.syntax import markdown
+from plangate.syntax.markdown import Line
+
+_TOGETHER = r"(?i)parallel|together|at once|concurrent|simultaneous|并行|並列|병렬|paralel"
+_APART = r"(?i)sequen|serial|one by one|in order|same file|\bnot\b|\bcannot\b|→|->"
+_ORDERED = r"(?i)\b(?:then|after|before|depends|blocks|once\s+T)"
+_QUOTED = r"""\W*+Task\b[^"'\n]{0,20}["']?(.+)"""  # Task: "Test an empty basket"
+_MOST_LINES = 300  # a line may be compared with every task
+_LONGEST_LINE = 300
+
+
+class Example(NamedTuple):
+    span: Span  # of its first line
+    ids: list[str]  # of the tasks that it starts together
+
+
+def examples(text: str, tasks: Sequence[Task], order: TaskOrder) -> Iterator[Example]:
+    """One is a line that lists several tasks, or a run of lines with one task on each."""
+    wordings = {task.id: _words(task.text) for task in tasks}
+    left = _MOST_LINES
+    for run in _runs(text, tasks):
+        single: dict[str, Line] = {}
+        for line in run[:left]:
+            left -= 1
+            ids = order.mentioned(line.text[:_LONGEST_LINE])
+            quote = re.match(_QUOTED, line.text[:_LONGEST_LINE])
+            if quote and not ids:
+                ids = _likest(_words(quote[1]), wordings)
+            if len(ids) == 1:
+                single.setdefault(ids[0], line)
+            elif ids and not re.search(_APART, line.text) and not re.search(_ORDERED, line.text):
+                yield Example(line.span, ids)
+        if len(single) > 1:
+            yield Example(next(iter(single.values())).span, list(single))
+
+
+def _runs(text: str, tasks: Sequence[Task]) -> Iterator[list[Line]]:
+    """The paragraphs that speak of parallel work, or stand under a heading that does."""
+    own = {task.span[0] for task in tasks}
+    in_section = is_wanted = False
+    run: list[Line] = []
+    for line in markdown.raw_lines(text, 0, len(text)):
+        bare = line.text.strip()
+        is_title = bare.startswith("#") or bare.rstrip("*").endswith(":")
+        is_task = any(line.start + at in own for at in range(min(len(line.text), 40)))
+        if not bare or is_title or is_task or bare.startswith(("```", "~~~")):
+            yield run
+            run = []
+        if bare.startswith("##"):
+            is_wanted = bool(re.search(_TOGETHER, bare)) or (in_section and bare.startswith("###"))
+            in_section = in_section if bare.startswith("###") else is_wanted
+        elif is_title:
+            is_apart = re.search(_APART, bare)
+            is_wanted = not is_apart and (in_section or bool(re.search(_TOGETHER, bare)))
+        elif not is_task and is_wanted:
+            run.append(line)
+        elif not is_task and re.search(_TOGETHER, bare):
+            yield [line]
+    yield run
+
+
+def _likest(words: set[str], wordings: dict[str, set[str]]) -> list[str]:
+    """The task that a quotation shortens, if it is plain which."""
+    scores = {name: len(words & own) for name, own in wordings.items()}
+    best = max(scores.values())
+    likest = [name for name, score in scores.items() if score == best]
+    return likest if len(likest) == 1 and best >= 0.7 * len(words) else []
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))
