@@ -135,3 +135,8 @@ def test_a_spec_kit_reader_loses_its_mark(project):
     project.write(FEATURE, f"- [ ] T001 {MAKER}\n- [ ] T002 {READER}\n")
     assert [finding.tasks for finding in missing(project)] == [["T002", "T001"]]
     assert fix.mend(project.check()).after.plans[0].waves == [["T001"], ["T002"]]
+
+
+def test_a_spec_kit_reader_above_the_maker_must_be_moved(project):
+    project.write(FEATURE, f"- [ ] T001 {READER}\n- [ ] T002 {MAKER}\n")
+    assert [finding.help for finding in missing(project)] == ["move T001 after T002, or reword it"]
