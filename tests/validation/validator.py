@@ -24,7 +24,8 @@ for act in sys.argv[1:]:
         write("step-01-brief.txt", sys.stdin.read())
         write("evidence-inventory.txt", "step-01-brief.txt\n")
         summary = f"All of {name} was looked at."
-        write("report.md", f"{summary}\n\nList users: step-01-brief.txt\n\nVerdict: {word}\n")
+        result = f"List users: {word} (step-01-brief.txt)"
+        write("report.md", f"{summary}\n\n{result}\n\nVerdict: {word}\n")
     elif word == "users":
         write("facts.json", json.dumps({"user_count": int(value)}))
     elif word == "write":

@@ -1,20 +1,134 @@
 """What a check proves. It is the same for a task's `verify` and a platform's command."""
 
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from glob import escape, glob
 from typing import Literal, NamedTuple
 
-from plangate.runner.process import Command, Exit
+from plangate.diagnostic import Unreadable
+from plangate.runner import logs, pipelines, test_results, totals
+from plangate.runner.process import Command, Exit, shown
+from plangate.runner.test_results import Counts, counted, summed
+
+_MAX_LOG = 16 * 2**20  # bytes that are read, from its end
+# Where runners leave results by default or by custom.
+_USUAL = (
+    "*junit*",
+    "*ctrf*",
+    "*results.*",
+    "report.*",
+    "ctrf/*",
+    "reports/*",
+    "test-reports/*",
+    "test-results/*",
+    "target/*-reports/*",
+    "build/test-results/*/*",
+)
+# Commands that exit 0 with a failed test in their output, and mean it.
+_EXPECTS_FAILURE = r"""(?x)
+    # ! pytest
+    (?<![^\s;&(]) (?<!\[\ ) (?<!test\ ) ! \s (?!grep)
+    # pytest; [ $? -eq 1 ]
+  | \$\? "? \s+ (?: (?:-ne|-gt|!=) \s | (?:-eq|=) \s+ "? [1-9] )
+    # pytest && exit 1 || exit 0
+  | && \s* exit \s+ 1
+    # pytest | grep "1 failed"
+  | \| \s* grep \s+ (?:-\w+\s+)* ["']? (?:[1-9]\d*\ )? (?i:fail) \w* ["']? \s* $
+    # pytest || pytest --last-failed
+  | (?<!\S) (\w+) \s [^|;&]* \|\| \s* \1 \s
+"""
+# These runners' own status is final. A failure in their output is from a test that runs tests.
+_BARE_RUNNER = r"(?s)(?!.*[|;\n]).*\b(?:pytest|unittest|cargo test|go test|ctest|bats)\b[^&]*"
 
 
 class Proof(NamedTuple):
     result: Literal["passed", "failed", "nothing"]
     reason: str = ""  # completes "the command …", unless it passed
+    tests: Counts | None = None
 
 
 class Watch:
-    """Made just before a check starts in a folder. `command` is what to execute."""
+    """Made just before a check starts in a folder. `command` is what to execute.
 
-    def __init__(self, command: Command, folder: str) -> None:
-        self.command = command
+    `own` is a folder that only this command writes to. Where it is not `alone`, a result file
+    counts only if it is there or the command names it, since any other may be a neighbour's.
+    """
+
+    def __init__(self, command: Command, folder: str, own: str = "", alone: bool = True) -> None:
+        self.command = pipelines.strict(command)
+        self._text = shown(command)
+        self._patterns = list(_places(self._text, folder, alone))
+        if own:
+            self._patterns.append(f"{escape(own)}/**")
+        self._before = _result_files(self._patterns)
 
     def proof(self, exit: Exit, log: str) -> Proof:
-        return Proof("passed") if exit.ok else Proof("failed", str(exit))
+        output = logs.ending(log, _MAX_LOG)
+        printed = totals.read(output)
+        if printed and not printed.failed and os.path.getsize(log) > _MAX_LOG:
+            printed = None  # the tests that ran may be in the part that was not read
+        written, damage = self._written()
+        tests = printed if written is None else written
+        if not exit.ok:
+            return Proof("failed", str(exit), tests)
+        found = [counts for counts in (written, printed) if counts is not None]
+        failing = [counts for counts in found if counts.failed]
+        if failing and not self._means_it():
+            return Proof("failed", f"{exit}, but not its tests: {failing[0]}", failing[0])
+        if pipelines.CUT_OFF in output:
+            return Proof("nothing", "was cut off by head, which proves nothing; use tail", tests)
+        if damage:
+            return Proof("nothing", damage, tests)
+        if found and not failing and not summed(found).passed:
+            lack = "skipped every test" if summed(found).skipped else "ran no test"
+            return Proof("nothing", lack, tests)
+        return Proof("passed", tests=None if failing else tests)
+
+    def _means_it(self) -> bool:
+        """Whether the command's status outranks the failures that it shows."""
+        text = self._text.strip().replace("2>&1", "")
+        return bool(re.search(_EXPECTS_FAILURE, text) or re.fullmatch(_BARE_RUNNER, text))
+
+    def _written(self) -> tuple[Counts | None, str]:
+        """The counts in the result files that are new, and what is wrong with one of them."""
+        found, damage = [], ""
+        for path, state in _result_files(self._patterns).items():
+            try:
+                cases = None if self._before.get(path) == state else test_results.read(path)
+            except Unreadable as unreadable:
+                damage = f"wrote {os.path.basename(path)}, which {unreadable}"
+                continue
+            if cases is not None:
+                found.append(counted(cases))
+        return summed(found) if found else None, damage
+
+
+def _places(text: str, folder: str, alone: bool) -> Iterator[str]:
+    """Patterns for the files that a command may write its results to."""
+    homes = [folder]
+    for name in re.findall(r"""(?:\bcd|--prefix|-C) +("[^"]+"|'[^']+'|[^\s;&|)]+)""", text):
+        homes.append(os.path.join(folder, name.strip("\"'")))
+    words = re.findall(r"""[^\s=:;&|<>()"']+""", text) + re.findall(r"""["']([^"']+)["']""", text)
+    named = [word for word in words if word.lower().endswith(test_results.ENDINGS)]
+    for home in homes:
+        yield from (escape(os.path.join(home, name)) for name in named)
+        if alone:
+            yield from (f"{escape(home)}/{pattern}" for pattern in _USUAL)
+
+
+def _result_files(patterns: Sequence[str]) -> dict[str, tuple[int, ...]]:
+    """Each with a value that a write changes."""
+    found: dict[str, tuple[int, ...]] = {}
+    for pattern in patterns:
+        for path in glob(pattern, recursive=True):
+            if path.lower().endswith(test_results.ENDINGS):
+                with suppress(OSError):
+                    status = os.stat(path)
+                    found[os.path.realpath(path)] = (
+                        status.st_ctime_ns,
+                        status.st_ino,
+                        status.st_size,
+                    )
+    return found
