@@ -16,9 +16,8 @@ from typing import NamedTuple
 
 from plangate.core.graph import Edges, Graph, bits, layers, reachable, reverse
 
-_EFFORT = 4000  # tasks to schedule in all, over the starts
+_EFFORT = 4000  # tasks to schedule over the starts, and again over the tries at turning
 _MAX_STARTS = 40
-_TURNING_EFFORT = 10_000  # tasks to schedule in all, over the tries to turn a pair back
 
 Steps = Sequence[tuple[int, int]]  # the first of each pair comes before the second
 Ranks = Sequence[int | None]  # for each task; of two rivals that have one, the lower goes first
@@ -154,7 +153,7 @@ def _lower_bound(depth: Sequence[int], height: Sequence[int], rivals: Sequence[i
 def _turned_back(waves: Waves, needs: Edges, rivals: Sequence[int]) -> Waves:
     """Puts pairs back in their author's order, one at a time, while no wave is gained."""
     trials = _one_pair_turned(waves, needs, rivals)
-    for _ in range(_TURNING_EFFORT // len(needs)):
+    for _ in range(_EFFORT // len(needs)):
         trial = next(trials, None)
         if trial is None:
             break

@@ -19,7 +19,7 @@ def to_files(
     if after is None:
         yield from ((path, "leave the plan unreadable") for path in paths)
         return
-    old, new, graph = _by_file(before), _by_file(after), Graph(before.nodes)
+    old, new, graph = _by_file(before), _by_file(after), Graph(after.nodes)
     broken = _unreadable(after) - _unreadable(before)
     for path in paths:
         pairs = old.get(path, []), new.get(path, [])
@@ -75,8 +75,13 @@ def _stray_changes(was: Node, now: Node, edits: Sequence[Edit], graph: Graph) ->
 
 def _keeps_dependencies(was: Node, now: Node, edits: Sequence[Edit], graph: Graph) -> bool:
     """No real one is lost, and a splice of text brings in only the names that it writes."""
-    lost = set(map(graph.vertex, was.depends_on)) - set(map(graph.vertex, now.depends_on))
-    if lost - {None, graph.vertex(was.id)}:
+    own = graph.vertex(now.id)
+    real = set(map(graph.vertex, was.depends_on)) - {None, own}
+    lost = real - set(map(graph.vertex, now.depends_on))
+    if was.after != now.after and own is not None:
+        # The format's own order has moved, and may now say what a dependency did.
+        return all(need is not None and graph.upstream[own] >> need & 1 for need in lost)
+    if lost:
         return False
     splices = [str(edit.value) for edit in edits if edit.place.span]
     gained = [name for name in set(now.depends_on) - set(was.depends_on) if name]

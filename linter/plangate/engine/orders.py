@@ -110,7 +110,7 @@ class Orders:
         if self._promised:
             yield [self._promised.get(node.id) for node in nodes]
         if "waves" in self._context.plan.states:
-            yield [node.wave for node in nodes]
+            yield _declared_waves(self._graph)
         elif not self._can_wait(len(nodes) - 1, 0):  # a list that runs from the top down
             yield range(len(nodes))
 
@@ -136,6 +136,18 @@ class Orders:
         edits = [edit for node, needs in steps for edit in node.source.order(needs, node)]
         pairs = [(need.id, node.id) for node, needs in steps for need in needs]
         return Fix(f"Run {join(titles, 3)}", edits, pairs)
+
+
+def _declared_waves(graph: Graph) -> Ranks:
+    """As `fix` will leave them: after those of the task's dependencies. Kinds count afresh."""
+    waves = [node.wave for node in graph.nodes]
+    for vertex in graph.order:
+        node = graph.nodes[vertex]
+        if node.wave is not None:
+            needs = [need for need in graph.edges[vertex] if need not in graph.barriers]
+            earlier = [waves[need] for need in needs if graph.nodes[need].kind == node.kind]
+            waves[vertex] = max([node.wave, *(wave + 1 for wave in earlier if wave is not None)])
+    return waves
 
 
 def _through_done(context: Context) -> Iterator[tuple[str, str]]:
