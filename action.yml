@@ -44,8 +44,8 @@ runs:
     # Only plangate goes on PATH, so the job keeps its own Python.
     # -I keeps the checked repository's modules from standing in for venv and pip.
     # Compiling every dependency takes seconds, and a check imports few of them.
-    # In a container this Python is not where it was built, and cannot find its own library.
-    # The path to that is set for plangate alone, by a script that stands in for it.
+    # In a container this Python is not where it was built, and finds no library or another's.
+    # Only then does a script set the path, since plangate's own children inherit it.
     - id: install
       name: Install plangate
       shell: bash
@@ -61,7 +61,7 @@ runs:
         LD_LIBRARY_PATH=$own "$home/$scripts/python" -I -m pip install --quiet --no-compile \
           --disable-pip-version-check "$GITHUB_ACTION_PATH"
         mkdir -p "$home/path"
-        if [ "$RUNNER_OS" = Linux ]; then
+        if [ "$("$PYTHON" -VV 2>&1)" != "$(LD_LIBRARY_PATH=$own "$PYTHON" -VV)" ]; then
           printf '#!/usr/bin/env bash\nLD_LIBRARY_PATH=%q${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} exec %q "$@"\n' \
             "$library" "$home/bin/plangate" > "$home/path/plangate"
           chmod +x "$home/path/plangate"
@@ -80,6 +80,10 @@ runs:
         STAGE: ${{ inputs.stage }}
         STRICT: ${{ inputs.strict != 'false' && inputs.strict != '' }}
         BASE: ${{ inputs.base }}
+        # In a container the checkout has another owner, and git would refuse to read it.
+        GIT_CONFIG_COUNT: "1"
+        GIT_CONFIG_KEY_0: safe.directory
+        GIT_CONFIG_VALUE_0: "*"
         SARIF_FILE: ${{ inputs.sarif-file }}
       run: |
         # A path must not read as an option, and `--` would take plangate's slower parser.

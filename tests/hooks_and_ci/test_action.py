@@ -1,9 +1,13 @@
 """The action's real commands, started from the snippets of the docs."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
+import sys
+import sysconfig
+from pathlib import Path
 
 import pytest
 
@@ -40,6 +44,52 @@ def test_the_pasted_snippet_installs_plangate_and_fails_a_blocked_plan(project, 
     (job,) = Run(project.root, tmp_path / "run", release.root).workflow(snippet(0)).jobs
     assert not job.passed and [each.name for each in commands(job.log)] == ["error"], job.log
     assert "# VALIDATION: BLOCKED" in (job.temp / "summary").read_text()
+
+
+def moved_python(folder: Path) -> Path:
+    """This Python, away from its library as in a container: it asks for one by a new name."""
+    name = sysconfig.get_config_var("INSTSONAME")
+    program = Path(sys.executable).resolve().read_bytes()
+    if sys.platform != "linux" or f"{name}\0".encode() not in program or ".so" not in name:
+        pytest.skip("this Python has no shared library")
+    moved, other = Workspace(folder), name.replace("python", "moved_")
+    moved.write(f"lib/{other}", Path(sysconfig.get_config_var("LIBDIR"), name).read_bytes())
+    stdlib = Path(sysconfig.get_path("stdlib"))
+    (folder / "lib" / stdlib.name).symlink_to(stdlib)
+    python = moved.write("bin/python", program.replace(name.encode(), other.encode()))
+    python.chmod(0o755)
+    return python
+
+
+def test_a_python_that_cannot_find_its_library_works(project, tmp_path, release):
+    plans.oh_my_link(project, sound=True)
+    project.commit()
+    run = Run(project.root, tmp_path / "run", release.root)
+    run.python = moved_python(tmp_path / "tool cache")
+    assert subprocess.run([run.python, "-V"], capture_output=True).returncode == 127
+    (job,) = run.workflow(snippet(0)).jobs
+    assert job.passed, job.log
+
+
+def test_a_base_leaves_an_old_plan_out(project, action):
+    plans.spec_kit(project, sound=False)
+    old = project.commit()
+    plans.oh_my_link(project, sound=True)
+    assert action()[1] == "BLOCKED"
+    assert action(base=old)[1] == "READY"
+    assert 'base "$(true)" is not a commit' in action(base="$(true)")[0].log
+
+
+def test_a_base_is_found_in_a_checkout_of_another_owner(project, tmp_path):
+    if sys.platform != "linux" or os.geteuid():
+        pytest.skip("only root can give a folder away")
+    plans.oh_my_link(project, sound=True)
+    project.commit()
+    steps = [{"uses": "actions/checkout"}, {"run": "chown -R 1001 ."}]
+    steps.append({"uses": "plangate", "with": {"base": "HEAD"}})
+    workflow = {"jobs": {"plan": {"runs-on": "ubuntu-latest", "steps": steps}}}
+    (job,) = Run(project.root, tmp_path / "run").workflow(json.dumps(workflow)).jobs
+    assert job.passed, job.log
 
 
 def test_the_outputs_are_the_verdict_and_the_waves_that_are_left(project, action):

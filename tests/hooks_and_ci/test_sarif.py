@@ -106,3 +106,9 @@ def test_past_githubs_limit_errors_are_kept_first(project):
     (run,) = json.loads(sarif.log([warning] * 25_000 + [error], report.project, "BLOCKED"))["runs"]
     assert (len(run["results"]), run["results"][0]["level"]) == (25_000, "error")
     assert run["properties"]["omittedResults"] == 1
+
+
+def test_errors_come_first_where_warnings_block_too(project):
+    project.task("a", file_scope=["absent.py"], acceptance_criteria=["It works correctly"])
+    (run,) = json.loads(project.run("check", "--strict", "--format", "sarif").stdout)["runs"]
+    assert [result["ruleId"] for result in run["results"]] == ["vague-criterion", "unknown-path"]

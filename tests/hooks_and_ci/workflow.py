@@ -21,6 +21,7 @@ class Run:
     def __init__(self, repository: Path, folder: Path, release: Path | None = None):
         self.repository, self.folder, self.release = repository, folder, release
         self.artifacts = folder / "artifacts"
+        self.python = Path(sys.executable)
         self.jobs: list[Job] = []
         self.context: dict[str, str] = {}
 
@@ -111,7 +112,7 @@ class Job:
         subprocess.run(["git", "clone", "-q", self.run.repository, self.workspace], check=True)
 
     def _setup_python(self, given: dict) -> tuple[bool, dict]:
-        return True, {"python-path": sys.executable}
+        return True, {"python-path": str(self.run.python)}
 
     def _upload_artifact(self, given: dict) -> None:
         artifact, pattern = self.run.artifacts / given["name"], self.workspace / given["path"]
