@@ -12,7 +12,7 @@ from tests.support import ROOT, Workspace
 def host_environment(monkeypatch, tmp_path):
     """Hosts find `plangate` on PATH, and keep their state with the test."""
     for name in list(os.environ):
-        if name.startswith(("PRE_COMMIT", "CLAUDE_PROJECT_DIR", "SKIP")):
+        if name.startswith(("PRE_COMMIT", "CLAUDE_PROJECT_DIR", "SKIP", "GIT_INDEX_FILE")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))

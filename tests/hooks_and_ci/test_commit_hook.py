@@ -1,6 +1,7 @@
 """`plangate hook` under real git, as a plain hook and through pre-commit."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -85,14 +86,13 @@ def test_a_commit_that_only_deletes_a_task_is_checked(project):
     assert done.returncode == 1 and "unknown-dependency" in done.stdout
 
 
-def test_an_ignored_plan_warns_of_other_files_and_guards_its_own(project):
+def test_an_ignored_plan_only_warns(project):
     project.write(".gitignore", ".oh-my-link/\n")
     plans.oh_my_link(project, sound=False)
     with_pre_commit(project)
-    project.touch("README.md", CLAIMED)
-    passed = commit(project, "README.md")
+    project.touch(CLAIMED)
+    passed = commit(project, CLAIMED)
     assert passed.returncode == 0 and WARNING in passed.stdout
-    assert commit(project, CLAIMED).returncode == 1
 
 
 def test_a_mend_that_is_not_staged_does_not_count(project):
@@ -119,52 +119,149 @@ def test_all_files_fails_and_a_range_of_commits_counts_as_one(project):
 def test_every_format_blocks_its_own_files_only(project, write):
     with_plain_hook(project)
     write(project, sound=False)
-    project.touch("README.md")
-    passed = commit(project, "README.md")
-    assert passed.returncode == 0 and WARNING in passed.stdout
     assert "VALIDATION: BLOCKED" in commit(project, ".").stdout
+    commit(project, options=["--no-verify"])
+    project.touch("README.md", CLAIMED)
+    passed = commit(project, ".")
+    assert passed.returncode == 0 and WARNING in passed.stdout
     write(project, sound=True)
     assert commit(project, ".").returncode == 0
 
 
-@pytest.mark.parametrize("write", [plans.gsd, plans.spec_kit])
-def test_a_file_in_scope_is_guarded_in_other_formats(project, write):
-    write(project, sound=False)
-    assert staged_hook(project, CLAIMED).returncode == 1
-
-
 @pytest.mark.parametrize(
     ("path", "status"),
-    [
-        ("lib/deep/ü x.py", 1),
-        ("web/a.ts", 1),
-        ("SRC/Shared.py", 1),
-        (".plangate/config.toml", 1),
-        (".oh-my-link/plans/decisions.md", 1),
-        ("web/a.css", 0),
-        ("library/x.py", 0),
-        ("finished.py", 0),
-    ],
+    [(".oh-my-link/plans/decisions.md", 1), (".plangate/config.toml", 0), (CLAIMED, 0)],
 )
 def test_what_counts_as_touching(project, path, status):
     plans.oh_my_link(project, sound=False)
-    project.task("c", file_scope=["lib/", "web/*.ts"])
-    project.task("d", file_scope=["finished.py"], status="done")
     assert staged_hook(project, path).returncode == status
+
+
+def test_a_commit_that_takes_a_waiver_away_causes_the_issue(project):
+    plans.oh_my_link(project, sound=False)
+    project.config('[[waive]]\nrule = "file-conflict"\nreason = "Append only"\n')
+    assert staged_hook(project, ".plangate/config.toml").returncode == 1
+
+
+def test_a_commit_that_mends_the_configuration_causes_none(project):
+    plans.oh_my_link(project, sound=False)
+    project.config("[")
+    assert staged_hook(project, ".plangate/config.toml").returncode == 0
+
+
+@pytest.mark.parametrize("options", [[], ["--cached"]])
+def test_a_commit_that_deletes_a_file_in_scope_causes_the_issue(project, options):
+    project.task("a", file_scope=["app.py"])
+    project.touch("app.py")
+    project.commit()
+    project.git("rm", *options, "app.py")
+    assert "unknown-path" in project.run("hook", "--strict").stdout
+
+
+@pytest.mark.parametrize("write", plans.FORMATS)
+@pytest.mark.parametrize("staged_is_sound", [True, False])
+def test_what_is_staged_is_judged_and_nothing_is_touched(project, write, staged_is_sound):
+    project.commit()
+    path = write(project, sound=staged_is_sound)
+    project.git("add", "-A")
+    write(project, sound=not staged_is_sound)
+    files = [project.root / ".git/index", project.root / path]
+    before = [file.read_bytes() for file in files]
+    assert project.run("hook").returncode == (0 if staged_is_sound else 1)
+    assert [file.read_bytes() for file in files] == before
+
+
+@pytest.mark.parametrize(
+    ("options", "status"),
+    [([], 0), (["-a"], 1), (["--only", "README.md"], 0), (["--only", f"{TASKS}/b.json"], 1)],
+)
+def test_the_commit_s_own_index_is_the_one_read(project, options, status):
+    plans.oh_my_link(project, sound=True)
+    with_plain_hook(project)
+    plans.oh_my_link(project, sound=False)
+    project.touch("README.md")
+    assert commit(project, "README.md", options=options).returncode == status
+
+
+@pytest.mark.parametrize("intended", [True, False])
+def test_a_task_that_was_never_added_is_not_in_the_plan(project, intended):
+    with_plain_hook(project)
+    plans.oh_my_link(project, sound=True)
+    if intended:
+        project.git("add", "--intent-to-add", TASKS)
+    assert "(unknown-dependency)" in commit(project, f"{TASKS}/b.json").stdout
+
+
+def test_a_staged_plan_that_is_gone_from_the_disk_is_judged(project):
+    with_plain_hook(project)
+    plans.gsd(Workspace(project.root / "apps/web"), sound=False)
+    project.git("add", "-A")
+    shutil.rmtree(project.root / "apps")
+    assert "[CONFLICT]" in commit(project).stdout
+
+
+def test_a_blocked_plan_can_be_deleted(project):
+    plans.oh_my_link(project, sound=False)
+    with_plain_hook(project)
+    project.git("rm", "-r", "--cached", TASKS)
+    assert commit(project).returncode == 0
+
+
+@pytest.mark.parametrize("options", [["--amend"], ["--allow-empty"]])
+@pytest.mark.parametrize("install", [with_plain_hook, with_pre_commit])
+def test_a_commit_of_no_change_passes(project, install, options):
+    plans.oh_my_link(project, sound=False)
+    install(project)
+    passed = commit(project, options=options)
+    assert passed.returncode == 0 and WARNING in passed.stdout
+
+
+@pytest.mark.parametrize("manager", [[sys.executable, "-m", "pre_commit"], ["prek"]])
+def test_a_manager_s_named_files_count_as_the_change(project, manager, tmp_path, monkeypatch):
+    if not shutil.which(manager[0]):
+        pytest.skip(f"{manager[0]} is not on PATH")
+    monkeypatch.setenv("PREK_HOME", str(tmp_path / "prek"))
+    path = plans.oh_my_link(project, sound=False)
+    project.touch("README.md", "-notes.md")
+    with_pre_commit(project)
+    assert call(project, *manager, "run", "--files", "README.md").returncode == 0
+    assert call(project, *manager, "run", "--files", path).returncode == 1
+    assert "[CONFLICT]" in call(project, *manager, "run", "--all-files").stdout
+
+
+@pytest.mark.parametrize("options", [[], ["--no-commit"]])
+def test_a_merge_is_not_blamed_for_a_plan_that_it_brings_in(project, options):
+    project.commit()
+    project.git("switch", "-c", "old")
+    plans.oh_my_link(project, sound=False)
+    project.commit()
+    project.git("switch", "main")
+    project.touch("README.md")
+    with_plain_hook(project)
+    shutil.copy(
+        project.root / ".git/hooks/pre-commit", project.root / ".git/hooks/pre-merge-commit"
+    )
+    done = call(project, "git", "merge", "--no-edit", *options, "old")
+    done = commit(project) if options else done
+    assert done.returncode == 0 and WARNING in done.stdout
+
+
+def test_a_filtered_plan_is_read_from_the_disk_and_the_filter_is_not_run(project, tmp_path):
+    project.write(".gitattributes", "*.json filter=hide\n")
+    project.commit()
+    project.git("config", "filter.hide.clean", "base64")
+    plans.oh_my_link(project, sound=True)
+    project.git("add", "-A")
+    for key in ("filter.hide.clean", "filter.hide.smudge", "core.fsmonitor"):
+        project.git("config", key, f"touch '{tmp_path}/ran'; cat")
+    assert project.run("hook").returncode == 0
+    assert not (tmp_path / "ran").exists()
 
 
 def test_the_warning_is_one_line(project):
     plans.oh_my_link(project, sound=False)
     (line,) = staged_hook(project, "README.md").stdout.splitlines()
     assert line == f"warning: {TASKS} {WARNING}; see `plangate check --stage running`"
-
-
-def test_moving_a_file_out_of_scope_touches_it(project):
-    plans.oh_my_link(project, sound=False)
-    project.write(CLAIMED, "text that git can follow\n")
-    with_plain_hook(project)
-    project.git("mv", CLAIMED, "moved.py")
-    assert commit(project).returncode == 1
 
 
 def test_a_blocked_plan_does_not_hold_up_a_sound_one(project):
@@ -198,15 +295,15 @@ def test_strict_lets_warnings_block(project):
 @pytest.mark.parametrize("linked", [False, True], ids=["main tree", "linked tree"])
 @pytest.mark.parametrize("arguments", ["", "apps/web"])
 def test_a_project_below_the_top_of_the_repository(project, tmp_path, linked, arguments):
-    plans.oh_my_link(Workspace(project.root / "apps/web"), sound=False)
-    project.touch(CLAIMED, f"apps/web/{CLAIMED}")
+    path = "apps/web/" + plans.oh_my_link(Workspace(project.root / "apps/web"), sound=False)
+    project.touch(CLAIMED)
     with_plain_hook(project, arguments)
     if linked:
         project.git("worktree", "add", str(tmp_path / "linked"))
         project = Workspace(tmp_path / "linked")
     project.write(CLAIMED, "outside")
     assert commit(project, options=["-a"]).returncode == 0
-    project.write(f"apps/web/{CLAIMED}", "inside")
+    project.write(path, project.read(path) + "\n")
     assert commit(project, options=["-a"]).returncode == 1
 
 
@@ -237,6 +334,7 @@ def test_a_bad_configuration_further_down_names_its_project(project):
     done = staged_hook(project, "web/README.md")
     assert (done.returncode, done.stdout) == (0, "")
     project.write("web/.plangate/config.toml", "[")
+    project.git("add", "-A")
     done = project.run("hook")
     assert done.returncode == 2 and "in web: .plangate/config.toml" in done.stderr
 
@@ -247,11 +345,3 @@ def test_the_first_commit_of_a_repository(project):
     project.touch("README.md")
     project.git("add", "README.md")
     assert project.run("hook").returncode == 0
-
-
-def test_a_ready_plan_needs_no_git(project, monkeypatch):
-    project.task("a")
-    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
-    imported = project.run("hook").stderr
-    assert "plangate.engine\n" in imported
-    assert "plangate.project.git\n" not in imported

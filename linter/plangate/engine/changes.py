@@ -10,7 +10,7 @@ from plangate.core.model import Format, Plan
 from plangate.diagnostic import UserError
 from plangate.engine.report import PlanReport, Report
 from plangate.project import config, repository
-from plangate.project.recorded import project_at, tracked_path
+from plangate.project.recorded import project_at
 from plangate.project.revision import Repository, Revision
 
 _FETCH = "fetch the history with `git fetch --unshallow`, or `fetch-depth: 0` on GitHub Actions"
@@ -62,7 +62,7 @@ class _Past:
         self._loaded: dict[str, list[Plan]] = {}
 
     def differs(self, path: str) -> bool:
-        return self._is_changed(tracked_path(self._earlier, self._now.files, path))
+        return self._is_changed(self._earlier.repository.path(self._now.files.absolute(path)))
 
     def is_edited(self, plan: Plan) -> bool:
         names = {*self._now.files.names(plan.path), *self._project.files.names(plan.path)}

@@ -107,11 +107,12 @@ def _nearest(start: str, view: View) -> tuple[Project, str, list[tuple[str, Form
     real = os.path.realpath(start)
     if real != start and not os.path.islink(real):
         return _nearest(real, view)  # a link into a project
-    return view(next(_upwards(start))), "", []
+    return view(start if os.path.isdir(start) else os.path.dirname(start)), "", []
 
 
 def _upwards(start: str) -> Iterator[str]:
-    folder = start if os.path.isdir(start) else os.path.dirname(start)
+    """What is not on disk may be a folder in a view."""
+    folder = os.path.dirname(start) if os.path.isfile(start) else start
     yield folder
     while folder != os.path.dirname(folder):
         folder = os.path.dirname(folder)

@@ -88,12 +88,12 @@ def _subject(top: str, files: Sequence[str] | None) -> _Commit | _OnDisk:
         return _OnDisk(named, everything=files is None)
     history = Repository(top)
     commit = _Commit(history)
-    if commit.is_range:
+    # git names its index to a hook, also for an empty commit or a new message.
+    if commit.is_range or "GIT_INDEX_FILE" in os.environ:
         return commit
     if files is not None:
         return commit if named <= commit.paths else _OnDisk(named)
-    # git names its index to a hook, also for an empty commit or a new message.
-    if commit.paths or "GIT_INDEX_FILE" in os.environ:
+    if commit.paths:
         return commit
     patterns = (f"*/{marker}*" for marker in formats.markers())
     return _OnDisk(set(history.rows("ls-files", "--", *patterns)), everything=True)

@@ -1,10 +1,9 @@
 """A project as a revision records it. Files that git ignores are taken from the disk."""
 
-import os
 from json import detect_encoding
 
 from plangate.diagnostic import Unreadable
-from plangate.project.files import MAX_BYTES, Files, _decode, relative
+from plangate.project.files import MAX_BYTES, Files, _decode
 from plangate.project.project import Project
 from plangate.project.revision import Revision
 from plangate.project.tree import Listing, Tree
@@ -17,31 +16,29 @@ def project_at(revision: Revision, root: str) -> Project:
     return project
 
 
-def tracked_path(revision: Revision, files: Files, path: str) -> str:
-    """A project's path as git knows it: from the top, and through any link."""
-    return relative(os.path.realpath(files.absolute(path)), revision.repository.top)
-
-
 class _RecordedFiles(Files):
     def __init__(self, root: str, revision: Revision) -> None:
         super().__init__(root, {})
         self.revision = revision
 
+    def tracked(self, path: str) -> str:
+        return self.revision.repository.path(self.absolute(path))
+
     def exists(self, path: str) -> bool:
-        tracked = tracked_path(self.revision, self, path)
+        tracked = self.tracked(path)
         if self.revision.has(tracked):
             return True
         return super().exists(path) and not self.revision.lacks(tracked)
 
     def names(self, folder: str) -> list[str]:
-        listing = self.revision.listing(tracked_path(self.revision, self, folder))
+        listing = self.revision.listing(self.tracked(folder))
         recorded = {name for name, _ in listing}
         others = set(super().names(folder)) - recorded
         return sorted(recorded | {name for name in others if self.exists(f"{folder}/{name}")})
 
     def text(self, path: str) -> str:
         if path not in self._texts:
-            tracked = tracked_path(self.revision, self, path)
+            tracked = self.tracked(path)
             if tracked not in self.revision.entries and self.revision.lacks(tracked):
                 raise Unreadable("is not known to git", "add it with `git add`")
             data = self.revision.stored(tracked)
@@ -55,10 +52,11 @@ class _RecordedFiles(Files):
 class _RecordedTree(Tree):
     def __init__(self, files: _RecordedFiles) -> None:
         self._revision = files.revision
+        self._tracked = files.tracked
         super().__init__(files)
 
     def _list(self, path: str) -> Listing:
-        folder = tracked_path(self._revision, self._files, path)
+        folder = self._tracked(path)
         entries = dict(self._revision.listing(folder))
         for name, kind in super()._list(path).entries.items():
             if name not in entries and not self._revision.lacks(f"{folder}/{name}".lstrip("/")):

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from plangate.project.files import bytes_or_nothing, folders
+from plangate.project.files import bytes_or_nothing, folders, relative
 from plangate.project.git import GitError
 from plangate.project.tree import EntryKind
 
@@ -29,6 +29,16 @@ class Repository:
 
     def __init__(self, top: str) -> None:
         self.top = top
+        self._folders: dict[str, str] = {}
+
+    def path(self, absolute: str) -> str:
+        """Where a path leads, through any link. A plan's many files share a few folders."""
+        folder, name = os.path.split(absolute)
+        if name in ("", ".", "..") or os.path.islink(absolute):
+            return relative(os.path.realpath(absolute), self.top)
+        if folder not in self._folders:
+            self._folders[folder] = relative(os.path.realpath(folder), self.top)
+        return f"{self._folders[folder]}/{name}".removeprefix("/")
 
     def commit(self, name: str) -> str | None:
         return self._id("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}")
