@@ -179,3 +179,14 @@ def test_no_repository_is_an_error(project):
     deliver(project)
     with pytest.raises(UserError, match="git"):
         judge(project, "main")
+
+
+def test_a_partial_clone_is_never_made_to_fetch(project, base, tmp_path):
+    project.write("specs/cart.md", MORE)
+    project.commit()
+    project.git("config", "uploadpack.allowFilter", "true")
+    project.git("clone", "-q", "--filter=blob:none", project.root.as_uri(), str(tmp_path / "clone"))
+    clone = Workspace(tmp_path / "clone")
+    clone.git("config", "remote.origin.uploadpack", f"touch {tmp_path}/ran; git-upload-pack")
+    assert "which this clone lacks" in clone.run("audit", "--base", base).stderr
+    assert not (tmp_path / "ran").exists()

@@ -1,6 +1,8 @@
 """`plangate init`."""
 
 import json
+import resource
+import signal
 
 import pytest
 
@@ -92,3 +94,40 @@ def test_says_what_it_saw_and_overwrites_nothing(project):
 def test_a_project_with_only_tasks_gets_no_invented_platform(project):
     project.task("task-01")
     assert init(project, {}).plan.noun == "task"
+
+
+@pytest.mark.parametrize(
+    ("script", "file", "command"),
+    [
+        ('echo "Error: no test specified" && exit 1', "test/a.js", ""),
+        ("echo 'later; maybe' && exit 0", "test/a.js", ""),
+        ("tsc --noEmit && npm run lint", "test/a.js", ""),
+        ("node scripts/all.js", "src/a.js", ""),
+        ("playwright test --pass-with-no-tests", "src/a.js", ""),
+        ("node scripts/all.js", "src/a.test.js", "npm run test"),
+        ("tsc && ava", "test/unit/a.js", "npm run test"),
+        ("node --test", "src/a.js", "npm run test"),
+    ],
+)
+def test_a_script_is_the_validator_only_if_it_cannot_pass_without_tests(
+    project, script, file, command
+):
+    files = {"package.json": package("express", scripts={"test": script}), file: ""}
+    assert init(project, files).plan.nodes[0].command == command
+
+
+def test_a_failed_write_leaves_no_file(project):
+    def fill_the_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (350, 350))  # room for one of the files
+
+    project.write("package.json", package("express"))
+    assert project.run("init", preexec_fn=fill_the_disk).returncode == 2
+    assert [path for path in (project.root / ".plangate").rglob("*") if path.is_file()] == []
+
+
+def test_setup_is_proposed_and_not_turned_on(project):
+    project.touch("pnpm-lock.yaml")
+    proposal = 'setup = "pnpm install --frozen-lockfile"'
+    assert proposal in project.run("init").stdout
+    assert f"\n# {proposal}" in project.read(".plangate/config.toml")

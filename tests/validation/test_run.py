@@ -203,7 +203,7 @@ def test_evidence_planted_for_a_later_platform_does_not_count(project):
 
 def test_a_person_gets_the_brief_and_is_waited_for(project):
     manifest(project, "design", command=..., manual=True, member="The designer")
-    with start(project) as process:
+    with start(project, "--wait") as process:
         wait_for((project.root / "e2e-evidence/design/plangate-stamp.json").exists)
         evidence(project, "design", "PASS | FAIL")
         time.sleep(1.5)
@@ -217,7 +217,58 @@ def test_a_person_gets_the_brief_and_is_waited_for(project):
 
 def test_a_person_who_never_reports_times_out(project):
     manifest(project, "design", command=..., manual=True, timeout="100ms")
-    assert (run(project).returncode, verdicts(project)) == (1, {"design": X})
+    assert run(project, "--wait").returncode == 1
+    assert "timed out" in reason(project, "design")
+
+
+def test_with_no_terminal_nobody_is_waited_for(project):
+    project.write("schema.sql", "CREATE TABLE t (id int);")
+    project.run("init")
+    assert (run(project).returncode, verdicts(project)) == (1, {"db": X})
+    assert "add --wait" in reason(project, "db")
+
+
+def check(project, command, name="cli"):
+    manifest(project, name, command=command, verdict_from="exit-code", journeys=...)
+
+
+@pytest.mark.parametrize(
+    ("command", "verdict", "why"),
+    [
+        ('python -B -m unittest 2>&1 | tee "$PLANGATE_EVIDENCE_DIR/step-02-a.log"', F, "status 1"),
+        ("echo 'no tests ran in 0.1s'", X, "ran no test"),
+        ("echo '<testsuite/>' > junit.xml", X, "ran no test"),
+        ("echo '2 skipped in 0.1s'", X, "skipped every test"),
+        ("yes | head -1", X, "cut off by head"),
+    ],
+)
+def test_a_command_passes_only_by_what_it_proves(project, command, verdict, why):
+    failing = "import unittest\nclass A(unittest.TestCase):\n  def test_a(self): self.fail()"
+    project.write("test_a.py", failing)
+    check(project, command)
+    run(project)
+    assert verdicts(project) == {"cli": verdict}
+    assert why in reason(project, "cli")
+
+
+def test_a_platform_is_not_judged_by_its_neighbours_results(project):
+    project.write(
+        "a.sh", "until [ -e b-began ]; do sleep .02; done; echo '<testsuite/>' >junit.xml"
+    )
+    check(project, "sh a.sh", "a")
+    check(project, "touch b-began; until [ -s ./juni?.xm? ]; do sleep .02; done", "b")
+    run(project)
+    assert verdicts(project)["b"] == P
+
+
+def test_saved_and_printed_output_has_no_secret(project, monkeypatch):
+    monkeypatch.setenv("SHOP_TOKEN", "hunter2-hunter2")
+    project.write("show.sh", "echo denied $SHOP_TOKEN; printf '\\033[1mghp_%020d' 0; exit 1")
+    check(project, 'sh show.sh | tee "$PLANGATE_EVIDENCE_DIR/step-02-copy.log"')
+    printed = run(project).stdout
+    saved = [path.read_text() for path in (project.root / "e2e-evidence").rglob("*.*")]
+    assert "denied ***" in printed
+    assert [text for text in (printed, *saved) if "hunter2" in text or "ghp_" in text] == []
 
 
 def test_an_interrupted_run_is_incomplete(project):
@@ -288,6 +339,17 @@ def test_if_changed_skips_only_what_has_passed_on_this_tree(project):
     assert runs("--build", "1.1")
 
 
+def test_if_changed_sees_the_whole_repository(project):
+    project.write("shared/flag", "good")
+    package = Workspace(project.root / "app")
+    check(package, "grep -q good ../shared/flag && date +%N > generated.txt")
+    project.commit()
+    run(package, "--if-changed")
+    assert "Skipped" in run(package, "--if-changed").stdout
+    project.write("shared/flag", "bad")
+    assert run(package, "--if-changed").returncode == 1
+
+
 def test_a_pass_of_some_platforms_skips_no_others(project):
     stack(project)
     run(project, "db")
@@ -322,7 +384,7 @@ def test_bad_usage_starts_nothing(project, arguments, message):
 
 def test_with_neither_word_tasks_run_first_and_only_beside_sound_manifests(project):
     project.task("task-01")
-    worker = "echo task >> ../started; mkdir -p src; echo x > src/task-01.py"
+    worker = "echo task >> $PLANGATE_CHECKOUT/../started; mkdir -p src; echo x > src/task-01.py"
     manifest(project, "db", depends_on=["nothing"])
     assert project.run("run", "--mode", "parallel", "--worker", worker).returncode == 1
     manifest(project, "db")

@@ -1,6 +1,5 @@
 """The requirements of the project's specs: as they are now, and in git for `audit --base`."""
 
-import os
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +8,7 @@ from json import detect_encoding
 from plangate.core.context import Context
 from plangate.diagnostic import Unreadable, UserError
 from plangate.project import config
-from plangate.project.git import ask, git
+from plangate.project.git import GitError, ask, git, output
 from plangate.project.gitignore import Matcher, matcher
 from plangate.prose.requirement_ids import Requirement, declared
 from plangate.syntax.text import fold, natural, quote
@@ -125,16 +124,20 @@ class GitHistory:
         except (ValueError, KeyError, TypeError):
             return ()
 
-    def _blobs(self, commit: str, *paths: str) -> Iterator[tuple[str, str, int]]:
-        """The path, object name and size of each file."""
-        listing = git(self._root, "ls-tree", "-rlz", commit, "--", *paths)
-        for name, size, path in re.findall(r"100\d+ blob (\w+) +(\d+)\t([^\0]+)", listing):
-            yield path, name, int(size)
+    def _blobs(self, commit: str, *paths: str) -> Iterator[tuple[str, str]]:
+        """The path and object name of each file."""
+        listing = git(self._root, "ls-tree", "-rz", commit, "--", *paths)
+        for name, path in re.findall(r"100\d+ blob (\w+)\t([^\0]+)", listing):
+            yield path, name
 
-    def _texts(self, blobs: Sequence[tuple[str, str, int]]) -> Iterator[tuple[str, str]]:
-        for path, name, size in blobs:
+    def _texts(self, blobs: Sequence[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+        for path, name in blobs:
             if name not in self._contents:
-                # `git` drops a last line end, which may be half of a UTF-16 character.
-                data = os.fsencode(git(self._root, "cat-file", "blob", name)).ljust(size, b"\n")
+                try:
+                    data = output(self._root, "cat-file", "blob", name)
+                except GitError:
+                    message = f"--base needs an earlier version of {path}, which this clone lacks"
+                    help = "plangate never fetches; clone without --filter"
+                    raise UserError(message, help) from None
                 self._contents[name] = data.decode(detect_encoding(data), "replace")
             yield path, self._contents[name]

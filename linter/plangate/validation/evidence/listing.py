@@ -8,6 +8,7 @@ from plangate.syntax.text import natural
 from plangate.validation.evidence.file_names import STAMP
 
 _LITTER = ("thumbs.db", "desktop.ini", "__pycache__")
+_CHUNK = 2**16
 
 
 def names(folder: str) -> list[str]:
@@ -49,12 +50,29 @@ def changes(sealed: Mapping[str, str], now: Mapping[str, str]) -> dict[str, str]
     }
 
 
-def checksum(path: str) -> str:
+def checksum(path: str, line_end: bytes | None = b"\n") -> str:
+    """With a text file's line ends made alike, since git converts them. None leaves them."""
+    found = hashlib.sha256()
     try:
         with open(path, "rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+            chunk = file.read(_CHUNK)
+            if b"\0" in chunk[:8000]:  # git's test for a binary file
+                line_end = None
+            while chunk:
+                if line_end:
+                    if chunk.endswith(b"\r") and file.peek(1).startswith(b"\n"):
+                        chunk += file.read(1)
+                    chunk = chunk.replace(b"\r\n", b"\n").replace(b"\n", line_end)
+                found.update(chunk)
+                chunk = file.read(_CHUNK)
     except OSError:
         return "unreadable"
+    return found.hexdigest()
+
+
+def has_checksum(path: str, sealed: str) -> bool:
+    """A stamp may also hold the checksum of the very bytes, which git may since have converted."""
+    return any(checksum(path, line_end) == sealed for line_end in (b"\n", None, b"\r\n"))
 
 
 def _is_shown(name: str) -> bool:

@@ -5,13 +5,12 @@ It holds no modification time and no absolute path, since evidence travels betwe
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from plangate.core.context import Context
 from plangate.diagnostic import Unreadable
 from plangate.project.git import ask
 from plangate.syntax import json_text, schema
-from plangate.validation.evidence.file_names import BACKLOG, EVIDENCE
 
 # `running` stays behind when plangate itself is killed.
 State = Literal["running", "exited", "delivered", "stopped"]
@@ -32,6 +31,10 @@ class Stamp(NamedTuple):
     files: Mapping[str, str] | None = None  # SHA-256 by name, as the validator left them
     changes: Sequence[str] = ()  # what the run saw happen to them afterwards
     reused: bool = False  # the validator brought back another run's stamp
+    content: Mapping[str, Any] | None = None  # what was validated; see `content.Content`
+    # Of a command whose status is its verdict:
+    failure: str = ""  # why it failed, though it exited with 0; completes "the command …"
+    tests: Mapping[str, int] | None = None  # how many passed, failed and were skipped
 
     def encoded(self) -> bytes:
         return (json.dumps({"version": 1, **self._asdict()}, indent=2) + "\n").encode()
@@ -52,11 +55,3 @@ def head(root: str) -> str | None:
 def current(context: Context) -> str | None:
     """The same, for `Context.once`."""
     return head(context.project.root)
-
-
-def only_records_differ(root: str, old: str, new: str) -> bool:
-    """Committing the evidence, or filing or closing an issue, must not be what makes it stale."""
-    changed = ask(root, "diff-tree", "-r", "-z", "--name-only", old, new, "--") or ""
-    prefix = ask(root, "rev-parse", "--show-prefix")
-    records = (f"{prefix}{EVIDENCE}/", f"{prefix}{BACKLOG}/")
-    return bool(changed) and all(path.startswith(records) for path in changed.split("\0") if path)

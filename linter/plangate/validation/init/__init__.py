@@ -5,9 +5,10 @@ import os
 
 from plangate import formats
 from plangate.engine import discover
-from plangate.project import config
-from plangate.project.files import Files
+from plangate.project import config, repository
+from plangate.project.files import write_all
 from plangate.project.project import Project
+from plangate.runner import setup
 from plangate.syntax.text import fold, join, printable
 from plangate.validation.init.detect import Detected, detect
 from plangate.validation.manifests import MANIFESTS
@@ -25,6 +26,7 @@ _CONFIG = """\
 
 [run]
 # worker = ["my-agent", "--headless"]   # runs each task
+# setup = "{}"   # installs dependencies in each workspace
 # jobs = 4
 # timeout = "30m"
 """
@@ -39,7 +41,8 @@ _JOURNEYS = {
     "app": ("Start the program", "The program starts and writes 0 errors to its log"),
 }
 _BY_COMMAND = """\
-# The exit status is the verdict. For an agent that writes report.md, remove verdict_from.
+# The exit status and the test results are the verdict.
+# For an agent that writes report.md, remove verdict_from.
 command: {}
 verdict_from: exit-code
 timeout: 10m
@@ -54,12 +57,23 @@ def start(project: Project) -> tuple[list[Detected], dict[str, bool]]:
     """What was detected, and for each file whether it was written or was already there."""
     files, found = project.files, detect(project)
     has_plan = any(formats.find(files))
-    taken, written = _manifests(project), {}
+    taken, texts = _manifests(project), {}
     for platform in found or ([] if has_plan else [Detected("app", "app", [])]):
         path = taken.get(platform.name, f"{MANIFESTS}/{platform.name}.yaml")
-        written[path] = _create(files, path, _manifest_text(platform))
-    written[config.PATH] = _create(files, config.PATH, _CONFIG)
-    return found, written
+        texts[path] = _manifest_text(platform)
+    texts[config.PATH] = _CONFIG.format(proposed_setup(project) or "make install")
+    new = {path: text for path, text in texts.items() if not files.exists(path)}
+    for path in new:
+        os.makedirs(os.path.dirname(files.absolute(path)), exist_ok=True)
+    write_all(
+        {files.absolute(p): text.encode(errors="backslashreplace") for p, text in new.items()}
+    )
+    return found, {path: path in new for path in texts}
+
+
+def proposed_setup(project: Project) -> str:
+    """It is never turned on for the user, since an install can remove their packages."""
+    return setup.proposal(project.root, repository.enclosing(project.root) or project.root)
 
 
 def _manifests(project: Project) -> dict[str, str]:
@@ -70,16 +84,6 @@ def _manifests(project: Project) -> dict[str, str]:
     }
     plans = discover.load(project, [MANIFESTS])
     return taken | {fold(node.id): node.path for plan in plans for node in plan.nodes}
-
-
-def _create(files: Files, path: str, text: str) -> bool:
-    os.makedirs(os.path.dirname(files.absolute(path)), exist_ok=True)
-    try:
-        with open(files.absolute(path), "xb") as file:
-            file.write(text.encode("utf-8", "backslashreplace"))
-    except FileExistsError:
-        return False
-    return True
 
 
 def _manifest_text(platform: Detected) -> str:

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from plangate.project.files import within
 from plangate.project.project import Project
 from plangate.validation.evidence.file_names import EVIDENCE
 from plangate.validation.init import packages, signatures
@@ -20,6 +21,11 @@ _ASIDE = re.compile(
     r"|vendor|third[_-]party|pods|carthage|dist|build|target|out|coverage|htmlcov|venv|.*\.xc\w+"
 )
 
+_TEST_FILE = r"""(?ix)
+    (?:^|/) (?: _*tests?_* | specs? | e2e | cypress ) / .+ \.(?: [cm]?[jt]sx? | php | sh ) $
+  | (?:^|[/._-]) (?: test | spec | cy ) \. [cm]?[jt]sx? $    # cart.test.ts
+"""
+
 
 class Detected(NamedTuple):
     name: str
@@ -32,7 +38,7 @@ class Detected(NamedTuple):
 def detect(project: Project) -> list[Detected]:
     paths = sorted(_paths(project))
     found = [package for path in paths if (package := packages.read(project.files, path))]
-    tests = {_folder(p.path): p.test for p in sorted(found, key=lambda p: bool(p.test))}
+    tests = {_folder(p.path): p.test for p in found if p.test and _has_tests(project, p)}
     platforms: list[Detected] = []
     for kind, homes in _sightings(project, paths, found).items():
         for home, seen in homes.items():
@@ -42,6 +48,16 @@ def detect(project: Project) -> list[Detected]:
             command = f"cd {shlex.quote('./' + home)} && {test}" if home and test else test
             platforms.append(Detected(name, kind, seen, command))
     return [each._replace(depends_on=_needs(each, platforms)) for each in platforms]
+
+
+def _has_tests(project: Project, package: Package) -> bool:
+    """Where its status is all that a run will know, a script needs test files to show for it."""
+    if package.is_counted:
+        return True
+    home = _folder(package.path)
+    folders = project.tree.walk(lambda path: within(path, home) or within(home, path))
+    paths = (folder.prefix + name for folder in folders for name in folder.entries)
+    return any(within(path, home) and re.search(_TEST_FILE, path[len(home) :]) for path in paths)
 
 
 def _paths(project: Project) -> Iterator[str]:

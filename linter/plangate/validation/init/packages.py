@@ -22,6 +22,12 @@ _PLAIN = {
 }
 _RUNNERS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 
+# A script that tests nothing: echo "no test specified" && exit 1
+_IDLE = r"""(?x) (?> \s*
+    (?: echo | exit | true | : | tsc | eslint | prettier | \w+\ run\ (?:lint|build) )
+    (?![\w-]) (?: "[^"]*" | '[^']*' | [^&;|] )* [&;|]* )* \s*"""
+_COUNTED = r"\b(?:jest|vitest|mocha|phpunit|playwright test|node --test|react-scripts test)\b"
+
 
 class Package(NamedTuple):
     path: str
@@ -29,6 +35,7 @@ class Package(NamedTuple):
     programs: Sequence[str] = ()
     test: str = ""  # for the shell, in the package's folder
     is_library: bool = False
+    is_counted: bool = True  # whether a run can tell that `test` ran no test
 
 
 def read(files: Files, path: str) -> Package | None:
@@ -77,10 +84,11 @@ def _node(files: Files, path: str, data: Any) -> Package:
     tests = [name for name in ("test:e2e", "e2e", "test") if name in scripts]
     runner = next((tool for lock, tool in _RUNNERS.items() if files.exists(lock)), "npm")
     runner = "composer" if path.lower().endswith("composer.json") else runner
-    real = tests and "no test specified" not in str(_at(data, "scripts", tests[0]))
+    script = str(_at(data, "scripts", tests[0])) if tests else ""
     exported = any(_at(data, key) for key in ("exports", "module", "types", "peerDependencies"))
-    test = f"{runner} run {tests[0]}" if real else ""
-    return Package(path, names, programs, test, exported and "start" not in scripts)
+    test = f"{runner} run {tests[0]}" if not re.fullmatch(_IDLE, script) else ""
+    is_counted = bool(re.search(_COUNTED, script)) and "--pass-with-no-tests" not in script
+    return Package(path, names, programs, test, exported and "start" not in scripts, is_counted)
 
 
 def _python(files: Files, path: str, data: Any) -> Package:

@@ -2,7 +2,8 @@
 
 Each validator owns its folder. The runner records a checksum of every file when the validator ends,
 so a file that is added, changed or removed later, by another validator or by hand, fails the
-platform. Once the run is over, issue files may be added and edited, but not removed.
+platform. Line endings do not count. Once the run is over, issue files may be added and edited, but
+not removed.
 
 Keep each validator to its own folder, and run the platform again.
 """
@@ -29,8 +30,14 @@ def _changes(folder: Folder) -> list[str]:
     stamp = folder.stamp
     if not stamp or stamp.files is None:
         return []
-    return list(stamp.changes) or [
-        f"{name} was {how}"
-        for name, how in listing.changes(stamp.files, listing.seal(folder.absolute)).items()
-        if how == "removed" or not is_issue(name)
-    ]
+    if stamp.changes:
+        return list(stamp.changes)
+    found = []
+    for name, how in listing.changes(stamp.files, listing.seal(folder.absolute)).items():
+        if how == "changed" and listing.has_checksum(
+            f"{folder.absolute}/{name}", stamp.files[name]
+        ):
+            continue
+        if how == "removed" or not is_issue(name):
+            found.append(f"{name} was {how}")
+    return found

@@ -1,5 +1,6 @@
 """`plangate run platforms`: validate wave by wave, and write the report."""
 
+import sys
 from collections.abc import Callable
 
 from plangate.core.graph import Graph, reachable
@@ -53,12 +54,15 @@ class PlatformRun(Run):
         inputs = last_pass.inputs(self.project, self.plan, self._request.build)
         last_pass.forget(opened.root)
         timeouts = {node.id: self._timeout(node) for node in self._running}
-        waves = Waves(opened, self._graph, timeouts, self.options.schedule or "waves")
-        audit = waves.run(self._jobs(mode))
+        waits = self._request.wait or bool(sys.stdin and sys.stdin.isatty())
+        schedule = self.options.schedule or "waves"
+        waves = Waves(opened, self._graph, timeouts, schedule, self._jobs(mode), waits)
+        audit = waves.run()
         write_report(audit)
         opened.record("verdict", verdict=audit.verdict)
-        if proceeds(audit.verdict) and len(self._running) == len(audit.results):
-            last_pass.remember(opened.root, inputs, audit.results, audit.verdict)
+        if proceeds(audit.verdict) and len(self._running) == len(self._graph.nodes):
+            content = waves.store.content
+            last_pass.remember(opened.root, inputs, content, self._graph.index, audit.verdict)
         emit("\n")
         self._show(audit)
         return 128 + opened.halt.signal if opened.halt.signal else self._status(audit)
@@ -74,8 +78,7 @@ class PlatformRun(Run):
         self._running = [graph.nodes[vertex] for vertex in graph.order if vertex in runs]
 
     def _is_unchanged(self) -> bool:
-        now = last_pass.inputs(self.project, self.plan, self._request.build)
-        verdict = last_pass.verdict(self.project, now, self._graph.index)
+        verdict = last_pass.verdict(self.project, self.plan, self._request.build, self._graph.index)
         if verdict:
             same = f"build {self._request.build}" if self._request.build else "the tree"
             note = f"Skipped: the manifests and {same} are unchanged since the last {verdict}."

@@ -3,18 +3,23 @@
 import os
 import shutil
 import uuid
+from collections.abc import Collection
 from datetime import UTC, datetime
 from threading import Lock
 
 from plangate.project import files
 from plangate.project.files import Files
 from plangate.runner.session import Session
-from plangate.syntax.text import join
+from plangate.syntax.text import fold, join
 from plangate.validation.evidence import listing, stamp
-from plangate.validation.evidence.file_names import COORDINATED, STAMP
+from plangate.validation.evidence.content import Tree
+from plangate.validation.evidence.file_names import COORDINATED, EVIDENCE, REPORTS, STAMP
 from plangate.validation.evidence.folder import Folder
 from plangate.validation.evidence.stamp import Stamp
 from plangate.validation.platform import Platform
+
+# On average, at most this many finished folders are read again for each validator that ends.
+_INSPECTIONS = 8
 
 
 class EvidenceStore:
@@ -27,8 +32,11 @@ class EvidenceStore:
         # Run numbers start at 1 in every checkout, so they cannot tell runs apart.
         self._run = uuid.uuid4().hex[:16]
         self._commit = stamp.head(session.root)
+        self.tree = Tree(session.root)
+        self.content = self.tree.content()
         self._finished: dict[str, tuple[Platform, Stamp, dict[str, str]]] = {}
         self._active: set[str] = set()
+        self._ended: set[str] = set()  # since the last inspection
         self._lock = Lock()
         self.breached = False
 
@@ -37,12 +45,16 @@ class EvidenceStore:
         moved = [self._move(platform.evidence_dir) for platform in platforms]
         for suffix in (".md", ".json"):
             self._move(COORDINATED + suffix)
+        names = Files(self._root, {}).names(EVIDENCE)
+        moved += [self._move(f"{EVIDENCE}/{name}") for name in names if fold(name) in REPORTS]
         return self._aside if any(moved) else None
 
     def adopt(self, platform: Platform) -> None:
         """Watches evidence that was there before the run."""
         found = self._read(platform).stamp
-        found = found or self._new(platform, {})._replace(state="delivered", commit=None, files={})
+        if not found:
+            found = self._new(platform, {})
+            found = found._replace(state="delivered", commit=None, content=None, files={})
         with self._lock:
             self._finished[platform.id] = platform, found, self._snapshot(platform)
 
@@ -60,18 +72,36 @@ class EvidenceStore:
         found = self._read(platform).stamp
         reused = found is not None and found.run != self._run
         closed = ended._replace(files=listing.seal(self.folder(platform)), reused=reused)
-        self.inspect()
+        is_due = (len(self._ended) + 1) * _INSPECTIONS >= len(self._finished)
+        if is_due:
+            self.inspect()
         with self._lock:
             self._write(platform, closed)
             self._finished[platform.id] = platform, closed, self._snapshot(platform)
             self._active.remove(platform.id)
+            if not is_due:
+                self._ended.add(platform.id)
+
+    def finish(self, ran: Collection[str]) -> Tree:
+        """Unties this run's evidence from the files that it generated. Gives the tree as it is."""
+        self.inspect()
+        now = Tree(self._root)
+        if outputs := now.outputs_since(self.tree):
+            self.content = self.tree.content(outputs)
+            for platform, known, _ in self._finished.values():
+                if platform.id in ran:
+                    self._write(platform, known._replace(content=self.content._asdict()))
+        self.tree.save_listing(self.content)
+        return now
 
     def inspect(self) -> None:
         """Records changes to finished evidence in its stamp, where undoing them hides nothing."""
         with self._lock:
-            during = f" while {join(sorted(self._active))} ran" if self._active else ""
+            ran, self._ended = self._active | self._ended, set()
             for platform, known, before in list(self._finished.values()):
                 if changes := listing.changes(before, self._snapshot(platform)):
+                    suspects = sorted(ran - {platform.id})
+                    during = f" while {join(suspects)} ran" if suspects else ""
                     notes = [f"{name} was {how}{during}" for name, how in changes.items()]
                     known = known._replace(changes=[*known.changes, *notes])
                     self._write(platform, known)
@@ -83,9 +113,8 @@ class EvidenceStore:
 
     def _new(self, platform: Platform, upstream: dict[str, str | None]) -> Stamp:
         now, definition = datetime.now(UTC).isoformat(timespec="seconds"), platform.definition()
-        return Stamp(
-            platform.id, self._run, self._commit, definition, self._schedule, upstream, now
-        )
+        new = Stamp(platform.id, self._run, self._commit, definition, self._schedule, upstream, now)
+        return new._replace(content=self.content._asdict())
 
     def _read(self, platform: Platform) -> Folder:
         return Folder(platform, Files(self._root, {}))

@@ -8,30 +8,32 @@ from contextlib import suppress
 from plangate import journal
 from plangate.core.model import Plan, digest
 from plangate.diagnostic import Unreadable
-from plangate.project import config, files, git
-from plangate.project.files import within
-from plangate.project.ignore import Ignores
+from plangate.project import config, files
 from plangate.project.project import Project
-from plangate.runner.contents import Contents
 from plangate.syntax import json_text
-from plangate.validation.evidence.file_names import EVIDENCE
+from plangate.validation.evidence import listing
+from plangate.validation.evidence.content import Content, Tree, of_record
 
 PATH = f"{journal.RUNS}/last-pass.json"
 
 
 def inputs(project: Project, plan: Plan, build: str | None) -> str:
-    """A digest of the manifests, the configuration, and the build version or else the tree."""
-    contents = Contents(project.root)
-    found = contents.at(config.PATH, bool) | ({} if build else _tree(project, contents))
-    return digest([plan.fingerprint(), build, sorted(found.items())])
+    """A digest of the manifests, the configuration and the build version."""
+    return digest(
+        [plan.fingerprint(), build, listing.checksum(project.files.absolute(config.PATH))]
+    )
 
 
-def verdict(project: Project, now: str, names: Collection[str]) -> str | None:
-    """That of the last run, if it passed these platforms on the same inputs."""
+def verdict(project: Project, plan: Plan, build: str | None, names: Collection[str]) -> str | None:
+    """That of the last run, if it passed these platforms on the same inputs and build or files."""
     try:
         data, _ = json_text.parse(project.files.text(PATH))
-        same = data["version"] == 1 and data["inputs"] == now
-        return str(data["verdict"]) if same and set(names) <= set(data["platforms"]) else None
+        if data["version"] != 1 or data["inputs"] != inputs(project, plan, build):
+            return None
+        if not set(names) <= set(data["platforms"]):
+            return None
+        is_same = build or _is_unchanged(Tree(project.root), of_record(data["content"]))
+        return str(data["verdict"]) if is_same else None
     except (Unreadable, KeyError, TypeError):
         return None
 
@@ -41,15 +43,13 @@ def forget(root: str) -> None:
         os.unlink(f"{root}/{PATH}")
 
 
-def remember(root: str, now: str, names: Collection[str], verdict: str) -> None:
+def remember(root: str, now: str, content: Content, names: Collection[str], verdict: str) -> None:
     record = {"version": 1, "inputs": now, "platforms": list(names), "verdict": verdict}
+    record["content"] = content._asdict()
     files.write(f"{root}/{PATH}", json.dumps(record).encode())
 
 
-def _tree(project: Project, contents: Contents) -> dict[str, str]:
-    ignores = Ignores(project.root, git.tracked(project.root))
-    return contents.at("", lambda path: _is_ours(path) or ignores.hides(path))
-
-
-def _is_ours(path: str) -> bool:
-    return within(path, EVIDENCE) or within(path, journal.RUNS)
+def _is_unchanged(tree: Tree, content: Content) -> bool:
+    """A new file, of which an audit only warns, is worth a run."""
+    difference = tree.compared(content)
+    return not (tree.refusal or difference.stale or difference.later)

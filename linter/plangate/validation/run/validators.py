@@ -1,6 +1,7 @@
 """The two kinds of validator: a command, and a person."""
 
 import os
+import re
 import shutil
 import time
 from contextlib import suppress
@@ -9,29 +10,64 @@ from plangate.output.markdown import escape
 from plangate.output.terminal import lines
 from plangate.project import files
 from plangate.project.files import Files
+from plangate.runner import checks
 from plangate.runner.process import Exit, shown
 from plangate.runner.session import Session
+from plangate.syntax.redact import redact
 from plangate.validation.evidence import listing
 from plangate.validation.evidence.file_names import INVENTORY
 from plangate.validation.evidence.folder import Folder
+from plangate.validation.evidence.stamp import Stamp, State
 from plangate.validation.platform import Platform
 
 OUTPUT = "step-01-command-output.log"
+_PIECE = 2**22  # bytes
 _POLL = 0.2  # seconds
 _QUIET = 1.0  # seconds without a change, before a person's folder counts as finished
 
 
-def by_command(session: Session, platform: Platform, folder: str, timeout: float) -> Exit:
+def by_command(
+    session: Session, platform: Platform, stamp: Stamp, folder: str, timeout: float, alone: bool
+) -> Stamp:
+    """Gives the stamp, with how the validator ended."""
     log, brief = session.file(platform, "log"), session.file(platform, "brief.md")
-    session.board.update(platform.id, "running", f"{session.root}/{log}")
+    path = f"{session.root}/{log}"
+    session.board.update(platform.id, "running", path)
+    watch = checks.Watch(platform.command, session.root, folder, alone)
     variables = {"PLANGATE_EVIDENCE_DIR": folder}
-    ended = session.execute(platform, platform.command, brief, log, timeout, variables)
-    if platform.verdict_from == "exit-code":
-        _keep_output(f"{session.root}/{log}", folder, shown(platform.command), ended)
-    return ended
+    ended = session.execute(platform, watch.command, brief, log, timeout, variables)
+    stamp = _ended(stamp, ended, "exited")
+    if platform.verdict_from != "exit-code":  # an agent's log may well show tests that it broke
+        return stamp
+    proof = watch.proof(ended, path)
+    if proof.tests is not None:
+        stamp = stamp._replace(tests=proof.tests._asdict())
+    if proof.result == "nothing":
+        stamp = stamp._replace(state="stopped", cause=proof.reason)
+    elif proof.result == "failed" and ended.ok:
+        stamp = stamp._replace(failure=proof.reason)
+    verdict = "PASS" if proof.result == "passed" else "FAIL"
+    if stamp.state == "stopped":
+        verdict = "INCOMPLETE"
+    _keep_output(path, folder, shown(platform.command), proof.reason or str(ended), verdict)
+    return stamp
 
 
-def by_person(session: Session, platform: Platform, folder: str, timeout: float) -> Exit:
+def by_person(
+    session: Session, platform: Platform, stamp: Stamp, folder: str, timeout: float
+) -> Stamp:
+    return _ended(stamp, _wait(session, platform, folder, timeout), "delivered")
+
+
+def _ended(stamp: Stamp, ended: Exit, state: State) -> Stamp:
+    """`state` is for a validator that came to its own end."""
+    stamp = stamp._replace(seconds=round(ended.seconds, 3))
+    if ended.how != "exited" or ended.status < 0:
+        return stamp._replace(state="stopped", cause=redact(str(ended)))
+    return stamp._replace(state=state, status=ended.status if state == "exited" else None)
+
+
+def _wait(session: Session, platform: Platform, folder: str, timeout: float) -> Exit:
     who, path = platform.member or "a person", platform.evidence_dir
     note = f"for {who} to write {path}/report.md; the brief is {session.file(platform, 'brief.md')}"
     session.board.update(platform.id, "waiting", note=note)
@@ -55,24 +91,33 @@ def _has_verdict(session: Session, platform: Platform) -> bool:
     return Folder(platform, Files(session.root, {})).reported.verdict != "INCOMPLETE"
 
 
-def _keep_output(log: str, folder: str, command: str, ended: Exit) -> None:
+def _keep_output(log: str, folder: str, command: str, ending: str, verdict: str) -> None:
     """With the command and its status around it, even a silent command leaves evidence."""
     os.makedirs(folder, exist_ok=True)
     with open(f"{folder}/{OUTPUT}", "wb") as file:
         file.write(f"$ {command}\n".encode(errors="backslashreplace"))
         with suppress(FileNotFoundError), open(log, "rb") as output:
             shutil.copyfileobj(output, file)
-        file.write(f"\nThe command {ended}.\n".encode(errors="backslashreplace"))
-    verdict = "INCOMPLETE"
-    if came_to_an_end(ended):
-        verdict = "FAIL" if ended.status else "PASS"
-    report = f"**Overall verdict:** {verdict}\n\nThe command {escape(str(ended))}. See {OUTPUT}.\n"
-    _add(f"{folder}/report.md", report)
+        file.write(f"\nThe command {ending}.\n".encode(errors="backslashreplace"))
+    # The command may have saved its output there too, as with `tee`.
+    for name in listing.names(folder):
+        if name.lower().endswith((".log", ".txt")):
+            _redact_file(f"{folder}/{name}")
+    said = f"The command {escape(redact(ending))}. See {OUTPUT}."
+    _add(f"{folder}/report.md", f"**Overall verdict:** {verdict}\n\n{said}\n")
     _add(f"{folder}/{INVENTORY}", lines(listing.names(folder)))
 
 
-def came_to_an_end(ended: Exit) -> bool:
-    return ended.how == "exited" and ended.status >= 0
+def _redact_file(path: str) -> None:
+    """In pieces, since a log may be larger than memory. Colours go too: they can hide a secret."""
+    clean = f"{path}.{os.getpid()}.tmp"
+    with open(path, "rb") as source, open(clean, "wb") as target:
+        while piece := source.read(_PIECE) + source.readline(_PIECE):
+            if piece.rfind(b"-----BEGIN ") > piece.rfind(b"-----END "):  # keep a key in one piece
+                piece += b"".join(source.readlines(2**14))
+            text = re.sub(r"\x1b\[[0-9;]*m", "", piece.decode(errors="surrogateescape"))
+            target.write(redact(text).encode(errors="surrogateescape"))
+    os.replace(clean, path)
 
 
 def _add(path: str, text: str) -> None:

@@ -16,41 +16,55 @@ from plangate.validation.run import brief, validators
 from plangate.validation.run.evidence_store import EvidenceStore
 
 _TAIL = 8
+_NOBODY = "is a person, and this run has no terminal; add --wait, or give the platform a command"
 
 
 class Waves:
-    """Of the graph's platforms, those in `timeouts` run. The others' evidence is already there."""
+    """Of the graph's platforms, those in `timeouts` run. The others' evidence is already there.
+
+    `waits` says whether a person can be waited for.
+    """
 
     def __init__(
-        self, session: Session, graph: Graph, timeouts: dict[str, float], schedule: Schedule
+        self,
+        session: Session,
+        graph: Graph,
+        timeouts: dict[str, float],
+        schedule: Schedule,
+        jobs: int,
+        waits: bool,
     ) -> None:
         self._session = session
         self._graph = graph
         self._timeouts = timeouts
         self._schedule: Schedule = schedule
-        self._store = EvidenceStore(session, schedule)
+        self._jobs = jobs
+        self._waits = waits
+        self._wave = {v: number for number, wave in enumerate(graph.waves) for v in wave}
+        self.store = EvidenceStore(session, schedule)
 
-    def run(self, jobs: int) -> Audit:
+    def run(self) -> Audit:
         graph, paint = self._graph, paint_for()
         platforms = [as_platform(node) for node in graph.nodes]
         running = [node for node in platforms if node.id in self._timeouts]
-        if aside := self._store.clear(running):
+        if aside := self.store.clear(running):
             emit(paint(f"Moved earlier evidence to {aside}/", "dim") + "\n")
         for platform in platforms:
             if platform.id not in self._timeouts:
-                self._store.adopt(platform)
-        live = not any(node.manual for node in running)
+                self.store.adopt(platform)
+        live = not (self._waits and any(node.manual for node in running))
         free = [0] * len(graph.nodes)
-        outcomes = self._session.schedule(graph, free, self._job, self._schedule, jobs, live)
-        self._store.inspect()
+        outcomes = self._session.schedule(graph, free, self._job, self._schedule, self._jobs, live)
+        self.store.finish(self._timeouts)
         self._show_logs(outcomes)
-        return self._audit(graph.index)
+        session = self._session
+        return Audit(session.root, session.plan, only=graph.index, schedule=self._schedule)
 
     def _job(self, node: Node) -> Outcome:
         graph, platform = self._graph, as_platform(node)
         scope = graph.ids(bits(graph.upstream[graph.index[node.id]]))
         # The scheduler knows nothing of a platform that failed after it had passed.
-        before = self._audit({*scope, *self._earlier(node)} if self._store.breached else scope)
+        before = self._audit({*scope, *self._earlier(node)} if self.store.breached else scope)
         runs = node.id in self._timeouts and before.results[node.id].verdict != "BLOCKED"
         if runs:
             self._validate(platform, brief.render(platform, graph, before))
@@ -64,31 +78,40 @@ class Waves:
 
     def _earlier(self, node: Node) -> list[str]:
         """The platforms of the waves before its own."""
-        waves = [self._graph.ids(wave) for wave in self._graph.waves]
-        own = next(number for number, wave in enumerate(waves) if node.id in wave)
-        return [name for wave in waves[:own] for name in wave]
+        own = self._wave[self._graph.index[node.id]]
+        return [name for wave in self._graph.waves[:own] for name in self._graph.ids(wave)]
 
     def _validate(self, node: Platform, text: str) -> None:
-        session, graph, manual = self._session, self._graph, node.manual
+        session, graph = self._session, self._graph
         needs = [as_platform(graph.nodes[vertex]) for vertex in graph.needs[graph.index[node.id]]]
-        stamp = self._store.open(node, needs)
+        stamp = self.store.open(node, needs)
         session.write(session.file(node, "brief.md"), text)
-        if manual:
+        folder, timeout = self.store.folder(node), self._timeouts[node.id]
+        if not node.manual:
+            stamp = validators.by_command(
+                session, node, stamp, folder, timeout, self._is_alone(node)
+            )
+        elif self._waits:
             emit(lines(["", *map(printable, text.splitlines()), ""]))
-        validate = validators.by_person if manual else validators.by_command
-        ended = validate(session, node, self._store.folder(node), self._timeouts[node.id])
-        stamp = stamp._replace(seconds=round(ended.seconds, 3))
-        if not validators.came_to_an_end(ended):
-            stamp = stamp._replace(state="stopped", cause=str(ended))
+            stamp = validators.by_person(session, node, stamp, folder, timeout)
         else:
+            stamp = stamp._replace(state="stopped", cause=_NOBODY)
+        if stamp.state != "stopped":
             session.record("end", node, seconds=stamp.seconds)
-            status = None if manual else ended.status
-            stamp = stamp._replace(state="delivered" if manual else "exited", status=status)
-        self._store.close(node, stamp)
+        self.store.close(node, stamp)
+
+    def _is_alone(self, node: Node) -> bool:
+        """Whether no other validator can run beside it."""
+        wave = self._graph.waves[self._wave[self._graph.index[node.id]]]
+        has_own_wave = self._schedule == "waves" and len(wave) == 1
+        return has_own_wave or self._jobs == 1 or len(self._timeouts) == 1
 
     def _audit(self, names: Collection[str]) -> Audit:
-        session = self._session
-        return Audit(session.root, session.plan, only=names, schedule=self._schedule)
+        """Of these platforms only, and against the files as they were when the run began."""
+        session, graph = self._session, self._graph
+        nodes = [graph.nodes[vertex] for vertex in sorted(graph.index[name] for name in names)]
+        plan = session.plan._replace(nodes=nodes)
+        return Audit(session.root, plan, only=names, schedule=self._schedule)
 
     def _show_logs(self, outcomes: dict[str, Outcome]) -> None:
         paint = paint_for()
