@@ -62,7 +62,9 @@ def deliver(project, data=None, verdict: str = "PASS", platform: str = "web") ->
     journeys = "journeys:\n  - name: Cart\n    acceptance_criteria: [GET /cart returns 200]\n"
     manifest = f"platform: {platform}\nmanual: true\n{asks}{journeys}"
     project.write(f".plangate/platforms/{platform}.yaml", manifest)
-    project.write(f"{folder}/report.md", f"**Overall verdict:** {verdict}\n\nCart: `{SHOT}`\n")
+    project.write(
+        f"{folder}/report.md", f"**Overall verdict:** {verdict}\n\nCart: PASS (`{SHOT}`)\n"
+    )
     project.write(f"{folder}/evidence-inventory.txt", SHOT + "\n")
     project.write(f"{folder}/{SHOT}", "The cart holds 0 items.\n")
     project.write("specs/cart.md", SPEC)

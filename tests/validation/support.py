@@ -5,9 +5,16 @@ import sys
 from pathlib import Path
 
 from plangate.validation import audit as engine
+from plangate.validation.evidence.journeys import judge
+from plangate.validation.evidence.report import Statements, lines_of
+from plangate.validation.platform import Platform
 
 VALIDATOR = Path(__file__).with_name("validator.py")
 JOURNEYS = [{"name": "List users", "acceptance_criteria": ["GET /users returns 200"]}]
+LOGIN_AND_EXPORT = [
+    {"name": "Login", "acceptance_criteria": ["The dashboard opens with 0 console errors"]},
+    {"name": "Export", "acceptance_criteria": ["The ledger comes as a CSV with 3 rows"]},
+]
 STACK = ("db", "design", "api", "web", "ios")
 
 
@@ -30,7 +37,7 @@ def evidence(project, name: str, verdict: str = "PASS", body: str = "", **facts)
     folder = f"e2e-evidence/{name}"
     project.write(f"{folder}/step-01-users.txt", "3 users\n")
     project.write(f"{folder}/evidence-inventory.txt", "step-01-users.txt\n")
-    text = f"**Overall verdict:** {verdict}\n\nList users: see step-01-users.txt\n\n{body}\n"
+    text = f"**Overall verdict:** {verdict}\n\nList users: PASS (step-01-users.txt)\n\n{body}\n"
     project.write(f"{folder}/report.md", text)
     if facts:
         project.write(f"{folder}/facts.json", json.dumps(facts))
@@ -54,3 +61,10 @@ def started(project) -> list[str]:
     """The validators that ran, in order."""
     log = project.root.parent / "started"
     return log.read_text().split() if log.exists() else []
+
+
+def verdict_of(text: str, journeys: list[dict]) -> str:
+    """That of a report alone, with no evidence weighed."""
+    said = Statements(Platform("web", "web.yaml", {"journeys": journeys}, "").journeys)
+    said.read({"report.md": lines_of(text)})
+    return judge(said.journeys, said.overall, "report.md").verdict

@@ -167,7 +167,7 @@ def test_a_lax_inventory_only_warns(project):
 
 def test_a_pass_needs_some_evidence(project):
     (project.root / API / "evidence-inventory.txt").unlink()
-    project.write(f"{API}/report.md", "List users\n\nVerdict: PASS\n")
+    project.write(f"{API}/report.md", "List users: PASS\n")
     project.write(f"{API}/step-01-users.txt", "")
     project.write(f"{API}/bundle.json", "{}")
     project.write(f"{API}/list/report.md", "Verdict: PASS\n")
@@ -187,16 +187,11 @@ def test_a_bundle_that_nobody_asked_for_is_said_to_be_unchecked(project):
     assert "Not checked: the bundle of api" in project.run("audit").stdout
 
 
-def test_a_journey_that_the_report_leaves_out_warns(project):
-    project.write(f"{API}/report.md", "Verdict: PASS\n")
-    assert (rules(project), audit(project).verdict) == (["unreported-journey"], "PASS")
-
-
 @pytest.mark.parametrize("name", ["report.md", "VERDICT.md", "verdict.md", "REPORT.md"])
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_report_names_and_encodings(project, name, encoding):
     (project.root / API / "report.md").unlink()
-    project.write(f"{API}/{name}", "Verdict: PASS\r\n\r\nList users\r\n".encode(encoding))
+    project.write(f"{API}/{name}", "## List users\r\n\r\nVerdict: PASS\r\n".encode(encoding))
     assert (rules(project), audit(project).verdict) == ([], "PASS")
 
 
@@ -209,7 +204,12 @@ def test_of_two_reports_the_worse_counts(project):
 
 @pytest.mark.parametrize(
     ("content", "why"),
-    [(b"\x89PNG\xff\x00", "is not UTF-8"), (b"", "is empty"), (b"Done.", "states no verdict")],
+    [
+        (b"\x89PNG\xff\x00", "is not UTF-8"),
+        (b"", "is empty"),
+        pytest.param(b"a\n" * 20_001, "more than 20,000 lines", id="long"),
+        (b"Done.", "has no result for the journey"),
+    ],
 )
 def test_an_unreadable_report_is_incomplete(project, content, why):
     project.write(f"{API}/report.md", content)

@@ -6,10 +6,11 @@ import pytest
 
 from plangate.prose import citations
 from plangate.validation.evidence import report
+from tests.validation.support import verdict_of
 
 
 def verdict(text: str) -> str:
-    return report.read(report.lines_of(text), ["List users"]).verdict
+    return verdict_of(text, [])
 
 
 FORMS = [
@@ -18,14 +19,14 @@ FORMS = [
     "**Verdict: {}**",
     "__Verdict:__ _{}_",
     "Verdict: `{}`",
-    "- **Overall Result:** {} (3 of 3 journeys looked at)",
+    "- **Overall Result:** {} (3 of 3 journeys checked)",
     "> **Final Verdict** — {}",
     "Overall - {}",
     "**Status:** {}",
     "Result: {}.",
     "## Overall Verdict: {}",
     "## 4. Overall verdict\n\n**{}**",
-    "## Verdict\n\n\n{} — see below",
+    "## Verdict\n\n\n{} — see step-01.png",
     "## Final verdict\n\nAll of it was tried twice.\n\n**{}**\n\n## Notes",
     "## Overall\n\nVerdict: {}",
     "## Verdict\n### {}",
@@ -37,7 +38,7 @@ FORMS = [
     "### [{}] List users",
     "### J1: List users — {}",
     "API verdict: {}",
-    "Verdict (after a retry): {}",
+    "Verdict (Monday): {}",
     "Date: Monday | Verdict: {}",
     "=== VERDICT: {} ===",
     "<b>Verdict:</b> {}",
@@ -50,7 +51,7 @@ FORMS = [
     "```markdown\n**Verdict:** {}\n```",
     "**Verdict** {}",
     "The overall verdict is **{}**.",
-    "### Export\n\n**{}** — see below",
+    "### Export\n\n**{}** — see step-01.png",
     "### First run wizard\n\nVerdict: {}",
     "### Export\n## Expected\nA file\n\nVerdict: {}",
     "| Journey | Verdict |\n|---|---|\n| Last run date | {} |",
@@ -81,12 +82,6 @@ def test_summary_is_the_prose_under_its_heading():
     )
 
 
-def test_with_no_prose_the_summary_is_the_journeys():
-    text = "## Add\nVerdict: PASS\n## List — FAIL\n\n"
-    text += "| # | Journey | Result |\n|-|-|-|\n| 3 | Drop | PASS |"
-    assert report.summary(report.lines_of(text)) == "Add: PASS; List — FAIL; Drop: PASS"
-
-
 def test_any_text_is_read_without_an_error():
     pieces = [
         *"|-:#*`>[]()\n\n\n →❌\\/.",
@@ -101,5 +96,5 @@ def test_any_text_is_read_without_an_error():
     for _ in range(1500):
         text = "".join(chance.choices(pieces, k=30))
         lines = report.lines_of(text)
-        assert "PASS" in text or report.read(lines).verdict != "PASS"
+        assert "PASS" in text or verdict(text) != "PASS"
         assert all(text[slice(*each.span)] for each in citations.in_report(text, lines, []))

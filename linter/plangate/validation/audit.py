@@ -4,7 +4,7 @@
 """
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from plangate.engine.policy import Policy
 from plangate.engine.report import Finding, PlanReport, Report
 from plangate.project.project import Project
 from plangate.rules import RULES
+from plangate.runner.test_results import Counts
 from plangate.syntax.text import join
 from plangate.validation import manifests
 from plangate.validation.evidence import facts, stamp, verdicts
@@ -26,7 +27,11 @@ from plangate.validation.evidence.verdicts import PlatformVerdict
 from plangate.validation.platform import as_platform
 
 _RULES = [rule for rule in RULES.values() if rule.pass_ == "audit"]
+# These read the whole project, so a run leaves them to its final audit.
+_AT_THE_END = ("stale-evidence", "removed-requirement", "broken-chain")
+_DURING_RUN = [rule for rule in _RULES if rule.name not in _AT_THE_END]
 _NO_VERDICT = RULES["no-verdict"]
+_STALE = RULES["stale-evidence"]
 _FACT_MISMATCH = RULES["fact-mismatch"]
 _FAILURES = ("FAIL", "INCOMPLETE")
 
@@ -42,6 +47,16 @@ class Result(NamedTuple):
     def name(self) -> str:
         return self.folder.platform.id
 
+    @property
+    def journeys(self) -> Mapping[str, PlatformVerdict]:
+        """Empty where no report counts."""
+        is_read = self.verdict != "BLOCKED" and not self.folder.by_exit_code
+        return self.folder.reading.journeys if is_read else {}
+
+    @property
+    def tests(self) -> Counts | None:
+        return None if self.verdict == "BLOCKED" else self.folder.tests
+
 
 def gate(path: str | None, base: str | None = None) -> Report:
     """The check of a project's platforms. With no manifests, each evidence folder is one."""
@@ -49,10 +64,10 @@ def gate(path: str | None, base: str | None = None) -> Report:
     plans = discover.load(project, [manifests.MANIFESTS]) or [manifests.implied(project.files)]
     if plans[0].nodes or plans[0].unread:
         return engine.check_plans(project, plans)
-    if not base:
+    if not base and not manifests.top_report(project.files):
         help = f"write manifests with `plangate init`, or put evidence in {EVIDENCE}/<platform>/"
         raise discover.NoPlan(f"no platforms and no evidence found in {project.root}", help)
-    # With no evidence, there are still the requirements and the issues to compare with the base.
+    # With no platform, there is still the top report, or requirements to compare with the base.
     return Report(project, [PlanReport(Context(plans[0], project, "gate"), [])], [])
 
 
@@ -83,15 +98,21 @@ class Audit:
         base: str | None = None,
         only: Collection[str] | None = None,
         schedule: str | None = None,
+        during_run: bool = False,
     ) -> None:
         refuse_unsafe(plan)
         only = {node.id for node in plan.nodes} if only is None else set(only)
         self.left_out = [node.id for node in plan.nodes if node.id not in only]
         plan = plan._replace(nodes=[node for node in plan.nodes if node.id in only])
-        self.context = context = Context(plan, Project(root), "running", base)
+        project = Project(root)
+        if not self.left_out and not during_run:
+            plan = manifests.with_top_report(plan, project.files, is_running=bool(schedule))
+        self.context = context = Context(plan, project, "running", base)
         self.date = datetime.now(UTC)
         self._schedule = schedule
-        judged = list(engine.run(_RULES, context, Policy(context.project)))
+        judged = list(
+            engine.run(_DURING_RUN if during_run else _RULES, context, Policy(context.project))
+        )
         standing = [finding for finding in judged if not finding.waiver]
         self.results = {result.name: result for result in self._judge(standing)}
         shown = PlanReport(context, [each for each in judged if self._is_worth_showing(each)])
@@ -164,7 +185,10 @@ def _weigh(folder: Folder, findings: list[Finding]) -> tuple[PlatformVerdict, st
     claim = folder.claim
     blocking = [finding for finding in findings if finding.blocks]
     doubts = [finding for finding in findings if finding.definition is _FACT_MISMATCH]
-    if claim.verdict in _FAILURES or not (blocking or doubts):
+    stale = [finding for finding in blocking if finding.definition is _STALE]
+    if stale and claim.verdict == "INCOMPLETE" and folder.reports and folder.reading.lacking:
+        blocking = stale  # the report cannot have a journey that the manifest gained since
+    elif claim.verdict in _FAILURES or not (blocking or doubts):
         return claim.verdict, claim.why
     reason = (blocking or doubts)[0].message.removeprefix(f"{folder.platform.id}: ")
     return "FAIL" if blocking else "CONDITIONAL", reason

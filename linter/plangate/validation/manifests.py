@@ -1,5 +1,6 @@
 """Loads platform manifests: one YAML file for each platform to validate."""
 
+import copy
 import os
 import posixpath
 import re
@@ -13,8 +14,8 @@ from plangate.project.files import Files, relative, within
 from plangate.syntax import schema
 from plangate.syntax.text import fold, natural, quote
 from plangate.syntax.values import text_of
-from plangate.validation.evidence.file_names import COORDINATED, EVIDENCE
-from plangate.validation.platform import Platform, text_at
+from plangate.validation.evidence.file_names import COORDINATED, EVIDENCE, REPORTS, STAMP
+from plangate.validation.platform import Platform, as_platform, text_at
 
 MANIFESTS = formats.PLATFORMS.markers[0]
 # The protocol's standard rules. A platform waits for the first of these that the project has.
@@ -54,12 +55,38 @@ def load(files: Files, path: str) -> list[Plan]:
 def implied(files: Files) -> Plan:
     """The plan that evidence folders with no manifests stand for."""
     platforms, unsafe = [], list[Fault]()
+    has_top = top_report(files)
     for name in files.names(EVIDENCE):
         folder = f"{EVIDENCE}/{name}"
-        if not name.startswith(".") and os.path.isdir(files.absolute(folder)):
+        if name.startswith(".") or not os.path.isdir(files.absolute(folder)):
+            continue
+        # Below a top report, a folder with no record of its own is one of its journeys.
+        if not has_top or any(fold(each) in (*REPORTS, STAMP) for each in files.names(folder)):
             data = {"platform": name, "evidence_dir": folder}
             platforms.append(_platform(files, folder, data, unsafe))
     return Plan(formats.PLATFORMS, EVIDENCE, _ordered(platforms, ()), {"unsafe-path": unsafe})
+
+
+def top_report(files: Files) -> str | None:
+    """The report that some tools write directly in the evidence folder."""
+    paths = (f"{EVIDENCE}/{name}" for name in files.names(EVIDENCE) if fold(name) in REPORTS)
+    return next((path for path in paths if os.path.isfile(files.absolute(path))), None)
+
+
+def with_top_report(plan: Plan, files: Files, is_running: bool) -> Plan:
+    """It is judged last, as one more platform. Or it is that of a lone one with no folder."""
+    path = top_report(files)
+    if not path:
+        return plan
+    platforms = [as_platform(node) for node in plan.nodes]
+    if len(platforms) == 1 and not is_running and not files.exists(platforms[0].evidence_dir):
+        lone = copy.copy(platforms[0])
+        lone.evidence_dir = EVIDENCE
+        return plan._replace(nodes=[lone])
+    names = [platform.id for platform in platforms]
+    top = Platform(f"{EVIDENCE}/" if EVIDENCE in names else EVIDENCE, path, {}, EVIDENCE)
+    top.after, top.above = names, [platform.evidence_dir for platform in platforms]
+    return plan._replace(nodes=[*platforms, top])
 
 
 def has_manifests(plan: Plan) -> bool:

@@ -22,6 +22,7 @@ class Platform(Node):
 
     def __init__(self, name: str, path: str, data: Mapping[str, Any], evidence_dir: str) -> None:
         self.evidence_dir = evidence_dir  # empty if the manifest's is unsafe
+        self.above: Sequence[str] = ()  # of the top report: the folders of the platforms it sums up
         self.bundle = data.get("bundle") is True
         self.standard_order = "depends_on" not in data
         self.command = _command(data.get("command", ""))
@@ -59,6 +60,13 @@ class Platform(Node):
                 "journeys": [journey._asdict() for journey in self.journeys],
             },
         )
+
+    @property
+    def validated_by(self) -> str:
+        """For a finding's help. Only a platform with a manifest can be run."""
+        if self.command or self.manual:
+            return f"`plangate run platforms {self.id}`"
+        return "the tool that wrote this evidence"
 
     def definition(self) -> str:
         """For stamps. Changes with what is validated, not with who does it or for how long."""

@@ -16,7 +16,7 @@ from plangate.validation.audit import Audit, Result
 from plangate.validation.evidence import report
 from plangate.validation.evidence.facts import Comparison
 from plangate.validation.evidence.file_names import BUNDLE, COORDINATED, EVIDENCE
-from plangate.validation.evidence.verdicts import PlatformVerdict
+from plangate.validation.evidence.verdicts import PlatformVerdict, proceeds
 
 
 class AuditPrinter(Printer):
@@ -79,8 +79,10 @@ def _not_checked(audit: Audit) -> list[str]:
     unstamped = [name for name, stamp in stamps.items() if not stamp]
     loose = [name for name, each in stamps.items() if each and not (each.commit and audit.commit)]
     unasked = [r.name for r in judged if r.folder.called(BUNDLE) and not r.folder.platform.bundle]
+    listless = [r.name for r in judged if not r.journeys and _went_by_overall_line(r)]
     notes = {
         "{}: not part of this run": audit.left_out,
+        "the journeys of {}: no manifest or report lists any": listless,
         "the age of the evidence of {}: it has no stamp": unstamped,
         "the commit of the evidence of {}: there is none to compare": loose,
         "the bundle of {}: no manifest has bundle: true for it": unasked,
@@ -88,11 +90,25 @@ def _not_checked(audit: Audit) -> list[str]:
     return [note.format(join(names)) for note, names in notes.items() if names]
 
 
+def _went_by_overall_line(result: Result) -> bool:
+    return not result.folder.by_exit_code and proceeds(result.verdict)
+
+
+def _counts(result: Result) -> list[str]:
+    """Of its journeys and of its tests. Each is empty where there are none."""
+    passed = list(result.journeys.values()).count("PASS")
+    journeys = f"{passed} of {len(result.journeys)} passed" if result.journeys else ""
+    return [journeys, "" if result.tests is None else str(result.tests)]
+
+
 def summary(result: Result) -> str:
     """In the validator's own words, where its report counts."""
     counts = result.verdict != "BLOCKED" and not result.folder.by_exit_code
     reports = result.folder.reports.values() if counts else ()
-    return next(filter(None, map(report.summary, reports)), "")
+    said = next(filter(None, map(report.summary, reports)), "")
+    if not said and reports:
+        return join([f"{name}: {verdict}" for name, verdict in result.journeys.items()])
+    return said
 
 
 def _values(comparison: Comparison) -> str:
@@ -146,7 +162,12 @@ def _text_platform(result: Result, width: int, paint: Paint) -> str:
     reason = "" if result.verdict == "PASS" else f" ({paint(result.reason)})"
     if result.blocked_by:
         reason = paint(f" by {join(result.blocked_by)}")
-    return f"  {paint(result.name.ljust(width))}  {_verdict(result.verdict, paint)}{reason}"
+    row = f"  {paint(result.name.ljust(width))}  {_verdict(result.verdict, paint)}{reason}"
+    journeys, tests = _counts(result)
+    is_mixed = len(set(result.journeys.values())) > 1
+    counts = [f"journeys: {journeys}" if is_mixed else "", f"tests: {tests}" if tests else ""]
+    shown = "; ".join(filter(None, counts))
+    return f"{row}  {paint(shown, 'dim')}" if shown else row
 
 
 def _text_consistency(audit: Audit, paint: Paint) -> list[str]:
@@ -197,7 +218,7 @@ def _facts(audit: Audit) -> list[str]:
 
 
 def _wave_tables(audit: Audit) -> list[list[str]]:
-    head = ["Platform", "Verdict", "Blocked by", "Reason", "Time", "Evidence"]
+    head = ["Platform", "Verdict", "Blocked by", "Reason", "Journeys", "Tests", "Time", "Evidence"]
     blocks = []
     for number, (verdict, results) in enumerate(audit.waves):
         blocks += [[f"## Wave {number}: {verdict}"], table(head, map(_row, results))]
@@ -208,7 +229,8 @@ def _row(result: Result) -> list[str]:
     stamp = result.folder.stamp
     time = spoken(stamp.seconds) if stamp and stamp.seconds is not None else ""
     blockers = ", ".join(result.blocked_by)
-    return [result.name, result.verdict, blockers, result.reason, time, result.folder.path + "/"]
+    folder = result.folder.path + "/"
+    return [result.name, result.verdict, blockers, result.reason, *_counts(result), time, folder]
 
 
 def _consistency_table(audit: Audit) -> list[str]:
@@ -221,13 +243,14 @@ def _consistency_table(audit: Audit) -> list[str]:
 def _platform_section(result: Result) -> list[list[str]]:
     folder, said = result.folder, summary(result)
     names = [] if result.verdict == "BLOCKED" else folder.names
-    way = folder.path.removeprefix(EVIDENCE + "/")
-    links = [f"- [{escape(n)}]({quote(f'{way}/{n}', errors='replace')})" for n in names[:_LINKS]]
+    way = f"{folder.path}/".removeprefix(EVIDENCE + "/")
+    links = [f"- [{escape(n)}]({quote(way + n, errors='replace')})" for n in names[:_LINKS]]
     if len(names) > _LINKS:
         links.append(f"- and {len(names) - _LINKS} more")
     return [
         [f"### {escape(result.name)}: {result.verdict}"],
         [f"> {escape(said)}"] if said else [escape(result.reason)],
+        table(["Journey", "Verdict"], result.journeys.items()) if result.journeys else [],
         links,
     ]
 
@@ -282,6 +305,8 @@ def _json_platform(result: Result, graph: Graph) -> dict[str, object]:
         "depends_on": graph.ids(sorted(graph.needs[graph.index[result.name]])),
         "blocked_by": list(result.blocked_by),
         "summary": summary(result),
+        "journeys": [{"name": name, "verdict": each} for name, each in result.journeys.items()],
+        "tests": None if result.tests is None else result.tests._asdict(),
         "evidence_dir": folder.path,
         "files": folder.names,
         "run": folder.stamp and folder.stamp.run,

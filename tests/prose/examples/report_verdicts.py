@@ -1,7 +1,7 @@
-"""The verdict of a platform's report, where the manifest has the journey "List users"."""
+"""The verdict of a platform's report, where there is no manifest."""
 
-from plangate.validation.evidence import report
+from tests.validation.support import verdict_of
 
 
 def judge(text: str) -> str:
-    return report.read(report.lines_of(text), ["List users"]).verdict
+    return verdict_of(text, [])

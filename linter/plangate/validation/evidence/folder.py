@@ -1,23 +1,45 @@
 """One platform's evidence. Each part is read once, when first asked for."""
 
+import math
 import re
+from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from plangate.core.context import Context
 from plangate.diagnostic import Fault, Place, Unreadable
 from plangate.project.files import Files
+from plangate.prose.citations import is_step
+from plangate.prose.journey_names import Journeys
+from plangate.prose.notes import Topic
+from plangate.runner.test_results import Counts
 from plangate.syntax.markdown import Line
 from plangate.syntax.text import fold
-from plangate.validation.evidence import listing, report, stamp
-from plangate.validation.evidence.file_names import BUNDLE, FACTS, INVENTORY, REPORTS, STAMP
+from plangate.validation.evidence import journeys, listing, report, stamp
+from plangate.validation.evidence.file_names import (
+    BUNDLE,
+    COORDINATED,
+    EVIDENCE,
+    FACTS,
+    INVENTORY,
+    REPORTS,
+    STAMP,
+)
+from plangate.validation.evidence.journeys import Reading, Said
+from plangate.validation.evidence.result_files import ResultFiles
 from plangate.validation.evidence.stamp import Stamp
-from plangate.validation.evidence.verdicts import PlatformVerdict, worst
+from plangate.validation.evidence.verdicts import PlatformVerdict
 from plangate.validation.platform import Platform, as_platform
 
 BOOKKEEPING = (*REPORTS, INVENTORY, FACTS, STAMP)
 # A subfolder that keeps an earlier try, whose verdict has been overtaken.
-_EARLIER = r"(?i)(?<![a-z])(?:attempts?|runs?|previous|prior|before|old|archived?|history)(?![a-z])"
+_EARLIER = re.compile(
+    r"""(?: ^ | / ) (?: (?:attempt|run|try) [-_\ ]? (?P<number>\d{1,9})     # attempt-1/
+                      | (?:previous|prior|before|old) (?:[-_\ ](?:runs?|attempts?|fix))?
+                      | archived? | history ) /""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class Conclusion(NamedTuple):
@@ -47,7 +69,14 @@ class Folder:
 
     @cached_property
     def names(self) -> list[str]:
-        return listing.names(self.absolute)
+        names = listing.names(self.absolute)
+        return [name for name in names if not f"{self.path}/{name}".startswith(COORDINATED + ".")]
+
+    @cached_property
+    def _own_names(self) -> list[str]:
+        """The top report may cite any file, but does not answer for the platforms below it."""
+        apart = tuple(f"{each}/" for each in self.platform.above)
+        return [name for name in self.names if not f"{self.path}/{name}".startswith(apart)]
 
     @cached_property
     def captures(self) -> list[str]:
@@ -64,8 +93,17 @@ class Folder:
         return [name for name in self.names if fold(name) in wanted]
 
     def text(self, name: str) -> str:
-        """Empty for a file that is not text."""
-        return self._files.document(f"{self.path}/{name}").text
+        """Empty for a file that cannot be read."""
+        try:
+            return self._text(name)
+        except Unreadable:
+            return ""
+
+    def _text(self, name: str) -> str:
+        text = self._files.text(f"{self.path}/{name}")
+        if fold(name).rpartition("/")[2] in REPORTS:
+            report.check_size(text)
+        return text
 
     def at(self, name: str, line: Line | None = None) -> Place:
         return Place(f"{self.path}/{name}", span=line.span if line else (0, 0))
@@ -86,12 +124,17 @@ class Folder:
         """Then the command's status decides, and no report is held to account."""
         return self.platform.verdict_from == "exit-code" and self.stamp is not None
 
-    @property
-    def journeys(self) -> list[str]:
-        return [journey.name for journey in self.platform.journeys]
-
     @cached_property
     def claim(self) -> Conclusion:
+        """Test results outweigh the report and the exit status, but never raise them."""
+        claim, objection = self._ending(), self._results.objection
+        if not objection or (self.stamp and self.stamp.state in ("running", "stopped")):
+            return claim
+        if objection.verdict == "FAIL" or claim.verdict in ("PASS", "CONDITIONAL"):
+            return Conclusion(objection.verdict, objection.why, self.at(objection.name))
+        return claim
+
+    def _ending(self) -> Conclusion:
         stamp, manifest = self._stamp, self.platform.at("id")
         if isinstance(stamp, Unreadable):
             return Conclusion("INCOMPLETE", f"{STAMP} {stamp}", self.at(STAMP))
@@ -109,6 +152,20 @@ class Folder:
         return claim
 
     @cached_property
+    def _results(self) -> ResultFiles:
+        """Those of the latest try that has any."""
+        tries: dict[float, list[str]] = {}
+        for name in self._own_names:
+            earlier = _EARLIER.search(name)
+            tries.setdefault(int(earlier["number"] or -1) if earlier else math.inf, []).append(name)
+        found = (ResultFiles(self.absolute, tries[each]) for each in sorted(tries, reverse=True))
+        return next(filter(None, found), ResultFiles(self.absolute, []))
+
+    @property
+    def tests(self) -> Counts | None:
+        return self._results.counts
+
+    @cached_property
     def _stamp(self) -> Stamp | Unreadable | None:
         path = f"{self.path}/{STAMP}"
         try:
@@ -118,33 +175,65 @@ class Folder:
 
     @cached_property
     def reported(self) -> Conclusion:
-        """The worst verdict of the reports. One that states none is ignored if another does."""
-        claims = [self._claim_of(name) for name in self.reports]
-        claims = [claim for claim in claims if claim.place.span != (0, 0)] or claims
-        if not claims:
+        """What the reports come to."""
+        reading = self.reading
+        if not self.reports and reading.verdict == "INCOMPLETE":
             lack = "no report.md" if self.names or self.stamp else "no evidence"
-            return Conclusion(
-                "INCOMPLETE", f"there is {lack} in {self.path}/", self.platform.at("id")
-            )
-        verdict = worst(claim.verdict for claim in claims)
-        failed = self._failed_journeys() if verdict == "PASS" else []
-        return failed[0] if failed else next(each for each in claims if each.verdict == verdict)
+            why = f"there is {lack} in {self.path}/"
+            return Conclusion("INCOMPLETE", why, self.platform.at("id"))
+        if reading.verdict != "FAIL" and (flaw := next(self._unreadable(), None)):
+            return flaw
+        said = reading.said
+        return Conclusion(reading.verdict, reading.why, self.at(said.source, said.line))
 
-    def _failed_journeys(self) -> list[Conclusion]:
-        """A journey may have a subfolder with a report of its own."""
-        parts = (name.rpartition("/") for name in self.names)
-        claims = (
-            self._claim_of(f"{folder}/{name}")
-            for folder, _, name in parts
-            if folder and fold(name) in REPORTS and not re.search(_EARLIER, folder)
-        )
-        return [claim for claim in claims if claim.verdict == "FAIL"]
+    @property
+    def is_draft(self) -> bool:
+        """Whether whoever writes the report has more to fill in."""
+        return not self.reports or self.reading.said.value == "UNFILLED"
 
-    def _claim_of(self, name: str) -> Conclusion:
-        try:
-            text = self._files.text(f"{self.path}/{name}")
-        except Unreadable as unreadable:
-            return Conclusion("INCOMPLETE", f"{name} {unreadable}", self.at(name))
-        reading = report.read(self.reports.get(name) or report.lines_of(text), self.journeys)
-        why = reading.why if text.strip() else "is empty"
-        return Conclusion(reading.verdict, f"{name} {why}", self.at(name, reading.line))
+    @cached_property
+    def reading(self) -> Reading:
+        said = report.Statements(self.platform.journeys)
+        said.read(self.reports)
+        names = said.names if said.names.topics else Journeys(dict.fromkeys(said.journeys, Topic()))
+        for journey, result in (*self._results.results(names), *self._of_subfolders(names)):
+            said.add(journey, result)
+        if self.path == EVIDENCE and said.journeys and not self.platform.journeys:
+            for journey in self._unreported_folders(names):
+                said.add(journey)
+        return journeys.judge(said.journeys, said.overall, next(iter(self.reports), REPORTS[0]))
+
+    def _unreadable(self) -> Iterator[Conclusion]:
+        for name in self.reports:
+            try:
+                if not self._text(name).strip() and len(self.reports) == 1:
+                    yield Conclusion("INCOMPLETE", f"{name} is empty", self.at(name))
+            except Unreadable as unreadable:
+                yield Conclusion("INCOMPLETE", f"{name} {unreadable}", self.at(name))
+
+    def _of_subfolders(self, names: Journeys) -> Iterator[tuple[str, Said]]:
+        """A journey may have a subfolder with a report of its own. Any other counts if it fails."""
+        for name in self._own_names:
+            folder, _, file = name.rpartition("/")
+            if folder and fold(file) in REPORTS and not _EARLIER.search(name):
+                own = report.Statements([])
+                own.read({name: report.lines_of(self.text(name))})
+                said = journeys.judge(own.journeys, own.overall, name).said
+                journey = names.named(folder.rpartition("/")[2])
+                if said.line and (journey or said.value == "FAIL"):
+                    yield journey or folder, said
+
+    def _unreported_folders(self, names: Journeys) -> list[str]:
+        """Below the top report, a folder of steps is a journey, which it must name or cite."""
+        text = fold("\n".join(map(self.text, self.reports))).replace("\\", "/")
+        steps = [name for name in self._own_names if "/" in name and is_step(name)]
+        folders = dict.fromkeys(n.partition("/")[0] for n in steps if not _EARLIER.search(n))
+        # A file that is cited by its name alone stands for its folder, if no other has that name.
+        files = Counter(fold(name.rpartition("/")[2]) for name in steps)
+        bare = {file for file, number in files.items() if number == 1 and file in text}
+        cited = {name.partition("/")[0] for name in steps if fold(name.rpartition("/")[2]) in bare}
+        return [
+            folder
+            for folder in folders
+            if not (names.named(folder) or f"{fold(folder)}/" in text or folder in cited)
+        ]

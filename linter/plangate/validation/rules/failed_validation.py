@@ -1,7 +1,7 @@
 """A platform's validator found a failure.
 
-Its report says FAIL, or says PASS above a journey that failed, or its command exited with a status
-other than 0 while claiming a pass. This cannot be waived.
+A journey failed, the overall line says FAIL, a file of test results records a failure, or the
+command exited with a status other than 0 while claiming a pass. This cannot be waived.
 
 Mend what the evidence shows, and run the platform again.
 """
@@ -14,7 +14,7 @@ from plangate.validation.evidence.folder import folders
 
 
 def check(context: Context) -> Iterator[Fault]:
-    for name, folder in context.once(folders).items():
+    for folder in context.once(folders).values():
         if folder.claim.verdict == "FAIL":
-            help = f"mend what {folder.path}/ shows, then `plangate run platforms {name}`"
+            help = f"mend what {folder.path}/ shows, then run {folder.platform.validated_by}"
             yield folder.fault(folder.claim.why, help, folder.claim.place)

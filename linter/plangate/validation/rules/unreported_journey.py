@@ -20,7 +20,11 @@ def check(context: Context) -> Iterator[Fault]:
     for folder in context.once(folders).values():
         if proceeds(folder.claim.verdict) and not folder.by_exit_code:
             text = fold("\n".join(map(folder.text, folder.reports)))
-            if absent := [quote(each) for each in folder.journeys if not mentions(text, each)]:
+            if absent := [
+                quote(each)
+                for each in [j.name for j in folder.platform.journeys]
+                if not mentions(text, each)
+            ]:
                 message = f"the report does not mention {join(absent, 5)}"
                 help = "give each journey a verdict, under the name that the manifest has"
                 yield folder.fault(message, help, folder.claim.place)

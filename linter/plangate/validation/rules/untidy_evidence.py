@@ -13,13 +13,14 @@ from plangate.core.context import Context
 from plangate.diagnostic import Fault
 from plangate.prose.citations import is_step
 from plangate.syntax.text import fold, join
-from plangate.validation.evidence.file_names import INVENTORY
+from plangate.validation.evidence.file_names import EVIDENCE, INVENTORY
 from plangate.validation.evidence.folder import Folder, folders
 
 
 def check(context: Context) -> Iterator[Fault]:
     for folder in context.once(folders).values():
-        if folder.reports and not folder.by_exit_code:
+        # The top report has no inventory: each folder below it keeps its own.
+        if folder.reports and not folder.by_exit_code and folder.path != EVIDENCE:
             yield from _faults(folder)
 
 

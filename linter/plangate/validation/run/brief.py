@@ -6,6 +6,7 @@ from plangate.core.graph import Graph, bits
 from plangate.core.model import Node
 from plangate.syntax.text import join
 from plangate.validation.audit import Audit, Result
+from plangate.validation.evidence.journeys import TABLE_HEAD, row
 from plangate.validation.platform import Journey, as_platform
 from plangate.validation.report import summary
 
@@ -18,7 +19,7 @@ _RULES = """\
 4. List every file that you create in evidence-inventory.txt.
 5. Put what other platforms can confirm in facts.json, such as {"user_count": 3}. State what you
    observed yourself, under the same name as upstream.
-6. Write report.md last. Give each journey a verdict, and cite the files that show it.
+6. Write report.md last, with the table below filled in.
 7. Write to no other platform's evidence directory."""
 _VERDICTS = """\
 ## Verdict Rules
@@ -26,8 +27,13 @@ _VERDICTS = """\
 - PASS means that every criterion is met, with evidence.
 - CONDITIONAL means that what is wrong is minor and holds nothing up. Describe it.
 - FAIL means that a criterion is not met, evidence is lacking, or the system gave an error.
+- SKIPPED means that you left the journey out, and BLOCKED that you could not try it.
 
-End report.md with this line, keeping one of the three words:
+Each journey needs a PASS of its own. Where it is earned, write that one word and no note: a note
+beside it may be read as a reservation. Tell what you saw below the table. JUnit XML or CTRF files
+in your evidence directory count as results too, and a failed test in one fails the platform."""
+_ENDING = """\
+End report.md with this line, keeping one of the three words. It can only lower the result.
 
 **Overall verdict:** PASS | CONDITIONAL | FAIL"""
 BUNDLE_RULES = """\
@@ -97,8 +103,19 @@ def render(node: Node, graph: Graph, before: Audit | None) -> str:
         *("\n".join(_journey(journey)) for journey in journeys),
         f"## Evidence Bundle\n\n{BUNDLE_RULES.strip()}" if platform.bundle else "",
         _VERDICTS,
+        _table(journeys),
+        _ENDING,
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _table(journeys: list[Journey]) -> str:
+    if not journeys:
+        return ""
+    rows = "\n".join(row(journey.name) for journey in journeys)
+    return (
+        f"Copy this table into report.md, keep the names, and fill it in:\n\n{TABLE_HEAD}\n{rows}"
+    )
 
 
 def _upstream(result: Result, audit: Audit) -> str:

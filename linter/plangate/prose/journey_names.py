@@ -1,0 +1,129 @@
+"""Which journey a report means, however it numbers, capitalises or punctuates the name."""
+
+import re
+from collections.abc import Callable, Hashable, Mapping
+from typing import NamedTuple
+
+from plangate.prose.notes import Topic, stem
+from plangate.prose.verdicts import MARK, clean, splits
+from plangate.syntax.text import fold
+
+# "Journey 2:", "J2 -", "2.", "#2" or "Scenario:"
+_NUMBERING = re.compile(
+    r"""\W*+ (?: (?P<word> (?:user\ )?journey | scenario | flow | test(?:\ case)? )
+                 (?: \ ?\#?[a-z]?\d[\d.]*+ | (?:\ [a-z])?(?=\ ?[:—–]|\ -|\ ["“]) )
+               | (?P<code> (?:j|uj|tc)-?\d++ )
+               | \d[\d.]*+ (?=[):]|\ ?[—–]|\ -) | \d[\d.]*\. | (?<=\#)\d++ | \d\d(?=[-_ ]) )
+        (?!\w) \W*+""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_FILLERS = {"a", "an", "the", "and", "to", "for", "of", "with", "user"}
+_FILLERS |= {"journey", "flow", "scenario", "test", "verdict", "result", "status"}
+# "✅ Login", "[ ] Login" or "[PASS] Login"
+_LEAD = re.compile(
+    rf"(?>(?:{MARK}\ufe0f?|\[ \]|☐|[\[(]?(?:PASS|FAIL|SKIP)(?:P?ED)?\b[\])]?:?|[\s—–-])*)"
+)
+# "Login passed." A longer sentence is prose.
+_ENDING = re.compile(r"(?i) (?:was )?((?:pass|fail|skipp)ed(?:\.?$| \(.*))")
+_LONGEST = 400
+
+
+class Mention(NamedTuple):
+    """A text that starts with a journey's name."""
+
+    journey: str
+    before: str  # a mark or a verdict
+    after: str
+
+
+def is_numbered(name: str) -> bool:
+    """Whether it calls itself a journey, as "Journey 2" and "J2" do."""
+    found = _NUMBERING.match(name)
+    return bool(found and (found["word"] or found["code"]))
+
+
+def aliases(name: str) -> list[str]:
+    """Two names with one of these in common are one journey, where no manifest says otherwise."""
+    found = _NUMBERING.match(name)
+    number = re.sub(r"\D", "", found[0]) if found and is_numbered(name) else ""
+    return list(filter(None, [_letters(unnumbered(name)), number]))
+
+
+def unnumbered(name: str) -> str:
+    found = _NUMBERING.match(name)
+    return name[found.end() :] if found else name
+
+
+def _exact(name: str) -> str:
+    return fold(name).replace("\\", "").strip(" :")
+
+
+def _letters(name: str) -> str:
+    """`Log in`, `log-in` and `Login` are one."""
+    return "".join(re.findall(r"[^\W_]+", fold(name)))
+
+
+def _stems(name: str) -> frozenset[str]:
+    words = re.findall(r"[^\W_]+", fold(unnumbered(name)))
+    return frozenset(stem(word) for word in words if word not in _FILLERS)
+
+
+# From the strictest. Each is tried only where the one before it finds nothing.
+_KEYS: tuple[Callable[[str], Hashable], ...] = (
+    _exact,
+    _letters,
+    lambda name: _letters(unnumbered(name)),
+    _stems,
+)
+
+
+class Journeys:
+    """The journeys that a report owes a result, each with what it is about."""
+
+    def __init__(self, topics: Mapping[str, Topic]) -> None:
+        self.topics = topics
+        self.whole = Topic(text for topic in topics.values() for text in topic.texts)
+        self.whole.is_refusal = False  # or one such journey would excuse an error in any
+        self._tables: list[dict[Hashable, list[str]]] = [{} for _ in _KEYS]
+        for name in topics:
+            for key, table in zip(_KEYS, self._tables, strict=True):
+                table.setdefault(key(clean(name)), []).append(name)
+
+    def mention(self, text: str) -> Mention | None:
+        """The longest name that the text starts with."""
+        if whole := self._tables[0].get(_exact(text)):
+            return Mention(whole[0], "", "")
+        lead = _LEAD.match(text)
+        start = lead.end() if lead else 0
+        rest = text[start:]
+        ways = list(splits(rest))
+        if ending := _ENDING.search(rest[:_LONGEST]):
+            ways.insert(0, (rest[: ending.start()], rest[ending.start(1) :]))
+        for name, after in [(rest, ""), *reversed(ways)]:
+            journey = self.named(name)
+            # Names are compared without their signs, and a mark must not get lost among those.
+            if journey and not set(re.findall(MARK, name)) - set(journey):
+                return Mention(journey, text[:start].strip(), after)
+        return None
+
+    def named(self, text: str) -> str | None:
+        """The one journey that the whole text names."""
+        if not self.topics or len(text) > _LONGEST:
+            return None
+        for key, table in zip(_KEYS, self._tables, strict=True):
+            if (sought := key(text)) and (found := table.get(sought)):
+                return found[0] if len(found) == 1 else None
+        return self._with_one_more_word(text)
+
+    def _with_one_more_word(self, text: str) -> str | None:
+        """`CSV export` is the journey Export, if that one's own text speaks of a CSV."""
+        if re.search(r"[:(—–]", unnumbered(text)):
+            return None
+        stems = _stems(text)
+        found = [
+            name
+            for extra in stems
+            for name in self._tables[-1].get(stems - {extra}, ())
+            if len(stems) > 1 and extra in self.topics[name].stems
+        ]
+        return found[0] if len(found) == 1 else None

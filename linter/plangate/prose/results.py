@@ -1,0 +1,483 @@
+"""The results in a platform's report: each journey's own, and the overall one.
+
+A result stands in a table's row, in a line that starts with the journey's name, or in a labelled
+line below its heading. Nothing else in the report is read.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from plangate.prose import journey_names, notes, result_rows
+from plangate.prose.journey_names import Journeys, Mention
+from plangate.prose.notes import Topic
+from plangate.prose.result_lines import (
+    ATTEMPT,
+    Role,
+    after_label,
+    after_name,
+    is_bare,
+    is_count,
+    is_plain_name,
+    subject_and_verdict,
+    with_next,
+)
+from plangate.prose.verdicts import (
+    MARK,
+    LabelKind,
+    Stated,
+    clean,
+    is_loud_word,
+    kind_of,
+    spelling,
+    spelt,
+    splits,
+)
+from plangate.syntax.markdown import Line, cells, is_break, is_rule, item
+
+# These speak of another run, another platform or the rules.
+_ASIDE = re.compile(
+    r"""\b (?:previous|prior|earlier|last|original|yesterday's) (?:\ \w+)?     # the previous run
+           \ (?:runs?|attempts?|reports?|results?|verdicts?|validations?)\b (?!\ (?:date|time))
+      | ^\W*+ (?: upstream (?:\ (?:context|results?|platforms?))? | dependency\ context
+                | legend | verdict\ (?:rules|legend|key) | example | template
+                | (?:run\ )?history | before\ the\ fix | previously
+                | expected\ (?:results|verdicts|outcomes) ) \W*+$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# A heading, a column or a line about one criterion or step.
+_PART = re.compile(
+    r"(?i)^\W*+(?:(?:acceptance|pass) )?(?:criteri|check(?!out)|step|assert|ac\W?\d)"
+)
+_JOURNEYS = re.compile(r"(?i)\b(?:journey|scenario|flow|test|feature|case)s?\b")
+_OVER_JOURNEYS = re.compile(r"(?i)\bjourneys\W*+$|^journey (?:results|verdicts)$")
+# Headings that no journey has.
+_GENERAL = re.compile(
+    r"""^\W*+ (?P<words>(?:\w+\W++){0,2}?)
+        (?: summary | overview | notes? | evidence | environment | set-?up | clean-?up | scope
+          | conclusion | observations? | recommendations? | steps | method | context | remediation
+          | results? | verdicts? | journeys | findings | issues | appendix | inventory | facts
+          | screenshots | logs | output | artifacts | consistency | criteria | follow-?ups?
+          | totals? | date | time | duration | url | commit | browser | tester | platform
+        ) \W*+$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# An upstream platform, what a cross denies ("❌ No mocks"), or the state of something else.
+_NO_JOURNEY = re.compile(r"(?i)\W*+(?:(?:upstream\W++)?(?:db|api)$|no |.* (?:level|state|status)$)")
+# "Score: 6/7 journeys PASS"
+_JOURNEY_TALLY = re.compile(r"(?i)(?:\w+: )?\d+ ?(?:/|of) ?\d+ journeys pass(?:ed)?(?:$|[.,;])")
+_LINE_LEVEL, _ITEM_LEVEL = 7, 8  # of a line and of a list item that act as headings
+
+
+class Result(NamedTuple):
+    value: Stated
+    line: Line
+
+
+class Results(NamedTuple):
+    journeys: dict[str, list[Result]]  # a journey with no result has an empty list
+    overall: list[Result]
+
+
+@dataclass(eq=False)
+class _Section:
+    level: int
+    title: str
+    journey: str | None = None  # the one that it, or a section around it, is about
+    is_aside: bool = False
+    is_reserved: bool = False  # its heading has a note beside the journey's name
+    indent: int = -1  # of a list item that acts as a heading
+
+
+# The headings of one level in a section, or with the indent negated, its list items.
+_Group = tuple[_Section, int]
+
+
+class _Found(NamedTuple):
+    result: Result
+    role: Role
+    section: _Section
+    attempt: re.Match[str] | None = None
+
+
+class _Label(NamedTuple):
+    """One whose value may stand further down."""
+
+    kind: LabelKind
+    line: Line
+    is_owed: bool  # "Overall assessment" may well be prose, but a "verdict" has a value
+
+
+def read(lines: Sequence[Line], journeys: Journeys) -> Results:
+    """With no journeys given, they are those that the report lists."""
+    reader = _Reader(journeys)
+    for line, following in zip(lines, [*lines[1:], Line("", 0)], strict=False):
+        reader.take(line, following)
+    return reader.finish()
+
+
+class _Reader:
+    def __init__(self, journeys: Journeys) -> None:
+        self._journeys = journeys
+        self._found: dict[str, list[_Found]] = {name: [] for name in journeys.topics}
+        self._aliases: dict[str, str] = {}
+        self._with_journeys: set[_Group] = set()
+        self._siblings: list[tuple[_Group, str]] = []
+        self._overall: list[_Found] = []
+        self._closing: list[_Found] = []  # an overall line below an aside counts if it is the last
+        self._sections = [_Section(0, "")]
+        self._label: _Label | None = None
+        self._after_aside = False  # in the list or table that "The last run gave:" introduces
+        self._head: list[str] = []  # of the table that is being read
+        self._row_journey: str | None = None
+
+    def take(self, line: Line, following: Line) -> None:
+        text = clean(line.title if line.level else line.text)
+        is_head = is_rule(cells(following.text))
+        is_row = not line.level and (text.startswith("|") or is_head or self._head)
+        row = cells(text) if is_row else []
+        if not row:
+            self._head, self._row_journey = [], None
+        if is_break(line):
+            self._sections = [each for each in self._sections if not each.journey]
+        elif line.level:
+            self._heading(line, text)
+        elif text and not is_rule(row):
+            if self._section.indent >= line.indent:
+                self._sections.pop()
+            self._after_aside &= bool(row or item(line) or line.text.lstrip().startswith(">"))
+            if row:
+                self._row(line, row, is_head)
+            else:
+                self._line(line, with_next(text, following))
+
+    def finish(self) -> Results:
+        self._close_label()
+        self._sections, self._after_aside = self._sections[:1], False
+        for group, name in self._siblings:
+            if group in self._with_journeys and not _GENERAL.match(name):
+                self._listed(name)
+        journeys = {name: _standing(found) for name, found in self._found.items()}
+        return Results(journeys, _standing(self._overall + self._closing))
+
+    # Headings
+
+    @property
+    def _section(self) -> _Section:
+        return self._sections[-1]
+
+    @property
+    def _is_aside(self) -> bool:
+        return self._section.is_aside or self._after_aside
+
+    def _open(self, line: Line, title: str) -> _Section:
+        is_item = not line.level and item(line)
+        level = line.level or (_ITEM_LEVEL if is_item else _LINE_LEVEL)
+        while self._section.level >= level:
+            self._sections.pop()
+        outer, indent = self._section, line.indent if is_item else -1
+        section = _Section(level, title, outer.journey, outer.is_aside, outer.is_reserved, indent)
+        self._sections.append(section)
+        return section
+
+    def _heading(self, line: Line, text: str) -> None:
+        self._after_aside, self._closing = False, []
+        if is_bare(text) and (self._label or self._section.journey) and line.level > 1:
+            self._state(self._label.kind if self._label else "verdict", line, "", text)
+            return
+        if not (self._label and 0 < self._label.line.level < line.level):
+            self._close_label()
+        section = self._open(line, text)
+        if mention := self._journeys.mention(text):
+            self._mentioned(line, mention, section)
+        elif line.level > 1 and _ASIDE.search(text):
+            section.is_aside = True
+        elif not self._labelled(line, text):
+            self._other_heading(line, text)
+
+    def _other_heading(self, line: Line, text: str) -> None:
+        """It may be that of a step, of the whole report, or of a journey that no manifest has."""
+        subject, value = subject_and_verdict(text, self._journeys.whole) or (text, None)
+        outer = self._sections[-2]
+        is_numbered = journey_names.is_numbered(subject)
+        is_among_journeys = _OVER_JOURNEYS.search(outer.title) and not _GENERAL.match(subject)
+        if line.level == 1 and not is_numbered:
+            self._add(None, value, line)
+        elif outer.journey and not is_numbered:
+            if value == "FAIL" or not _GENERAL.match(subject):
+                self._add(outer.journey, value, line, "part")
+        elif is_numbered or (value and not _is_field(subject)) or is_among_journeys:
+            self._add(self._list_section(subject), value, line)
+
+    def _list_section(self, name: str) -> str:
+        """Makes it that of a journey which the report lists."""
+        section = self._section
+        section.journey, section.is_reserved = self._listed(name), not is_plain_name(name)
+        self._with_journeys.add(self._group_of_section())
+        return section.journey
+
+    def _group_of_section(self) -> _Group:
+        return self._sections[-2], self._section.level
+
+    # Lines
+
+    def _line(self, line: Line, text: str) -> None:
+        subject, rest = next(splits(text), (text, ""))
+        mention = self._journeys.mention(text)
+        if mention:
+            is_title = item(line) or not mention.after or line.text.lstrip().startswith("**")
+            self._mentioned(line, mention, self._open(line, text) if is_title else None)
+        elif self._label and spelling(text) and not is_count(text):
+            self._state(self._label.kind, line, self._label.line.title, text)
+        elif _ASIDE.search(subject) or re.match(r"(?i)expected\b", subject):
+            self._after_aside |= not rest and bool(_ASIDE.search(subject)) and text.endswith(":")
+        elif not self._labelled(line, text):
+            self._unlabelled(line, text)
+
+    def _mentioned(self, line: Line, mention: Mention, section: _Section | None) -> None:
+        """A line or a heading that starts with a journey's name. It may open a section."""
+        journey, before, after = mention
+        topic = self._topic(journey)
+        value, role = after_name(after, topic)
+        is_plain = bool(value) or notes.is_description(ATTEMPT.sub("", after), topic)
+        is_aside = bool(_ASIDE.search(after)) and value not in ("PASS", "RESERVED")
+        if section:
+            section.journey, section.is_reserved = journey, not is_plain and bool(line.level)
+            section.is_aside |= is_aside
+        mark = "UNFILLED" if before.startswith(("[ ]", "☐")) else spelt(before, sure=True)
+        self._add(journey, "RESERVED" if mark == "PASS" and not is_plain else mark, line)
+        if not is_aside or (role == "own" and is_bare(after.partition("(")[0])):
+            self._add(journey, value, line, role, after)
+
+    def _labelled(self, line: Line, text: str) -> bool:
+        """Reads `Verdict: PASS`, also as one field of several, or waits for a label's value."""
+        kind = None if spelling(text) or re.search(MARK, text) else kind_of(text)
+        if kind and not subject_and_verdict(text, Topic()):
+            outer = self._label
+            is_inner = outer and outer.kind == "overall"
+            self._label = _Label("overall" if is_inner else kind, line, "verdict" in text.lower())
+            return True
+        text = re.sub(r"(?i)^((?:the )?(?:\w+ )?verdict) is ", r"\1: ", text)
+        for subject, rest in splits(text):
+            label = re.split(r"[|·•;]|\. |,(?![^(]*\))", subject)[-1]
+            kind = None if spelling(label) else kind_of(label)
+            is_quoted = len(subject.split()) > 3 and not re.search("[|·•]|[(]", subject)
+            if kind and not is_quoted and not re.match(r"\([^()]*+\):", rest):
+                if not _ASIDE.search(subject):
+                    self._state(kind, line, label, re.split(r" [|·•] (?=[\w ]+:)", rest)[0])
+                return True
+        return False
+
+    def _state(self, kind: LabelKind, line: Line, label: str, text: str) -> None:
+        """A labelled value is the journey's in its section, and otherwise the platform's."""
+        if self._label and self._label.kind == "overall":
+            kind = "overall"
+        self._label, section = None, self._section
+        is_final = re.match(r"(?i)\W*+final", label) and ATTEMPT.search(self._last_subject())
+        journey = section.journey if kind != "overall" or is_final else None
+        value = after_label(label, text, self._topic(journey or section.title))
+        is_nameless = section.level < 2 or _GENERAL.match(section.title) or kind_of(section.title)
+        if value and not (journey or kind == "overall" or is_nameless):
+            journey = self._list_section(section.title)
+        role: Role = "status" if kind == "status" and not is_loud_word(text) else "own"
+        if value == "UNFILLED" and label.lower() == "overall" and not text.isupper():
+            role = "guess"  # "Overall: quick and tidy" may be a remark beside the real line
+        if _PART.match(label) or (_PART.match(section.title) and re.search(r"\d", section.title)):
+            role = "part"
+        if value and self._is_aside and kind == "overall":
+            self._closing = [_Found(Result(value, line), role, section)]
+        self._add(journey, value, line, role)
+
+    def _last_subject(self) -> str:
+        found = self._found.get(self._section.journey or "")
+        return found[-1].attempt[0] if found and found[-1].attempt else ""
+
+    def _close_label(self) -> None:
+        if self._label and self._label.is_owed:
+            self._state(self._label.kind, self._label.line, "verdict", "")
+        self._label = None
+
+    def _unlabelled(self, line: Line, text: str) -> None:
+        section = self._section
+        if self._label and notes.is_harmless(text, self._journeys.whole):
+            self._label = self._label._replace(is_owed=False)  # "Everything works."
+        if self._label and not (self._label.line.level and self._label.kind != "status"):
+            self._close_label()
+        is_bold = re.fullmatch(r"[\s\d.-]*+\*\*[^*]++\*\*:?\s*+", line.text)
+        may_open = not section.journey or section.level >= _LINE_LEVEL
+        if is_bare(re.split(r"[(—–]| - ", text)[0]) and not item(line) and not is_count(text):
+            self._state("verdict", line, "", text)
+        elif may_open and not _GENERAL.match(text) and (is_bold or journey_names.is_numbered(text)):
+            self._note_sibling(line, text)
+            self._open(line, text)
+            self._other_heading(line, text)
+        elif section.journey:
+            self._in_journey(section.journey, line, text)
+        elif _JOURNEY_TALLY.match(text):
+            self._add(None, "FAIL" if notes.has_short_tally(text[:40]) else None, line)
+        elif (stated := subject_and_verdict(text, self._journeys.whole)) and self._is_listing(
+            text, stated[0]
+        ):
+            self._add(self._listed(stated[0]), stated[1], line, subject=stated[0])
+            self._with_journeys.add((section, -line.indent))
+        else:
+            self._note_sibling(line, text)
+
+    def _note_sibling(self, line: Line, text: str) -> None:
+        """What has no verdict is a journey all the same, if it stands among journeys like one."""
+        section = self._section
+        if self._journeys.topics or self._is_aside:
+            return
+        if item(line) and (name := next(splits(text), ("", ""))[0]) and len(name.split()) < 5:
+            self._siblings.append(((section, -line.indent), name))
+        if section.level > 1 and re.search(r"(?i)\bstep-\d", text) and not kind_of(section.title):
+            self._siblings.append((self._group_of_section(), section.title))
+
+    def _is_listing(self, text: str, subject: str) -> bool:
+        """Whether a line with a verdict lists a journey, though no manifest has that name."""
+        if _is_field(subject) or ATTEMPT.fullmatch(subject) or _NO_JOURNEY.match(subject):
+            return False
+        title = self._section.title
+        if re.search(r"(?i)\b(?:journey|result|verdict|scenario|summary)", title):
+            return True
+        is_loud = bool(re.search(r"\b(?:PASS|FAIL|SKIP|BLOCK|CONDITIONAL)", text))
+        if self._journeys.topics:
+            return is_loud and not _GENERAL.match(title)
+        return is_loud or not _GENERAL.match(title)
+
+    def _in_journey(self, journey: str, line: Line, text: str) -> None:
+        """The result of a criterion or an attempt, or a reservation that calls itself one."""
+        title = self._section.title
+        is_criterion = _PART.match(text) or _PART.match(title)
+        if re.match(r"(?i)(?:caveat|reservation)s?: (?!none|n/a|-)", text):
+            self._add(journey, "CONDITIONAL", line, "part")
+        elif text.startswith(("[ ]", "☐")):
+            if is_criterion or not _GENERAL.match(title):
+                self._add(journey, "SKIPPED", line, "part")
+        elif stated := subject_and_verdict(text, self._topic(journey)):
+            subject, value = stated
+            is_loud = re.search(r"\b(?:FAIL|SKIP|BLOCKED|PARTIAL|NOT )", text)
+            if is_criterion or is_loud or ATTEMPT.search(subject):
+                self._add(journey, value, line, "part", subject)
+
+    # Tables
+
+    def _row(self, line: Line, row: list[str], is_head: bool) -> None:
+        is_head = is_head or not (self._head or any(map(spelling, row[1:])))
+        self._head = row if is_head else self._head or [""] * len(row)
+        kind = None if spelling(row[0]) or self._journeys.named(row[0]) else kind_of(row[0])
+        verdicts = [cell for cell in row[1:] if spelling(cell)]
+        if kind and len(row) > 1 and (not is_head or (len(row) == 2 and verdicts)):
+            self._state(kind, line, row[0], (verdicts or row[1:])[0])
+        elif len(row) == 2 and row[0].lower() == "journey" and not is_head:
+            self._line(line._replace(text=row[1]), f"Journey: {row[1]}")
+        elif not is_head and not is_count(" ".join(row)):
+            self._result_row(line, row)
+
+    def _result_row(self, line: Line, row: list[str]) -> None:
+        titled = [at for at, title in enumerate(self._head[: len(row)]) if _JOURNEYS.search(title)]
+        titled = [at for at in titled if not kind_of(self._head[at]) and not row[at].isdigit()]
+        worded = [at for at, cell in enumerate(row) if _may_be_a_name(cell)]
+        for at in dict.fromkeys([*titled, *worded[:1], 0]):
+            if mention := self._journeys.mention(row[at]):
+                self._journey_row(line, row, at, mention)
+                return
+        if not titled + worded:
+            return
+        at = (titled + worded)[0]
+        has_column = any(map(result_rows.is_verdict_column, self._head))
+        is_result = any(map(is_loud_word, row)) or "verdict" in map(kind_of, self._head)
+        is_result |= any(_PART.match(title) or title.lower() == "expected" for title in self._head)
+        is_result |= bool(titled and has_column)
+        owner = self._row_journey if not (row[at] and row[0]) else None
+        if (owner := owner or self._section.journey) and is_result:
+            found = result_rows.read(self._head, row, at, self._topic(owner))
+            self._add(owner, found and found.value, line, "part", row[at])
+        elif not owner and (is_result or self._row_journey) and not _is_field(row[at]):
+            name, bracket, note = row[at].partition("(")
+            note = "" if is_plain_name(row[at]) else bracket + note
+            self._journey_row(line, row, at, Mention(self._listed(name), "", note))
+
+    def _journey_row(self, line: Line, row: list[str], at: int, mention: Mention) -> None:
+        journey, before, after = mention
+        self._row_journey, topic = journey, self._topic(journey)
+        found = result_rows.read(self._head, row, at, topic)
+        if self._label and found:
+            self._label = self._label._replace(is_owed=False)  # a table is its value
+        if _ASIDE.search(after):
+            return
+        beside = spelt(before, sure=True) or spelt(after, topic)
+        self._add(journey, beside, line, subject=after)
+        if found:
+            is_plain = beside or notes.is_description(ATTEMPT.sub("", after), topic)
+            value = "RESERVED" if found.value == "PASS" and not is_plain else found.value
+            self._add(journey, value, line, "guess" if found.is_guess else "own", after)
+
+    # What was found
+
+    def _topic(self, journey: str | None) -> Topic:
+        if journey and journey in self._journeys.topics:
+            return self._journeys.topics[journey]
+        return self._journeys.whole if self._journeys.topics else Topic([journey or ""])
+
+    def _listed(self, name: str) -> str:
+        """A journey that the report lists. With no manifest, it then owes a result."""
+        name = re.sub(rf"^(?:{MARK}|[\ufe0f\s])+", "", name).rstrip(" :")
+        if self._journeys.topics or self._is_aside:
+            return name
+        aliases = journey_names.aliases(name)
+        name = next((self._aliases[each] for each in aliases if each in self._aliases), name)
+        self._aliases |= dict.fromkeys(aliases, name)
+        self._found.setdefault(name, [])
+        return name
+
+    def _add(
+        self,
+        journey: str | None,
+        value: Stated | None,
+        line: Line,
+        role: Role = "own",
+        subject: str = "",
+    ) -> None:
+        """With no journey, it is the platform's."""
+        section = self._section
+        if not value or self._is_aside:
+            return
+        if journey and journey not in self._found and value not in ("FAIL", "CONDITIONAL"):
+            return  # the manifest does not ask for it, so only its failure matters
+        if value == "PASS" and section.is_reserved and section.journey == journey:
+            value = "RESERVED"
+        attempt = ATTEMPT.search(subject) or ATTEMPT.search(section.title)
+        found = self._overall if journey is None else self._found.setdefault(journey, [])
+        found.append(_Found(Result(value, line), role, section, attempt))
+
+
+def _standing(found: list[_Found]) -> list[Result]:
+    """The results that count, of all that were found for one journey."""
+    attempts = [each.attempt for each in found if each.attempt]
+    if attempts and any(each.result.value == "PASS" for each in found):
+        last = attempts[-1]
+        found = [each for each in found if not _is_overtaken(each, last)]
+    decided = {each.section for each in found if each.role == "own"}
+    own = [f for f in found if f.role == "own" or (f.role == "status" and f.section not in decided)]
+    own = own or [each for each in found if each.role == "guess"]
+    against = ("FAIL", "CONDITIONAL", "SKIPPED", "BLOCKED", "INCOMPLETE") if own else ("FAIL",)
+    parts = [each for each in found if each.role == "part" and each.result.value in against]
+    return [each.result for each in own + parts]
+
+
+def _is_overtaken(found: _Found, last: re.Match[str]) -> bool:
+    if not found.attempt:
+        return False
+    return found.attempt[0] != last[0] or bool(last["first"] and found.result.value != "PASS")
+
+
+def _is_field(name: str) -> bool:
+    """ "Summary" is one. With a verdict of its own, "Order summary" is a journey."""
+    found = _GENERAL.match(name)
+    return bool(found and not found["words"])
+
+
+def _may_be_a_name(cell: str) -> bool:
+    return bool(re.search(r"[^\W\d](?![\d\W]*\d)", cell)) and not is_loud_word(cell)
