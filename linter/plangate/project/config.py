@@ -9,6 +9,8 @@ from plangate.syntax import schema
 from plangate.syntax.values import texts_of
 
 PATH = ".plangate/config.toml"
+# A configuration may still name these, to no effect.
+_REMOVED_RULES = ("unreported-journey",)
 
 
 class ConfigError(UserError):
@@ -41,10 +43,12 @@ class Config(NamedTuple):
 
 def load(files: Files) -> Config:
     data = _read(files) if files.exists(PATH) else {}
+    levels = data.get("rules", {})
+    waivers = [_waiver(*numbered) for numbered in enumerate(data.get("waive", ()))]
     return Config(
-        rules=data.get("rules", {}),
+        rules={name: level for name, level in levels.items() if name not in _REMOVED_RULES},
         max_files=int(data.get("scope", {}).get("max_files", 30)),
-        waivers=[_waiver(*numbered) for numbered in enumerate(data.get("waive", ()))],
+        waivers=[waiver for waiver in waivers if waiver.rule not in _REMOVED_RULES],
         resources=data.get("resources", {}),
         run=data.get("run", {}),
         audit=data.get("audit", {}),

@@ -90,7 +90,6 @@ _TABLE = (
     Rule("changed-evidence", "audit", "error", "evidence", "EVIDENCE"),
     Rule("missing-evidence", "audit", "error", "evidence", "EVIDENCE"),
     Rule("fact-mismatch", "audit", "warning", "evidence", "CONSISTENCY"),
-    Rule("unreported-journey", "audit", "warning", "evidence", "EVIDENCE"),
     Rule("untidy-evidence", "audit", "warning", "evidence", "EVIDENCE"),
     Rule("invalid-bundle", "audit", "error", "evidence"),
     Rule("overstated-result", "audit", "error", "evidence"),

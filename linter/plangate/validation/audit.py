@@ -27,9 +27,6 @@ from plangate.validation.evidence.verdicts import PlatformVerdict
 from plangate.validation.platform import as_platform
 
 _RULES = [rule for rule in RULES.values() if rule.pass_ == "audit"]
-# These read the whole project, so a run leaves them to its final audit.
-_AT_THE_END = ("stale-evidence", "removed-requirement", "broken-chain")
-_DURING_RUN = [rule for rule in _RULES if rule.name not in _AT_THE_END]
 _NO_VERDICT = RULES["no-verdict"]
 _STALE = RULES["stale-evidence"]
 _FACT_MISMATCH = RULES["fact-mismatch"]
@@ -98,21 +95,18 @@ class Audit:
         base: str | None = None,
         only: Collection[str] | None = None,
         schedule: str | None = None,
-        during_run: bool = False,
     ) -> None:
         refuse_unsafe(plan)
         only = {node.id for node in plan.nodes} if only is None else set(only)
         self.left_out = [node.id for node in plan.nodes if node.id not in only]
         plan = plan._replace(nodes=[node for node in plan.nodes if node.id in only])
         project = Project(root)
-        if not self.left_out and not during_run:
+        if not self.left_out:
             plan = manifests.with_top_report(plan, project.files, is_running=bool(schedule))
         self.context = context = Context(plan, project, "running", base)
         self.date = datetime.now(UTC)
         self._schedule = schedule
-        judged = list(
-            engine.run(_DURING_RUN if during_run else _RULES, context, Policy(context.project))
-        )
+        judged = list(engine.run(_RULES, context, Policy(project)))
         standing = [finding for finding in judged if not finding.waiver]
         self.results = {result.name: result for result in self._judge(standing)}
         shown = PlanReport(context, [each for each in judged if self._is_worth_showing(each)])

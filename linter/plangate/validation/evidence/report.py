@@ -8,7 +8,6 @@ from plangate.prose import results
 from plangate.prose.journey_names import Journeys
 from plangate.prose.notes import Topic
 from plangate.syntax.markdown import Line, item, prose
-from plangate.syntax.text import fold
 from plangate.validation.evidence.journeys import Said
 from plangate.validation.platform import Journey
 
@@ -66,12 +65,6 @@ def summary(lines: Sequence[Line]) -> str:
     starts = [at for at, line in enumerate(lines) if line.level and re.search(heading, line.text)]
     text = next(filter(None, (_paragraph(lines[at:]) for at in (*starts[:1], 0))), "")
     return text if len(text) <= _SUMMARY else text[: _SUMMARY - 1] + "…"
-
-
-def mentions(text: str, journey: str) -> bool:
-    """Whether the words of a journey's name all stand on one line of folded text."""
-    words = re.findall(r"\w+", fold(journey))
-    return any(all(word in line for word in words) for line in text.splitlines())
 
 
 def _paragraph(lines: Sequence[Line]) -> str:
