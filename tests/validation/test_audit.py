@@ -26,7 +26,7 @@ def failure(project, name="db") -> str:
     return result.reason
 
 
-def test_a_new_commit_makes_evidence_stale_unless_it_only_holds_the_evidence(ran):
+def test_new_code_makes_evidence_stale_and_a_commit_of_records_does_not(ran):
     ran.commit("Keep the evidence")
     assert audit(ran).verdict == "PASS"
     ran.write(".plangate/issues/BUG-1.md", "- **Status:** done\n")
@@ -34,7 +34,7 @@ def test_a_new_commit_makes_evidence_stale_unless_it_only_holds_the_evidence(ran
     assert audit(ran).verdict == "PASS"
     ran.write("app.py", "new")
     ran.commit()
-    assert "stale: it is from commit" in failure(ran)
+    assert "stale: app.py changed since" in failure(ran)
 
 
 def test_git_is_asked_no_more_for_more_platforms(project, tmp_path, monkeypatch):
@@ -45,7 +45,7 @@ def test_git_is_asked_no_more_for_more_platforms(project, tmp_path, monkeypatch)
     project.commit("Keep the evidence")
     monkeypatch.setenv("GIT_TRACE", str(tmp_path / "trace"))
     assert audit(project).verdict == "PASS"
-    assert (tmp_path / "trace").read_text().count("built-in: git") == 3
+    assert (tmp_path / "trace").read_text().count("built-in: git") == 1
 
 
 def test_new_journeys_make_evidence_stale_and_a_new_member_does_not(ran):

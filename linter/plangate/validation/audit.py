@@ -20,7 +20,7 @@ from plangate.rules import RULES
 from plangate.runner.test_results import Counts
 from plangate.syntax.text import join
 from plangate.validation import manifests
-from plangate.validation.evidence import facts, stamp, verdicts
+from plangate.validation.evidence import content, facts, stamp, verdicts
 from plangate.validation.evidence.file_names import EVIDENCE
 from plangate.validation.evidence.folder import Folder, folders
 from plangate.validation.evidence.verdicts import PlatformVerdict
@@ -85,7 +85,10 @@ def refuse_unsafe(plan: Plan) -> None:
 
 
 class Audit:
-    """Judges a READY plan. `only` names the platforms to judge, and all that they depend on."""
+    """Judges a READY plan. `only` names the platforms to judge, and all that they depend on.
+
+    A run gives the `tree` that it has read already. Its audits `during_run` leave out a top report.
+    """
 
     def __init__(
         self,
@@ -95,15 +98,19 @@ class Audit:
         base: str | None = None,
         only: Collection[str] | None = None,
         schedule: str | None = None,
+        tree: content.Tree | None = None,
+        during_run: bool = False,
     ) -> None:
         refuse_unsafe(plan)
         only = {node.id for node in plan.nodes} if only is None else set(only)
         self.left_out = [node.id for node in plan.nodes if node.id not in only]
         plan = plan._replace(nodes=[node for node in plan.nodes if node.id in only])
         project = Project(root)
-        if not self.left_out:
+        if not self.left_out and not during_run:
             plan = manifests.with_top_report(plan, project.files, is_running=bool(schedule))
         self.context = context = Context(plan, project, "running", base)
+        if tree:
+            context.once(content.Comparison).tree = tree
         self.date = datetime.now(UTC)
         self._schedule = schedule
         judged = list(engine.run(_RULES, context, Policy(project)))
@@ -155,7 +162,8 @@ class Audit:
                     reason = f"blocked by {join(blockers)}"
                     results.append(Result(folder, number, "BLOCKED", reason, blockers))
                 else:
-                    results.append(Result(folder, number, *_weigh(folder, own[name])))
+                    refusal = self.context.once(content.Comparison).refusal(folder.stamp)
+                    results.append(Result(folder, number, *_weigh(folder, own[name], refusal)))
             failed += [result.name for result in results if result.verdict in _FAILURES]
             yield from results
 
@@ -175,8 +183,10 @@ class Audit:
         return not named or any(r.folder.names or r.verdict == "FAIL" for r in named)
 
 
-def _weigh(folder: Folder, findings: list[Finding]) -> tuple[PlatformVerdict, str]:
+def _weigh(folder: Folder, findings: list[Finding], refusal: str) -> tuple[PlatformVerdict, str]:
     claim = folder.claim
+    if refusal and verdicts.proceeds(claim.verdict):
+        return "INCOMPLETE", refusal
     blocking = [finding for finding in findings if finding.blocks]
     doubts = [finding for finding in findings if finding.definition is _FACT_MISMATCH]
     stale = [finding for finding in blocking if finding.definition is _STALE]

@@ -13,7 +13,7 @@ from plangate.project import files
 from plangate.syntax.duration import spoken
 from plangate.syntax.text import count, join
 from plangate.validation.audit import Audit, Result
-from plangate.validation.evidence import report
+from plangate.validation.evidence import content, report
 from plangate.validation.evidence.facts import Comparison
 from plangate.validation.evidence.file_names import BUNDLE, COORDINATED, EVIDENCE
 from plangate.validation.evidence.verdicts import PlatformVerdict, proceeds
@@ -77,14 +77,15 @@ def _not_checked(audit: Audit) -> list[str]:
     judged = [r for r in audit.results.values() if r.verdict != "BLOCKED" and r.folder.names]
     stamps = {result.name: result.folder.stamp for result in judged}
     unstamped = [name for name, stamp in stamps.items() if not stamp]
-    loose = [name for name, each in stamps.items() if each and not (each.commit and audit.commit)]
+    comparison = audit.context.once(content.Comparison)
+    loose = [name for name, each in stamps.items() if each and not comparison.is_possible(each)]
     unasked = [r.name for r in judged if r.folder.called(BUNDLE) and not r.folder.platform.bundle]
     listless = [r.name for r in judged if not r.journeys and _went_by_overall_line(r)]
     notes = {
         "{}: not part of this run": audit.left_out,
         "the journeys of {}: no manifest or report lists any": listless,
         "the age of the evidence of {}: it has no stamp": unstamped,
-        "the commit of the evidence of {}: there is none to compare": loose,
+        "the age of the evidence of {}: there is no code to compare it with": loose,
         "the bundle of {}: no manifest has bundle: true for it": unasked,
     }
     return [note.format(join(names)) for note, names in notes.items() if names]

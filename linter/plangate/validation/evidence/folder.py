@@ -141,6 +141,8 @@ class Folder:
         if stamp and stamp.state in ("running", "stopped"):
             cause = stamp.cause or "was started, and its run has not finished"
             return Conclusion("INCOMPLETE", f"the validator {cause}", manifest)
+        if stamp and stamp.failure:
+            return Conclusion("FAIL", f"the command {stamp.failure}", manifest)
         exited = f"the command exited with status {stamp and stamp.status}"
         if stamp and self.by_exit_code and stamp.status is not None:
             return Conclusion("FAIL" if stamp.status else "PASS", exited, manifest)
@@ -163,6 +165,9 @@ class Folder:
 
     @property
     def tests(self) -> Counts | None:
+        """From the files of results, or else from the totals that the command printed."""
+        if self._results.counts is None and self.stamp and self.stamp.tests:
+            return Counts(*(self.stamp.tests.get(state, 0) for state in Counts._fields))
         return self._results.counts
 
     @cached_property
