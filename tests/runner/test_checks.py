@@ -132,6 +132,7 @@ def test_a_command_cut_off_by_head_proves_nothing(tmp_path, command, shell):
         ("echo '1 failed, 2 passed in 0.1s'", "failed"),
         ("printf '\\033[31m1 failed\\033[0m in 0.1s'", "failed"),
         ("sh fails || true", "failed"),
+        ("sed s/exit.1// fails > run-pytest.sh && sh run-pytest.sh", "failed"),
         ("sh fails; echo status $?", "failed"),
         ("sh fails | grep -E 'passed|failed'", "failed"),
         ("sh fails | grep -E 'failed|passed'", "failed"),

@@ -40,7 +40,10 @@ _EXPECTS_FAILURE = r"""(?x)
   | (?<!\S) (\w+) \s [^|;&]* \|\| \s* \1 \s
 """
 # These runners' own status is final. A failure in their output is from a test that runs tests.
-_BARE_RUNNER = r"(?s)(?!.*[|;\n]).*\b(?:pytest|unittest|cargo test|go test|ctest|bats)\b[^&]*"
+_BARE_RUNNER = r"""(?x)  # cd api && uv run pytest -s
+    (?: [^|;\n]* [ /] )? (?: pytest | unittest | cargo\ test | go\ test | ctest | bats )
+    (?: \  [^|;&\n]* )?
+"""
 
 
 class Proof(NamedTuple):
