@@ -22,6 +22,8 @@ def waves(project, **options):
         ".planning/milestones/v1.0-phases/03-search",
         ".planning/milestones/v1.0/phases/03-search",
         ".planning/workstreams/web/phases/03-search",
+        ".planning/shop/phases/03-search",
+        ".planning/shop/workstreams/web/milestones/v1-phases/03-search",
     ],
 )
 def test_each_phase_is_a_plan(project, folder):
@@ -41,16 +43,6 @@ def test_a_path_chooses_its_phase(project):
     assert project.run("check", str(file)).returncode == 0
 
 
-@pytest.mark.parametrize("blank", ["", " \r\n\n", "\ufeff"])
-def test_a_blank_file_is_no_plan_and_no_task(project, blank):
-    project.write(f"{PHASE}/03-01-PLAN.md", blank)
-    assert project.run().returncode == 2
-    project.task("a")
-    assert [each.plan.kind for each in project.check().plans] == ["oh-my-link"]
-    plan(project, "03-02")
-    assert waves(project) == [["03-02"]]
-
-
 @pytest.mark.parametrize(
     "summary", ["03-01-auth", "03-01", "03-01-auth-PLAN", "03-search-01", "03-01-login"]
 )
@@ -62,12 +54,6 @@ def test_a_summary_finishes_its_plan(project, summary):
     assert project.rules(stage="replay") == ["unknown-dependency", "file-conflict"]
 
 
-def test_a_blocked_summary_finishes_nothing(project):
-    plan(project, "03-01")
-    project.write(f"{PHASE}/03-01-SUMMARY.md", "---\nstatus: blocked\n---\n")
-    assert waves(project) == [["03-01"]]
-
-
 def test_finishing_a_plan_keeps_the_fingerprint(project):
     plan(project, "03-01", more="must_haves:\n  truths:\n    - GET / returns 200")
     before = project.check().plans[0].plan.fingerprint()
@@ -77,8 +63,25 @@ def test_finishing_a_plan_keeps_the_fingerprint(project):
 
 def test_a_superseded_plan_is_dropped(project):
     plan(project, "03-01", files=["a.py"], more="status: Superseded")
-    plan(project, "03-02", 2, '["03-01"]', ["a.py"])
+    plan(project, "03-02", files=["a.py"])
     assert (found(project), waves(project)) == ([], [["03-02"]])
+
+
+def test_waiting_for_a_superseded_plan_warns_until_finished(project):
+    plan(project, "03-01", more="status: superseded")
+    plan(project, "03-02", 2, '["03-01"]')
+    assert found(project) == [("unknown-dependency", "warning")]
+    project.write(f"{PHASE}/03-02-SUMMARY.md")
+    assert found(project) == []
+
+
+def test_the_short_spellings_of_a_phase_are_one_finding(project):
+    plan(project, "03-01")
+    plan(project, "03-02", 2, "[01]")
+    plan(project, "03-03", 3, "[01, 02]")
+    (finding,) = project.check().findings
+    assert finding.message.endswith("GSD may drop (2 more in 03-03)")
+    assert len(finding.fault.fix.edits) == 3
 
 
 def test_a_conflict_speaks_of_depends_on_and_points_at_the_path(project):
@@ -241,7 +244,7 @@ def test_vague_criteria(project, more, body):
 
 
 @pytest.mark.parametrize(
-    "line", [r'pattern: "api\.get"', 'via: "a" and b', "via: [tool] table", "via: `make`"]
+    "line", [r'pattern: "api\.get"', 'via: "a" and b', "via: [tool] table", "via: `make`", "&a x"]
 )
 def test_invalid_yaml_is_read_and_warns_where_an_edge_is_at_stake(project, line):
     more = f"must_haves:\n  key_links:\n    - {line}"

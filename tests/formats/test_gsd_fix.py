@@ -81,13 +81,32 @@ def test_a_new_edge_follows_the_declared_waves(project):
     assert declared(project) == {"03-01": (2, ["03-02"]), "03-02": (1, [])}
 
 
-def test_a_late_wave_is_lowered_unless_it_is_the_only_order(project):
+def test_a_late_wave_is_never_lowered(project):
     plan(project, "03-01")
     plan(project, "03-02", 2)
-    plan(project, "03-03", 5, '["03-01"]')
+    plan(project, "03-03", 3, '["03-01"]')
     assert project.rules() == ["wave-mismatch"] * 2
     mend(project)
-    assert declared(project) == {"03-01": (1, []), "03-02": (2, ["03-01"]), "03-03": (2, ["03-01"])}
+    assert declared(project) == {"03-01": (1, []), "03-02": (2, ["03-01"]), "03-03": (3, ["03-01"])}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "depends_on: >\n  03-01",
+        '"depends_on": ["03-01"]',
+        'depends_on : ["03-01"]',
+        "x: &d [03-01]\ndepends_on: *d",
+        "depends_on: []\ndepends_on: [03-01]",
+        "depends_on: [03-01",
+    ],
+)
+def test_front_matter_in_an_unusual_shape_is_not_edited(project, line):
+    plan(project, "03-01")
+    plan(project, "03-02", files=["a.py"])
+    plan(project, "03-03", 1, None, ["a.py"], line)
+    assert declared(project)["03-03"] == (1, ["03-01"])
+    assert f"{PHASE}/03-03-PLAN.md" not in fix.mend(project.check()).texts
 
 
 def test_finished_plans_are_not_edited_and_still_count_as_waves(project):
@@ -120,7 +139,7 @@ def messy(project, seed: int) -> None:
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_random_phases_come_out_clean(project, seed):
+def test_random_phases_keep_only_their_late_waves(project, seed):
     def rest() -> list[str]:
         texts = [file.read_text() for file in sorted((project.root / PHASE).iterdir())]
         return [re.sub(r"(?s)wave:.*(?=files_modified)", "", text) for text in texts]
@@ -129,7 +148,9 @@ def test_random_phases_come_out_clean(project, seed):
     before, kept = declared(project), rest()
     mend(project)
     after = declared(project)
-    assert (project.rules(), rest()) == ([], kept)
+    assert rest() == kept
+    assert all("let it start in" in each.message for each in project.check().findings)
+    assert all(before[name][0] <= after[name][0] for name in before)
     assert all(set(before[name][1]) <= set(after[name][1]) for name in before)
 
 
@@ -142,5 +163,5 @@ def test_gsd_agrees_after_a_fix(project, package, seed):
     assert project.rules()
     assert project.run("fix", "--write").returncode == 0
     theirs = index(command, project)
-    assert "warnings" not in theirs
+    assert all("declared wave" in warning for warning in theirs.get("warnings", ()))
     assert list(theirs["waves"].values()) == project.check().plans[0].waves

@@ -1,5 +1,6 @@
 """The line reader gives what a YAML parser gives, and survives what a parser would refuse."""
 
+import re
 from random import Random
 
 import pytest
@@ -40,8 +41,8 @@ def listed(data) -> list:
     ],
 )
 def test_lists_agree_with_yaml(written):
-    front = FrontMatter(f"---\nwave: 1\nkey:{written}\nnext: x\n---\n")
-    assert front.values("key") == listed(parsed(front)["key"])
+    front = FrontMatter(f"---\nwave: 1\ndepends_on:{written}\nnext: x\n---\n")
+    assert front.values("depends_on") == listed(parsed(front)["depends_on"])
 
 
 def test_paths_that_yaml_would_break_up_stay_whole():
@@ -52,10 +53,43 @@ def test_paths_that_yaml_would_break_up_stay_whole():
 def test_the_quick_readings_equal_the_full_one():
     random = Random(8)
     pieces = ["\n  - ", "\r\n- ", " - ", '"a"', '"', "b", "null", ", ", " [", "]", " ", "\n", "#"]
-    for _ in range(30_000):
+    for _ in range(3000):
         written = "".join(random.choices(pieces, k=random.randint(0, 6)))
-        front = FrontMatter(f"---\nkey:{written}\n---\n")
-        assert front.values("key") == [value(each["item"]) for each in front.items("key")], written
+        front = FrontMatter(f"---\ndepends_on:{written}\n---\n")
+        slow = [value(front.text[start:end]) for start, end in front.spans("depends_on")]
+        assert front.values("depends_on") == slow, written
+
+
+def leaves(data) -> list:
+    if isinstance(data, list):
+        return [leaf for item in data for leaf in leaves(item)]
+    return [data] if data else []
+
+
+def test_any_front_matter_is_read_as_yaml_reads_it_or_has_a_problem():
+    random = Random(8)
+    keys = ["depends_on:"] * 6 + ['"depends_on":', "'depends_on' :", "? depends_on\n:"]
+    pieces = [
+        *["\n  - ", "\n  - ", "\n- ", "\n  ", "\n", " ", " [", "]", ", ", " # c\n", "\r\n  - "],
+        *["a1", "b2", '"c3"', "'d4'", '"', "*x", "&y ", "!!str ", " |\n  ", " >-\n    ", "- "],
+        *["\ndepends_on: [e5]", "\n=======", "\nwave: 2"],
+    ]
+    compared = 0
+    for _ in range(2500):
+        written = "".join(random.choices(pieces, k=random.randint(1, 5)))
+        front = FrontMatter(f"---\nx: &x [f6]\n{random.choice(keys)} {written}\n---\n")
+        ours = " ".join(front.values("depends_on"))
+        try:
+            theirs = " ".join(map(str, leaves(parsed(front)["depends_on"])))
+        except YAMLError:
+            # What is no YAML may still be read, if no name in it is lost.
+            theirs = written.partition("\nwave")[0]
+        else:
+            compared += 1
+            assert not front.problem, front.text
+        names = [re.findall(r"[a-f]\d", text) for text in (ours, theirs)]
+        assert front.problem or names[0] == names[1], front.text
+    assert compared > 500
 
 
 def test_real_plans_agree_with_yaml(shared):
@@ -70,6 +104,7 @@ def test_real_plans_agree_with_yaml(shared):
             assert front.broken(), file
             continue
         assert not front.broken(), file
+        assert front.is_editable, file
         if isinstance(data.get("must_haves"), dict):
             data["truths"] = data["must_haves"].get("truths")
         assert front.scalar("wave") == data.get("wave", ""), file

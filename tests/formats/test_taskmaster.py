@@ -46,8 +46,7 @@ def test_files_are_not_checked(project):
 @pytest.mark.parametrize(
     ("path", "text"),
     [
-        (CURRENT, ""),
-        (CURRENT, " \n"),
+        (LEGACY, ""),
         (CURRENT, '{"master": {"tasks": []}}'),
         (LEGACY, '{"version": "2.0.0", "tasks": [{"label": "build", "dependsOn": ["x"]}]}'),
         (LEGACY, '{"tasks": [{"id": 1, "title": "Buy milk", "status": "open"}]}'),
@@ -56,7 +55,7 @@ def test_files_are_not_checked(project):
         (LEGACY, '// tasks\n{"tasks": []}'),
     ],
 )
-def test_blank_files_and_those_of_other_tools_are_no_plan(project, path, text):
+def test_files_with_no_tasks_and_those_of_other_tools_are_no_plan(project, path, text):
     project.write(path, text)
     assert project.run().returncode == 2
     project.task("a")
@@ -133,7 +132,7 @@ def test_edges_grow_with_the_file_and_not_with_its_square(project):
     assert report.waves == [[str(n) for n in ids], [f"last.{n}" for n in ids], ["last"]]
 
 
-@pytest.mark.parametrize("status", ["done", "completed", "Cancelled"])
+@pytest.mark.parametrize("status", ["done", "Completed"])
 def test_finished_tasks_and_their_subtasks_stay_quiet(project, status):
     save(project, item(1, 9, status=status, subtasks=[item(1, 2)]), item(2, 1, status="deferred"))
     assert (project.rules(), waves(project)) == ([], [["2"]])
@@ -158,3 +157,67 @@ def test_a_vague_test_strategy_only_warns(project):
     (finding,) = project.check().findings
     assert (finding.rule, finding.blocks) == ("weak-criterion", False)
     assert "works correctly" in marked(project, finding)
+
+
+@pytest.mark.parametrize("blank", ["", " \r\n", "\ufeff"])
+def test_an_empty_file_blocks(project, blank):
+    project.write(CURRENT, blank)
+    (finding,) = project.check().findings
+    assert (finding.message, finding.blocks) == ("tasks.json is empty", True)
+
+
+def test_those_that_wait_for_a_cancelled_task_are_one_warning(project):
+    over = [item(4, 1, status="done"), item(5, 1, status="cancelled")]
+    save(project, item(1, status="Cancelled"), item(2, 1), item(3, 1), *over)
+    (finding,) = project.check().findings
+    assert finding.message == "1 is cancelled, so Task Master will never offer 2 and 3"
+    assert not finding.blocks
+
+
+def test_a_subtask_may_wait_for_a_cancelled_sibling(project):
+    save(project, item(1, subtasks=[item(1, status="cancelled"), item(2, 1)]))
+    (finding,) = project.check().findings
+    assert finding.tasks == ["1.2"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "key"),
+    [
+        ({"dependsOn": [1]}, "dependsOn"),
+        ({"Dependencies": "1"}, "Dependencies"),
+        ({"subTasks": [item(1)]}, "subTasks"),
+        ({"subtasks": [item(1, subtasks=[item(1)])]}, "subtasks"),
+    ],
+)
+def test_a_field_that_is_not_read_warns(project, fields, key):
+    save(project, item(1), item(2, **fields))
+    (finding,) = project.check().findings
+    assert (marked(project, finding), finding.blocks) == (f'"{key}"', False)
+
+
+def test_a_second_name_for_the_same_dependencies_is_harmless(project):
+    save(project, item(1), item(2, 1, depends_on=["1"]))
+    assert project.rules() == []
+
+
+@pytest.mark.parametrize("tag", [{"tasks": {"1": item(1)}}, {"Tasks": [item(1)]}])
+def test_a_tag_whose_tasks_cannot_be_read_is_a_finding(project, tag):
+    project.write(CURRENT, json.dumps({"master": {"tasks": [item(1)]}, "next": tag}))
+    assert project.rules() == ["invalid-file"]
+
+
+def test_too_many_values_are_refused(project):
+    project.write(CURRENT, '{"tasks": [' + "[]," * 250_000 + "[]]}")
+    (finding,) = project.check().findings
+    assert finding.message == "tasks.json has more than 500,000 values"
+
+
+def test_commas_inside_quotes_are_no_values(project):
+    save(project, item(1, details='\\", ' + "," * 500_000))
+    assert project.rules() == []
+
+
+def test_too_many_tags_are_refused(project):
+    project.write(CURRENT, json.dumps({f"tag-{n}": [item(1)] for n in range(1001)}))
+    (finding,) = project.check().findings
+    assert finding.message == "tasks.json has more than 1,000 tags"

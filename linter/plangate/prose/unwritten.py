@@ -1,6 +1,9 @@
-"""The words by which a plan shows that it will not write a file that it lists."""
+"""The words by which a plan shows that it will not write a file, or mislabels a field."""
 
 import re
+
+# `depends-on`, `dependsOn` and the like, for a pattern that ignores letter case.
+MEANS_DEPENDS_ON = r"\W?depend(?:s|[ae]n?c[eisy]{1,3})?[-_ ]?(?:on)?|deps|blocked[-_ ]?by"
 
 _LEAD = r"\s*+(?:task[\s\w.]{0,8}[:.—–-]\s*+)?(?:re-?|final |full |manual )?"  # "Task 2: Re-"
 _LOOKS = rf"(?i){_LEAD}(?:verify|run|confirm|audit)\s"

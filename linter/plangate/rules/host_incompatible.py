@@ -7,5 +7,6 @@ checked in full, and `plangate run` runs them.
 `plangate fix` mends the fields. For the encoding, save the file as plain UTF-8.
 
 GSD may drop the whole of a front matter, `depends_on` included, that is not closed, not first in
-the file, or not valid YAML.
+the file, not valid YAML, or has a YAML anchor. It also takes a summary that says `paused`,
+`partial` or `failed` for a finished one, and starts the plans that depend on it.
 """

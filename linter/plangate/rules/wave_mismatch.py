@@ -4,8 +4,9 @@ Older versions of GSD obey `wave`, and current ones work waves out from `depends
 that is too early, the older ones start a task beside one that it needs. With a wave that is too
 late, the current ones start it sooner than its author meant.
 
-`plangate fix` sets each wave to the one after the task's dependencies, for the tasks behind it too.
-Where a late wave is all that orders a task, it adds the wave before to its dependencies.
+`plangate fix` raises a wave that is too early, for the tasks behind it too. It never lowers one,
+since a late wave may be the only record of an order. Where such a task has no dependencies at all,
+it gets the wave before as its dependencies.
 """
 
 from bisect import bisect_left
@@ -22,18 +23,14 @@ _MOST_EDGES = 16  # for one task; more than this is for its author to choose amo
 def check(context: Context) -> Iterator[Fault]:
     if _is_exact(context.nodes):
         return
-    raised = _Waves(context, lower=False)
+    raised = _Waves(context)
     early = [(node, need) for node in raised.nodes if (need := raised.not_before(node))]
     for node, need in early:
         message = f"{node.id} is in wave {node.wave} but needs {need.id}, in wave {need.wave}"
         related = [need.at("wave")._replace(note=f"the wave of {need.id}")]
         help, fix = f"set wave to {raised.of[node.id]}", raised.fix(node)
         yield Fault(message, help, node.at("wave"), [node.id, need.id], related, fix)
-    late = [node for node in raised.nodes if raised.is_late(node)]
-    if late:
-        # Raising comes first, and `fix` lowers in its next round.
-        waves = raised if early else _Waves(context, lower=True)
-        yield from (_late(node, waves, fixable=not early) for node in late)
+    yield from (_late(node, raised) for node in raised.nodes if raised.is_late(node))
     yield from _unordered(context, raised)
 
 
@@ -49,7 +46,7 @@ def _is_exact(nodes: Sequence[Node]) -> bool:
 class _Waves:
     """The wave that each task should declare. Each kind of task counts its waves afresh."""
 
-    def __init__(self, context: Context, lower: bool) -> None:
+    def __init__(self, context: Context) -> None:
         self._context = context
         graph = context.graph
         self._done = {node.id: node for node in context.plan.nodes if node.id not in graph.index}
@@ -58,7 +55,7 @@ class _Waves:
         self._cause: dict[str, str] = {}
         self._moved: dict[str, list[Node]] = {}  # under the task whose fix moves them
         for node in (graph.nodes[vertex] for wave in graph.waves for vertex in wave):
-            self._settle(node, lower)
+            self._settle(node)
             self._pending[node.id] = node
         self.nodes = [n for n in graph.nodes if n.wave is not None and n.id in self._pending]
 
@@ -83,9 +80,13 @@ class _Waves:
             return None
         return latest + 1
 
-    def fix(self, node: Node) -> Fix:
+    def fix(self, node: Node) -> Fix | None:
         moved = dict.fromkeys([node.id, *(each.id for each in self._moved.get(node.id, ()))])
-        edits = [Edit("set", self._pending[name].at("wave"), self.of[name]) for name in moved]
+        edits: list[Edit] = []
+        for each in map(self._pending.__getitem__, moved):
+            edits += each.source.change(each, "wave", 0, str(self.of[each.id]))
+        if len(edits) < len(moved):
+            return None
         rest = ", and move the tasks behind it" if len(moved) > 1 else ""
         return Fix(f"Put {node.id} in wave {self.of[node.id]}{rest}", edits)
 
@@ -94,13 +95,12 @@ class _Waves:
         others = (need for need in needs if need and need is not node)
         return [need for need in others if need.kind == node.kind and need.id in self.of]
 
-    def _settle(self, node: Node, lower: bool) -> None:
+    def _settle(self, node: Node) -> None:
         needs = self._needs(node)
         if node.wave is None:
             return
         least = max([self.of[need.id] + 1 for need in needs], default=0)
-        earliest = self.earliest(node) if lower else None
-        self.of[node.id] = earliest or max(node.wave, least)
+        self.of[node.id] = max(node.wave, least)
         if self.of[node.id] != node.wave:
             causes = [self._cause[need.id] for need in needs if need.id in self._cause]
             cause = self._cause[node.id] = causes[0] if causes else node.id
@@ -113,12 +113,11 @@ def _collides(context: Context, node: Node) -> bool:
     return bool(context.graph.concurrent(vertex, context.overlapping[vertex]))
 
 
-def _late(node: Node, waves: _Waves, fixable: bool) -> Fault:
+def _late(node: Node, waves: _Waves) -> Fault:
     wave = waves.earliest(node)
     message = f"{node.id} is in wave {node.wave}, but its dependencies let it start in wave {wave}"
     help = f"add what it waits for to {node.source.word('depends_on')}, or set wave to {wave}"
-    fix = waves.fix(node) if fixable else None
-    return Fault(message, help, node.at("wave"), [node.id], fix=fix)
+    return Fault(message, help, node.at("wave"), [node.id])
 
 
 def _unordered(context: Context, waves: _Waves) -> Iterator[Fault]:

@@ -10,6 +10,7 @@ from plangate.diagnostic import Edit, Route, Unreadable
 from plangate.syntax.text import quote
 from plangate.syntax.values import MAX_DEPTH, Member, Members, number, too_deep
 
+MAX_VALUES = 500_000
 _BLANKS = " \t\r\n"
 _MAX_REPEATS = 100  # reported for one file
 _NESTS = (dict, list)
@@ -41,10 +42,20 @@ _LENIENT = json.JSONDecoder(parse_float=number, parse_constant=_constant)
 
 def parse(text: str) -> tuple[Any, list[Unreadable]]:
     """The value, and a problem for each repeated key, of which the last one counts."""
+    if len(text) > MAX_VALUES and _has_too_many_values(text):
+        raise Unreadable(f"has more than {MAX_VALUES:,} values", "move the bulk to another file")
     try:
         return _decode(_STRICT, text), []
     except _RepeatedKey:
         return _decode(_LENIENT, text), list(islice(_repeated_keys(text), _MAX_REPEATS))
+
+
+def _has_too_many_values(text: str) -> bool:
+    """Goes by the commas and brackets that are outside quotes."""
+    if sum(map(text.count, ",[{")) <= MAX_VALUES:
+        return False
+    outside = "".join(text.replace("\\\\", "").replace('\\"', "").split('"')[::2])
+    return sum(map(outside.count, ",[{")) > MAX_VALUES
 
 
 def _decode(decoder: json.JSONDecoder, text: str) -> Any:

@@ -3,7 +3,8 @@
 from plangate.core.model import Plan
 from plangate.diagnostic import Unreadable
 from plangate.formats import GSD
-from plangate.formats.gsd import folders
+from plangate.formats.gsd import folders, overlooked, summaries
+from plangate.formats.gsd.phase import Phase
 from plangate.project.files import Files
 
 
@@ -12,17 +13,19 @@ def find(files: Files) -> list[str]:
 
 
 def load(files: Files, path: str) -> list[Plan]:
-    from plangate.formats.gsd.phase import Phase
-
     phase = Phase(files, path)
     plan = Plan(GSD, path, phase.nodes, phase.faults, phase.unread)
     return [plan] if phase.nodes or phase.unread else []
 
 
 def _has_plan(files: Files, path: str) -> bool:
-    """A blank file is no plan."""
-    names = folders.ids(files.names(path), "PLAN")
+    """A blank file is no loss once its task is finished."""
+    names = files.names(path)
     try:
-        return any(files.text(f"{path}/{name}").strip() for _, name in names)
+        if any(files.text(f"{path}/{name}").strip() for _, name in folders.ids(names, "PLAN")):
+            return True
     except Unreadable:
         return True
+    blank = dict(folders.ids(names, "PLAN"))
+    is_finished = len(summaries.matched(path, names, blank)) == len(blank)
+    return not is_finished if blank else bool(overlooked.plan_files(files, path))

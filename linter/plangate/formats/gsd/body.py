@@ -15,6 +15,16 @@ _NEXT_ITEM = rf"\n[ \t]*+{BULLET}(?:{BOX}[ \t]++)?"
 # Up to a comma or a semicolon that is in no brackets: `src/{a,b}.ts (new, empty)`.
 _ENTRY = r"(?>(?:[^,;\n({]++|\([^()\n]*+\)|\{[^{}\n]*+\}|[({])+)"
 _PATH_AND_NOTE = rf"(?:{BULLET})?`?([^\s`<:]++)`?(?:\s++([(\[–—#-].*+))?"  # "- `a.py` (new)"
+# A label, and the rest of its line or the list below it.
+_FILE_LIST = rf"""(?xim)
+    ^[^\w\n\[]*+
+    (?: (?: (?:new|modified|changed|target)[-_ ] )? files? (?:\(s\))?  # **Files to modify:**
+        (?: [-_ ]? (?:to[-_ ])? (?:modi|chang|creat|touch|affect|edit|updat|delet) [\w/]*+ )?
+        [*"'\ ]*+ (?: [:>]\** | (?=\r?$) )
+      | \[(?:new|modify|delete)\]  # ### [NEW] src/a.py
+    )
+    (?P<list> [ \t]*+\S.*+ | \s*?(?=\n) (?>(?:\n[ \t]*+{BULLET}.*+)+) )
+"""
 _TASK_TAG = r"</task>|<task(?=\s++\w++\s*+=|>\s*+<)"  # not the `<task>` of a sentence
 _CHECKPOINT = r"""(?i)<task[^<>]*?\stype\s*+=\s*+["']?checkpoint"""
 _ONLY_ASKS = r"(?i)type=.checkpoint:(?:human-verify|decision)"
@@ -101,6 +111,28 @@ def files(text: str, start: int, declared: Sequence[str]) -> list[Piece]:
                 known.add(path)
                 found.append((path, text.find(path, entry.start())))
     return _unlisted(found, declared) if found else found
+
+
+def labelled_files(text: str, end: int, declared: Sequence[str]) -> list[Piece]:
+    """The paths after a label such as `File:`, for a plan that is not in GSD's own shape."""
+    known = set(declared)
+    found = []
+    for label in re.compile(_FILE_LIST).finditer(text, 0, end):
+        for line in re.compile(".++").finditer(text, *label.span("list")):
+            for begin, stop in _changed(line[0]):
+                path = line[0][begin:stop]
+                if path not in known:
+                    known.add(path)
+                    found.append((path, line.start() + begin))
+    return _unlisted(found, declared)
+
+
+def _changed(line: str) -> list[Span]:
+    """The project's paths that lead a line, before any remark on them."""
+    listed, *remark = re.split(r"(?<=[\w`*])\s++[(–—-]|:\s(?![`\w./]*+\s*+$)", line, maxsplit=1)
+    if remark and unwritten.is_read_note(remark[0]):
+        return []
+    return [(a, b) for a, b in paths.names(listed) if "/" in _path(line[a:b])]
 
 
 def is_written(text: str, piece: Piece) -> bool:

@@ -9,18 +9,44 @@ from plangate.syntax.text import natural
 
 ROOT = ".planning"
 _NUMBER = r"\d++[A-Za-z]?(?>(?:\.\d++)*)"  # `03`, `2b` or `03.1`
+_NO_PROJECT = r"(?i)^\.|\.(?:md|json)$|^(?:phases|milestones|workstreams|quick)$|archive|backup"
+_SUMMARY = r"""(?xi) (?:plans/)?
+    (?: (?!\.) .*\d-\d.* | [\d.]++ (?-i:[a-z\d-]*) (?:-plan)? | )  # `03-01-auth`, `03` or nothing
+    [-_ ]? summary (?:-\d.*)? \.md
+"""
 
 
 def phases(files: Files) -> Iterator[str]:
-    """Every folder that may be a phase: current, archived, or in a workstream."""
-    streams = [f"{ROOT}/workstreams/{name}" for name in files.names(f"{ROOT}/workstreams")]
-    for base in (ROOT, *streams):
+    """Every folder that may be a phase: current or archived, of any project or workstream."""
+    for base in _bases(files):
         holders = [f"{base}/phases"]
         for name in sorted(files.names(f"{base}/milestones"), key=natural):
             holders += [f"{base}/milestones/{name}", f"{base}/milestones/{name}/phases"]
         for holder in holders:
             names = [name for name in files.names(holder) if not name.endswith(".md")]
             yield from (f"{holder}/{name}" for name in sorted(names, key=natural))
+
+
+def _bases(files: Files) -> Iterator[str]:
+    """With `GSD_PROJECT` set, GSD keeps everything one folder further down."""
+    names = [name for name in files.names(ROOT) if not re.search(_NO_PROJECT, name)]
+    for project in (ROOT, *(f"{ROOT}/{name}" for name in names)):
+        yield project
+        streams = f"{project}/workstreams"
+        yield from (f"{streams}/{name}" for name in files.names(streams))
+
+
+def contents(files: Files, path: str) -> list[str]:
+    """The names in a phase's folder, and those in its `plans/`."""
+    names = files.names(path)
+    if "plans" not in names:
+        return names
+    return [*names, *(f"plans/{name}" for name in files.names(f"{path}/plans"))]
+
+
+def is_summary(name: str) -> bool:
+    """Also as executors misname one, but not a note such as `03-RESEARCH-SUMMARY.md`."""
+    return "summary" in name.lower() and bool(re.fullmatch(_SUMMARY, name))
 
 
 def ids(names: list[str], kind: str) -> Iterator[tuple[str, str]]:

@@ -1,12 +1,18 @@
 """The few keys of a plan's front matter that matter, read line by line.
 
 GSD runs plans whose front matter is not valid YAML, and a YAML parser costs milliseconds a file.
+So the parser is asked only where the line reader is not sure.
 """
 
 import re
+from collections.abc import Container
 from functools import cached_property
 
-from plangate.diagnostic import Span
+from plangate.diagnostic import Span, Unreadable
+
+SCOPE_KEYS = ("files_modified", "files-modified", "files_deleted", "files-deleted", "files_created")
+_LISTS = frozenset(("depends_on", *SCOPE_KEYS))
+_SCALARS = frozenset(("wave", "status", "gap_closure"))
 
 _QUOTED = r""""[^"\\]*+(?>(?:\\.[^"\\]*+)*)"|'[^']*+(?>(?:''[^']*+)*)'"""  # "a\"b" or 'a''b'
 _FLOW_ITEM = rf"""(?x)
@@ -21,9 +27,19 @@ _FLOW_ITEM = rf"""(?x)
     ) | \] | \Z )
 """
 _KEY = re.compile(r"\n([\w-]++):")
+# A line that is no plain key, item or comment, and is not indented: `"wave": 1` or `=======`.
+_ODD_LINE = re.compile(r"\n(?=[^ \t\r\n#\]])(?![\w-]++:|-\s)")
+_ODD_ITEM = rf"""(?xs)
+    [&|>] | !\S*+\s | \*[\w-]++\Z  # an anchor, a block of text, a tag or an alias
+    | [-?]\s | \[.*\]\Z  # a list in a list
+    | (?=["']) (?!(?:{_QUOTED})\Z)  # quotes that do not end where the item does
+"""
+_BLANKS = r"#.*+|[ \t\r\n]++"  # comments too
+_ODD_TRUTHS = re.compile(r"""truths(?:["' ]:|: ++[|>&*])""")  # `"truths":` or `truths: *all`
+_MERGE_MARKER = r"(?m)^(?:<{7}|>{7}|={7}\s)"
 # `- text`, with the deeper lines that it wraps onto.
 _BLOCK_ITEM = r"\n([ \t]*+)-[ \t]++(?P<item>.*+(?>(?:\n\1[ \t]++(?![-#]\s).*+)*))"
-_VALUE = r"(?>(?:\s++|#.*+)*)(?P<item>.*+)"
+_VALUE = r"(?>(?:[ \t\r\n]++|#.*+)*)(?P<item>.*+)"
 # It ends at the next line that is no deeper, and is no item or comment.
 _TRUTHS = re.compile(r"\n( ++)truths:(.*+(?>(?:\n(?:\1[ -]|[ \r]*+(?=[#\n])).*+)*))")
 _SIMPLE = r'"[^"\\\n]*+"'
@@ -32,12 +48,13 @@ _ALL_QUOTED = re.compile(
     rf"(?: *+\[(?>(?:{_SIMPLE}(?:, *+|(?=\])))*)\]|(?>(?:\r?\n *+- {_SIMPLE})*))[\r\n]*+"
 )
 # Lines of `- src/a.py`: printable ASCII, less quotes, `#` and `~`.
-_ALL_WORDS = re.compile(r"(?>(?:\r?\n *+- (?![nN](?:ull|ULL)\b)[!$-&(-}]++)+)[\r\n]*+")
+_ALL_WORDS = re.compile(r"(?>(?:\r?\n *+- (?=[\w./])(?![nN](?:ull|ULL)\b)[!$-&(-}]++)+)[\r\n]*+")
 # The ways in which real plans break YAML.
 _BROKEN = re.compile(
     r"""\n[ \t]*+ (?:-[ ]++(?>(?:[\w-]++:[ ]++)?) | [\w-]++:[ ]++)  # up to a value
     (
-        [`@]  # `make` passes
+        [`@] | \*[*./]  # `make` passes, or *.py
+        | &\w  # an anchor, which is YAML, but not to GSD
         | \[[^\]\["'\n]*+\] [ ]*+[^\s#:,]  # [id] is read
         | "(?>(?:[^"\\]++ | \\[\s0abtnvfre"/\\N_LPxuU])*)
           (?:\\. | "[ ]*+[^\s#:,\]}])  # "a\.b", or "Save" is shown
@@ -50,18 +67,80 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 class FrontMatter:
     """A field is the text from a key's colon to the next key, and a region is where it stands."""
 
+    problem: Unreadable | None = None  # if neither reader is sure; the lines are read even so
+    is_editable = True
+    _parsed: dict[str, list[Span]] | None = None  # each key's items, if the parser read them
+
     def __init__(self, text: str) -> None:
         self.text = text
-        self.start = _opening(text)  # the end of the opening line; 0 with no front matter
-        self.end = text.find("\n---", self.start) if self.start else 0
-        self.closed = self.end >= 0
-        if not self.closed:
-            body = text.find("\n<", self.start)
-            self.end = body if body >= 0 else len(text)
+        self.start, self.end, self.closed = bounds(text)
         parts = _KEY.split(text[self.start : self.end])
-        self.fields = dict(zip(parts[1::2], parts[2::2], strict=True))
-        if truths := _TRUTHS.search(self.fields.get("must_haves", "")):
-            self.fields["truths"] = truths[2]
+        self._fields = dict(zip(parts[1::2], parts[2::2], strict=True))
+        self.keys: Container[str] = self._fields
+        self._lists: dict[str, list[str]] = {}
+        if self.start and (doubt := self._doubt(parts[1::2])):
+            self.is_editable = False
+            self._ask_the_parser(doubt)
+
+    def _doubt(self, keys: list[str]) -> int | None:
+        """The offset of something that the line reader may have misread."""
+        if odd := _ODD_LINE.search(self.text, self.start, self.end):
+            return odd.end()
+        fields = self._fields
+        if len(fields) < len(keys):
+            for key in sorted(_LISTS | _SCALARS):
+                if keys.count(key) > 1:
+                    return self.regions[key][0] - len(key) - 1
+        for key, field in fields.items():
+            if key in _LISTS:
+                if (plain := _plain_list(field)) is not None:
+                    self._lists[key] = plain
+                elif stray := self._stray(key):
+                    return stray
+            elif key in _SCALARS and not field.strip().isalnum() and (stray := self._stray(key)):
+                return stray
+        odd = _ODD_TRUTHS.search(fields.get("must_haves", ""))
+        return self.regions["must_haves"][0] + odd.start() if odd else None
+
+    def _stray(self, key: str) -> int | None:
+        """The offset of an item that is not a plain one, or of text between the items."""
+        text, (at, end) = self.text, self.regions[key]
+        spans = [span(item) for item in self.items(key)]
+        first = self.first(key)
+        style = first["item"][:1] if first else ""
+        if style == "[":
+            marks = ["[", *[","] * (len(spans) - 1), "]"] if spans else ["[]"]
+        elif style == "-":
+            marks = ["-"] * len(spans) + [""]
+        else:  # one value or none, and so nothing should follow its line
+            start, stop = span(first) if first else (end, end)
+            is_alone = not re.sub(_BLANKS, "", text[stop:end])
+            return None if is_alone and not re.match(_ODD_ITEM, text[start:stop]) else start
+        for (start, stop), expected in zip([*spans, (end, end)], marks, strict=True):
+            between = text[at:start]
+            if re.sub(_BLANKS, "", between).replace(",]", "]") != expected:
+                return start - len(between.lstrip().removeprefix(expected).lstrip())
+            if re.match(_ODD_ITEM, text[start:stop]):
+                return start
+            at = stop
+        return None
+
+    def _ask_the_parser(self, doubt: int) -> None:
+        from plangate.formats.gsd import yaml_reading  # the parser is slow to import
+
+        try:
+            self.keys = self._parsed = yaml_reading.items(self.text, self.start, self.end)
+            self._lists.clear()
+        except Unreadable as problem:
+            problem.offset = doubt  # a parser may notice a slip only some lines on
+            self.problem = problem
+
+    def merge_marker(self) -> int | None:
+        """Where git marked a conflict in the front matter, or one that starts before it."""
+        if self.text.startswith("<<<<<<<"):
+            return 0
+        found = re.compile(_MERGE_MARKER).search(self.text, self.start, self.end + 8)
+        return found.start() if found and self.start else None
 
     @cached_property
     def regions(self) -> dict[str, Span]:
@@ -73,24 +152,31 @@ class FrontMatter:
         return regions
 
     def scalar(self, key: str) -> str:
-        field = self.fields.get(key, "").strip()
-        if not field or field.isalnum():
+        field = self._fields.get(key, "").strip()
+        if self._parsed is None and (not field or field.isalnum()):
             return field
-        first = self.first(key)
-        return value(first["item"]) if first else ""
+        return "".join(self.values(key)[:1])
 
     def values(self, key: str) -> list[str]:
-        field = self.fields.get(key, "")
-        # Nearly every list is in one of these two shapes, which need no positions to read.
-        if _ALL_QUOTED.fullmatch(field):
-            return field.split('"')[1::2]
-        if _ALL_WORDS.fullmatch(field):
-            return field.split()[1::2]
-        return [value(item["item"]) for item in self.items(key)]
+        if key in self._lists:
+            return self._lists[key]
+        if key == "truths" and self._parsed is None:
+            truths = _TRUTHS.search(self._fields.get("must_haves", ""))
+            if (
+                plain := _plain_list(truths[2] if truths else self._fields.get(key, ""))
+            ) is not None:
+                return plain
+        return [value(self.text[start:end]) for start, end in self.spans(key)]
+
+    def spans(self, key: str) -> list[Span]:
+        """Where each of `values` stands."""
+        if self._parsed is None:
+            return [span(item) for item in self.items(key)]
+        return [(a, a + length(self.text[a:b])) for a, b in self._parsed.get(key, ())]
 
     def first(self, key: str) -> re.Match[str] | None:
         """The first line of a key's value, which shows how the rest is written."""
-        if key not in self.fields:
+        if key not in self.regions:
             return None
         return re.compile(_VALUE).match(self.text, *self.regions[key])
 
@@ -113,13 +199,35 @@ class FrontMatter:
         return found.end() - min(2, len(found[1])), found.end()
 
 
+def bounds(text: str) -> tuple[int, int, bool]:
+    """The end of the opening line, the start of the closing one, and whether there is one.
+
+    Both offsets are 0 with no front matter.
+    """
+    start = _opening(text)
+    end = text.find("\n---", start) if start else 0
+    if end >= 0:
+        return start, end, True
+    body = text.find("\n<", start)
+    return start, body if body >= 0 else len(text), False
+
+
+def _plain_list(field: str) -> list[str] | None:
+    """Nearly every list is in one of two shapes, which need no positions to read."""
+    if _ALL_QUOTED.fullmatch(field):
+        return field.split('"')[1::2]
+    if _ALL_WORDS.fullmatch(field):
+        return field.split()[1::2]
+    return None
+
+
 def value(written: str) -> str:
     """An item's text: on one line, without quotes or a comment."""
     text = written.rstrip()
     if "#" in text:
         text = text[: length(text)]
     if "\n" in text:
-        text = " ".join(re.sub(r"^[>|][+-]?\s", "", text).split())
+        text = " ".join(re.sub(r"^[>|][+\d-]*+\s", "", text).split())
     mark = text[:1]
     if mark == '"' == text[-1]:
         # Other backslashes stay, as they do for GSD: `"src\new.ts"` is a path.

@@ -2,18 +2,20 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 from plangate import formats
 from plangate.core.graph import Graph
 from plangate.core.model import LazyNode, Node
-from plangate.diagnostic import Fault, Place, Span, Unreadable
-from plangate.formats.gsd import folders, references
+from plangate.diagnostic import Fault, Place, Unreadable
+from plangate.formats.gsd import folders, overlooked, references, summaries
 from plangate.formats.gsd.frontmatter import FrontMatter
-from plangate.formats.gsd.references import Meaning, References
+from plangate.formats.gsd.references import Entry, Meaning, References
 from plangate.formats.gsd.source import PlanFile
 from plangate.project.files import Files
-from plangate.syntax.text import in_natural_order
+from plangate.syntax.text import in_natural_order, join
 
+MAX_CHARACTERS = 500_000
 _GAP = "gap-closure"
 
 
@@ -23,87 +25,163 @@ class Phase:
         self._path = path
         self.faults: defaultdict[str, list[Fault]] = defaultdict(list)
         self.unread: set[str] = set()
-        names = files.names(path)
-        self._names = dict(folders.ids(names, "PLAN"))
+        names = folders.contents(files, path)
+        self._usual = dict(folders.ids(files.names(path), "PLAN"))
+        # Beside plans with the usual names, any other may be a draft of one of them.
+        self._names = self._usual or overlooked.plan_files(files, path)
         formats.limit(path, len(self._names))
-        summaries = dict(folders.ids(names, "SUMMARY"))
-        self._summaries = _by_other_names(summaries, path) | summaries
+        self._stopped: dict[str, tuple[str, Place]] = {}  # what a summary says, and where
+        matched = summaries.matched(path, names, self._names)
+        self._done = {name for name, file in matched.items() if self._finishes(name, file)}
+        self._blank: list[str] = []
+        self._short: dict[str, list[Entry]] = {}  # by status, since finished tasks raise nothing
         read = {name: file for name in in_natural_order(self._names) if (file := self._read(name))}
         waves = {name: _wave(file.front) for name, file in read.items()}
-        self._waves = dict.fromkeys(self.unread) | waves
-        self._dropped = {name for name, file in read.items() if _is(file.front, "superseded")}
-        self._live = self._waves.keys() - self._dropped
+        # A phase with not one plan written may be an outline, and so it only warns.
+        if len(self._blank) == len(self._names):
+            read, self.unread = {name: PlanFile("") for name in self._blank}, set()
+        self._waves = dict.fromkeys([*self.unread, *self._blank]) | waves
+        self._dropped = {name for name, file in read.items() if _is_superseded(file.front)}
+        self._live = self._waves.keys() - self._dropped - self._done.intersection(self._blank)
         self._references = References(files, path, self._waves)
         nodes = [self._node(name, file) for name, file in read.items() if name in self._live]
         self.nodes = _gaps_last(nodes)
+        self.faults["dependency-spelling"] += map(references.short_spellings, self._short.values())
+        self.faults["host-incompatible"] += self._started_too_soon()
+        self.faults["invalid-file"] += self._blank_files()
+        if not self._usual:
+            self.faults["host-incompatible"] += self._skipped()
+        elif len(names) > len(self._names) + len(matched):
+            self.faults["invalid-file"] += self._unchecked(names)
+
+    def _skipped(self) -> Iterator[Fault]:
+        """GSD allows the form `PLAN-01.md` only in `plans/`."""
+        pending = {name: file for name, file in self._names.items() if name not in self._done}
+        skipped = [file for file in pending.values() if not file.startswith("plans/")]
+        if skipped:
+            yield overlooked.misnamed(self._path, skipped, "GSD will not run")
+
+    def _unchecked(self, names: list[str]) -> Iterator[Fault]:
+        others = overlooked.plan_files(self._files, self._path)
+        finished = summaries.matched(self._path, names, others)
+        if pending := [file for name, file in others.items() if name not in finished]:
+            yield overlooked.misnamed(self._path, pending, "not checked as a plan:")
+
+    def _finishes(self, name: str, summary: str) -> bool:
+        path = f"{self._path}/{summary}"
+        try:
+            status = summaries.stopped(self._files.text(path))
+        except Unreadable as unreadable:
+            # GSD counts it too, but nobody can tell what it says.
+            self.faults["invalid-file"].append(unreadable.fault(path)._replace(sure=False))
+            return True
+        if status:
+            self._stopped[name] = status[1].lower().rstrip(), Place(path, span=status.span(1))
+        return not status
 
     def _read(self, name: str) -> PlanFile | None:
         path = f"{self._path}/{self._names[name]}"
         try:
             text = self._files.text(path)
+            if len(text) > MAX_CHARACTERS:
+                raise Unreadable(f"has more than {MAX_CHARACTERS:,} characters", "split the plan")
         except Unreadable as unreadable:
             self.faults["invalid-file"].append(unreadable.fault(path, [name]))
-            if self._is_done(name):
+            if name in self._done:
                 return PlanFile("")
             self.unread.add(name)
             return None
-        return PlanFile(text) if text and not text.isspace() else None
+        if text and not text.isspace():
+            return PlanFile(text)
+        self._blank.append(name)
+        if name not in self._done:
+            self.unread.add(name)
+        return None
 
-    def _is_done(self, name: str) -> bool:
-        """A summary that says `status: blocked` records an attempt, not a result."""
-        summary = self._summaries.get(name) or self._summaries.get(folders.canonical(name))
-        if not summary:
-            return False
-        try:
-            text = self._files.text(f"{self._path}/{summary}")
-        except Unreadable:
-            return True
-        return not ("\nstatus:" in text and _is(FrontMatter(text), "blocked"))
+    def _blank_files(self) -> Iterator[Fault]:
+        lost = [name for name in self._blank if name not in self._done]
+        if lost:
+            names = [self._names[name] for name in lost]
+            message = f"{join(names, 4)} {'are' if names[1:] else 'is'} empty"
+            help = "restore the plan, write it, or delete the file"
+            place = Place(f"{self._path}/{names[0]}")
+            yield Fault(message, help, place, lost, sure=lost[0] in self.unread)
+
+    def _started_too_soon(self) -> Iterator[Fault]:
+        """GSD holds back a plan's dependants for two words only."""
+        waiting: dict[str, list[str]] = {name: [] for name in self._stopped}
+        for node in self.nodes if waiting else ():
+            if node.status != "done":
+                for name in waiting.keys() & node.depends_on:
+                    waiting[name].append(node.id)
+        for name, (status, place) in self._stopped.items():
+            if waiting[name] and not status.startswith(("blocked", "halted")):
+                message = f"{name} is {status}, but GSD counts it as done"
+                message += f" and will start {join(waiting[name], 4)}"
+                help = "write status: blocked, or status: complete if it is finished"
+                yield Fault(message, help, place, [name, *waiting[name]])
 
     def _node(self, name: str, file: PlanFile) -> Node:
-        written = file.front.values("depends_on")
+        front = file.front
+        written = front.values("depends_on")
         path = f"{self._path}/{self._names[name]}"
         node: Node
-        if self._summaries and self._is_done(name):
+        if name in self._done:
             node = LazyNode(name, path, file, file.lazy_fields, status="done")
         else:
             scope, guessed, criteria = file.lazy_fields(name)
             node = Node(name, path, file, scope=scope, guessed=guessed, criteria=criteria)
         node.title, node.wave, node.depends_on = file.title(), self._waves[name], written
-        if file.front.scalar("gap_closure").lower() == "true":
+        if front.scalar("gap_closure").lower() == "true":
             node.kind = _GAP
         if not self._live.issuperset(written):
-            meanings = [self._references.meaning(text, name) for text in written]
-            node.depends_on = list(map(self._needed, meanings, written))
-            for index, meaning in enumerate(meanings):
-                for rule, fault in references.faults(node, index, written[index], meaning):
-                    self.faults[rule].append(fault)
-        if unseen := _unseen(node, file.front):
+            self._resolve(node)
+        if unread := _unread(node, front):
+            self.faults["invalid-file"].append(unread)
+        elif unseen := overlooked.front_matter(node, front):
             self.faults["host-incompatible"].append(unseen)
+        elif not written and len(self._names) > 1:
+            self.faults["schema"] += overlooked.dependency(node, front, self._references)
         return node
+
+    def _resolve(self, node: Node) -> None:
+        """Puts whole ids in place of what was written."""
+        entries = [Entry(node, position, text) for position, text in enumerate(node.depends_on)]
+        known = {text: self._references.meaning(text, node.id) for text in set(node.depends_on)}
+        node.depends_on = [self._needed(known[text], text) for text in node.depends_on]
+        for entry, needed in zip(entries, node.depends_on, strict=True):
+            meaning = known[entry.written]
+            if meaning.kind in ("plan", "short") and meaning.id in self._dropped:
+                if meaning.id not in self._done:
+                    help = "name the plan that took its place, or remove the entry"
+                    fault = references.fault(entry, "which is superseded and will not run", help)
+                    self.faults["unknown-dependency"].append(fault)
+            elif meaning.kind == "short" and self._usual and needed not in ("", node.id):
+                self._short.setdefault(node.status, []).append(entry)
+            for rule, fault in references.faults(entry, meaning):
+                self.faults[rule].append(fault)
 
     def _needed(self, meaning: Meaning, written: str) -> str:
         if meaning.kind == "missing":
             return written
-        is_plan = meaning.kind in ("plan", "short") and meaning.id not in self._dropped
-        return meaning.id if is_plan else ""
+        return meaning.id if meaning.kind in ("plan", "short") and meaning.id in self._live else ""
 
 
-def _by_other_names(summaries: dict[str, str], path: str) -> dict[str, str]:
-    """Executors also write `03-01-auth-SUMMARY.md`, or put the folder's name before the number."""
-    prefix = path.rpartition("/")[2] + "-"
-    found = {}
-    for name, file in summaries.items():
-        if name.startswith(prefix):
-            number = name.removeprefix(prefix)
-            found[number] = found[f"{prefix.partition('-')[0]}-{number}"] = file
-        elif name.count("-") > 1 or name.endswith("-PLAN"):
-            found[folders.canonical(name.removesuffix("-PLAN"))] = file
-    return found
+def _unread(node: Node, front: FrontMatter) -> Fault | None:
+    """GSD runs what it can of faulty front matter, so only an unfinished merge blocks."""
+    if front.start and front.closed and not front.problem:
+        return None
+    if (at := front.merge_marker()) is not None:
+        merge = Unreadable("has a merge conflict", "resolve it, and remove the markers", at)
+        return merge.fault(node.path, [node.id])
+    if not front.problem or not front.closed:
+        return None
+    fault = front.problem.fault(node.path, [node.id])
+    return fault._replace(message=f"{node.id}: the front matter {front.problem}", sure=False)
 
 
-def _is(front: FrontMatter, status: str) -> bool:
-    return "status" in front.fields and front.scalar("status").lower() == status
+def _is_superseded(front: FrontMatter) -> bool:
+    return "status" in front.keys and front.scalar("status").lower() == "superseded"
 
 
 def _wave(front: FrontMatter) -> int | None:
@@ -136,21 +214,3 @@ def _gaps_last(nodes: list[Node]) -> list[Node]:
         else node
         for node in nodes
     ]
-
-
-def _unseen(node: Node, front: FrontMatter) -> Fault | None:
-    """Front matter that GSD passes over, so that the plan starts in the first wave."""
-    if not front.start:
-        return None
-    opening = front.text.rfind("---", 0, front.start)
-    at: Span | None = opening, opening + 3
-    if not front.closed:
-        why, help = "is never closed, so GSD", "end it with a line of ---"
-    elif opening:
-        why, help = "does not start the file, so GSD", "move it to the first line"
-    elif any(node.depends_on) and (at := front.broken()):
-        why, help = "is not valid YAML, so current GSD", "put this whole value in single quotes"
-    else:
-        return None
-    message = f"{node.id}: the front matter {why} reads none of it, depends_on included"
-    return Fault(message, help, Place(node.path, span=at), [node.id])

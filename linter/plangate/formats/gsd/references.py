@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import Literal, NamedTuple, TypeVar
 
 from plangate.core.model import Node
-from plangate.diagnostic import Fault, Fix
+from plangate.diagnostic import Edit, Fault, Fix
 from plangate.formats.gsd import folders
 from plangate.project.files import Files
-from plangate.syntax.text import natural, quote
+from plangate.syntax.text import join, natural, quote
 
 Key = TypeVar("Key")
 
@@ -161,27 +161,47 @@ class References:
         return {(self._phase,), *(key[:-1] for key, _ in self._keys)}
 
 
-def faults(node: Node, index: int, written: str, meaning: Meaning) -> Iterator[tuple[str, Fault]]:
-    """The rule and the fault, if the entry has one."""
+class Entry(NamedTuple):
+    node: Node
+    position: int  # in its `depends_on`
+    written: str
 
-    def fault(what: str, help: str) -> Fault:
-        message = f"{node.id}: depends_on names {quote(written)}, {what}"
-        return Fault(message, help, node.at("depends_on", index), [node.id], sure=False)
 
-    full = node.depends_on[index]
-    if meaning.kind == "short" and full not in ("", node.id):
-        fix = Fix(f'Write "{full}"', node.source.change(node, "depends_on", index, full))
-        found = fault(f"a spelling of {full} that GSD may drop", f'write "{full}"')
-        # The fix would delete a note that stands in the entry.
-        found = found._replace(sure=True, fix=None if re.search(_NOTE, written) else fix)
-        yield "dependency-spelling", found
-    elif meaning.kind == "shadowed":
-        help = f'if the phase is meant, write "phase-{written}"; if not, the plan\'s whole id'
-        found = fault(f"which current GSD takes for the plan {meaning.id}, not a phase", help)
-        yield "dependency-spelling", found._replace(sure=True)
+def faults(entry: Entry, meaning: Meaning) -> Iterator[tuple[str, Fault]]:
+    """The rule and the fault, if the entry may not mean what its author thinks."""
+    if meaning.kind == "shadowed":
+        help = f'if the phase is meant, write "phase-{entry.written}"; if not, the plan\'s whole id'
+        what = f"which current GSD takes for the plan {meaning.id}, not a phase"
+        yield "dependency-spelling", fault(entry, what, help)._replace(sure=True)
     elif meaning.kind == "doubtful":
         help = f'did you mean "{meaning.id}"?' if meaning.id else "write a plan's id, or remove it"
-        yield "unknown-dependency", fault("which is no plan of this project", help)
+        yield "unknown-dependency", fault(entry, "which is no plan of this project", help)
+
+
+def fault(entry: Entry, what: str, help: str) -> Fault:
+    node, position, written = entry
+    message = f"{node.id}: depends_on names {quote(written)}, {what}"
+    return Fault(message, help, node.at("depends_on", position), [node.id], sure=False)
+
+
+def short_spellings(entries: list[Entry]) -> Fault:
+    """One fault for all, since a planner that shortens one id shortens them all."""
+    edits: list[Edit] = []
+    for node, position, written in entries:
+        # The fix would delete a note that stands in the entry.
+        if not re.search(_NOTE, written):
+            edits += node.source.change(node, "depends_on", position, node.depends_on[position])
+    first = entries[0]
+    full = first.node.depends_on[first.position]
+    what, help = f"a spelling of {full} that GSD may drop", f'write "{full}"'
+    title = f'Write "{full}"'
+    tasks = list(dict.fromkeys(entry.node.id for entry in entries))
+    if len(entries) > 1:
+        rest = list(dict.fromkeys(entry.node.id for entry in entries[1:]))
+        what += f" ({len(entries) - 1} more in {join(rest, 4)})"
+        help, title = f'write each id in full, as "{full}"', "Write each id in full"
+    fix = Fix(title, edits) if edits else None
+    return fault(first, what, help)._replace(tasks=tasks, fix=fix, sure=True)
 
 
 def _bare(text: str) -> str:

@@ -8,19 +8,14 @@ from functools import cached_property
 from plangate.core.model import LazyFields, Node, SourceMap
 from plangate.diagnostic import Edit, Place, Span
 from plangate.formats.gsd import body
-from plangate.formats.gsd.frontmatter import FrontMatter, span
+from plangate.formats.gsd.frontmatter import SCOPE_KEYS, FrontMatter, span
 from plangate.prose import unwritten
 
 _WORDS = {"scope": "files_modified", "criteria": "must_haves.truths"}
 # `/home/kim` or `C:\Users\kim`, unless a hidden folder follows.
 _HOME = r"(?:/home|/workspaces|(?:/|/mnt/\w/|\w:[/\\])Users)[/\\][^/\\]++(?=[/\\][^.])"
-_SCOPE_KEYS = (
-    "files_modified",
-    "files-modified",
-    "files_deleted",
-    "files-deleted",
-    "files_created",
-)
+# The path of `path: a.py`, or of `{why: new, file: a.py}`.
+_PATH_FIELD = r"""(?:^|[{\s])(?:path|file): ++["']?([^"'\s,}]++)"""
 
 
 class PlanFile(SourceMap):
@@ -42,9 +37,9 @@ class PlanFile(SourceMap):
         tasks = [text for text, _ in body.criteria(self.text, front.end)]
         scope = self._declared()
         guessed = _foreign(scope)
-        for piece in body.files(self.text, front.end, scope):
+        for piece in self._further(scope):
             # Plans from before waves were run one at a time.
-            if "wave" not in front.fields or not body.is_written(self.text, piece):
+            if "wave" not in front.keys or not body.is_written(self.text, piece):
                 guessed.append(len(scope))
             scope.append(piece[0])
         return LazyFields(scope, set(guessed) if guessed else (), front.values("truths") + tasks)
@@ -60,7 +55,7 @@ class PlanFile(SourceMap):
         return [(self.text[begin:end], begin) for begin, end in spans]
 
     def summary(self, node: Node) -> str:
-        return node.path[: -len("PLAN.md")] + "SUMMARY.md"
+        return re.sub(r"(?i)plan(?=[^/]*+$)(?!.*plan)", "SUMMARY", node.path)
 
     def advisory(self, node: Node) -> set[int]:
         return self._advisory
@@ -71,23 +66,24 @@ class PlanFile(SourceMap):
         return {truths + position for position in body.advisory(self.text, self.front.end)}
 
     def can_order(self, before: Node, after: Node) -> bool:
-        return not _is_later(before, after)
-
-    def how_to_order(self, before: Node, after: Node) -> str:
-        pair = (after, before) if _is_later(before, after) else (before, after)
-        return super().how_to_order(*pair)
+        if before.wave is None or after.wave is None or before.kind != after.kind:
+            return True
+        return before.wave <= after.wave
 
     def order(self, before: Sequence[Node], after: Node) -> list[Edit]:
-        """An edge never turns round the order that declared waves give."""
-        turned = [node for node in before if _is_later(node, after)]
-        names = [node.id for node in before if not _is_later(node, after)]
-        edits = [edit for node in turned for edit in node.source.order([after], node)]
-        return [_splice(after, *self._adding(names)), *edits] if names else edits
+        first = self.front.first("depends_on")
+        # One bare value is put in brackets, where a comma or a bracket would break it up.
+        would_break = first and re.match(r"""[^-\["'#][^#]*[,\[\]{}]""", first["item"])
+        if would_break or not self.front.is_editable:
+            return []
+        return [_splice(after, *self._adding([node.id for node in before]))]
 
     def change(self, node: Node, field: str, index: int, value: str | None) -> list[Edit]:
-        if field != "depends_on":
+        if field not in ("depends_on", "wave") or not self.front.is_editable:
             return []
         spans = self._spans(field)
+        if field == "wave":
+            return [_splice(node, spans[0], value)] if spans and value else []
         if value is None:
             return [_splice(node, *edit) for edit in self._removing(spans, index)]
         return [_splice(node, spans[index], self._written(value, spans[index]))]
@@ -99,23 +95,32 @@ class PlanFile(SourceMap):
 
     def _declared(self) -> list[str]:
         front = self.front
-        paths = [path for key in _SCOPE_KEYS if key in front.fields for path in front.values(key)]
-        return [path if "." in path and " " not in path else _path(path) for path in paths]
+        paths = [path for key in SCOPE_KEYS if key in front.keys for path in front.values(key)]
+        return [p if "." in p and " " not in p and p[0] not in "@“‘" else _path(p) for p in paths]
+
+    def _further(self, declared: list[str]) -> list[body.Piece]:
+        """The files that the plan names outside the keys that GSD reads."""
+        text, front = self.text, self.front
+        found = body.files(text, front.end, declared)
+        if declared and "files_modified" in front.keys:
+            return found
+        end = front.end if declared or "</files>" in text else len(text)
+        return found + body.labelled_files(text, end, [*declared, *(path for path, _ in found)])
 
     def _find(self, field: str) -> list[Span]:
         keys: Sequence[str] = [field]
         pieces: list[body.Piece] = []
         if field == "scope":
-            keys, pieces = _SCOPE_KEYS, body.files(self.text, self.front.end, self._declared())
+            keys, pieces = SCOPE_KEYS, self._further(self._declared())
         elif field == "criteria":
             keys, pieces = ["truths"], body.criteria(self.text, self.front.end)
         elif field == "title":
             keys, pieces = [], [body.objective(self.text, self.front.end)]
-        elif field == "wave" and (first := self.front.first(field)):
+        elif field == "wave" and (waves := self.front.spans(field)):
             # The digits alone, so that a new wave keeps its quotes.
-            digits = re.compile("[0-9]++").search(self.text, *span(first))
+            digits = re.compile("[0-9]++").search(self.text, *waves[0])
             return [digits.span()] if digits else []
-        spans = [span(item) for key in keys for item in self.front.items(key)]
+        spans = [each for key in keys for each in self.front.spans(key)]
         return spans + [(at, at + len(text)) for text, at in pieces]
 
     def _adding(self, names: list[str]) -> tuple[Span, str]:
@@ -178,8 +183,10 @@ class PlanFile(SourceMap):
 
 def _path(entry: str) -> str:
     """An entry may be a mapping, as in `path: src/a.py`, or may say that there is no file."""
-    if field := re.match(r"""(?:path|file): ++["']?([^"'\s]++)""", entry):
+    if field := re.search(_PATH_FIELD, entry):
         return field[1]
+    # GSD's prompts mark a file with `@`, which starts few real names.
+    entry = re.sub(r"^@(?!types/)(?=[\w.])", "", entry.strip("“”‘’"))
     return "" if unwritten.is_no_file(entry) else entry
 
 
@@ -192,12 +199,6 @@ def _foreign(paths: list[str]) -> list[int]:
             if home and not os.path.exists(home[0]):
                 found.append(index)
     return found
-
-
-def _is_later(one: Node, other: Node) -> bool:
-    if one.wave is None or other.wave is None or one.kind != other.kind:
-        return False
-    return one.wave > other.wave
 
 
 def _splice(node: Node, at: Span, text: str) -> Edit:

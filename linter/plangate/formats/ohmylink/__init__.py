@@ -47,7 +47,7 @@ def _passed_over(files: Files, path: str) -> list[Fault]:
             Place(f"{path}/{name}"),
         )
         for name in files.names(path)
-        if name.endswith((".jsonc", ".json5"))
+        if name.lower().endswith((".jsonc", ".json5", ".json.txt", ".yaml", ".yml"))
     ]
 
 

@@ -9,17 +9,19 @@ from plangate.core.model import JsonSourceMap, Node
 from plangate.diagnostic import Edit, Fault, Fix, Place, Unreadable
 from plangate.formats.ohmylink import host
 from plangate.project.files import Files
+from plangate.prose.unwritten import MEANS_DEPENDS_ON
 from plangate.syntax import json_text, schema
 from plangate.syntax.duration import seconds
 from plangate.syntax.text import composed, fold, quote
 from plangate.syntax.values import text_of, texts_of
 
+MAX_CHARACTERS = 500_000
 _KEYS = {"criteria": "acceptance_criteria", "decisions": "locked_decisions"}
 _TEXTS = ("link_id", "id", "title", "description", "status", "risk", "kind", "verify")
 _LISTS = (*_KEYS.values(), "file_scope", "files_in_scope", "depends_on", "new_files")
 _USUAL = frozenset((*_TEXTS, *_LISTS)) - {"files_in_scope"}
+_MEANS_SCOPE = r"(?i)files?[-_ ]?(?:scope|in[-_ ]?scope|modified|to[-_ ]?modify)?"
 _MEANS_RISK = r"(?i)risk(?:[-_ ]?level)?"
-_MEANS_DEPENDS_ON = r"(?i)depend(?:s|enc(?:y|ies))?[-_ ]?(?:on)?|deps|blocked[-_ ]?by"
 
 
 class TaskFile(JsonSourceMap):
@@ -47,6 +49,8 @@ class Reader:
         text = ""
         try:
             text = self._files.text(path)
+            if len(text) > MAX_CHARACTERS:
+                raise Unreadable(f"has more than {MAX_CHARACTERS:,} characters", "split the task")
             data, repeats = json_text.parse(text)
             if not isinstance(data, dict):
                 help = "write one task to a file, as {…}; move other files out of this folder"
@@ -140,8 +144,15 @@ def _schema_fault(node: Node, data: dict[str, Any], problem: schema.Problem) -> 
 def _beyond_the_schema(node: Node, data: dict[str, Any]) -> Iterator[Fault]:
     """Fields that would otherwise be dropped without a word."""
     for key in sorted(data.keys() - _USUAL):
-        if data[key] and not node.depends_on and re.fullmatch(_MEANS_DEPENDS_ON, key):
-            yield _misspelt(node, data, key, "depends_on")
+        if data[key] and re.fullmatch(MEANS_DEPENDS_ON, key, re.IGNORECASE):
+            if not node.depends_on:
+                yield _misspelt(node, data, key, "depends_on")
+            elif not {"", *node.depends_on}.issuperset(texts_of(data[key])):
+                # Beside a real list, `dependencies` may well name packages.
+                yield _misspelt(node, data, key, "depends_on")._replace(sure=False)
+        means_scope = key != "files_in_scope" and re.fullmatch(_MEANS_SCOPE, key)
+        if means_scope and isinstance(data[key], list) and _lost(data[key], node):
+            yield _misspelt(node, data, key, node.source.word("scope"))._replace(sure=False)
         is_high = text_of(data[key]).lower() == "high"
         if is_high and node.risk != "high" and re.fullmatch(_MEANS_RISK, key):
             yield _misspelt(node, data, key, "risk")

@@ -3,32 +3,39 @@
 from collections.abc import Iterator
 from typing import Any
 
+from plangate import formats
 from plangate.core.model import Plan
-from plangate.diagnostic import Route, Unreadable
+from plangate.diagnostic import Fault, Place, Route, Unreadable
 from plangate.formats import TASK_MASTER
 from plangate.formats.taskmaster.tasks import TagReader
 from plangate.project.files import Files
 from plangate.syntax import json_text
+from plangate.syntax.text import quote
 
 CURRENT = ".taskmaster/tasks/tasks.json"
 LEGACY = "tasks/tasks.json"
+MAX_TAGS = 1000
 
 
 def find(files: Files) -> list[str]:
     """Task Master itself looks at the old place only when the new one has no file."""
-    if _has_text(files, CURRENT):
+    if files.exists(CURRENT):
         return [CURRENT]
-    return [LEGACY] if _has_text(files, LEGACY) and _is_ours(files) else []
+    return [LEGACY] if files.exists(LEGACY) and _is_ours(files) else []
 
 
 def load(files: Files, path: str) -> list[Plan]:
     try:
         data, repeats = json_text.parse(files.text(path))
         tags = list(_tags(data))
+        broken = list(_broken_tags(path, data))
         if data and not tags:
             raise Unreadable("has no list of tasks", 'write {"master": {"tasks": […]}}')
+        if len(tags) > MAX_TAGS:
+            raise Unreadable(f"has more than {MAX_TAGS:,} tags", "delete those that are finished")
     except Unreadable as unreadable:
         return [Plan(TASK_MASTER, path, (), {"invalid-file": [unreadable.fault(path)]})]
+    formats.limit(path, sum(len(tasks) for _, _, tasks in tags))
     plans: list[Plan] = []
     for name, route, tasks in tags:
         if not tasks:
@@ -37,8 +44,29 @@ def load(files: Files, path: str) -> list[Plan]:
         if not plans:
             # Task Master takes the last of two equal keys, as we do.
             reader.faults["invalid-file"] += [r.fault(path)._replace(sure=False) for r in repeats]
+            reader.faults["invalid-file"] += broken
         plans.append(Plan(TASK_MASTER, path, reader.nodes, reader.faults, name=name))
+    if broken and not plans:
+        plans.append(Plan(TASK_MASTER, path, (), {"invalid-file": broken}))
     return plans
+
+
+def _broken_tags(path: str, data: object) -> Iterator[Fault]:
+    """Tags that hold tasks, but not in a list called `tasks`."""
+    for name, tag in data.items() if isinstance(data, dict) else ():
+        if isinstance(tag, dict) and not isinstance(tag.get("tasks"), list):
+            for key, value in tag.items():
+                if value and (key == "tasks" or _has_tasks(value)):
+                    message = (
+                        f"the tag {quote(name)} has no list called tasks, so it was not checked"
+                    )
+                    place = Place(path, (name, key), on_key=True)
+                    yield Fault(message, 'write "tasks": […]', place, sure=key == "tasks")
+                    break
+
+
+def _has_tasks(value: object) -> bool:
+    return isinstance(value, list) and any(isinstance(t, dict) and "id" in t for t in value)
 
 
 def _tags(data: object) -> Iterator[tuple[str, Route, list[Any]]]:
@@ -48,15 +76,8 @@ def _tags(data: object) -> Iterator[tuple[str, Route, list[Any]]]:
             yield name, (name, "tasks"), value["tasks"]
         elif isinstance(value, list) and name == "tasks":
             yield "", (name,), value
-        elif isinstance(value, list) and any(isinstance(t, dict) and "id" in t for t in value):
+        elif _has_tasks(value):
             yield name, (name,), value
-
-
-def _has_text(files: Files, path: str) -> bool:
-    try:
-        return files.exists(path) and bool(files.text(path).strip())
-    except Unreadable:
-        return True
 
 
 def _is_ours(files: Files) -> bool:

@@ -1,7 +1,7 @@
-"""Dependencies whose meaning is plain to a reader, but which Task Master finds no task for."""
+"""Dependencies whose meaning is plain to a reader, but which Task Master can never meet."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from plangate.core.model import Node
@@ -23,6 +23,23 @@ def take(families: list[list[Node]]) -> list[Fault]:
         if not all(name in known for node in family for name in node.depends_on):
             faults += _take_from(family, known)
     return faults
+
+
+def behind_cancelled(nodes: list[Node], cancelled: Collection[str]) -> Iterator[Fault]:
+    """One for each cancelled task that is still waited for."""
+    waiting: dict[str, dict[str, Place]] = {}
+    for node in nodes:
+        for index, name in enumerate(node.depends_on):
+            if name in cancelled and node.status != "done":
+                waiting.setdefault(name, {})[node.id] = node.at("depends_on", index)
+    for name, places in waiting.items():
+        tasks = list(places)
+        message = f"{name} is cancelled, so Task Master will never offer {join(tasks)}"
+        help = f"remove {name} from their dependencies, or cancel them too"
+        if len(tasks) == 1:
+            help = f"remove {name} from dependencies of {tasks[0]}, or cancel that too"
+        place, *related = [at._replace(note=f"likewise in {task}") for task, at in places.items()]
+        yield Fault(message, help, place, tasks, related, sure=False)
 
 
 def _take_from(family: list[Node], known: Mapping[str, Node]) -> list[Fault]:

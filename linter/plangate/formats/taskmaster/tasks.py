@@ -1,5 +1,6 @@
 """One tag's tasks and subtasks as nodes. A subtask's id is `parent.own`."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -9,13 +10,17 @@ from plangate.core.graph import WIDE, Graph
 from plangate.core.model import JsonSourceMap, Node
 from plangate.diagnostic import Edit, Fault, Place, Route
 from plangate.formats.taskmaster import dependency_errors
-from plangate.syntax.values import text_of
+from plangate.prose.unwritten import MEANS_DEPENDS_ON
+from plangate.syntax.values import text_of, texts_of
 
 _KEYS = {"depends_on": "dependencies", "criteria": "testStrategy"}
 _STATUSES = {
     **dict.fromkeys(("in-progress", "review"), "in_progress"),
     **dict.fromkeys(("done", "completed", "cancelled"), "done"),
 }
+_USUAL = frozenset("id title description details status priority dependencies testStrategy".split())
+_USUAL_AT_TOP = _USUAL | {"subtasks"}
+_MEANS_SUBTASKS = r"(?i)sub[-_ ]?tasks?"
 
 
 class TaskMap(JsonSourceMap):
@@ -39,10 +44,14 @@ class TagReader:
     def __init__(self, path: str, route: Route, tasks: list[Any]) -> None:
         self._path = path
         self._count = 0
+        self._cancelled: set[str] = set()
         self.faults: defaultdict[str, list[Fault]] = defaultdict(list)
         families = [self._family(task, at) for task, at in self._usable(tasks, route, None)]
         self.faults["unknown-dependency"] += dependency_errors.take(families)
         self.nodes = _nested(families)
+        if self._cancelled:
+            stuck = dependency_errors.behind_cancelled(self.nodes, self._cancelled)
+            self.faults["unknown-dependency"] += stuck
 
     def _family(self, task: dict[str, Any], route: Route) -> list[Node]:
         """A task, then its subtasks."""
@@ -77,7 +86,11 @@ class TagReader:
             needs = [need if "." in need or not need else f"{parent.id}.{need}" for need in needs]
         # Task Master never offers the subtasks of a finished task.
         is_dropped = parent and parent.status == "done"
-        status = "done" if is_dropped else text_of(task.get("status")).lower()
+        status = text_of(task.get("status")).lower()
+        if status == "cancelled":
+            self._cancelled.add(name)
+        if not (_USUAL if parent else _USUAL_AT_TOP).issuperset(task):
+            self._warn_of_unread_fields(task, route, name, is_subtask=bool(parent))
         strategy = text_of(task.get("testStrategy"))
         return TaskNode(
             name,
@@ -87,8 +100,17 @@ class TagReader:
             text_of(task.get("description")),
             [strategy] if strategy else [],
             depends_on=needs,
-            status=_STATUSES.get(status, "pending"),
+            status="done" if is_dropped else _STATUSES.get(status, "pending"),
         )
+
+    def _warn_of_unread_fields(
+        self, task: dict[str, Any], route: Route, name: str, is_subtask: bool
+    ) -> None:
+        for key in sorted(task.keys() - _USUAL):
+            if help := _unread_field(task, key, is_subtask):
+                place = Place(self._path, (*route, key), on_key=True)
+                fault = Fault(f"{name}: {key} has no effect here", help, place, [name], sure=False)
+                self.faults["schema"].append(fault)
 
     def _dependencies(self, task: dict[str, Any], route: Route, name: str) -> list[str]:
         needs = [text_of(need) for need in self._list(task, route, "dependencies", name)]
@@ -108,6 +130,18 @@ class TagReader:
             fault = Fault(f"{name}: {key} is not a list", "put it in [ ]", place, [name])
             self.faults["schema"].append(fault)
         return []
+
+
+def _unread_field(task: dict[str, Any], key: str, is_subtask: bool) -> str:
+    """What to do about a field that seems to hold dependencies or tasks, and is not read."""
+    if not task[key] or (key == "subtasks" and not is_subtask):
+        return ""
+    if re.fullmatch(_MEANS_SUBTASKS, key):
+        return "move them to subtasks of a task; a subtask can have none"
+    if re.fullmatch(MEANS_DEPENDS_ON, key, re.IGNORECASE):
+        is_lost = set(texts_of(task[key])) - set(texts_of(task.get("dependencies")))
+        return "move its value to dependencies" if is_lost else ""
+    return ""
 
 
 def _nested(families: Sequence[Sequence[Node]]) -> list[Node]:

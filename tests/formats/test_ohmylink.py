@@ -1,0 +1,34 @@
+"""Oh-My-Link tasks, fields and files that would be passed over."""
+
+import pytest
+
+from tests.formats.gsd_plans import marked
+
+TASKS = ".oh-my-link/tasks"
+
+
+@pytest.mark.parametrize(("key", "value"), [("blockedBy", ["c"]), ("files", ["src/other.py"])])
+def test_a_second_list_that_adds_something_warns(project, key, value):
+    project.task("a")
+    project.task("b", depends_on=["a"], **{key: value})
+    (finding,) = project.check().findings
+    assert (marked(project, finding), finding.blocks) == (f'"{key}"', False)
+
+
+def test_a_second_list_that_adds_nothing_is_harmless(project):
+    project.task("a")
+    project.task("b", depends_on=["a"], dependencies=["a"])
+    assert project.rules() == []
+
+
+@pytest.mark.parametrize("name", ["b.yaml", "b.JSON.txt"])
+def test_a_task_in_another_kind_of_file_warns(project, name):
+    project.task("a")
+    project.write(f"{TASKS}/{name}", "link_id: b")
+    assert project.rules() == ["host-incompatible"]
+
+
+def test_a_task_past_the_limit_is_refused(project):
+    project.task("a", description="x" * 500_000)
+    (finding,) = project.check().findings
+    assert finding.message == "a.json has more than 500,000 characters"
