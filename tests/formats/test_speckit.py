@@ -272,6 +272,7 @@ def test_only_a_plain_dependency_can_be_a_fault(project, first, last, found):
         "- T002 depends on T001",
         "- **T002 (totals)** requires T001",
         "T001 blocks T002, T003",
+        "- T003 depends on T002; T002 depends on T001.",
         "1. T001 must complete before T002-T003",
     ],
 )
@@ -287,6 +288,7 @@ def test_a_note_below_the_tasks_orders_them(project, note):
         ("- T002, T003 depend on T099", [("unknown-dependency", "warning", ["T002"])]),
         ("- T003 blocks T001, T002", [("dependency-cycle", "warning", ["T001"])]),
         ("- T099 depends on T001", []),
+        ("- T001-T003 depend on T002", []),
         ("- T001 does not depend on T003", []),
     ],
 )

@@ -46,6 +46,18 @@ def test_a_list_of_progress_may_use_its_own_words(project, is_above):
     assert (summary(report), waves(report)) == ([], "T002")
 
 
+def test_a_closing_checklist_adds_no_task(project):
+    work = [f"T00{n} Create src/part{n}.py" for n in (1, 2, 3)]
+    closing = ["- [ ] Lint is clean", "T001-T002 Reviewed", "- [ ] Demo", "T003: Signed off"]
+    report = check(project, *work, "## Final checklist", *closing, "- [ ] Released")
+    assert (summary(report), ids(report)) == ([], ["T001", "T002", "T003"])
+
+
+def test_the_box_under_a_task_s_heading_is_the_same_task(project):
+    report = check(project, "### T001 Cart", "- [x] T001 Write the model", "### T002 Till")
+    assert (summary(report), waves(report)) == ([], "T002")
+
+
 def test_a_placeholder_id_is_one_finding_with_every_place(project):
     (finding,) = check(project, *(f"T00X Create src/{name}.py" for name in "abcde")).findings
     assert finding.rule == "duplicate-id"
@@ -219,6 +231,7 @@ def test_a_pointer_to_nothing_in_the_project_finds_nothing(project, pointer):
     [
         ("a", checklist.MAX_CHARACTERS, "characters"),
         ("\r", checklist.MAX_LINES, "lines"),
+        ("- [ ] T1 A\n", checklist.MAX_TASKS, "tasks"),
         ("a.ts, ", checklist.MAX_FILE_NAMES + 1, "file names"),
         ("- T001-T199 depends on T001-T199\n", 3, "dependencies"),
     ],

@@ -19,10 +19,24 @@ from plangate.syntax import json_text
 from plangate.syntax.document import Document
 from plangate.validation import issues, requirements
 from plangate.validation.evidence import report
+from tests.formats.test_mutations import SPEC_KIT
 from tests.support import FIXTURES, TASKS, task
 
 NOWHERE = "/no/such/project"  # every file is given as unsaved text
 GSD = ".planning/phases/01-a"
+_ODD_CHECKLIST = """\
+- [ ] T001 [P] Edit a/b.py - [ ] T002 [P] Edit a/b.py
+- T003 [P] Edit it in the same file (depends on T001)
+- [ ] [P] Edit a/b.py
+## Progress
+- [x] T001 done
+- T001 blocks T002-T003
+## Parallel example
+```sh
+Task: "Edit it in the same file"
+Task T002
+- [ ] T004 Ship
+"""
 
 
 def _check(texts: dict[str, str]) -> None:
@@ -71,9 +85,13 @@ def globs(text: str) -> None:
     _check({f"{TASKS}/t{n}.json": json.dumps(task(f"t{n}", file_scope=s)) for n, s in scopes})
 
 
+def checklists(text: str) -> None:
+    _check({"specs/001-a/tasks.md": text, ".specify/feature.json": "{}"})
+
+
 def markdown(text: str) -> None:
     _check({f"{TASKS}/a.json": json.dumps(task("a")), ".oh-my-link/plans/decisions.md": text})
-    _check({"specs/001-a/tasks.md": text})
+    checklists(text)
     other = "---\nwave: 1\ndepends_on: []\nfiles_modified: [src/a.ts]\n---\n"
     _check({f"{GSD}/01-01-PLAN.md": other, f"{GSD}/01-02-PLAN.md": text})
     for start, end in paths.names(text)[:20]:
@@ -107,6 +125,12 @@ TARGETS = {
     json_positions: _texts("task*.json", "link*.json"),
     globs: ["src/**/*.ts\nsrc/auth/*\n`a\\b.ts` (new)\n{a,b}/?.c\n./x/../y/\n*a*, b/c.d"],
     markdown: _texts("decisions.md", "CONTEXT.md", "tasks.md", "*PLAN.md"),
+    checklists: [
+        *_texts("tasks.md"),
+        SPEC_KIT,
+        _ODD_CHECKLIST,
+        _ODD_CHECKLIST.replace("T0", "JOB-"),
+    ],
     verdicts: _texts("report.md", "evidence-inventory.txt", "issues/*.md", "spec*.md"),
     manifests: _texts("platforms/*.yaml"),
 }

@@ -27,6 +27,8 @@ _SEPARATOR = r"""(?>(?:
     | -[ ](?=\S++[ \r]*+(?:\n|$))  # the bullet of an id on a line of its own
 )+)"""
 
+_LONGEST_NOTE = 1000
+
 
 class Dependency(NamedTuple):
     first: str
@@ -48,20 +50,19 @@ def stated(text: str, id: str) -> Iterator[Dependency]:
             yield Dependency(found[1], "", found.span(1), False)
 
 
-def noted(line: str, id: str) -> tuple[Span, Span] | None:
-    """For a note such as "T004 blocks T006, T007": the ids that wait, and those that they need."""
-    found = _note(id).match(line)
-    if not found:
-        return None
-    left, right = found.span("left"), found.span("right")
-    return (right, left) if found["blocks"] else (left, right)
+def noted(line: str, id: str) -> Iterator[tuple[Span, Span]]:
+    """For each sentence such as "T004 blocks T006, T007": the ids that wait, and those needed."""
+    if "depend" in line or "block" in line or "require" in line or "before" in line:
+        for found in _note(id).finditer(line[:_LONGEST_NOTE]):
+            left, right = found.span("left"), found.span("right")
+            yield (right, left) if found["blocks"] else (left, right)
 
 
 @cache
 def _note(id: str) -> re.Pattern[str]:
     ids = rf"{id}(?>(?:(?:{_RANGE}|{_SEPARATOR}){id})*)"
     return re.compile(
-        rf"""\s*+ (?:{BULLET})? [*`]*+ (?P<left>{ids}) [*`]*+
+        rf"""(?: ^\s*+(?:{BULLET})? | [.;][ ] ) [*`]*+ (?P<left>{ids}) [*`]*+
         (?:[ ]\([^()]{{1,60}}+\))? [*:]*+ [ ]  # a note on the id before
         (?: depends?[ ]on | requires? | (?P<blocks> blocks? | must[ ](?:be[ ])?\w+[ ]before) )
         :?[ ][*`]*+ (?P<right>{ids})""",

@@ -14,6 +14,7 @@ __all__ = ["Checklist", "Dialect", "Task", "read"]
 
 MAX_CHARACTERS = 1_000_000
 MAX_LINES = 50_000
+MAX_TASKS = 20_000  # their order takes memory by the square of this
 MAX_FILE_NAMES = 20_000  # the words around each are judged, which is the slow part
 
 
@@ -27,6 +28,8 @@ def read(path: str, text: str, dialect: Dialect) -> Checklist:
     """Raises `Unreadable` past a limit."""
     _limit(text)
     lines, heads, unclosed = uncovered(path, text, dialect)
+    if len(heads) > MAX_TASKS:
+        raise Unreadable(f"has more than {MAX_TASKS:,} tasks", "split the plan")
     tasks, duplicates = renumbered(path, without_repeats(tasks_in(lines, heads, dialect)))
     invalid = unclosed + _merge_markers(path, lines, tasks)
     return Checklist(tasks, lines, {"invalid-file": invalid, "duplicate-id": duplicates})

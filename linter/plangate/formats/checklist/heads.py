@@ -1,6 +1,7 @@
 """Which lines of a checklist start a task, also where a slip has spoilt the box or the id."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
@@ -100,7 +101,8 @@ class _Strays:
         self._lines = lines
         self._heads = heads
         self._dialect = dialect
-        self._ids = {head.id.lower() for head in heads.values()}
+        self._last: Head | None = None
+        self._ids = Counter(head.id.lower() for head in heads.values())
         self._stems = set(map(_stem, self._ids))
         self._parallel = re.compile(dialect.parallel, re.VERBOSE)
         # Any marks before the id, as in `> -[ x ] T012`, but none that opens a quotation.
@@ -119,7 +121,7 @@ class _Strays:
             if at not in heads and (head := self._stray(at, above)):
                 heads[at] = head
             if at in heads:
-                above = line
+                above, self._last = line, heads[at]
             elif above and self._ends(above, at):
                 above = None
         return heads
@@ -147,7 +149,13 @@ class _Strays:
             return None
         head = self._without_id(line, item)
         is_work = self._is_parallel(head, line) and paths.names(item.text)
-        return head if is_beside or is_work or self._dialect.every_box else None
+        is_step = is_beside and self._is_original(self._heads.get(at + 1) or self._last)
+        return head if is_step or is_work or self._dialect.every_box else None
+
+    def _is_original(self, head: Head | None) -> bool:
+        """A closing checklist repeats ids and ranges among boxes that are no tasks."""
+        name = head.id.lower() if head else ""
+        return self._ids[name] < 2 and name.partition("-")[2] not in self._ids
 
     def _is_task(self, head: Head, line: Line, is_inside: bool, is_beside: bool) -> bool:
         """A note on the order names a task that there is, or its parent, or a range from it."""

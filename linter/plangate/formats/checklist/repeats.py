@@ -25,39 +25,46 @@ class _Wording(NamedTuple):
 def without_repeats(tasks: list[Task]) -> list[Task]:
     """The fullest wording is the task itself, and a tick on an echo finishes it."""
     uses = Counter(task.id for task in tasks)
-    if len(uses) == len(tasks):
+    tasks = [task for task in tasks if not _is_range(task.id, uses)]
+    if all(uses[task.id] == 1 for task in tasks):
         return tasks
-    recaps = _recaps(tasks, uses)
-    wording = {task.span: _wording(task) for task in tasks if uses[task.id] > 1}
-
-    def merged(echo: Task, original: Task) -> Task | None:
-        ours, theirs = wording[echo.span], wording[original.span]
-        if ours.names - theirs.names - theirs.bare_names:
-            return None
-        shared = len(ours.words & theirs.words)
-        if echo.section == original.section:
-            is_echo = echo.text == original.text
-        elif echo.section in recaps:
-            is_echo = True
-        else:
-            is_echo = shared >= 0.8 * len(ours.words)
-        if not is_echo or (echo.parallel and not original.parallel and shared < len(ours.words)):
-            return None
-        is_ticked = echo.done and (shared > 0 or not ours.words)
-        return original._replace(done=original.done or is_ticked)
-
+    echoes = _Echoes(tasks, uses)
     kept: dict[int, Task] = {}
     latest: dict[str, int] = {}
     for at, task in enumerate(tasks):
         first = kept.get(latest.get(task.id, -1))
-        if first and not _is_fuller(task, first, recaps) and (one := merged(task, first)):
+        if first and (one := echoes.merged(task, first, is_next=latest[task.id] == at - 1)):
             kept[latest[task.id]] = one
             continue
-        if first and (one := merged(first, task)):
+        if first and (one := echoes.merged(first, task, is_next=False)):
             task = one
             del kept[latest[task.id]]
         kept[at], latest[task.id] = task, at
     return list(kept.values())
+
+
+class _Echoes:
+    def __init__(self, tasks: Sequence[Task], uses: Counter[str]) -> None:
+        self._recaps = _recaps(tasks, uses)
+        self._wordings = {task.span: _wording(task) for task in tasks if uses[task.id] > 1}
+
+    def merged(self, echo: Task, original: Task, is_next: bool) -> Task | None:
+        """The original with the echo's tick, or None if the two are different work."""
+        ours, theirs = self._wordings[echo.span], self._wordings[original.span]
+        if ours.names - theirs.names - theirs.bare_names:
+            return None
+        if original.section in self._recaps and echo.section not in self._recaps:
+            return None  # the summary stands above the tasks
+        shared = len(ours.words & theirs.words)
+        is_own_box = is_next and original.is_heading and not echo.is_heading
+        if echo.section == original.section:
+            is_echo = echo.text == original.text
+        elif echo.parallel and not original.parallel:
+            is_echo = shared == len(ours.words)
+        else:
+            is_echo = is_own_box or echo.section in self._recaps or shared >= 0.8 * len(ours.words)
+        is_ticked = echo.done and (is_own_box or shared > 0 or not ours.words)
+        return original._replace(done=original.done or is_ticked) if is_echo else None
 
 
 def renumbered(path: str, tasks: Sequence[Task]) -> tuple[list[Task], list[Fault]]:
@@ -89,7 +96,7 @@ def _fault(path: str, twins: Sequence[Task]) -> Fault:
 def _recaps(tasks: Sequence[Task], uses: Counter[str]) -> set[int]:
     """The sections that only go over tasks again, in any words: by their heading, or their size."""
     sizes = Counter(task.section for task in tasks)
-    has_own = {task.section for task in tasks if uses[task.id] == 1 and "-" not in task.id[2:]}
+    has_own = {task.section for task in tasks if uses[task.id] == 1}
     has_work = {task.section for task in tasks if task.parallel or paths.names(task.text)}
     headings = {task.section: task.heading[:200] for task in tasks}
     return {
@@ -100,9 +107,10 @@ def _recaps(tasks: Sequence[Task], uses: Counter[str]) -> set[int]:
     }
 
 
-def _is_fuller(task: Task, first: Task, recaps: set[int]) -> bool:
-    """As where a summary stands above the tasks."""
-    return first.section in recaps and task.section not in recaps
+def _is_range(name: str, uses: Counter[str]) -> bool:
+    """As in "T001-T006 all pass", where both ends are tasks."""
+    first, _, last = name.partition("-")
+    return first in uses and last in uses
 
 
 def _wording(task: Task) -> _Wording:

@@ -25,13 +25,15 @@ class Task(NamedTuple):
     parallel: Span | None  # the mark, with the space that should go with it
     done: bool
     section: int  # changes wherever a run of parallel tasks must end
-    heading: str  # the last heading or divider above it
+    heading: str  # the last heading or bold line above it
+    is_heading: bool
 
 
 class _Entry(NamedTuple):
     head: Head
     lines: list[Line]
     divider: Line | None  # the last one above it
+    heading: str
 
 
 def tasks_in(lines: list[Line], heads: dict[int, Head], dialect: Dialect) -> list[Task]:
@@ -39,28 +41,28 @@ def tasks_in(lines: list[Line], heads: dict[int, Head], dialect: Dialect) -> lis
     tasks = []
     section = 0
     entries = _entries(lines, heads, parallel)
-    for (divider, _), group in groupby(entries, lambda e: (e.divider, e.lines[0].level > 0)):
+    for _, group in groupby(entries, lambda e: (e.divider, e.lines[0].level > 0)):
         run, last_depth = list(group), None
-        heading = divider.text if divider else ""
         for entry, depth in zip(run, _depths(run), strict=True):
             if depth != last_depth:  # a task and its subtasks are not rivals
                 section, last_depth = section + 1, depth
-            tasks.append(_task(entry.head, entry.lines, section, heading, parallel))
+            tasks.append(_task(entry.head, entry.lines, section, entry.heading, parallel))
     return tasks
 
 
 def _entries(
     lines: list[Line], heads: dict[int, Head], parallel: re.Pattern[str]
 ) -> Iterator[_Entry]:
-    at, divider = 0, None
+    at, divider, heading = 0, None, ""
     while at < len(lines):
         end = at + 1
         if at in heads:
             while end < len(lines) and end not in heads and _continues(lines, at, end, parallel):
                 end += 1
-            yield _Entry(heads[at], lines[at:end], divider)
+            yield _Entry(heads[at], lines[at:end], divider, heading)
         elif _divides(lines[at], parallel):
             divider = lines[at]
+            heading = heading if markdown.item(divider) else divider.text
         at = end
 
 
@@ -117,7 +119,9 @@ def _task(
     text = "".join(parts).rstrip()
     mark = _parallel_mark(first, column, parallel)
     done = _is_done(head, lines, text)
-    return Task(head.id, span, first.start + column, text, mark, done, section, heading)
+    return Task(
+        head.id, span, first.start + column, text, mark, done, section, heading, first.level > 0
+    )
 
 
 def _is_done(head: Head, lines: list[Line], text: str) -> bool:

@@ -6,7 +6,7 @@ from plangate.formats.checklist import Dialect
 
 # What follows the id in a note, such as "T003 and T004 can run together" or "T009 was dropped".
 _NOTE = r"""(?x)\W*+ (?: T\d | → | (?i:
-    and | can | depends | must | blocks | is | was | were
+    and | can | depends? | must | blocks | requires | is | was | were
     | removed | dropped | merged | moved | skipped | deferred | reserved
 )\b )"""
 _PARALLEL = r"""

@@ -100,27 +100,25 @@ class TaskOrder:
         seen |= {(name, need.id) for name, need in self._ahead}
         faulted = set()  # one fault for each spot, however many tasks the note is about
         for name, need in self._noted(lines):
-            if (name, need.id) in seen or name == need.id:
+            if (name, need.id) in seen:
                 continue
             seen.add((name, need.id))
-            if need.id in self.needs and self._is_above(need.id, name):
+            if need.id in self.needs and self.step_of[need.id] <= self.step_of[name]:
                 self.needs[name].append(need)
             elif need.span not in faulted:
                 faulted.add(need.span)
                 (self._ahead if need.id in self.needs else self._unknown).append((name, need))
 
-    def _is_above(self, one: str, other: str) -> bool:
-        return self._positions[_key(one)] < self._positions[_key(other)]
-
     def _noted(self, lines: Sequence[Line]) -> Iterator[tuple[str, Need]]:
         """As in a section on dependencies below the tasks."""
         for line in lines:
-            sides = dependencies.noted(line.text, self._reference)
-            if sides:
+            for sides in dependencies.noted(line.text, self._reference):
                 waiting, needed = (self._listed(line, side) for side in sides)
                 self._count(len(waiting) * len(needed))
-                ids = [each.id for each in waiting if each.id in self.needs]
-                yield from ((name, need) for name in ids for need in needed)
+                # "T010-T015 depend on T012" is loosely put.
+                if {each.id for each in waiting}.isdisjoint(each.id for each in needed):
+                    ids = [each.id for each in waiting if each.id in self.needs]
+                    yield from ((name, need) for name in ids for need in needed)
 
     def _listed(self, line: Line, within: Span) -> list[Need]:
         found = []
