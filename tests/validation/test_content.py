@@ -147,3 +147,19 @@ def test_no_program_that_the_repository_names_is_run(request, kind, tmp_path):
     project.write("app.py", project.read("app.py"))
     assert audit(project).verdict == "PASS"
     assert not (tmp_path / "spied").exists()
+
+
+def test_a_repository_that_git_refuses_is_incomplete(ran, monkeypatch):
+    ran.write("app.py", "broken")
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    result = audit(ran).results["app"]
+    assert result.verdict == "INCOMPLETE"
+    assert "dubious ownership" in result.reason
+
+
+def test_a_platform_does_not_start_alone_on_stale_evidence(ran):
+    manifest(ran, "web", depends_on=["app"])
+    ran.write("app.py", "broken")
+    ran.run("run", "platforms", "web", "--alone", "--mode", "sequential")
+    assert not (ran.root / "e2e-evidence/web").exists()

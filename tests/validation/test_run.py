@@ -93,8 +93,8 @@ def test_eagerly_only_dependants_are_blocked_and_audit_agrees(project):
         ("hang", {"timeout": "200ms"}, X, "timed out after 0.2 s"),
         ("exit=0", {}, X, "no report.md"),
         ("exit=3", {}, X, "status 3, and there is no report.md"),
-        ("write=report.md", {}, X, "states no verdict"),
-        ("write=step-01-a.txt echo", {}, X, "states no verdict"),
+        ("write=report.md", {}, X, "has no result for the journey"),
+        ("write=step-01-a.txt echo", {}, X, "has no result for the journey"),
         ("", {"command": ["./no-such-program"]}, X, "cannot be started"),
         ("PASS exit=1", {}, F, "says PASS, but the command exited with status 1"),
         ("PASS remove=step-01-brief.txt", {}, F, "missing: step-01-brief.txt"),
@@ -121,6 +121,12 @@ def test_earlier_evidence_is_kept_aside(project):
     kept = ".plangate/runs/platforms/0001/previous/e2e-evidence/web/step-01-users.txt"
     assert project.read(kept) == "3 users\n"
     assert not (project.root / "e2e-evidence/web").exists()
+
+
+def test_an_earlier_report_on_all_platforms_is_moved_aside_too(project):
+    manifest(project, "db")
+    project.write("e2e-evidence/Report.md", "**Overall verdict:** FAIL")
+    assert run(project).returncode == 0
 
 
 def test_evidence_that_a_validator_brings_back_is_stale(project):
@@ -236,6 +242,7 @@ def check(project, command, name="cli"):
     ("command", "verdict", "why"),
     [
         ('python -B -m unittest 2>&1 | tee "$PLANGATE_EVIDENCE_DIR/step-02-a.log"', F, "status 1"),
+        ("echo '1 failed in 0.1s'", F, "1 failed"),
         ("echo 'no tests ran in 0.1s'", X, "ran no test"),
         ("echo '<testsuite/>' > junit.xml", X, "ran no test"),
         ("echo '2 skipped in 0.1s'", X, "skipped every test"),

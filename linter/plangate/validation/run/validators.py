@@ -73,9 +73,14 @@ def _wait(session: Session, platform: Platform, folder: str, timeout: float) -> 
     session.board.update(platform.id, "waiting", note=note)
     began = changed = time.monotonic()
     seen: dict[str, str] = {}
+    lack = ""  # what the draft that is there still needs
     while not session.halt.now:
         now = time.monotonic()
-        state = listing.seal(folder) if _has_verdict(session, platform) else {}
+        evidence = Folder(platform, Files(session.root, {}))
+        state = {} if evidence.is_draft else listing.seal(folder)
+        if evidence.is_draft and evidence.reports and evidence.reported.why != lack:
+            lack = evidence.reported.why
+            session.board.update(platform.id, "waiting", note=f"for {who}: {lack}")
         if state != seen:
             seen, changed = state, now
         elif state and now - changed >= _QUIET:
@@ -84,11 +89,6 @@ def _wait(session: Session, platform: Platform, folder: str, timeout: float) -> 
             return Exit("timed out", seconds=timeout)
         time.sleep(_POLL)
     return Exit("interrupted")
-
-
-def _has_verdict(session: Session, platform: Platform) -> bool:
-    """A draft, or a template that is not filled in yet, is no report."""
-    return Folder(platform, Files(session.root, {})).reported.verdict != "INCOMPLETE"
 
 
 def _keep_output(log: str, folder: str, command: str, ending: str, verdict: str) -> None:

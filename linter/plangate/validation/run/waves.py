@@ -55,10 +55,12 @@ class Waves:
         live = not (self._waits and any(node.manual for node in running))
         free = [0] * len(graph.nodes)
         outcomes = self._session.schedule(graph, free, self._job, self._schedule, self._jobs, live)
-        self.store.finish(self._timeouts)
+        tree = self.store.finish(self._timeouts)
         self._show_logs(outcomes)
         session = self._session
-        return Audit(session.root, session.plan, only=graph.index, schedule=self._schedule)
+        return Audit(
+            session.root, session.plan, only=graph.index, schedule=self._schedule, tree=tree
+        )
 
     def _job(self, node: Node) -> Outcome:
         graph, platform = self._graph, as_platform(node)
@@ -111,7 +113,9 @@ class Waves:
         session, graph = self._session, self._graph
         nodes = [graph.nodes[vertex] for vertex in sorted(graph.index[name] for name in names)]
         plan = session.plan._replace(nodes=nodes)
-        return Audit(session.root, plan, only=names, schedule=self._schedule)
+        return Audit(
+            session.root, plan, schedule=self._schedule, tree=self.store.tree, during_run=True
+        )
 
     def _show_logs(self, outcomes: dict[str, Outcome]) -> None:
         paint = paint_for()
