@@ -207,13 +207,13 @@ def test_a_tag_whose_tasks_cannot_be_read_is_a_finding(project, tag):
 
 
 def test_too_many_values_are_refused(project):
-    project.write(CURRENT, '{"tasks": [' + "[]," * 250_000 + "[]]}")
+    project.write(CURRENT, '{"tasks": [' + "[]," * 400_000 + "[]]}")
     (finding,) = project.check().findings
     assert finding.message == "tasks.json has more than 500,000 values"
 
 
 def test_commas_inside_quotes_are_no_values(project):
-    save(project, item(1, details='\\", ' + "," * 500_000))
+    save(project, item(1, details='\\", ' + "," * 1_000_000))
     assert project.rules() == []
 
 

@@ -11,7 +11,10 @@ from plangate.project.files import Files, within
 Stage = Literal["gate", "running", "replay"]
 # What a format may or may not be able to state. A rule that needs what it lacks is not run.
 # `tree` means that the format can mark a path as new, so that any other should exist.
-Topic = Literal["scope", "tree", "criteria", "risk", "decisions", "status", "waves", "evidence"]
+# `size` means that its protocol limits the files of a whole plan.
+Topic = Literal[
+    "scope", "tree", "criteria", "risk", "decisions", "status", "waves", "evidence", "size"
+]
 
 _NOTHING: Mapping[Any, Any] = MappingProxyType({})
 

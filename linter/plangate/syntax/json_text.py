@@ -42,7 +42,8 @@ _LENIENT = json.JSONDecoder(parse_float=number, parse_constant=_constant)
 
 def parse(text: str) -> tuple[Any, list[Unreadable]]:
     """The value, and a problem for each repeated key, of which the last one counts."""
-    if len(text) > MAX_VALUES and _has_too_many_values(text):
+    # A value takes two characters at the least.
+    if len(text) > 2 * MAX_VALUES and _has_too_many_values(text):
         raise Unreadable(f"has more than {MAX_VALUES:,} values", "move the bulk to another file")
     try:
         return _decode(_STRICT, text), []

@@ -16,6 +16,8 @@ _HEAD = 100_000  # characters in which the status is looked for
 
 def matched(path: str, names: list[str], plans: Collection[str]) -> dict[str, str]:
     """The file name of each plan's summary. `names` are the files of the phase at `path`."""
+    if len(names) == len(plans):
+        return {}
     summaries = dict(folders.ids(names, "SUMMARY"))
     found = {plan: summaries[plan] for plan in plans if plan in summaries}
     if len(found) == len(plans):
