@@ -30,7 +30,8 @@ def warnings(corpus: Path, project: Workspace):
         if listing.exists():
             project.rebuild(listing)
         for each in project.check(stage="replay").warnings:
-            yield name, each.rule, f"{each.location}\n  {each.message}\n  help: {each.help}"
+            if (folder / each.location.path).exists():  # and no empty file of the rebuilt tree
+                yield name, each.rule, f"{each.location}\n  {each.message}\n  help: {each.help}"
 
 
 def main(seed: int) -> None:

@@ -21,7 +21,7 @@ _HELP = "review it by hand or split it; max_files under [scope] sets the limit"
 
 def check(context: Context) -> Iterator[Fault]:
     limit = context.project.config.max_files
-    return _plan(context, limit) if "tree" in context.plan.states else _tasks(context, limit)
+    return _plan(context, limit) if "size" in context.plan.states else _tasks(context, limit)
 
 
 def _plan(context: Context, limit: int) -> Iterator[Fault]:
