@@ -9,7 +9,8 @@ from plangate.runner import logs
 from plangate.runner.scheduler import Outcome, Schedule
 from plangate.runner.session import Session
 from plangate.syntax.text import printable
-from plangate.validation.audit import Audit
+from plangate.validation.audit import Audit, Result
+from plangate.validation.evidence.file_names import FACTS
 from plangate.validation.evidence.verdicts import proceeds
 from plangate.validation.platform import Platform, as_platform
 from plangate.validation.run import brief, validators
@@ -40,6 +41,7 @@ class Waves:
         self._schedule: Schedule = schedule
         self._jobs = jobs
         self._waits = waits
+        self._results: dict[str, Result] = {}
         self._wave = {v: number for number, wave in enumerate(graph.waves) for v in wave}
         self.store = EvidenceStore(session, schedule)
 
@@ -64,19 +66,31 @@ class Waves:
 
     def _job(self, node: Node) -> Outcome:
         graph, platform = self._graph, as_platform(node)
-        scope = graph.ids(bits(graph.upstream[graph.index[node.id]]))
+        scope = self._scope(node)
         # The scheduler knows nothing of a platform that failed after it had passed.
-        before = self._audit({*scope, *self._earlier(node)} if self.store.breached else scope)
+        if self.store.breached:
+            scope = list({*scope, *self._earlier(node)})
+        before = self._audit(scope)
         runs = node.id in self._timeouts and before.results[node.id].verdict != "BLOCKED"
         if runs:
+            before.results = self._results | before.results  # the brief tells of all upstream
             self._validate(platform, brief.render(platform, graph, before))
         result = (self._audit(scope) if runs else before).results[node.id]
+        self._results[node.id] = result
         self._session.record("verdict", node, verdict=result.verdict, reason=result.reason)
         reason = "" if result.verdict == "PASS" else result.reason
         if node.id not in self._timeouts:
             reason = reason or "its evidence was already there"
         log = self._session.file(node, "log") if runs else ""
         return Outcome(result.verdict, proceeds(result.verdict), reason, log, result.blocked_by)
+
+    def _scope(self, node: Node) -> list[str]:
+        """What bears on its verdict. To read all upstream again would make a chain quadratic."""
+        graph = self._graph
+        vertex = graph.index[node.id]
+        near = graph.ids([vertex, *graph.needs[vertex]])
+        above = [name for name in graph.ids(bits(graph.upstream[vertex])) if name not in near]
+        return near + [name for name in above if self._results[name].folder.called(FACTS)]
 
     def _earlier(self, node: Node) -> list[str]:
         """The platforms of the waves before its own."""
