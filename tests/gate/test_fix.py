@@ -201,3 +201,12 @@ def test_the_fewest_waves_are_found_where_the_first_priorities_miss_them(project
     for name, files in scopes.items():
         project.task(name, file_scope=list(files), depends_on=needs.get(name, []))
     assert len(mend(project).after.plans[0].waves) == 3
+
+
+def test_the_preview_of_a_long_checklist_is_a_patch(project):
+    lines = [f"- [ ] T{n:04} [P] Edit src/a{n // 2}.py\n" for n in range(1200)]
+    project.write("specs/001-app/tasks.md", "".join(lines))
+    project.commit()
+    preview = project.run("fix")
+    subprocess.run(["git", "apply"], input=preview.stdout, text=True, cwd=project.root, check=True)
+    assert project.check().verdict == "READY"

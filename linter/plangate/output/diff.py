@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher, unified_diff
+from difflib import Match, SequenceMatcher
 
 from plangate.engine.fix import FixResult
 from plangate.engine.report import Report
@@ -11,6 +11,26 @@ from plangate.output.terminal import Colour, Paint
 from plangate.syntax.text import count, printable
 
 _COLOURS: dict[str, Colour] = {"+": "green", "-": "red", "@": "cyan"}
+_LONG = 1000  # lines
+
+
+class _Matcher(SequenceMatcher[str]):
+    """difflib is quadratic where many lines change. A long checklist keeps each in its place."""
+
+    def __init__(self, old: str, new: str) -> None:
+        self.old, self.new = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (old, new))
+        super().__init__(None, self.old, self.new)
+
+    def get_matching_blocks(self) -> list[Match]:
+        size = len(self.old)
+        if size < _LONG or size != len(self.new):
+            return super().get_matching_blocks()
+        blocks, start = [], 0
+        for end in [*(at for at in range(size) if self.old[at] != self.new[at]), size]:
+            if start < end:
+                blocks.append(Match(start, start, end - start))
+            start = end + 1
+        return [*blocks, Match(size, size, 0)]
 
 
 def render(mended: FixResult, paint: Paint) -> str:
@@ -53,7 +73,7 @@ def _outcome(mended: FixResult, written: bool) -> list[str]:
 
 def _changes(old: str, new: str) -> int:
     """As the diff shows them: one for each line replaced, or block of lines added or removed."""
-    blocks = SequenceMatcher(None, old.splitlines(), new.splitlines()).get_opcodes()
+    blocks = _Matcher(old, new).get_opcodes()
     return sum(
         max(1, min(old_end - old_start, new_end - new_start))
         for kind, old_start, old_end, new_start, new_end in blocks
@@ -68,11 +88,26 @@ def _waves(report: Report) -> int:
 
 def _diff(path: str, old: str, new: str, encoding: str | None) -> Iterator[str]:
     mark = "\ufeff" if encoding == "utf-8-sig" else ""
-    before, after = (re.findall(r"[^\n]*\n|[^\n]+", mark + text) for text in (old, new))
-    for line in unified_diff(before, after, f"a/{printable(path)}", f"b/{printable(path)}"):
+    for line in _unified(printable(path), _Matcher(mark + old, mark + new)):
         yield line
         if not line.endswith("\n"):
             yield "\\ No newline at end of file\n"
+
+
+def _unified(path: str, matcher: _Matcher) -> Iterator[str]:
+    yield from (f"--- a/{path}\n", f"+++ b/{path}\n")
+    for hunk in matcher.get_grouped_opcodes():
+        first, last = hunk[0], hunk[-1]
+        yield f"@@ -{_range(first[1], last[2])} +{_range(first[3], last[4])} @@\n"
+        for kind, old_start, old_end, new_start, new_end in hunk:
+            sign = " " if kind == "equal" else "-"
+            yield from (sign + line for line in matcher.old[old_start:old_end])
+            if kind != "equal":
+                yield from ("+" + line for line in matcher.new[new_start:new_end])
+
+
+def _range(start: int, end: int) -> str:
+    return str(end) if end - start == 1 else f"{min(start + 1, end)},{end - start}"
 
 
 def _line(line: str, paint: Paint) -> str:
