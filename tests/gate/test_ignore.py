@@ -7,7 +7,6 @@ import subprocess
 
 import pytest
 
-from plangate.project import git
 from plangate.project.gitignore import matcher
 from plangate.project.ignore import Ignores
 from tests.support import Workspace
@@ -159,15 +158,6 @@ def test_with_no_repository_only_the_projects_own_files_count(project, home):
     project.write("../.gitignore", "b\n")
     project.write(".gitignore", "c\n")
     assert ignored(project, ["a", "b", "c"]) == {"c"}
-
-
-def test_a_tracked_file_is_not_ignored(project):
-    project.touch("build/make.sh")
-    project.commit()
-    project.write(".gitignore", "build/\n")
-    ignores = Ignores(str(project.root), git.tracked(str(project.root)))
-    assert not ignores.hides("build/make.sh")
-    assert ignores.hides("build/out.o")
 
 
 @pytest.mark.parametrize(

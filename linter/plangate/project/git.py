@@ -4,7 +4,6 @@ import os
 import subprocess
 
 from plangate.diagnostic import UserError
-from plangate.project.files import folders
 
 _GIT = ("git", "--no-optional-locks", "-c", "core.fsmonitor=", "-c", "log.showSignature=false")
 # A partial clone fetches what it lacks, by commands that its settings name. An older git does not
@@ -49,9 +48,3 @@ def ask(folder: str, *arguments: str) -> str | None:
         return git(folder, *arguments)
     except GitError:
         return None
-
-
-def tracked(root: str) -> set[str]:
-    """The files that git tracks in a project, and their folders with a slash at the end."""
-    files = (ask(root, "ls-files", "-z", "--recurse-submodules") or "").split("\0")[:-1]
-    return {*files, *(folder for file in files for folder in folders(file))}

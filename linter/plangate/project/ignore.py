@@ -2,7 +2,7 @@
 
 import os
 from codecs import BOM_UTF8
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import NamedTuple
 
 from plangate.project import repository
@@ -28,9 +28,7 @@ class _FolderRules(NamedTuple):
 class Ignores:
     """Ignore files are read once, so make a new one to see changes."""
 
-    def __init__(self, root: str, tracked: Collection[str] = ()) -> None:
-        """`tracked` is from `git.tracked`, for callers that can afford to start git."""
-        self._tracked = tracked
+    def __init__(self, root: str) -> None:
         self.top = repository.enclosing(root) or root
         self._prefix = "" if self.top == root else relative(root, self.top) + "/"
         self._folders: dict[str, _FolderRules | None] = {}
@@ -40,8 +38,6 @@ class Ignores:
 
     def hides(self, path: str) -> bool:
         """A folder's path ends in a slash."""
-        if path in self._tracked:
-            return False
         path = self._prefix + path
         return self._rules(path) is None if path.endswith("/") else self._matches(path)
 

@@ -6,14 +6,13 @@ run the repository's filters, so that is done here.
 
 import hashlib
 import os
-import subprocess
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from plangate.project import git
 from plangate.project.files import bytes_or_nothing, folders, relative
-from plangate.project.git import GitError
 from plangate.project.tree import EntryKind
 
 _KINDS: dict[str, EntryKind] = {"120000": "link", "160000": "folder"}  # by mode; else a file
@@ -41,13 +40,13 @@ class Repository:
         return f"{self._folders[folder]}/{name}".removeprefix("/")
 
     def commit(self, name: str) -> str | None:
-        return self._id("rev-parse", "-q", "--verify", "--end-of-options", f"{name}^{{commit}}")
+        return git.ask(self.top, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
 
     def merge_base(self, one: str, other: str) -> str | None:
-        return self._id("merge-base", "--end-of-options", one, other)
+        return git.ask(self.top, "merge-base", "--end-of-options", one, other)
 
     def is_shallow(self) -> bool:
-        return self.output("rev-parse", "--is-shallow-repository").strip() == b"true"
+        return git.git(self.top, "rev-parse", "--is-shallow-repository") == "true"
 
     def at(self, commit: str | None) -> "Revision":
         """None is the time before the first commit."""
@@ -80,22 +79,8 @@ class Repository:
         return set(self.rows("ls-files", "--", ":(exclude,attr:!filter)"))
 
     def rows(self, command: str, *arguments: str) -> list[str]:
-        return os.fsdecode(self.output(command, "-z", *arguments)).split("\0")[:-1]
-
-    def output(self, *arguments: str, may_fail: bool = False) -> bytes:
-        """With `may_fail`, git's plain "no" gives nothing."""
-        command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=", *arguments]
-        # A partial clone would fetch what it lacks, with a program that its settings name.
-        offline = os.environ | {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
         # In a linked work tree a hook has GIT_DIR set, and git takes any folder for the top.
-        done = subprocess.run(command, cwd=self.top, env=offline, input=b"", capture_output=True)
-        if done.returncode and not (may_fail and done.returncode == 1):
-            reason = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-            raise GitError(f"git {arguments[0]} failed: {reason}")
-        return done.stdout
-
-    def _id(self, *arguments: str) -> str | None:
-        return self.output(*arguments, may_fail=True).decode().strip() or None
+        return git.paths(self.top, command, *arguments)
 
 
 class Revision:
@@ -139,7 +124,7 @@ class Revision:
         """None where the file on disk will do, or must, since a filter stands between the two."""
         if path not in self.entries or self.is_as_on_disk(path) or path in self.repository.filtered:
             return None
-        return self.repository.output("cat-file", "blob", self.entries[path].id)
+        return git.output(self.repository.top, "cat-file", "blob", self.entries[path].id)
 
     @cached_property
     def _sorted(self) -> list[str]:
