@@ -10,7 +10,7 @@ from plangate.core import entries
 from plangate.core.context import Context
 from plangate.diagnostic import Edit, Fix, Location, UserError
 from plangate.engine import discover, harm
-from plangate.engine.orders import Orders
+from plangate.engine.orders import Orders, Promise
 from plangate.engine.report import Finding, Report
 from plangate.project import files
 from plangate.project.project import Project
@@ -116,7 +116,7 @@ def write(mended: FixResult) -> None:
 
 
 def _next(
-    report: Report, promises: Mapping[str, Mapping[str, int]], refused: Mapping[object, Refusal]
+    report: Report, promises: Mapping[str, Promise], refused: Mapping[object, Refusal]
 ) -> list[Fix]:
     for batch in _batches(report, promises):
         fixes = [fix for fix in batch if _key(fix) not in refused]
@@ -125,7 +125,7 @@ def _next(
     return []
 
 
-def _batches(report: Report, promises: Mapping[str, Mapping[str, int]]) -> Iterator[list[Fix]]:
+def _batches(report: Report, promises: Mapping[str, Promise]) -> Iterator[list[Fix]]:
     """Errors first: renaming `dependsOn` also settles the warning that `depends_on` is missing."""
     for severity in ("error", "warning"):
         faults = [finding.fault for finding in report.findings if finding.severity == severity]

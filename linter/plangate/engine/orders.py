@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from plangate.core import conflicts
 from plangate.core.conflict_order import Demands, Ordering, Ranks
@@ -14,14 +15,21 @@ from plangate.rules import unknown_dependency
 from plangate.syntax.text import join
 
 
+class Promise(NamedTuple):
+    """What help has named, for `fix` to keep once its other changes have moved the plan."""
+
+    positions: Mapping[str, int]
+    steps: Sequence[tuple[str, str]]
+
+
+_NO_PROMISE = Promise({}, ())
+
+
 class Orders:
-    """Chosen for all the findings at once. `promised` is the `promise` of an earlier look."""
+    """Chosen for all the findings at once."""
 
     def __init__(
-        self,
-        context: Context,
-        findings: Sequence[Finding],
-        promised: Mapping[str, int] | None = None,
+        self, context: Context, findings: Sequence[Finding], promised: Promise = _NO_PROMISE
     ) -> None:
         self._context = context
         self._graph = context.graph
@@ -29,7 +37,7 @@ class Orders:
         self._faults = [finding.fault for finding in findings if self._is_for_fix(finding)]
 
     def all(self) -> list[Fix]:
-        added = self._chosen.added if self._faults else {}
+        added = self._chosen.added if self._faults or self._promised.steps else {}
         return [self._fix({vertex: needs}) for vertex, needs in added.items()]
 
     def of(self, finding: Finding) -> Fix | None:
@@ -37,10 +45,11 @@ class Orders:
         added = self._chosen.only(self._demands([finding.fault]))
         return self._fix(added) if added else None
 
-    def promise(self) -> dict[str, int]:
-        """The order that help has named, for `fix` to keep once it has made other changes."""
-        names = {name for fault in self._faults for name in fault.tasks}
-        return {name: self._chosen.position[self._graph.index[name]] for name in names}
+    def promise(self) -> Promise:
+        names = {name for fault in self._faults for name in fault.order or fault.tasks}
+        places = {name: self._chosen.position[self._graph.index[name]] for name in names}
+        steps = [fault.order for fault in self._faults if fault.order]
+        return Promise(places, [(a, b) for a, b in steps if places[a] < places[b]])
 
     def advised(self, finding: Finding) -> Finding:
         """The finding with the chosen dependency in its help, and marked if `fix` adds that."""
@@ -55,9 +64,10 @@ class Orders:
         if not fault.order:
             rest = ", and likewise for the rest" if len(fault.tasks) > 2 else ""
             fault = fault._replace(help=after.source.how_to_order(before, after) + rest)
-        # A step is given up where it would close a cycle with another.
-        is_kept = self._chosen.position[first] < self._chosen.position[second]
-        is_made = self._is_for_fix(finding) and is_kept and after.source.order([before], after)
+        elif self._chosen.position[first] > self._chosen.position[second]:
+            help = f"rework {after.id} or {before.id}: something else needs the opposite order"
+            return finding._replace(fault=fault._replace(help=help))
+        is_made = self._is_for_fix(finding) and after.source.order([before], after)
         return finding._replace(fault=fault, orderable=bool(is_made))
 
     def _can_order(self, fault: Fault) -> bool:
@@ -100,15 +110,17 @@ class Orders:
     def _chosen(self) -> Ordering:
         demands = self._demands(self._faults)
         index = self._graph.index
+        kept = [(index[a], index[b]) for a, b in self._promised.steps if a in index and b in index]
+        demands = demands._replace(steps=[*demands.steps, *kept])
         meant = [*_through_done(self._context), *unknown_dependency.meant_orders(self._context)]
         implied = [(index[a], index[b]) for a, b in meant if a in index and b in index]
-        implied += self._started_first(demands)
+        implied += self._started_first(demands) + kept
         return Ordering(self._graph, demands, implied, list(self._rankings()))
 
     def _rankings(self) -> Iterator[Ranks]:
         nodes = self._graph.nodes
-        if self._promised:
-            yield [self._promised.get(node.id) for node in nodes]
+        if self._promised.positions:
+            yield [self._promised.positions.get(node.id) for node in nodes]
         if "waves" in self._context.plan.states:
             yield _declared_waves(self._graph)
         elif not self._can_wait(len(nodes) - 1, 0):  # a list that runs from the top down
