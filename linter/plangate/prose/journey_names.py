@@ -10,7 +10,7 @@ from plangate.syntax.text import fold
 
 # "Journey 2:", "J2 -", "2.", "#2" or "Scenario:"
 _NUMBERING = re.compile(
-    r"""\W*+ (?: (?P<word> (?:user\ )?journey | scenario | flow | test(?:\ case)? )
+    r"""\W*+ (?: (?P<word> (?:user\ )?journey | scenario | flow | test(?:\ case)? | name )
                  (?: \ ?\#?[a-z]?\d[\d.]*+ | (?:\ [a-z])?(?=\ ?[:—–]|\ -|\ ["“]) )
                | (?P<code> (?:j|uj|tc)-?\d++ )
                | \d[\d.]*+ (?=[):]|\ ?[—–]|\ -) | \d[\d.]*\. | (?<=\#)\d++ | \d\d(?=[-_ ]) )
@@ -102,7 +102,7 @@ class Journeys:
         for name, after in [(rest, ""), *reversed(ways)]:
             journey = self.named(name)
             # Names are compared without their signs, and a mark must not get lost among those.
-            if journey and not set(re.findall(MARK, name)) - set(journey):
+            if journey and not set(re.findall(f"{MARK}|[†‡]", name)) - set(journey):
                 return Mention(journey, text[:start].strip(), after)
         return None
 

@@ -75,7 +75,7 @@ _HELD_BACK = re.compile(
 _CLAUSE_END = re.compile(r"[;,()\[\]|—–]|\.(?!\d)|\s-\s")
 # Any other sign may be a footnote's mark or a warning.
 _ODD_SIGN = re.compile(
-    r"""[^\w\s.,;:()\[\]|/\\'"“”’!=+#$€£%&@<>{}×≤≥→—–·•✅✓✔☑🟢🎉👍\ufe0f-]|[¹²³]|\[\d\]"""
+    r"""[^\w\s.,;:()\[\]|/\\'"“”’!=+#$€£%&@<>{}×≤≥→—–·•✅✓✔☑🟢🎉👍\ufe0f-]|[¹²³]|[(\[]\d[)\]]"""
 )
 _WORD = re.compile(r"[^\W_]+(?:['’][a-z]+)?")
 

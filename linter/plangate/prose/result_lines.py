@@ -61,7 +61,7 @@ def is_count(text: str) -> bool:
 
 def is_plain_name(name: str) -> bool:
     """With no manifest a name may be anything, but a doubt in brackets after it is a note."""
-    return not notes.has_doubt("".join(re.findall(r"\([^()]*+\)", name)))
+    return not notes.has_doubt("".join(re.findall(r"\([^()]*+\)|[†‡]", name)))
 
 
 def subject_and_verdict(text: str, topic: Topic) -> tuple[str, Stated] | None:
@@ -71,8 +71,8 @@ def subject_and_verdict(text: str, topic: Topic) -> tuple[str, Stated] | None:
     for number, (subject, rest) in enumerate(splits(text)):
         value = spelt(rest, topic) if _is_sure(rest) or re.match(MARK, rest) else None
         is_spaced = rest[:1].isalpha() and text.startswith(f"{subject} {rest}")
-        is_sentence = is_spaced and _SENTENCE.search(subject)
-        is_spoken_of = is_sentence or re.search("(?i)verdicts?$", subject)
+        is_sentence = is_spaced and (_SENTENCE.search(subject) or re.match(r"\w+ [a-z]", rest))
+        is_spoken_of = is_sentence or re.search("(?i)verdicts?$", subject) or "FAIL only" in rest
         if value and not (is_spoken_of or spelling(subject) or is_count(rest)):
             # In "Login — probably PASS", a word stands between the subject and its verdict.
             is_plain = is_plain_name(subject) and not (is_spaced and number)
@@ -115,7 +115,8 @@ def after_label(label: str, text: str, topic: Topic) -> Stated | None:
     name = label.lower()
     value = spelt(text, topic, sure="verdict" in name)
     if value:
-        return "RESERVED" if value == "PASS" and not is_plain_name(label) else value
+        is_hedged = notes.has_doubt(re.sub(r"^\W+", "", label))  # "Provisional verdict"
+        return "RESERVED" if value == "PASS" and is_hedged else value
     if "verdict" in name:
         return None if text and notes.is_harmless(text, topic) else "UNFILLED"
     is_promised = (

@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from plangate.prose import notes
 from plangate.prose.notes import Topic
-from plangate.prose.verdicts import Stated, is_loud_word, kind_of, spelt, worst
+from plangate.prose.verdicts import NOT_CHECKED, Stated, is_loud_word, kind_of, spelt, worst
 
 # A column of yes and no.
 _QUESTION = re.compile(r"(?i)(?:criteria )?(?:pass(?:ed)?|met|ok|match(?:es)?)\W*+")
 _ANSWERS: dict[str, Stated] = {"yes": "PASS", "y": "PASS", "no": "FAIL", "n": "FAIL"}
 _EVIDENCE = re.compile(r"(?i)\b(?:evidence|proof)\b")
 _COUNTED = re.compile(r"(?i)fail(?:ed|ures)?|skipped")
-_NOTHING = re.compile(r"(?i)\W*+(?:none|n/?a|nil|no)?\W*+")
+_NOTHING = re.compile(r"(?i)[\s(—–-]*+(?:none|n/?a|nil|no)?[\s.)]*+")
+_WAS_RUN = re.compile(r"(?i)(?:run|ran|tested|checked|executed|verified|complete\w*|real)\b")
 # A column about another run, or about what should have happened.
 _OTHER_RUN = re.compile(r"(?i)\b(?:expect\w*|previous|prior|before|last|baseline|first|initial)\b")
 # A column that says what was to be done, when or by whom, and not how it went.
@@ -95,12 +96,14 @@ def _describes(cell: Cell, topic: Topic) -> bool:
 
 
 def _is_plain(cell: Cell, topic: Topic) -> bool:
-    if _NOTHING.fullmatch(cell.text) and not re.search(r"[^\w\s/.—–-]", cell.text):
-        return not (cell.text and _EVIDENCE.search(cell.title))
+    is_evidence = bool(_EVIDENCE.search(cell.title))
+    if _NOTHING.fullmatch(cell.text):
+        is_denied = cell.text.lower() == "no" and _WAS_RUN.match(cell.title)
+        return not cell.text or not (is_evidence or is_denied)
     if _COUNTED.fullmatch(cell.title):
         return cell.text == "0"
-    if _PLANNED.search(cell.title) and not _EVIDENCE.search(cell.title):
-        return not (
-            re.fullmatch(r"\d+ ?(?:/|of) ?\d+\D*", cell.text) and notes.has_short_tally(cell.text)
-        )
-    return notes.is_description(cell.text, topic)
+    if is_evidence or not _PLANNED.search(cell.title):
+        return notes.is_description(cell.text, topic)
+    if re.fullmatch(r"\d+ ?(?:/|of) ?\d+\D*", cell.text):
+        return not notes.has_short_tally(cell.text)
+    return not NOT_CHECKED.search(cell.text)

@@ -5,13 +5,14 @@ line below its heading. Nothing else in the report is read.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from plangate.prose import journey_names, notes, result_rows
 from plangate.prose.journey_names import Journeys, Mention
-from plangate.prose.notes import Topic
+from plangate.prose.notes import Topic, has_doubt
+from plangate.prose.result_ledger import Entry, Ledger, Result, Results
 from plangate.prose.result_lines import (
     ATTEMPT,
     Role,
@@ -57,27 +58,27 @@ _GENERAL = re.compile(
     r"""^\W*+ (?P<words>(?:\w+\W++){0,2}?)
         (?: summary | overview | notes? | evidence | environment | set-?up | clean-?up | scope
           | conclusion | observations? | recommendations? | steps | method | context | remediation
+          | root\ cause
           | results? | verdicts? | journeys | findings | issues | appendix | inventory | facts
           | screenshots | logs | output | artifacts | consistency | criteria | follow-?ups?
           | totals? | date | time | duration | url | commit | browser | tester | platform
         ) \W*+$""",
     re.IGNORECASE | re.VERBOSE,
 )
-# An upstream platform, what a cross denies ("❌ No mocks"), or the state of something else.
-_NO_JOURNEY = re.compile(r"(?i)\W*+(?:(?:upstream\W++)?(?:db|api)$|no |.* (?:level|state|status)$)")
+# An upstream platform, or what a cross denies: "❌ No mocks".
+_NO_JOURNEY = re.compile(r"(?i)\W*+(?:(?:upstream\W++)?(?:db|api)$|no )")
+# A heading under which a tick says that a journey was chosen, and not that it passed.
+_TO_DO = re.compile(
+    r"(?i)^\W*+(?:(?:\w+ )?plan(?:ned)?|scope|to[ -]?do|not \w+|skipped|deferred)\W*+$"
+)
+_LOUD = re.compile(r"\b(?:PASS|FAIL|SKIP|BLOCKED|CONDITIONAL|PARTIAL|NOT )")
+# A refusal that the journey was to show: "❌ A guest cannot export, as designed"
+_INTENDED = re.compile(
+    r"(?i)as (?:expected|designed|specified|intended|it should)|correctly|denied|refused|^\W*+no "
+)
 # "Score: 6/7 journeys PASS"
 _JOURNEY_TALLY = re.compile(r"(?i)(?:\w+: )?\d+ ?(?:/|of) ?\d+ journeys pass(?:ed)?(?:$|[.,;])")
 _LINE_LEVEL, _ITEM_LEVEL = 7, 8  # of a line and of a list item that act as headings
-
-
-class Result(NamedTuple):
-    value: Stated
-    line: Line
-
-
-class Results(NamedTuple):
-    journeys: dict[str, list[Result]]  # a journey with no result has an empty list
-    overall: list[Result]
 
 
 @dataclass(eq=False)
@@ -88,17 +89,15 @@ class _Section:
     is_aside: bool = False
     is_reserved: bool = False  # its heading has a note beside the journey's name
     indent: int = -1  # of a list item that acts as a heading
+    is_journey: bool = False  # its own heading names the journey
 
+    @property
+    def is_part(self) -> bool:
+        return not self.is_journey and bool(_PART.match(self.title))
 
-# The headings of one level in a section, or with the indent negated, its list items.
-_Group = tuple[_Section, int]
-
-
-class _Found(NamedTuple):
-    result: Result
-    role: Role
-    section: _Section
-    attempt: re.Match[str] | None = None
+    @property
+    def is_general(self) -> bool:
+        return not self.is_journey and bool(_GENERAL.match(self.title))
 
 
 class _Label(NamedTuple):
@@ -120,12 +119,8 @@ def read(lines: Sequence[Line], journeys: Journeys) -> Results:
 class _Reader:
     def __init__(self, journeys: Journeys) -> None:
         self._journeys = journeys
-        self._found: dict[str, list[_Found]] = {name: [] for name in journeys.topics}
-        self._aliases: dict[str, str] = {}
-        self._with_journeys: set[_Group] = set()
-        self._siblings: list[tuple[_Group, str]] = []
-        self._overall: list[_Found] = []
-        self._closing: list[_Found] = []  # an overall line below an aside counts if it is the last
+        self._ledger = Ledger(journeys.topics)
+        self._closing: Entry | None = None  # an overall line below an aside counts if it is last
         self._sections = [_Section(0, "")]
         self._label: _Label | None = None
         self._after_aside = False  # in the list or table that "The last run gave:" introduces
@@ -154,12 +149,9 @@ class _Reader:
 
     def finish(self) -> Results:
         self._close_label()
-        self._sections, self._after_aside = self._sections[:1], False
-        for group, name in self._siblings:
-            if group in self._with_journeys and not _GENERAL.match(name):
-                self._listed(name)
-        journeys = {name: _standing(found) for name, found in self._found.items()}
-        return Results(journeys, _standing(self._overall + self._closing))
+        if self._closing:
+            self._ledger.add(None, self._closing)
+        return self._ledger.results()
 
     # Headings
 
@@ -182,7 +174,7 @@ class _Reader:
         return section
 
     def _heading(self, line: Line, text: str) -> None:
-        self._after_aside, self._closing = False, []
+        self._after_aside, self._closing = False, None
         if is_bare(text) and (self._label or self._section.journey) and line.level > 1:
             self._state(self._label.kind if self._label else "verdict", line, "", text)
             return
@@ -205,7 +197,7 @@ class _Reader:
         if line.level == 1 and not is_numbered:
             self._add(None, value, line)
         elif outer.journey and not is_numbered:
-            if value == "FAIL" or not _GENERAL.match(subject):
+            if not _is_field(subject):
                 self._add(outer.journey, value, line, "part")
         elif is_numbered or (value and not _is_field(subject)) or is_among_journeys:
             self._add(self._list_section(subject), value, line)
@@ -213,12 +205,14 @@ class _Reader:
     def _list_section(self, name: str) -> str:
         """Makes it that of a journey which the report lists."""
         section = self._section
-        section.journey, section.is_reserved = self._listed(name), not is_plain_name(name)
-        self._with_journeys.add(self._group_of_section())
+        section.journey = self._listed(name, self._heading_group)
+        section.is_journey, section.is_reserved = True, not is_plain_name(name)
         return section.journey
 
-    def _group_of_section(self) -> _Group:
-        return self._sections[-2], self._section.level
+    @property
+    def _heading_group(self) -> Hashable:
+        """This heading and the others of its level in one section."""
+        return self._sections[-2], "#" * self._section.level
 
     # Lines
 
@@ -228,12 +222,18 @@ class _Reader:
         if mention:
             is_title = item(line) or not mention.after or line.text.lstrip().startswith("**")
             self._mentioned(line, mention, self._open(line, text) if is_title else None)
-        elif self._label and spelling(text) and not is_count(text):
-            self._state(self._label.kind, line, self._label.line.title, text)
+        elif self._label and self._is_answer(self._label, text):
+            self._state(self._label.kind, line, clean(self._label.line.title), text)
         elif _ASIDE.search(subject) or re.match(r"(?i)expected\b", subject):
             self._after_aside |= not rest and bool(_ASIDE.search(subject)) and text.endswith(":")
         elif not self._labelled(line, text):
             self._unlabelled(line, text)
+
+    def _is_answer(self, label: _Label, text: str) -> bool:
+        """Below a heading, "Both journeys passed on my laptop" is prose and not its value."""
+        value = None if is_count(text) else spelt(text, self._journeys.whole)
+        is_sentence = label.line.level and re.match(r"(?i)(?:all|both|\d+) ", text)
+        return bool(value) and not (value == "RESERVED" and is_sentence and not has_doubt(text))
 
     def _mentioned(self, line: Line, mention: Mention, section: _Section | None) -> None:
         """A line or a heading that starts with a journey's name. It may open a section."""
@@ -244,8 +244,11 @@ class _Reader:
         is_aside = bool(_ASIDE.search(after)) and value not in ("PASS", "RESERVED")
         if section:
             section.journey, section.is_reserved = journey, not is_plain and bool(line.level)
+            section.is_journey = True
             section.is_aside |= is_aside
         mark = "UNFILLED" if before.startswith(("[ ]", "☐")) else spelt(before, sure=True)
+        if mark == "PASS" and any(_TO_DO.search(s.title) for s in self._sections[:-1][-1:]):
+            mark = None
         self._add(journey, "RESERVED" if mark == "PASS" and not is_plain else mark, line)
         if not is_aside or (role == "own" and is_bare(after.partition("(")[0])):
             self._add(journey, value, line, role, after)
@@ -274,24 +277,26 @@ class _Reader:
         if self._label and self._label.kind == "overall":
             kind = "overall"
         self._label, section = None, self._section
-        is_final = re.match(r"(?i)\W*+final", label) and ATTEMPT.search(self._last_subject())
+        last = self._ledger.last(section.journey)
+        is_final = re.match(r"(?i)\W*+final", label) and last and last.attempt
         journey = section.journey if kind != "overall" or is_final else None
         value = after_label(label, text, self._topic(journey or section.title))
-        is_nameless = section.level < 2 or _GENERAL.match(section.title) or kind_of(section.title)
+        is_nameless = section.level < 2 or section.is_general or kind_of(section.title)
         if value and not (journey or kind == "overall" or is_nameless):
             journey = self._list_section(section.title)
-        role: Role = "status" if kind == "status" and not is_loud_word(text) else "own"
+        # "Status: failed", or a status below the verdict, may be that of an order or a job.
+        is_below_verdict = last and last.section is section and last.role == "own"
+        is_others = not journey or text[:1].islower() or is_below_verdict
+        role: Role = (
+            "status" if kind == "status" and is_others and not is_loud_word(text) else "own"
+        )
         if value == "UNFILLED" and label.lower() == "overall" and not text.isupper():
             role = "guess"  # "Overall: quick and tidy" may be a remark beside the real line
-        if _PART.match(label) or (_PART.match(section.title) and re.search(r"\d", section.title)):
+        if _PART.match(label) or (section.is_part and re.search(r"\d", section.title)):
             role = "part"
         if value and self._is_aside and kind == "overall":
-            self._closing = [_Found(Result(value, line), role, section)]
+            self._closing = Entry(Result(value, line), role, section)
         self._add(journey, value, line, role)
-
-    def _last_subject(self) -> str:
-        found = self._found.get(self._section.journey or "")
-        return found[-1].attempt[0] if found and found[-1].attempt else ""
 
     def _close_label(self) -> None:
         if self._label and self._label.is_owed:
@@ -300,65 +305,77 @@ class _Reader:
 
     def _unlabelled(self, line: Line, text: str) -> None:
         section = self._section
-        if self._label and notes.is_harmless(text, self._journeys.whole):
+        if self._label and (spelling(text) or notes.is_harmless(text, self._journeys.whole)):
             self._label = self._label._replace(is_owed=False)  # "Everything works."
         if self._label and not (self._label.line.level and self._label.kind != "status"):
             self._close_label()
         is_bold = re.fullmatch(r"[\s\d.-]*+\*\*[^*]++\*\*:?\s*+", line.text)
         may_open = not section.journey or section.level >= _LINE_LEVEL
-        if is_bare(re.split(r"[(—–]| - ", text)[0]) and not item(line) and not is_count(text):
+        is_alone = is_bare(re.split(r"[(—–]| - |[.:] ", text)[0]) and not item(line)
+        # "N/A" is also what a heading such as "Remediation" gets when there is nothing to say.
+        is_filler = text.upper().startswith("N/A") and not section.is_journey
+        if is_alone and not is_filler and not is_count(text):
             self._state("verdict", line, "", text)
+        elif _JOURNEY_TALLY.match(text):
+            self._add(None, "FAIL" if notes.has_short_tally(text[:40]) else None, line)
         elif may_open and not _GENERAL.match(text) and (is_bold or journey_names.is_numbered(text)):
             self._note_sibling(line, text)
             self._open(line, text)
             self._other_heading(line, text)
         elif section.journey:
             self._in_journey(section.journey, line, text)
-        elif _JOURNEY_TALLY.match(text):
-            self._add(None, "FAIL" if notes.has_short_tally(text[:40]) else None, line)
-        elif (stated := subject_and_verdict(text, self._journeys.whole)) and self._is_listing(
-            text, stated[0]
-        ):
-            self._add(self._listed(stated[0]), stated[1], line, subject=stated[0])
-            self._with_journeys.add((section, -line.indent))
+        else:
+            self._outside_journeys(line, text)
+
+    def _outside_journeys(self, line: Line, text: str) -> None:
+        """The line may list a journey that no manifest has."""
+        stated = subject_and_verdict(text, self._journeys.whole)
+        if stated and self._is_listing(text, stated[0]):
+            journey = self._listed(stated[0], (self._section, line.indent))
+            self._add(journey, stated[1], line, subject=stated[0])
         else:
             self._note_sibling(line, text)
 
     def _note_sibling(self, line: Line, text: str) -> None:
-        """What has no verdict is a journey all the same, if it stands among journeys like one."""
+        """Among journeys, an item with a name or a section that cites a step is one too."""
         section = self._section
         if self._journeys.topics or self._is_aside:
             return
-        if item(line) and (name := next(splits(text), ("", ""))[0]) and len(name.split()) < 5:
-            self._siblings.append(((section, -line.indent), name))
-        if section.level > 1 and re.search(r"(?i)\bstep-\d", text) and not kind_of(section.title):
-            self._siblings.append((self._group_of_section(), section.title))
+        name = next(splits(text), ("", ""))[0]
+        if item(line) and name and len(name.split()) < 5 and not _GENERAL.match(name):
+            self._ledger.sibling(name, (section, line.indent))
+        is_named = section.level > 1 and not section.is_general and not kind_of(section.title)
+        if is_named and re.search(r"(?i)\bstep-\d", text):
+            self._ledger.sibling(section.title, self._heading_group)
 
     def _is_listing(self, text: str, subject: str) -> bool:
-        """Whether a line with a verdict lists a journey, though no manifest has that name."""
+        section, is_loud = self._section, bool(_LOUD.search(text))
         if _is_field(subject) or ATTEMPT.fullmatch(subject) or _NO_JOURNEY.match(subject):
             return False
-        title = self._section.title
-        if re.search(r"(?i)\b(?:journey|result|verdict|scenario|summary)", title):
-            return True
-        is_loud = bool(re.search(r"\b(?:PASS|FAIL|SKIP|BLOCK|CONDITIONAL)", text))
+        if not is_loud and re.search(r"(?i) (?:level|state|status)$", subject):
+            return False  # "Payment status: failed"
+        if re.search(r"(?i)\b(?:journey|result|verdict|scenario|summary)", section.title):
+            return is_loud or not self._journeys.topics
         if self._journeys.topics:
-            return is_loud and not _GENERAL.match(title)
-        return is_loud or not _GENERAL.match(title)
+            return is_loud and not section.is_general
+        return is_loud or not section.is_general
 
     def _in_journey(self, journey: str, line: Line, text: str) -> None:
         """The result of a criterion or an attempt, or a reservation that calls itself one."""
-        title = self._section.title
-        is_criterion = _PART.match(text) or _PART.match(title)
-        if re.match(r"(?i)(?:caveat|reservation)s?: (?!none|n/a|-)", text):
+        section = self._section
+        is_criterion = _PART.match(text) or section.is_part
+        if re.match(r"(?i)(?:caveat|reservation)s?: (?!none|n/a|-)|confidence: low", text):
             self._add(journey, "CONDITIONAL", line, "part")
         elif text.startswith(("[ ]", "☐")):
-            if is_criterion or not _GENERAL.match(title):
+            if is_criterion or not section.is_general:
                 self._add(journey, "SKIPPED", line, "part")
         elif stated := subject_and_verdict(text, self._topic(journey)):
             subject, value = stated
-            is_loud = re.search(r"\b(?:FAIL|SKIP|BLOCKED|PARTIAL|NOT )", text)
-            if is_criterion or is_loud or ATTEMPT.search(subject):
+            is_marked = (
+                _LOUD.search(text) or text.startswith(("❌", "✗", "✘")) or value == "SKIPPED"
+            )
+            is_checked = is_marked and not section.is_general and not _INTENDED.search(text)
+            if is_criterion or is_checked or ATTEMPT.search(subject):
                 self._add(journey, value, line, "part", subject)
 
     # Tables
@@ -387,7 +404,7 @@ class _Reader:
             return
         at = (titled + worded)[0]
         has_column = any(map(result_rows.is_verdict_column, self._head))
-        is_result = any(map(is_loud_word, row)) or "verdict" in map(kind_of, self._head)
+        is_result = any(map(_LOUD.match, row)) or "verdict" in map(kind_of, self._head)
         is_result |= any(_PART.match(title) or title.lower() == "expected" for title in self._head)
         is_result |= bool(titled and has_column)
         owner = self._row_journey if not (row[at] and row[0]) else None
@@ -395,6 +412,8 @@ class _Reader:
             found = result_rows.read(self._head, row, at, self._topic(owner))
             self._add(owner, found and found.value, line, "part", row[at])
         elif not owner and (is_result or self._row_journey) and not _is_field(row[at]):
+            if not titled and not result_rows.read(self._head, row, at, self._journeys.whole):
+                return  # a measurement, such as `| Console errors | 0 |`
             name, bracket, note = row[at].partition("(")
             note = "" if is_plain_name(row[at]) else bracket + note
             self._journey_row(line, row, at, Mention(self._listed(name), "", note))
@@ -421,16 +440,8 @@ class _Reader:
             return self._journeys.topics[journey]
         return self._journeys.whole if self._journeys.topics else Topic([journey or ""])
 
-    def _listed(self, name: str) -> str:
-        """A journey that the report lists. With no manifest, it then owes a result."""
-        name = re.sub(rf"^(?:{MARK}|[\ufe0f\s])+", "", name).rstrip(" :")
-        if self._journeys.topics or self._is_aside:
-            return name
-        aliases = journey_names.aliases(name)
-        name = next((self._aliases[each] for each in aliases if each in self._aliases), name)
-        self._aliases |= dict.fromkeys(aliases, name)
-        self._found.setdefault(name, [])
-        return name
+    def _listed(self, name: str, group: Hashable = None) -> str:
+        return name if self._is_aside else self._ledger.listed(name, group)
 
     def _add(
         self,
@@ -444,33 +455,10 @@ class _Reader:
         section = self._section
         if not value or self._is_aside:
             return
-        if journey and journey not in self._found and value not in ("FAIL", "CONDITIONAL"):
-            return  # the manifest does not ask for it, so only its failure matters
         if value == "PASS" and section.is_reserved and section.journey == journey:
             value = "RESERVED"
         attempt = ATTEMPT.search(subject) or ATTEMPT.search(section.title)
-        found = self._overall if journey is None else self._found.setdefault(journey, [])
-        found.append(_Found(Result(value, line), role, section, attempt))
-
-
-def _standing(found: list[_Found]) -> list[Result]:
-    """The results that count, of all that were found for one journey."""
-    attempts = [each.attempt for each in found if each.attempt]
-    if attempts and any(each.result.value == "PASS" for each in found):
-        last = attempts[-1]
-        found = [each for each in found if not _is_overtaken(each, last)]
-    decided = {each.section for each in found if each.role == "own"}
-    own = [f for f in found if f.role == "own" or (f.role == "status" and f.section not in decided)]
-    own = own or [each for each in found if each.role == "guess"]
-    against = ("FAIL", "CONDITIONAL", "SKIPPED", "BLOCKED", "INCOMPLETE") if own else ("FAIL",)
-    parts = [each for each in found if each.role == "part" and each.result.value in against]
-    return [each.result for each in own + parts]
-
-
-def _is_overtaken(found: _Found, last: re.Match[str]) -> bool:
-    if not found.attempt:
-        return False
-    return found.attempt[0] != last[0] or bool(last["first"] and found.result.value != "PASS")
+        self._ledger.add(journey, Entry(Result(value, line), role, section, attempt))
 
 
 def _is_field(name: str) -> bool:

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple, cast, get_args
 from plangate.prose import notes
 from plangate.prose.notes import ANYTHING, Topic
 from plangate.syntax.markdown import BULLET, cells, prose
+from plangate.syntax.text import composed
 
 # From best to worst. RESERVED is a PASS with a note that is not known to be harmless.
 # SKIPPED is a check left out. UNFILLED is a template's choice, a placeholder or an unknown word.
@@ -142,11 +143,12 @@ _LABEL = re.compile(
 )
 # A verdict whose box is not ticked was not chosen.
 _UNCHOSEN = r"(?i)(?:\[ ?\]|☐) ?(?:pass|conditional|partial|fail)(?:ed)?\b[ /|,]*"
+_EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3})(?=[^\s*])(.{1,400}?)(?<![\s\\])\1")
 _TAGS = r"</?(?:b|i|strong|em|span|p|h\d|summary|details|code|li|ul)\b[^<>]*+>"
 # Where a verdict may start: after a colon, a dash or a leader, or at a bracket, a mark or capitals.
 _SEPARATOR = re.compile(
     rf""": (?:\s|$|(?=[A-Z]{{4}})) | \s[-=]+>?\s | [—–→] | \.{{3,}} | …
-       | (?=[(\[]) | (?={MARK})
+       | (?=[(\[†‡]) | (?={MARK})
        | (?<=[\w)\]])\s (?=(?:PASS|FAIL|CONDITIONAL|PARTIAL|SKIP|BLOCK|NOT\ )[A-Z]*\b)""",
     re.VERBOSE,
 )
@@ -154,9 +156,10 @@ _SEPARATOR = re.compile(
 
 def clean(text: str) -> str:
     """Without emphasis, tags, struck-out words, and the marks that start a quote or an item."""
+    text = re.sub(r"\x1b\[[0-9;]*m", "", text if text.isascii() else composed(text))
     text = re.sub(rf"^[>\s]*+(?:{BULLET})?", "", text)
-    if "\\*" in text or text.count("*") % 2:  # a star that is no emphasis marks a footnote
-        text = re.sub(r"(?i)(pass(?:ed)?|✅) ?\\?\*", r"\1†", text)
+    text = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text))  # twice, for one inside another
+    text = re.sub(r"(?<=[\w✅)])\\?\*++(?![\w.*])|(?<=PASS) \*$", "†", text)  # a footnote's star
     text = re.sub(rf"~~[^~]*+~~|{_TAGS}|[*`]|(?<![^\W_])_++|_++(?![^\W_])", "", text)
     text = re.sub(_UNCHOSEN, "", text)
     text = re.sub(r"\[[xX]\](?!\()|[☑☒]|:(?:white|heavy)_check_mark:", "✓", text)
@@ -191,9 +194,13 @@ _VERDICT_LABEL = re.compile(
         (?: \ ?[:=—–]\ ? | \ -\  | \ (?:is\ )?(?=[A-Z]{4}) | (?<![a-z]\ [a-z]{7})$ )""",
     re.VERBOSE,
 )
-_NOT_CHECKED = re.compile(
+# What may stand before the label in its sentence.
+_OWN_VERDICT = re.compile(
+    r"(?i)[\W\d]*+(?:(?:so|my|the|final|overall|task|review|validator|validation)\W++){0,3}"
+)
+NOT_CHECKED = re.compile(
     r"""(?: (?:\bcould|\bcan|\bdid|\bwas|\bwere|\bhave)\ ?n[o'’]?t
-          | \bunable\ to | \bnot | \bwithout )
+          | \bunable\ to | (?<!does\ )(?<!must\ )(?<!will\ )\bnot | \bwithout )
         \ (?:(?:be|able\ to|actually)\ )? (?:run|test|check|verif|execut|confirm)
       | \b(?:untested|unverified|assum(?:ed|ing))\b""",
     re.IGNORECASE | re.VERBOSE,
@@ -214,8 +221,10 @@ def in_output(text: str, criteria: Iterable[str] = ()) -> list[Stated]:
     topic, last = Topic(criteria), max(labelled, default=len(lines))
     found: list[Stated] = []
     for at, line in enumerate(lines):
-        following = lines[at + 1] if at + 1 < len(lines) else ""
+        following = lines[at + 1] if at + 1 < len(lines) else "?"
         is_final = at == last or bool(re.search(r"VERDICT|(?i:overall|final)", line))
+        if at < last and not spelling(following):
+            following = ""  # a heading with prose below it, and the line itself further down
         stated = list(_after_labels(line, following, topic if is_final else None))
         if not stated and written[at] in unfenced and at - 1 not in labelled[-1:]:
             stated = _against(line)
@@ -241,19 +250,19 @@ def _after_labels(line: str, following: str, topic: Topic | None) -> Iterator[St
     """Whatever follows the label is a verdict. With no topic, it is that of one criterion."""
     for label in _VERDICT_LABEL.finditer(line):
         rest = line[label.end() : label.end() + 4000].strip("= ")
-        if not rest and _VERDICT_LABEL.search(following):
-            continue  # a heading above the line itself
         rest = rest or following
+        if not rest:
+            continue
         found = spelling(rest, sure=True) or Spelling("UNFILLED")
         before = line[max(0, label.start() - 200) : label.start()]
         sentence = re.split(r"[.!:|{]", before)[-1]
         if found.value != "PASS":
             yield found.value
-        elif _NOT_CHECKED.search(before + found.note):
+        elif NOT_CHECKED.search(before + found.note):
             yield "RESERVED"
         elif re.search(r"(?i)\bcriteri\w+ #?\d", sentence):
             continue
-        elif len(re.findall(r"\w+", sentence)) > 2:
+        elif not _OWN_VERDICT.fullmatch(sentence):
             yield "UNFILLED"  # "I cannot give VERDICT: PASS" only speaks of it
         else:
             yield (spelt(rest, topic, sure=True) or "UNFILLED") if topic else "PASS"
@@ -264,15 +273,18 @@ def _against(line: str) -> list[Stated]:
     if re.search(r"\S::\S|^(?:ok|not ok|test|#) |^\W*+(?:SKIP|ERROR|WARN)", line):
         return []  # a test runner's own line
     is_criterion = re.search(r"(?i)\bcriteri|\bAC-?\d", line)
+    if is_criterion and NOT_CHECKED.search(line):
+        return ["SKIPPED"]
     for part in cells(line) or [line, *(rest for _, rest in splits(line))]:
         found = spelling(part)
         if not found or re.match(r"\W*+(?:0|none)\b", found.note) or _TALLY.match(part):
             continue
         if found.value == "PASS":
-            return ["RESERVED"] if _NOT_CHECKED.search(found.note) else []
+            return ["RESERVED"] if NOT_CHECKED.search(found.note) else []
         is_alone = not re.search(r"\w", found.note) and found.value in ("FAIL", "CONDITIONAL")
         is_loud = found.is_loud and found.value != "UNFILLED"  # an order may be PENDING
-        if is_loud or is_criterion or is_alone or re.match(MARK, part):
+        is_plain = found.value == "SKIPPED" or re.match(r"(?i)fail|not |unmet|partial", part)
+        if is_loud or (is_criterion and is_plain) or is_alone or re.match(MARK, part):
             return [found.value]
     return []
 
@@ -280,4 +292,4 @@ def _against(line: str) -> list[Stated]:
 def _takes_back(line: str, is_next: bool) -> bool:
     """Of a line below the last verdict."""
     goes_on = is_next and re.match(r"(?i)\(|(?:but|however|except|although|though|caveat)\b", line)
-    return bool(_NOT_CHECKED.search(line) or (goes_on and not notes.is_description(line)))
+    return bool(NOT_CHECKED.search(line) or (goes_on and not notes.is_description(line)))
