@@ -41,13 +41,14 @@ def main(seed: int) -> None:
     print(f"{len(found)} warnings: {dict(Counter(rule for _, rule, _ in found))}")
     Random(seed).shuffle(found)
     seen = Counter()
-    within, beyond = [], []
+    turns = []
     for repository, rule, text in found:
         seen[repository] += 1
-        drawn = within if seen[repository] <= MOST_FROM_ONE else beyond
-        drawn.append(f"{rule} {repository} {text}")
-    print(f"{len(within)} are within {MOST_FROM_ONE} a repository; any others fill the draw")
-    for number, text in enumerate([*within, *beyond][:SIZE], 1):
+        turns.append((max(seen[repository], MOST_FROM_ONE), f"{rule} {repository} {text}"))
+    within = sum(turn == MOST_FROM_ONE for turn, _ in turns)
+    print(f"{within} are within {MOST_FROM_ONE} a repository; then each gives one more in turn")
+    turns.sort(key=lambda each: each[0])
+    for number, (_, text) in enumerate(turns[:SIZE], 1):
         print(f"{number}. {text}")
 
 

@@ -277,6 +277,11 @@ def test_a_note_marks_a_path_as_new(project, entry):
     assert project.rules() == []
 
 
+def test_a_folder_s_placeholder_needs_no_mark(project):
+    project.task("a", file_scope=["logs/.gitkeep"])
+    assert project.rules() == []
+
+
 def test_a_name_on_disk_has_no_note(project):
     project.touch("report.v2 (old)", "report.v2 (final)")
     assert conflicts(project, "report.v2 (old)", "report.v2 (final)") == []

@@ -13,6 +13,7 @@ from plangate.core.scopes import Area, owners, place
 from plangate.diagnostic import Fault, Fix
 from plangate.syntax.text import composed, fold, join
 
+_PLACEHOLDERS = (".gitkeep", ".keep")  # only ever created, so their name marks them as new
 _MARK = 'list it in new_files or add " (new)"'
 _IF_NEW = f"if the task creates it, {_MARK}"
 
@@ -20,7 +21,7 @@ _IF_NEW = f"if the task creates it, {_MARK}"
 def check(context: Context) -> Iterator[Fault]:
     yield from context.scopes.refusals("unknown")
     for area, meant, ambiguous in context.missing:
-        if not ambiguous:
+        if not ambiguous and area.path.rpartition("/")[2] not in _PLACEHOLDERS:
             help = f"did you mean {meant[0]}? If it is new, {_MARK}" if meant else _IF_NEW
             yield _fault(area, "does not exist", help, routine=not meant)
     for area in context.scopes.areas.values():
