@@ -22,7 +22,8 @@ def within_a_gibibyte():
     ids=["deep", "backslashes", "long", "patterns that never meet"],
 )
 def test_scopes_past_a_limit_are_refused(project, scope, refusal):
-    project.task("a", file_scope=scope)
+    for number in range(10):  # one file could not hold it
+        project.task(f"t{number}", file_scope=scope[number::10])
     done = project.run(preexec_fn=within_a_gibibyte)
     assert done.returncode == 2
     assert refusal in done.stderr
