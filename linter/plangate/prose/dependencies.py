@@ -27,6 +27,7 @@ _SEPARATOR = r"""(?>(?:
     | -[ ](?=\S++[ \r]*+(?:\n|$))  # the bullet of an id on a line of its own
 )+)"""
 
+_MAY_NOTE = re.compile(r" (?:depends? on|requires?|blocks?|before):? \W{0,2}[\w-]{0,12}\d")
 _LONGEST_NOTE = 1000
 
 
@@ -52,7 +53,7 @@ def stated(text: str, id: str) -> Iterator[Dependency]:
 
 def noted(line: str, id: str) -> Iterator[tuple[Span, Span]]:
     """For each sentence such as "T004 blocks T006, T007": the ids that wait, and those needed."""
-    if "depend" in line or "block" in line or "require" in line or "before" in line:
+    if _MAY_NOTE.search(line):
         for found in _note(id).finditer(line[:_LONGEST_NOTE]):
             left, right = found.span("left"), found.span("right")
             yield (right, left) if found["blocks"] else (left, right)

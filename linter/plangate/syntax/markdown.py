@@ -109,7 +109,7 @@ def split(text: str) -> tuple[list[Line], list[Block]]:
     for line in _unfenced(text, blocks):
         bare = line.text.strip()
         if bare.startswith("#") and re.match(r"#{1,6}(?:\s|$)", bare):
-            line = line._replace(level=len(bare) - len(bare.lstrip("#")))
+            line = Line(line.text, line.start, len(bare) - len(bare.lstrip("#")))
         elif bare.startswith(("==", "--")) and not bare.strip(bare[0]) and _stands_alone(lines):
             lines[-1] = lines[-1]._replace(level=1 if bare[0] == "=" else 2)
             continue

@@ -20,6 +20,9 @@ _OTHER_ID = r"""(?x) [*`]*+ (?:
     ([A-Z][A-Z-]*+ \d[\w.-]*) \b
     | ([\w.?\#-]{1,12} (?:[ ]\d++)?) (?=[*`:]*+[ ]?\[P\])
 )"""
+# A line that starts with a box, whole or broken, or with marks and then a word that has a digit.
+_ODD = re.compile(r"[\W\d]{0,20}?\[[ xX~/-]\]|(?:\W|[xX]\b)*+[A-Za-z-]{0,10}+\d")
+_LATE_BOX = re.compile(r" \[[ xX]\] (?<=.{7})")  # past where a line's own box stands
 
 
 class Dialect(NamedTuple):
@@ -45,12 +48,14 @@ class Head(NamedTuple):
 def head_of(line: Line, dialect: Dialect) -> Head | None:
     """For a list item, a heading, a table's row or plain words that start with an id."""
     found = _pattern(dialect).match(line.text)
-    return Head(found["id"], *found.span("id"), found["box"] or "") if found else None
+    return _head(found) if found else None
 
 
 def heads_in(text: str, lines: list[Line], dialect: Dialect) -> dict[int, Head]:
     """By the index of the line."""
-    found = {at: head for at, line in enumerate(lines) if (head := head_of(line, dialect))}
+    pattern = _pattern(dialect)
+    matches = ((at, pattern.match(line.text)) for at, line in enumerate(lines))
+    found = {at: _head(match) for at, match in matches if match}
     marked = {at: head for at, head in found.items() if head.box or lines[at].level}
     # Notes on the order also start with ids, so bare lines all count only where nothing else does.
     plain = marked or {
@@ -58,26 +63,36 @@ def heads_in(text: str, lines: list[Line], dialect: Dialect) -> dict[int, Head]:
         for at, head in found.items()
         if dialect.is_bare_task(head.id, lines[at].text[head.end :])
     }
-    return _Strays(text, lines, plain, dialect).added() if plain or dialect.every_box else {}
+    if not plain and not dialect.every_box:
+        return {}
+    # Few lines could be strays, and most files have none.
+    ids = {head.id for head in plain.values()}
+    odd = {at for at, head in found.items() if head.id not in ids}
+    odd |= {at for at, line in enumerate(lines) if at not in found and _ODD.match(line.text)}
+    return _Strays(text, lines, plain, dialect).added(odd) if odd else plain
 
 
 def unjoined(lines: Iterable[Line], dialect: Dialect) -> list[Line]:
     """Splits a line where a task follows other words on it, as a lost line end leaves it."""
-    box = re.compile(rf"[-*][ ]\[[ xX]\][ ][*]*+(?:{dialect.id})", re.VERBOSE)
+    box = rf"(?x)[-*][ ]\[[ xX]\][ ][*]*+(?:{dialect.id})"
     found = []
     for line in lines:
+        if not _LATE_BOX.search(line.text):
+            found.append(line)
+            continue
         cuts = [0]
-        for joined in box.finditer(line.text, 1):
+        for joined in re.finditer(box, line.text):
             before = line.text[max(cuts[-1], joined.start() - 1000) : joined.start()]
             is_quoted = before.count("`") % 2 or before.count('"') % 2
             if before.strip() == "```" or (not is_quoted and re.search(r"\w\w", before)):
                 cuts.append(joined.start())
-        if len(cuts) == 1:
-            found.append(line)
-            continue
         for start, end in zip(cuts, [*cuts[1:], len(line.text)], strict=True):
             found.append(Line(line.text[start:end], line.start + start, 0 if start else line.level))
     return found
+
+
+def _head(found: re.Match[str]) -> Head:
+    return Head(found["id"], *found.span("id"), found["box"] or "")
 
 
 @cache
@@ -112,13 +127,13 @@ class _Strays:
             re.VERBOSE,
         )
 
-    def added(self) -> dict[int, Head]:
+    def added(self, odd: set[int]) -> dict[int, Head]:
         heads = dict(self._heads)
         above = None  # the first line of the task whose list or section is still running
         for at, line in enumerate(self._lines):
             if not line.text.strip():
                 continue
-            if at not in heads and (head := self._stray(at, above)):
+            if at in odd and (head := self._stray(at, above)):
                 heads[at] = head
             if at in heads:
                 above, self._last = line, heads[at]
@@ -137,7 +152,7 @@ class _Strays:
         line = self._lines[at]
         head = head_of(line, self._dialect)
         if not head and (loose := self._loose.match(line.text)):
-            head = Head(loose["id"], *loose.span("id"), loose["box"])
+            head = _head(loose)
         item = None if head else markdown.item(line)
         if not head and not (item and item.box):
             return None

@@ -14,7 +14,8 @@ from plangate.syntax.markdown import Line
 _ONLY_TAGS = r"(?>(?:[\s*|✅]|\[[^\[\]]*\]|\([^()]*\))*)"  # ` [US1] (20 min) |`
 _DONE = r"(?i)✅|\[x\]|^[\W_]*status[\W_]*(?:done|completed?)\b"
 _FILE_LABEL = r"(?i)[\W_]*(?:file|path|location)(?:s|\(s\))?\**:"
-_DIVIDER = r"(?i)\*\*[^*]+\*\*:?\s*$|\W*checkpoint\b"  # `**Tests:**` or `> Checkpoint: it runs`
+# `**Tests:**` or `> Checkpoint: it runs`
+_DIVIDER = re.compile(r"(?i)\*\*[^*]+\*\*:?\s*$|\W*checkpoint\b")
 
 
 class Task(NamedTuple):
@@ -99,9 +100,9 @@ def _divides(line: Line, parallel: re.Pattern[str]) -> bool:
     """A heading, a bold line that serves as one, a checkpoint, or a step that has no id."""
     if not line.text:
         return False
-    if line.level or re.match(_DIVIDER, line.text):
+    if line.level or _DIVIDER.match(line.text):
         return True
-    item = markdown.item(line)
+    item = markdown.item(line) if "[" in line.text else None
     return bool(item and item.box and not line.indent and not parallel.search(item.text))
 
 
@@ -138,13 +139,18 @@ def _is_done(head: Head, lines: list[Line], text: str) -> bool:
 def _parallel_mark(line: Line, column: int, parallel: re.Pattern[str]) -> Span | None:
     """Before the words' column or at the end of the line. Elsewhere the words only speak of it."""
     text = line.text
-    for found in parallel.finditer(text):
-        start, end = found.span()
-        if start < column or (len(text) - end < 80 and _is_last(text, start, end)):
-            if text[start - 1] == " " and text[end : end + 1] in " *:":
-                start -= 1
-            return line.start + start, line.start + end
-    return None
+    found = parallel.search(text, 0, column + 3)  # a pattern may look a little past its mark
+    if found and found.start() >= column:
+        found = None
+    if not found and text.rstrip("*`|✅ \t").endswith(("]", ")")):
+        trailing = parallel.finditer(text, max(column, len(text) - 90))
+        found = next((each for each in trailing if _is_last(text, *each.span())), None)
+    if not found:
+        return None
+    start, end = found.span()
+    if text[start - 1] == " " and text[end : end + 1] in " *:":
+        start -= 1
+    return line.start + start, line.start + end
 
 
 def _is_last(text: str, start: int, end: int) -> bool:

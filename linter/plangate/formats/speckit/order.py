@@ -13,6 +13,7 @@ from plangate.prose import dependencies
 from plangate.syntax.markdown import Line
 from plangate.syntax.text import join
 
+_PADDING = re.compile(r"(?<!\d)0+(?=\d)|-(?=\d)")
 _LONGEST_RANGE = 200
 _MOST_DEPENDENCIES = 100_000
 
@@ -33,7 +34,8 @@ class TaskOrder:
         self._unknown: list[tuple[str, Need]] = []  # that only a note names
         self._text = text
         self._reference = reference
-        self._may_refer = re.compile(reference, re.VERBOSE)
+        initials = re.escape("".join(sorted({task.id[0] for task in tasks})))
+        self._may_refer = re.compile(rf"[{initials}Tt][A-Z.-]{{0,30}}+\d")  # a quick first test
         self.steps: list[list[Task]] = []
         for task in tasks:
             last = self.steps[-1][-1] if self.steps else None
@@ -189,7 +191,7 @@ class TaskOrder:
 
 def _key(name: str) -> str:
     """T12 and T012 are one task."""
-    return re.sub(r"(?<!\d)0+(?=\d)|-(?=[\dt])|^-", "", name.lower())
+    return _PADDING.sub("", name.lower())
 
 
 def _prefix(name: str) -> str:

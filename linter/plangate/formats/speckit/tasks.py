@@ -1,7 +1,7 @@
 """A checklist's tasks as nodes: where their parts stand in tasks.md, and how to order them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -90,7 +90,16 @@ class TasksFile(SourceMap):
         positions = sorted({at for other in before for at in self._to_unmark(other, after)})
         marks = [self._tasks[at].parallel for at in positions]
         edits = [Edit("set", Place(after.path, span=mark)) for mark in marks if mark]
-        return edits + list(self._notes(before, after)) if edits else []
+        return edits + self.notes(before, after) if edits else []
+
+    def notes(self, before: Sequence[Node], after: Node) -> list[Edit]:
+        """On the examples that start a task beside one that it must now follow."""
+        return [
+            Edit("note", note)
+            for note, ids, uses in self._examples.get(after.id, [])
+            if any(node.id in ids for node in before)
+            or any(uses[fold(path)] > 1 for path in after.scope)
+        ]
 
     def _lazy_fields(self, name: str) -> LazyFields:
         files = self._paths.of(self._positions[name])
@@ -125,12 +134,6 @@ class TasksFile(SourceMap):
             else:
                 holders |= {path: holders.get(path, 0) | 1 << vertex for path in paths}
         return found
-
-    def _notes(self, before: Sequence[Node], after: Node) -> Iterator[Edit]:
-        for note, ids, uses in self._examples.get(after.id, []):
-            is_shared = any(uses[fold(path)] > 1 for path in after.scope)
-            if is_shared or any(node.id in ids for node in before):
-                yield Edit("note", note)
 
     @cached_property
     def _examples(self) -> dict[str, list[_Example]]:
