@@ -209,6 +209,10 @@ def test_an_unclear_path_only_warns(project, words):
     [
         "Add a case to cart.py",
         "Add another case in the same file",
+        "Add another case in the same\n  file",
+        "Add totals (same file as T001)",
+        "Add totals\n  - **Files**: Same as T001",
+        "Edit src//shop/cart.py",
         "Create cart.py in src/shop/",
         "Edit src\\shop\\Cart.py",
         "Add totals per data-model.md in ./src/shop/cart.py",
@@ -303,6 +307,15 @@ def test_a_slip_in_a_note_is_one_warning(project, note, found):
 def test_a_purpose_after_a_settings_file_names_no_package(project, purpose, severity):
     lines = [f"T001 [P] Add caching in jest.config.js {purpose}", "T002 [P] Edit jest.config.js"]
     assert summary(check(project, *lines)) == [("file-conflict", severity, ["T001", "T002"])]
+
+
+def test_the_same_file_as_a_named_task_is_not_that_of_the_one_above(project):
+    lines = [
+        "T001 [P] Edit a/b.py",
+        "T002 [P] Edit a/c.py",
+        "T003 [P] Log in the same file as T001",
+    ]
+    assert summary(check(project, *lines)) == [("file-conflict", "error", ["T001", "T003"])]
 
 
 def test_repeated_ids_are_one_task(project):

@@ -26,6 +26,11 @@ _FOR_A_PART = r"""(?xi) `?(?:[ ]files?)?[ ]for[ ] (?:
     | (?:\S++[ ]){0,2}  # for all mobile clients
       (?:service|package|app|module|client|server|worker|api|web|mobile|project)s?\b
 )"""
+_SAME_FILE = r"""(?x)
+    (?: \b(?:in|to)\s+(?:the\s+)?same\s+(?:test\s+)?file\b  # in the same test file
+      | (?:\(same[ ]file | \bFiles?\**:\**[ ][Ss]ame) (?=[ ]as[ ][A-Z][A-Z-]*\d)  # as T012
+    ) (?:[ ]as[ ](?P<id>[A-Z][A-Z-]*\d\w*))?
+"""
 
 
 class TaskFile(NamedTuple):
@@ -53,10 +58,10 @@ def written(text: str, references: str) -> Iterator[TaskFile]:
             yield TaskFile(paths.slashed(text[start:end]), (start, end), sure)
 
 
-def same_file(text: str) -> Span | None:
-    """The words by which a task takes over the file of the task before it."""
-    found = re.search(r"\b(?:in|to) (?:the )?same (?:test )?file\b", text)
-    return found.span() if found else None
+def same_file(text: str) -> tuple[Span, str] | None:
+    """The words by which a task takes over another's file, and that task's id if they give it."""
+    found = re.search(_SAME_FILE, text) if "ame" in text else None
+    return (found.span(), found["id"] or "") if found else None
 
 
 def placed(text: str, file: TaskFile, is_at_root: bool) -> TaskFile | None:

@@ -20,7 +20,7 @@ MAX_FILE_NAMES = 20_000  # the words around each are judged, which is the slow p
 
 class Checklist(NamedTuple):
     tasks: list[Task]  # each with an id of its own
-    lines: list[Line]  # the prose that they were read from
+    notes: list[Line]  # the lines of prose that start no task
     faults: dict[str, list[Fault]]  # by rule
 
 
@@ -31,8 +31,9 @@ def read(path: str, text: str, dialect: Dialect) -> Checklist:
     if len(heads) > MAX_TASKS:
         raise Unreadable(f"has more than {MAX_TASKS:,} tasks", "split the plan")
     tasks, duplicates = renumbered(path, without_repeats(tasks_in(lines, heads, dialect)))
-    invalid = unclosed + _merge_markers(path, lines, tasks)
-    return Checklist(tasks, lines, {"invalid-file": invalid, "duplicate-id": duplicates})
+    notes = [line for at, line in enumerate(lines) if line.text and at not in heads]
+    invalid = unclosed + _merge_markers(path, notes, tasks)
+    return Checklist(tasks, notes, {"invalid-file": invalid, "duplicate-id": duplicates})
 
 
 def _merge_markers(path: str, lines: list[Line], tasks: list[Task]) -> list[Fault]:

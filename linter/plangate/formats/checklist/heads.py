@@ -13,12 +13,12 @@ from plangate.syntax.markdown import BULLET, Line
 
 # What stands between the id and the words, such as `**: [P] [US1] `.
 TAGS = re.compile(
-    r"(?:[\s*_`~:.|\]✅\\–—-]|\[[^\[\]`]{1,30}\](?!\(|/)|\(P\d?\)|\[P\b|P\]|P(?= \[))*"
+    r"(?:[\s*_`~:.|\]✅\\–—-]|\[[^\[\]`]{1,30}\](?!\(|/)|\(P\d?\)|\[P\b|P\]|P(?= [A-Z\[]))*"
 )
 # What a task has in the place of an id, as in `TASK-7 Add`, `**TXXX** [P]` or `T 007 [P]`.
 _OTHER_ID = r"""(?x) [*`]*+ (?:
     ([A-Z][A-Z-]*+ \d[\w.-]*) \b
-    | ([\w.?\#-]{1,12} (?:[ ]\d++)?) (?=[*`:]*+[ ]?\[P\])
+    | ([\w.?\#-]{1,12} (?:[ ]\d++[a-z]?)?) (?=[*`:]*+[ ]?\[P\])
 )"""
 # A line that starts with a box, whole or broken, or with marks and then a word that has a digit.
 _ODD = re.compile(r"[\W\d]{0,20}?\[[ xX~/-]\]|(?:\W|[xX]\b)*+[A-Za-z-]{0,10}+\d")
@@ -77,7 +77,7 @@ def unjoined(lines: Iterable[Line], dialect: Dialect) -> list[Line]:
     box = rf"(?x)[-*][ ]\[[ xX]\][ ][*]*+(?:{dialect.id})"
     found = []
     for line in lines:
-        if not _LATE_BOX.search(line.text):
+        if line.text.find("] ", 6) < 0 or not _LATE_BOX.search(line.text):
             found.append(line)
             continue
         cuts = [0]

@@ -55,7 +55,7 @@ class TaskOrder:
                     self._ahead.append((task.id, need))
                 else:
                     self.needs[task.id].append(need)
-        self._add_notes(found.lines)
+        self._add_notes(found.notes)
 
     def implied(self) -> dict[str, list[str]]:
         """What each task follows. A done task may be left out, so the order reaches past it too."""

@@ -40,9 +40,10 @@ class TaskPaths:
             found = (self._rooted(text, file) for file in task_files.written(text, REFERENCES))
             own = [file for file in found if file]
             same = task_files.same_file(text) if at and not own else None
-            if same:
-                borrowers.append((at, same))
-                at -= 1
+            lender = self._lender(at, same[1]) if same else at
+            if same and lender < at:
+                borrowers.append((at, same[0]))
+                at = lender
             else:
                 self._read[at] = _distinct(own)
         for later, span in borrowers:
@@ -52,6 +53,7 @@ class TaskPaths:
     def _rooted(self, text: str, file: TaskFile) -> TaskFile | None:
         """None for a file that is not the project's."""
         path, span, sure = file
+        path = re.sub(r"(?<=\w)//+", "/", path) if "//" in path else path
         if path.startswith(("~", "$")) or ".." in path.split("/") or "//" in path:
             return None
         if _is_absolute(path):
@@ -87,6 +89,16 @@ class TaskPaths:
         if len(parts) > 1 and (is_source or self._files.exists(parts[0])):
             return "/".join(parts)
         return ""
+
+    def _lender(self, at: int, name: str) -> int:
+        """The task whose file one borrows: the one above, or an earlier one that it names."""
+        if not name:
+            return at - 1
+        return min(at, self._positions.get(name, at))
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {task.id: at for at, task in enumerate(self._tasks)}
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
