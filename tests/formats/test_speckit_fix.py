@@ -110,6 +110,8 @@ def test_fix_points_at_an_example_that_still_starts_them_together(project, examp
     [
         "- T002 and T004 can run in parallel",
         "- T001 → T002 → T003",
+        "- Developer A: T001-T003",
+        "- US1 (T001-T003) may run beside the docs",
         "```\n# One by one:\nTask T001: late\nTask T002: lost\n```",
         "```\nTask T001: late\n\nTask T002: lost\n```",
         "## Notes\n\n- T001, T002 are the smallest",

@@ -123,6 +123,7 @@ def test_a_merge_conflict_blocks_while_work_is_left(project, box, severity):
         ("> - [ ] T002 Build", "T002"),
         ("- [ ] t002 Build", "t002"),
         ("- [ ] FIX-2 Build", "FIX-2"),
+        ("- [ ] T-DOCS Build", "T-DOCS"),
         ("- [ ] Build", "line-2"),
     ],
 )

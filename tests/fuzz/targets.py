@@ -21,6 +21,7 @@ from plangate.validation import issues, requirements
 from plangate.validation.evidence import report
 from tests.formats.test_mutations import SPEC_KIT
 from tests.support import FIXTURES, TASKS, task
+from tests.validation.support import verdict_of
 
 NOWHERE = "/no/such/project"  # every file is given as unsaved text
 GSD = ".planning/phases/01-a"
@@ -103,7 +104,7 @@ def markdown(text: str) -> None:
 
 def verdicts(text: str) -> None:
     lines = report.lines_of(text)
-    report.read(lines, ["List users"])
+    verdict_of(text, [{"name": "List users"}])
     report.summary(lines)
     known = ["step-01 a.png"]
     cited = [*citations.in_report(text, lines, known), *citations.in_inventory(text, known)]

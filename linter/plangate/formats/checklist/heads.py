@@ -17,7 +17,7 @@ TAGS = re.compile(
 )
 # What a task has in the place of an id, as in `TASK-7 Add`, `**TXXX** [P]` or `T 007 [P]`.
 _OTHER_ID = r"""(?x) [*`]*+ (?:
-    ([A-Z][A-Z-]*+ \d[\w.-]*) \b
+    ([A-Z][A-Z-]*+ \d[\w.-]* | T-[A-Z][A-Z-]*) \b
     | ([\w.?\#-]{1,12} (?:[ ]\d++[a-z]?)?) (?=[*`:]*+[ ]?\[P\])
 )"""
 # A line that starts with a box, whole or broken, or with marks and then a word that has a digit.

@@ -12,7 +12,11 @@ from plangate.syntax.markdown import Line
 
 _TOGETHER = r"(?i)parallel|together|at once|concurrent|simultaneous|并行|並列|병렬|paralel"
 _APART = r"(?i)sequen|serial|one by one|in order|same file|\bnot\b|\bcannot\b|→|->"
-_ORDERED = r"(?i)\b(?:then|after|before|depends|blocks|once\s+T)"
+# The ids of such a line are one worker's share, or are put in some order.
+_TRACK = r"""(?xi)
+    \b(?:then | after | before | depends | blocks | developer | parallel[ ]with)\b
+    | \|\| | (?:story[ ]|US)\d++[ ]\(  # User Story 2 (T010-T019)
+"""
 _QUOTED = r"""\W*+Task\b[^"'\n]{0,20}["']?(.+)"""  # Task: "Test an empty basket"
 _MOST_LINES = 300  # a line may be compared with every task
 _LONGEST_LINE = 300
@@ -37,7 +41,7 @@ def examples(text: str, tasks: Sequence[Task], order: TaskOrder) -> Iterator[Exa
                 ids = _likest(_words(quote[1]), wordings)
             if len(ids) == 1:
                 single.setdefault(ids[0], line)
-            elif ids and not re.search(_APART, line.text) and not re.search(_ORDERED, line.text):
+            elif ids and not re.search(_APART, line.text) and not re.search(_TRACK, line.text):
                 yield Example(line.span, ids)
         if len(single) > 1:
             yield Example(next(iter(single.values())).span, list(single))
