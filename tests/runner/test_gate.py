@@ -63,7 +63,7 @@ def test_a_blocked_plan_starts_nothing(project):
 
 
 def test_with_no_terminal_it_shows_every_command_and_starts_nothing(project):
-    project.task("a", verify="touch ../started \x1b[2J")
+    project.task("a", verify="touch $OUT/started \x1b[2J")
     configure(project, ["my-agent", "two words"], validator="my-reviewer")
     result = project.run("run", input="p\n")
     assert (result.returncode, trace(project)) == (2, [])
@@ -106,7 +106,7 @@ def test_a_plan_that_changed_during_the_question_is_refused(project, monkeypatch
     project.task("a")
     configure(project)
     with at_a_terminal(project, monkeypatch) as (runner, terminal):
-        edit(project, "a", verify="touch ../started")
+        edit(project, "a", verify="touch $OUT/started")
         terminal.type("s\n")
         terminal.expect("the plan changed")
         assert (runner.wait(), trace(project)) == (2, [])
@@ -114,7 +114,7 @@ def test_a_plan_that_changed_during_the_question_is_refused(project, monkeypatch
 
 def test_a_nested_run_is_refused(project):
     project.task("a")
-    configure(project, f"{' '.join(PLANGATE)} run --mode parallel; echo $? >../inner; {WORK}")
+    configure(project, f"{' '.join(PLANGATE)} run --mode parallel; echo $? >$OUT/inner; {WORK}")
     assert run(project).returncode == 0
     assert (trace(project, "inner"), trace(project)) == (["2"], ["a"])
     assert "nested run" in project.read(".plangate/runs/tasks/0001/a.1.worker.log")

@@ -10,42 +10,46 @@ from tests.runner.support import (
     WORK,
     background,
     configure,
+    diff,
+    files,
+    hear,
     processes_in,
     run,
     status,
     trace,
-    until,
     wait_for,
 )
 
 DETACH = f'{sys.executable} -c "import os, time; os.setsid(); print(1, flush=1); time.sleep(600)"'
 # One child in the group, one with no environment, and one that leaves both group and parent.
 FAMILY = (
-    f"sleep 600 & env -i sleep 600 & ({DETACH} >../detached &); "
-    "until [ -s ../detached ]; do sleep 0.02; done; echo 1 >../ready"
+    f"sleep 600 & env -i sleep 600 & ({DETACH} >$OUT/detached &); "
+    "until [ -s $OUT/detached ]; do sleep 0.02; done; echo 1 >$OUT/ready"
 )
 
 
 def test_a_timeout_ends_even_what_ignores_term(project):
     project.task("a")
-    configure(project, f"trap '' TERM; {FAMILY}; wait", grace="100ms")
+    configure(project, f"trap '' TERM; {WORK}; {FAMILY}; wait", grace="100ms")
     result = run(project, "--timeout", "1s")
     assert (result.returncode, status(project, "a")) == (1, "failed")
     assert "the worker timed out after 1 s" in result.stdout
+    assert "+work" in diff(project, "a")
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_ends_the_workers_with_term_first(project, number):
     project.task("a")
     project.task("b")
-    configure(project, f"trap '{WORK}; echo 1 >../told; exit 0' TERM; {FAMILY}; wait", grace="1m")
+    configure(project, f"trap '{WORK}; echo 1 >$OUT/told; exit 0' TERM; {FAMILY}; wait", grace="1m")
     with background(project, "--mode", "sequential") as runner:
         wait_for(lambda: trace(project, "ready"))
         runner.send_signal(number)
         assert "RUN: INCOMPLETE" in runner.communicate()[0]
     assert runner.returncode == 128 + number
     assert (trace(project), trace(project, "told")) == (["a"], ["1"])
-    assert status(project, "a") == "pending"
+    assert (status(project, "a"), files(project)) == ("pending", {})
+    assert "+work" in diff(project, "a")
 
 
 def test_what_a_worker_leaves_behind_is_ended_and_not_waited_for(project):
@@ -54,7 +58,7 @@ def test_what_a_worker_leaves_behind_is_ended_and_not_waited_for(project):
     assert run(project).returncode == 0
 
 
-@pytest.mark.parametrize("worker", [f"{FAMILY}; wait", "echo 1 >../ready; exec env -i sleep 600"])
+@pytest.mark.parametrize("worker", [f"{FAMILY}; wait", "echo 1 >$OUT/ready; exec env -i sleep 600"])
 def test_the_next_run_ends_survivors_before_it_starts_their_tasks(project, worker):
     project.task("a")
     configure(project, worker)
@@ -63,7 +67,7 @@ def test_the_next_run_ends_survivors_before_it_starts_their_tasks(project, worke
         wait_for(lambda: '"process"' in project.read(".plangate/runs/tasks/journal.jsonl"))
     survivors = {process.pid for process in processes_in(project)}
     assert survivors
-    configure(project, f"{until('../go')}; {WORK}")
+    configure(project, f"{hear('go')}; {WORK}")
     with background(project, "--mode", "parallel") as runner:
         wait_for(lambda: len(trace(project)) == 2)
         assert not survivors & {process.pid for process in processes_in(project)}
@@ -73,7 +77,7 @@ def test_the_next_run_ends_survivors_before_it_starts_their_tasks(project, worke
 
 def test_one_runner_to_a_plan_and_a_copy_is_another_plan(project):
     project.task("a")
-    configure(project, f"{until('../go')}; {WORK}")
+    configure(project, f"{hear('go')}; {WORK}")
     with background(project, "--mode", "parallel") as runner:
         wait_for(lambda: trace(project))
         second = run(project)
@@ -94,7 +98,9 @@ def test_a_worker_that_cannot_start_is_reported_once(project, worker):
     for name in "abcde":
         project.task(name)
     configure(project, worker, retries=2)
-    result = run(project, *(["--worker", worker] * isinstance(worker, str)), mode="parallel")
+    result = run(
+        project, *(["--worker", worker] if isinstance(worker, str) else []), mode="parallel"
+    )
     assert result.returncode == 2
     assert (result.stdout + result.stderr).count("cannot be started") == 1
     assert {status(project, name) for name in "abcde"} == {"pending"}
@@ -104,7 +110,7 @@ def test_output_costs_no_memory(project):
     project.task("a")
     project.task("b", depends_on=["a"])
     flood = "dd if=/dev/zero bs=1048576 count=200"
-    configure(project, f"{WORK}; if [ $PLANGATE_ID = a ]; then {flood}; else {until('../go')}; fi")
+    configure(project, f"{WORK}; if [ $PLANGATE_ID = a ]; then {flood}; else {hear('go')}; fi")
     with background(project, "--mode", "parallel") as runner:
         wait_for(lambda: len(trace(project)) == 2)
         assert psutil.Process(runner.pid).memory_info().rss < 100 * 2**20
@@ -115,8 +121,34 @@ def test_output_costs_no_memory(project):
     log.unlink()
 
 
-def test_a_validator_that_cannot_start_leaves_the_work_to_be_checked_later(project):
+def test_a_check_in_watch_mode_times_out_and_its_change_goes(project):
+    project.task("a", verify="test -e src/a.py && sleep 600")
+    configure(project)
+    result = run(project, "--timeout", "1s")
+    assert (result.returncode, files(project)) == (1, {})
+    assert "verify timed out" in result.stdout
+
+
+def test_a_signal_during_a_check_takes_the_change_out_and_keeps_it(project):
+    project.task("a", verify="test -e src/a.py && echo 1 >$OUT/ready && sleep 600")
+    configure(project)
+    with background(project, "--mode", "parallel") as runner:
+        wait_for(lambda: trace(project, "ready"))
+        runner.send_signal(signal.SIGINT)
+        assert runner.wait() == 130
+    assert (files(project), status(project, "a")) == ({}, "pending")
+    assert "+work" in diff(project, "a")
+
+
+@pytest.mark.parametrize("isolation", ["workspace", "none"])
+def test_no_git_command_of_a_worker_removes_the_lock_or_the_journal(project, isolation):
+    project.commit()
     project.task("a")
-    configure(project, validator=["no-such-reviewer"])
-    assert (run(project).returncode, status(project, "a")) == (2, "pending")
-    assert run(project, "--worker", "true", "--validator", "true").returncode == 0
+    wipe = "git stash -qa; git stash pop -q; git clean -qfdx -e .oh-my-link -e config.toml"
+    configure(project, f"{wipe}; echo 1 >$OUT/ready; {hear('go')}; {WORK}", isolation=isolation)
+    with background(project, "--mode", "parallel") as runner:
+        wait_for(lambda: trace(project, "ready"))
+        assert "already running" in run(project, "--worker", WORK).stderr
+        project.write("../go")
+        assert runner.wait() == 0
+    assert (project.run("undo", "a").returncode, files(project)) == (0, {})

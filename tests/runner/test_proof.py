@@ -1,160 +1,306 @@
-"""What "done" needs, and what workers are told."""
+"""What "done" needs, and when a done task counts as verified."""
 
 import pytest
 
-from tests.runner.support import WORK, configure, run, status, trace
+from tests.runner.support import (
+    RESULT,
+    WORK,
+    after,
+    configure,
+    diff,
+    each,
+    edit,
+    files,
+    hear,
+    run,
+    say,
+    states,
+    status,
+    summary,
+    trace,
+    verdict,
+)
 from tests.support import TASKS
 
-RESULT = f"{TASKS}/a.result.json"
 SAY_FAILED = f"""echo '{{"status": "failed", "summary": "no API key"}}' >{RESULT}"""
-CLAIM_DONE = f"sed s/in_progress/done/ {TASKS}/a.json >../t; cp ../t {TASKS}/a.json"
+
+
+def outcomes(project, cases: dict, **settings) -> dict:
+    """One run, with a task for each case: a worker's shell, and further fields of the task.
+
+    A task that succeeds follows each, or the run would stop at three idle workers in a row.
+    """
+    shells = {}
+    for number, (shell, fields) in enumerate(cases.values()):
+        shells[f"t{number:02}"] = shell
+        project.task(f"t{number:02}", **fields)
+        if "work" not in shell:
+            project.task(f"t{number:02}-after")
+    configure(project, each(**shells), **settings)
+    verdict(run(project))
+    found = states(project)
+    return {case: found[name] for case, name in zip(cases, shells, strict=True)}
 
 
 @pytest.mark.parametrize(
-    ("worker", "verify", "validator", "reason"),
+    ("worker", "verify", "reason"),
     [
-        ("true", ..., "", "changed nothing"),
-        ("touch src/a.py; cp src/a.py ../t; mv ../t src/a.py", ..., "", "changed nothing"),
-        (CLAIM_DONE, ..., "", "changed nothing"),
-        ("true", "true", "", "verify passed before it started"),
-        ("true", "echo x >>src/a.py", "", "changed nothing"),
-        (f"{WORK}; exit 3", ..., "", "the worker exited with status 3"),
-        (f"{WORK}; kill -9 $$", ..., "", "killed by signal 9"),
-        (f"{WORK}; {SAY_FAILED}", ..., "", 'says failed: "no API key"'),
-        (f"{WORK}; echo '{{' >{RESULT}", ..., "", "a.result.json is not valid JSON"),
-        (f"{WORK}; {SAY_FAILED}; echo Sorry. >>{RESULT}", ..., "", "result file says failed"),
-        (WORK, ..., "echo old >src/a.py", "undone while it was being checked"),
-        ("cd . && exit 127", ..., "", "the worker exited with status 127"),
-        (WORK, "false", "", "verify exited with status 1"),
-        (WORK, "no-such-check", "", "verify cannot be started"),
-        (WORK, "true", "false", "the validator exited with status 1"),
-        (WORK, ..., "echo 'VERDICT: PASS'; echo '**Verdict:** FAIL'", "verdict is FAIL"),
-        (WORK, ..., r"""printf %s '{"result": "No.\nVERDICT: FAIL"}'""", "verdict is FAIL"),
+        ("true", ..., "changed nothing"),
+        ("touch src/a.py; cp src/a.py t; mv t src/a.py", ..., "changed nothing"),
+        (f"sed -i s/pending/done/ {TASKS}/a.json", ..., "changed nothing"),
+        ("true", "true", "changed nothing"),
+        ("echo x >other.txt", ..., "nothing in its scope"),
+        ("echo x >other.txt", "true", "nothing in its scope"),
+        (f"{WORK}; exit 3", "true", "the worker exited with status 3"),
+        (f"{WORK}; kill -9 $$", ..., "killed by signal 9"),
+        (f"{WORK}; {SAY_FAILED}", ..., 'says "failed": "no API key"'),
+        (f"{WORK}; echo '{{' >{RESULT}", ..., "a.result.json is not valid JSON"),
+        (f"{WORK}; {SAY_FAILED}; echo Sorry. >>{RESULT}", ..., 'file says "failed"'),
+        ("cd . && exit 127", ..., "the worker exited with status 127"),
+        (f"{WORK}; echo All done.", "false", "verify exited with status 1"),
+        (WORK, "no-such-check", "verify cannot be started"),
     ],
 )
-def test_not_done(project, worker, verify, validator, reason):
+def test_a_task_that_is_not_done_leaves_nothing(project, worker, verify, reason):
     project.write("src/a.py", "old\n")
     project.task("a", verify=verify)
     configure(project, worker)
-    result = run(project, "--validator", validator, "--retries", "1")
-    assert (result.returncode, status(project, "a")) == (1, "failed")
-    assert reason in result.stdout
-
-
-@pytest.mark.parametrize(
-    ("scope", "worker"),
-    [
-        ("src/old.py", "echo new >src/old.py; git commit -qam Work"),
-        ("src/old.py", "rm src/old.py"),
-        ("src/old.py", "chmod +x src/old.py"),
-        ("src\\\\**\\\\*.py", "mkdir src/deep; echo x >src/deep/new.py"),
-        ("lib (new)", "mkdir lib; echo x >lib/new.py"),
-        ("dist/app.js (new)", "mkdir dist; echo x >dist/app.js"),
-        ("dist/ (new)", "mkdir -p dist/js; echo x >dist/js/app.js"),
-        (".oh-my-link/review.md (new)", "echo x >.oh-my-link/review.md"),
-    ],
-)
-def test_any_real_change_in_scope_counts(project, scope, worker):
-    project.write("src/old.py", "old\n")
-    project.write(".gitignore", "dist/\n")
-    project.task("a", file_scope=[scope])
-    configure(project, worker)
-    project.commit()
     result = run(project)
-    assert "RUN: PASS" in result.stdout and "done but unverified: a" in result.stdout
+    assert (verdict(result), status(project, "a")) == ("FAIL", "failed")
+    assert reason in summary(result)
+    assert "`plangate run a`" in summary(result)
+    assert files(project) == {"src/a.py": b"old\n"}
 
 
-@pytest.mark.parametrize("scope", ["./", "**", ".oh-my-link/"])
-def test_caches_and_our_own_files_are_no_proof(project, scope):
-    project.task("a", file_scope=[scope])
-    configure(project, f"mkdir __pycache__; echo x >__pycache__/a.pyc; echo {{}} >{RESULT}")
-    with open(project.root / "run.log", "w") as log:
-        project.run("run", "--mode", "parallel", capture_output=False, stdout=log)
-    assert "changed nothing" in project.read("run.log")
-
-
-def test_verify_going_from_failing_to_passing_is_proof(project):
-    project.task("a", verify="test -e ../deployed")
-    configure(project, "touch ../deployed")
-    result = run(project)
-    assert (result.returncode, "  done: a" in result.stdout) == (0, True)
+def test_a_result_file_must_say_done(project):
+    said = [
+        *(f'"status": "{word}"' for word in ("partial", "not done", "done, but", "in_progress")),
+        '"status": ""',
+        '"status": false',
+        '"status": null',
+        '"success": false',
+        '"Status": "failed"',
+        '"result": {"status": "done"}',
+    ]
+    write = f"{WORK}; echo '{{%s}}' >{TASKS}/$PLANGATE_ID.result.json"
+    found = outcomes(project, {text: (write % text, {}) for text in said})
+    assert [text for text in said if found[text]["state"] != "failed"] == []
 
 
 def test_a_result_file_from_before_is_not_believed(project):
     project.task("a")
     project.write(RESULT, '{"status": "failed"}')
     configure(project)
-    assert run(project).returncode == 0
+    assert verdict(run(project)) == "PASS"
 
 
 def test_a_result_file_with_a_stray_quote_still_says_done(project):
     project.task("a")
     configure(project, f"""{WORK}; echo '{{"status": "done", "summary": "a "b""}}' >{RESULT}""")
-    assert run(project).returncode == 0
+    assert verdict(run(project)) == "PASS"
 
 
-@pytest.mark.parametrize("pattern", ["dist/", "dist/*"])
-def test_work_in_a_claimed_folder_of_ignored_files_counts(project, pattern):
-    project.touch("dist/.gitkeep")
-    project.task("a", file_scope=["dist/"])
+def test_any_real_change_in_scope_counts(project):
+    project.touch("edited.py", "deleted.py", "run.sh", "out/.gitkeep")
     project.commit()
-    project.write(".gitignore", f"{pattern}\n")
-    configure(project, "echo x >dist/app.js")
-    assert "RUN: PASS" in run(project).stdout
+    project.write(".gitignore", "dist/\nbuild/\nout/*\n*.pb.go\n.env\n")
+    cases = {
+        "edited.py": "echo new >edited.py; git commit -qam Work",
+        "deleted.py": "rm deleted.py",
+        "run.sh": "chmod +x run.sh",
+        "deep\\**\\*.py (new)": "mkdir -p deep/er; echo x >deep/er/new.py",
+        "lib (new)": "mkdir lib; echo x >lib/new.py",
+        "dist/app.js (new)": "mkdir -p dist; echo x >dist/app.js",
+        "build/ (new)": "mkdir -p build/js; echo x >build/js/app.js",
+        "out/": "echo x >out/app.js",
+        "gen/*.pb.go (new)": "mkdir gen; echo x >gen/api.pb.go",
+        ".env (new)": "echo x >.env",
+        ".oh-my-link/review.md (new)": "echo x >.oh-my-link/review.md",
+    }
+    found = outcomes(project, {s: (f"{w} # work\n", {"file_scope": [s]}) for s, w in cases.items()})
+    assert [scope for scope in cases if found[scope]["state"] != "done"] == []
+    assert [scope for scope in cases if not found[scope]["landed"]] == []
+
+
+@pytest.mark.parametrize("scope", ["./", "**", ".oh-my-link/"])
+def test_caches_and_our_own_files_are_no_proof(project, scope):
+    project.task("a", file_scope=[scope])
+    done = f"""echo '{{"status": "done"}}' >{RESULT}"""
+    configure(project, f"mkdir __pycache__; echo x >__pycache__/a.pyc; {done}", isolation="none")
+    with open(project.root / "run.log", "w") as log:
+        run(project, capture_output=False, stdout=log)
+    assert "changed nothing" in project.read("run.log")
 
 
 def test_caches_are_no_proof_where_all_but_source_is_ignored(project):
     project.write(".gitignore", "*\n!*/\n!*.py\n")
     project.task("a", file_scope=["src/ (new)"])
     configure(project, "mkdir src; touch src/a.pyc")
-    assert "changed nothing" in run(project).stdout
+    assert "changed nothing" in summary(run(project))
 
 
-def test_a_retry_hears_the_failure_and_keeps_the_earlier_work(project):
+def test_a_change_elsewhere_that_mends_verify_is_proof(project):
+    project.task("a", verify="test -e right.txt")
+    configure(project, "touch right.txt")
+    result = run(project)
+    assert verdict(result) == "CONDITIONAL"
+    assert "  done: a" in summary(result)
+
+
+def test_a_task_with_no_scope_must_change_something(project):
+    project.task("a", file_scope=[])
+    project.task("b", file_scope=[], depends_on=["a"])
+    configure(project, each(a="touch anything", b="true"))
+    project.config(project.read(".plangate/config.toml") + '[rules]\nmissing-field = "off"\n')
+    run(project)
+    assert (status(project, "a"), status(project, "b")) == ("done", "failed")
+
+
+def test_only_a_check_that_went_from_failing_to_passing_verifies(project):
+    cases = {
+        "mended": (WORK, {"verify": "test -s src/t00.py"}),
+        "green all along": (WORK, {"verify": "true"}),
+        "no check": (WORK, {}),
+    }
+    found = outcomes(project, cases)
+    assert [task["verified"] for task in found.values()] == [True, False, False]
+    assert "passed before" in found["green all along"]["reason"]
+    assert "no check" in found["no check"]["reason"]
+
+
+def test_a_check_proves_only_what_its_tests_prove(project):
+    failing = "(echo '1 failed, 2 passed in 0.1s'; exit 1)"
+    empty = "echo 'test result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 4 filtered out'"
+    checks = {
+        "piped": f"{failing} 2>&1 | tail -1",
+        "no test": f"test -e src/t01.py && {empty}",
+        "searched": "(cat src/t02.py; exit 1) | grep -q work",
+    }
+    found = outcomes(project, {name: (WORK, {"verify": check}) for name, check in checks.items()})
+    assert found["piped"]["state"] == "failed"
+    assert not found["no test"]["verified"]
+    assert found["searched"]["verified"]
+
+
+@pytest.mark.parametrize("effort", ["true", "touch scratch.txt"])
+def test_a_siblings_work_is_not_a_lazy_tasks_proof(project, effort):
+    for name in ("busy", "lazy"):
+        project.task(name, verify="test -s src/busy.py")
+    lazy = f"{say('lazy')}; {after('busy')}; {effort}"
+    configure(project, each(busy=f"{hear('lazy')}; {WORK}", lazy=lazy))
+    assert verdict(run(project, mode="parallel")) == "FAIL"
+    assert (status(project, "busy"), status(project, "lazy")) == ("done", "failed")
+
+
+def test_a_retry_hears_the_failure_and_starts_from_the_earlier_work(project):
     project.task("a")
-    configure(project, f"grep -q 'disk is full' || {{ {WORK}; echo disk is full; exit 1; }}")
-    assert run(project, "--retries", "3").returncode == 0
-    assert trace(project) == ["a", "a"]
+    configure(project, f"{WORK}; grep -q 'out of ideas' || {{ echo out of ideas; exit 1; }}")
+    assert verdict(run(project, "--retries", "3")) == "PASS"
+    assert (trace(project), project.read("src/a.py")) == (["a", "a"], "work\nwork\n")
 
 
-@pytest.mark.parametrize("undone", [False, True])
-def test_an_earlier_runs_work_counts_while_it_is_there(project, undone):
+@pytest.mark.parametrize(("verify", "word"), [(..., "FAIL"), ("test -s src/a.py", "PASS")])
+def test_adding_nothing_to_a_failed_attempt_needs_a_check(project, verify, word):
+    project.task("a", verify=verify)
+    configure(project, f"{WORK}; exit 1")
+    run(project)
+    assert verdict(run(project, "--worker", "echo Try again later.")) == word
+
+
+def test_a_failed_attempt_does_not_become_done_by_way_of_a_usage_limit(project):
     project.task("a")
     configure(project, f"{WORK}; exit 1")
     run(project)
-    if undone:
-        (project.root / "src/a.py").unlink()
-    assert run(project, "--worker", "true").returncode == undone
+    limited = "--worker", "echo Try again later."
+    assert verdict(run(project, *limited, "--retries", "2")) == "INCOMPLETE"
+    assert verdict(run(project, *limited)) == "FAIL"
 
 
-@pytest.mark.parametrize("first", ["true", "no-such-agent"])
-def test_an_edit_between_runs_is_not_the_workers(project, first):
+def test_an_edit_between_runs_is_not_the_workers(project):
     project.task("a")
     configure(project, "true")
-    run(project, "--worker", first)
-    project.write("src/a.py", "by hand\n")
-    assert run(project).returncode == 1
-
-
-def test_each_lane_gets_its_own_brief(project):
-    project.task("a")
-    project.task("b", depends_on=["a"], title="$(touch ../run) {{id}}", locked_decisions=["D1: x"])
-    summary = f"""echo '{{"status": "done", "summary": "uses port 81"}}' >{RESULT}"""
-    worker = f'cat >../brief; cmp ../brief "$PLANGATE_BRIEF" || exit; {WORK}; {summary}'
-    configure(project, f"echo $OML_TEAM_WORKER >../env; {worker}", validator="tee ../review")
-    assert "  done: a and b" in run(project, mode="parallel").stdout
-    brief, review = project.read("../brief"), project.read("../review")
-    for words in ("$(touch ../run) {{id}}", "GET /health returns 200", "src/b.py", "D1: x"):
-        assert words in brief and words in review
-    assert "uses port 81" in brief and "Changed src/a.py" in brief and "no git command" in brief
-    assert "Validate task b" in review and "Validate" not in brief
-    assert trace(project, "env") == ["1"]
-
-
-def test_the_template_can_be_replaced(project):
-    project.task("a")
-    template = "Do {{id}} for $USER.\r\n\r\nMind: {{git_rule}}\r\n\r\n{{criteria}}"
-    project.write("brief.md", template.encode("utf-16"))
-    configure(project, f"cat >../brief; {WORK}", worker_brief="brief.md")
     run(project)
-    assert project.read("../brief") == "Do a for $USER.\n\n- GET /health returns 200"
+    project.write("src/a.py", "by hand\n")
+    assert verdict(run(project)) == "FAIL"
+
+
+def test_a_task_whose_scope_was_wrong_finishes_once_that_is_mended(project):
+    project.task("a")
+    configure(project, "grep -q usage README.rst || echo usage >>README.rst")
+    assert "`plangate accept a`" in summary(run(project))
+    edit(project, "a", file_scope=["README.rst (new)"])
+    assert verdict(run(project)) == "PASS"
+    assert project.read("README.rst") == "usage\n"
+
+
+def test_a_declared_file_that_never_appeared_is_named(project):
+    project.task("a", file_scope=["src/a.py (new)", "tests/test_a.py (new)"])
+    configure(project)
+    assert "tests/test_a.py" in summary(run(project))
+
+
+def test_three_idle_workers_stop_the_run_and_their_tasks_stay_pending(project):
+    for name in "abcdef":
+        project.task(name)
+    configure(project, "echo Out of credit.; exit 1", retries=1)
+    result = run(project)
+    assert (verdict(result), len(trace(project))) == ("INCOMPLETE", 3)
+    assert "Out of credit." in summary(result)
+    assert {status(project, name) for name in "abcdef"} == {"pending"}
+
+
+def test_failures_that_changed_something_do_not_stop_the_run(project):
+    for name in "abcd":
+        project.task(name)
+    configure(project, f"{WORK}; exit 1")
+    assert (verdict(run(project)), len(trace(project))) == ("FAIL", 4)
+
+
+def test_only_a_plain_pass_from_the_validator_is_one(project):
+    answers = [
+        "true",
+        "echo Looks fine to me.",
+        "echo '## VERDICT: REQUEST_CHANGES'",
+        "echo VERDICT: REJECTED",
+        "echo Verdict: NOT PASSED",
+        "echo The verdict is FAIL.",
+        "echo VERDICT: PASS; exit 1",
+        "echo VERDICT: PASS with reservations",
+        "echo 'VERDICT: PASS (tests not run)'",
+        "echo VERDICT: CONDITIONAL PASS",
+        "echo VERDICT: PASS; echo '**Verdict:** FAIL'",
+        "echo VERDICT: FAIL; echo Once mended I would say VERDICT: PASS.",
+        "echo VERDICT: REJECTED; echo VERDICT: PASS",
+        "echo I cannot give VERDICT: PASS",
+        r"""printf %s '{"result": "No.\nVERDICT: FAIL"}'""",
+        "cat",  # the brief names both verdicts
+        "echo VERDICT: PASS",
+        "cat; echo '**VERDICT: PASS**'",
+    ]
+    validator = each(**{f"t{number:02}": answer for number, answer in enumerate(answers)})
+    found = outcomes(project, dict.fromkeys(answers, (WORK, {})), validator=validator)
+    assert [answer for answer in answers if found[answer]["state"] == "done"] == answers[-2:]
+    assert [answer for answer in answers if found[answer]["verified"]] == answers[-2:]
+
+
+def test_what_the_validator_changes_is_thrown_away(project):
+    project.task("a")
+    project.task("b", depends_on=["a"])
+    meddle = "grep -q work src/$PLANGATE_ID.py && git stash -qu && touch review.txt"
+    configure(project, validator=f"{meddle} && echo VERDICT: PASS")
+    assert verdict(run(project)) == "PASS"
+    assert files(project) == {"src/a.py": b"work\n", "src/b.py": b"work\n"}
+
+
+def test_a_rejected_change_is_kept_and_not_landed(project):
+    project.task("a")
+    configure(project, validator="rm -r src; echo VERDICT: FAIL")
+    assert (verdict(run(project)), files(project)) == ("FAIL", {})
+    assert "+work" in diff(project, "a")
+
+
+def test_a_validator_that_cannot_start_leaves_the_work_to_be_checked_later(project):
+    project.task("a")
+    configure(project, validator=["no-such-reviewer"])
+    assert (run(project).returncode, status(project, "a")) == (2, "pending")
+    assert verdict(run(project, "--worker", "true", "--validator", "echo VERDICT: PASS")) == "PASS"

@@ -1,3 +1,5 @@
+"""What a second run makes of the journal and of the statuses in the task files."""
+
 import json
 import os
 import re
@@ -9,20 +11,20 @@ import pytest
 
 from plangate import journal
 from plangate.formats.ohmylink.status import write_status
-from tests.benchmarks.runner_soak import soak
 from tests.runner.support import (
+    JOURNAL,
     WORK,
     background,
     configure,
     edit,
+    files,
     run,
     status,
     trace,
+    verdict,
     wait_for,
 )
 from tests.support import FIXTURES, TASKS, task
-
-JOURNAL = ".plangate/runs/tasks/journal.jsonl"
 
 
 @pytest.fixture
@@ -61,44 +63,6 @@ def test_a_failed_task_marked_done_by_hand_is_skipped(project):
     run(project)
     edit(project, "a", status="done")
     assert (run(project).returncode, trace(project)) == (0, ["a", "b"])
-
-
-def test_a_workers_own_done_does_not_outlive_a_killed_runner(project):
-    project.task("a")
-    file = f"{TASKS}/a.json"
-    configure(project, f"sed s/in_progress/done/ {file} >../t; mv ../t {file}; sleep 600")
-    with background(project, "--mode", "parallel"):
-        wait_for(lambda: status(project, "a") == "done")
-    assert (run(project, "--worker", "true").returncode, status(project, "a")) == (1, "failed")
-
-
-def test_work_from_a_killed_run_counts(project):
-    project.task("a")
-    configure(project, f"{WORK}; echo 1 >../ready; sleep 600")
-    with background(project, "--mode", "parallel"):
-        wait_for(lambda: trace(project, "ready"))
-    assert run(project, "--worker", "true").returncode == 0
-
-
-def test_a_task_edited_during_the_run_is_not_marked_done(project):
-    project.task("a")
-    project.task("b")
-    rewrite = f"for f in {TASKS}/?.json; do sed s/Build/Drop/ $f >../t; mv ../t $f; done"
-    configure(project, f"{WORK}; {rewrite}")
-    result = run(project)
-    assert "a.json was edited during the run" in result.stdout
-    assert (status(project, "a"), status(project, "b"), trace(project)) == (
-        "pending",
-        "pending",
-        ["a"],
-    )
-
-
-def test_a_task_file_that_a_worker_broke_is_left_alone(project):
-    project.task("a")
-    configure(project, f"{WORK}; echo '{{' >{TASKS}/a.json")
-    assert "a.json is not valid JSON" in run(project).stdout
-    assert project.read(f"{TASKS}/a.json") == "{\n"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -166,7 +130,7 @@ def test_a_stored_journal_of_version_1_is_resumed(project):
     briefs = run(project, "--dry-run").stdout
     assert re.findall(r"Brief for the worker of (\w+)", briefs) == ["shout", "command"]
     assert "Reason: verify exited with status 1" in briefs and "Finished greet." in briefs
-    assert "done earlier but unverified: usage" in run(project).stdout
+    assert "done but unverified: usage" in run(project).stdout
     assert (project.root / JOURNAL).with_name("0002").is_dir()
 
 
@@ -178,14 +142,6 @@ def test_the_first_journal_format_still_opens(project):
     assert (run(project).returncode, trace(project)) == (0, [])
 
 
-def test_a_run_outlives_git_clean(project):
-    project.task("a", verify="test -e src/a.py")
-    project.task("b", depends_on=["a"])
-    configure(project, f"git clean -qfdx .plangate; {WORK}")
-    project.commit()
-    assert "RUN: PASS" in run(project).stdout
-
-
 def test_durations_are_known_for_what_is_still_the_same_task(finished):
     def known():
         return journal.durations(str(finished.root), finished.check(stage="replay").plans[0].plan)
@@ -195,5 +151,23 @@ def test_durations_are_known_for_what_is_still_the_same_task(finished):
     assert known() == {}
 
 
-def test_runs_killed_at_random_moments(project):
-    assert soak(project, kills=4, seed=1).faults == []
+def test_check_and_waves_still_pass_after_a_run(finished):
+    assert [finished.run(command).returncode for command in ("check", "waves")] == [0, 0]
+
+
+@pytest.mark.parametrize(("verify", "word"), [("test -s src/a.py", "PASS"), (..., "FAIL")])
+def test_a_run_of_the_first_release_that_was_killed_resumes(project, verify, word):
+    """Its workers wrote to the checkout itself, and it kept no snapshots."""
+    project.task("a", status="in_progress", verify=verify)
+    project.write("src/a.py", "left by its worker\n")
+    about = {"version": 1, "run": 1, "time": 1.0, "id": "a"}
+    about["definition"] = project.check(stage="replay").plans[0].plan.nodes[0].fingerprint()
+    records = [
+        {"version": 1, "run": 1, "time": 1.0, "event": "run", "plan": "0" * 16},
+        about | {"event": "start", "attempt": 1},
+        about | {"event": "baseline", "before": "0" * 16, "verify_failed": verify is not ...},
+    ]
+    project.write(JOURNAL, "".join(f"\n{json.dumps(record)}" for record in records))
+    configure(project, "true")
+    assert verdict(run(project)) == word
+    assert files(project) == {"src/a.py": b"left by its worker\n"}

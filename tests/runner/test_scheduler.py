@@ -8,7 +8,7 @@ from plangate.core.graph import Graph, bits
 from plangate.core.model import Node, SourceMap
 from plangate.runner.halt import Halt
 from plangate.runner.scheduler import Outcome, Scheduler
-from tests.runner.support import WORK, configure, run, trace, until
+from tests.runner.support import WORK, after, configure, each, hear, run, say, trace, verdict
 
 DONE = Outcome("done", True)
 
@@ -47,7 +47,7 @@ def test_random_graphs_keep_order_exclusions_and_the_job_limit(seed, schedule):
             assert before[vertex] <= set(ended) - failing
             assert len(running) < jobs and not running & set(bits(exclusions[vertex]))
             running.add(vertex)
-        time.sleep(vertex % 3 / 1000)
+        time.sleep(vertex % 3 / 1000)  # varies the order in which jobs end
         with lock:
             running.remove(vertex)
             ended.append(vertex)
@@ -87,16 +87,18 @@ def test_a_job_that_raises_halts_the_run():
 def test_parallel_workers_really_run_together(project):
     project.task("a")
     project.task("b")
-    configure(project, f"touch ../$PLANGATE_ID; {until('../a')}; {until('../b')}; {WORK}")
+    configure(project, f"{say('$PLANGATE_ID')}; {hear('a')}; {hear('b')}; {WORK}")
     assert run(project, mode="parallel").returncode == 0
 
 
 def test_a_waived_conflict_still_never_runs_together(project):
     for name in "abc":
         project.task(name, file_scope=["shared.txt (new)"])
-    configure(project, "mkdir ../held && sleep 0.1 && echo x >>shared.txt && rmdir ../held")
+    configure(project, "echo $PLANGATE_SLOT >>shared.txt")
     project.config(project.read(".plangate/config.toml") + '[rules]\nfile-conflict = "off"\n')
-    assert run(project, mode="parallel").returncode == 0
+    assert verdict(run(project, mode="parallel")) == "PASS"
+    # Two that ran together would both have added a first line, and one would have run again.
+    assert sorted(trace(project)) == ["a", "b", "c"]
 
 
 def test_waves_block_all_that_comes_later(project):
@@ -106,3 +108,22 @@ def test_waves_block_all_that_comes_later(project):
     configure(project, f"[ $PLANGATE_ID != a ] || exit 1; {WORK}")
     assert "BLOCKED by a: c" in run(project, "--schedule", "waves").stdout
     assert sorted(trace(project)) == ["a", "b"]
+
+
+def test_a_task_does_not_wait_for_an_unrelated_one(project):
+    project.task("slow")
+    project.task("b")
+    project.task("c", depends_on=["b"])
+    configure(project, each(slow=f"{after('c')}; {WORK}"))
+    assert verdict(run(project, mode="parallel")) == "PASS"
+
+
+def test_named_tasks_run_with_what_they_need_and_no_more(project):
+    project.task("a")
+    project.task("b", depends_on=["a"])
+    project.task("c", depends_on=["b"])
+    project.task("d")
+    configure(project)
+    result = project.run("run", "b", "--mode", "parallel")
+    assert (result.returncode, trace(project)) == (0, ["a", "b"])
+    assert "2 pending" in result.stdout
