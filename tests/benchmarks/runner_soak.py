@@ -1,7 +1,7 @@
-"""Kills runs at random moments and resumes them: `python -m tests.benchmarks.runner_soak`."""
+"""Kills runs of unruly workers at random moments: `python -m tests.benchmarks.runner_soak`."""
 
 import argparse
-import json
+import os
 import random
 import signal
 import subprocess
@@ -12,19 +12,9 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.runner.support import background, configure, processes_in, run, status, trace
-from tests.support import TASKS, Workspace
-
-NAMES = [f"t{number}" for number in range(10)]
-JOURNAL = ".plangate/runs/tasks/journal.jsonl"
-# Each worker has a child that would outlive it, and notes if its task's last worker still lives.
-WORKER = """
-old=$(cat "../$PLANGATE_ID.pid" 2>/dev/null) && ps -o stat= -p "$old" | grep -qv Z &&
-    echo "$PLANGATE_ID" >>../doubled
-sleep 600 & echo $! >"../$PLANGATE_ID.pid"
-sleep "0.0${PLANGATE_ID#t}"
-mkdir -p src; echo work >"src/$PLANGATE_ID.py"
-"""
+from tests.runner.support import JOURNAL, background, processes_in, status, trace, variables
+from tests.runner.unruly import NAMES, Trial
+from tests.support import Workspace
 
 
 class Result(NamedTuple):
@@ -33,31 +23,27 @@ class Result(NamedTuple):
 
 
 def soak(project: Workspace, kills: int, seed: int) -> Result:
-    """Only a kill that meets a live runner counts. A plan is killed up to three times."""
+    """Only a kill that meets a live runner counts. A plan is killed up to five times."""
     chance, result = random.Random(seed), Result([], Counter())
-    while result.counts["kills"] < kills:
-        _lay_out(project, chance)
+    counts = result.counts
+    while counts["kills"] < kills:
+        trial = Trial(project, chance)
         finished: dict[str, int] = {}  # how often each had started when first seen done
-        for _ in range(min(chance.randint(1, 3), kills - result.counts["kills"])):
-            result.counts["kills"] += _kill_a_run(project, chance)
-            result.counts["kills that left workers"] += bool(processes_in(project))
-            result.faults.extend(_corrupt(project))
-            finished = {name: trace(project).count(name) for name in _done(project)} | finished
-        result.faults.extend(_resume(project, finished))
-        result.counts["plans"] += 1
-        result.counts["tasks done before a kill"] += len(finished)
+        for _ in range(min(chance.randint(1, 5), kills - counts["kills"])):
+            if not _kill_a_run(project, chance):
+                continue
+            counts["kills"] += 1
+            counts["kills that left processes"] += bool(processes_in(project))
+            counts["kills during a landing"] += _was_landing(project)
+            result.faults.extend(trial.corrupt())
+            done = [name for name in NAMES if status(project, name) == "done"]
+            finished = {name: trace(project).count(name) for name in done} | finished
+        result.faults.extend(trial.faults())
+        again = [name for name, runs in finished.items() if trace(project).count(name) != runs]
+        result.faults.extend(f"{name} ran again" for name in again)
+        counts["plans"] += 1
+        counts["tasks done before a kill"] += len(finished)
     return result
-
-
-def _lay_out(project: Workspace, chance: random.Random) -> None:
-    project.clear()
-    for file in filter(Path.is_file, project.root.parent.iterdir()):
-        file.unlink()
-    for position, name in enumerate(NAMES):
-        needs = [other for other in NAMES[:position] if chance.random() < 0.2]
-        verify = f"test -s src/{name}.py" if position % 2 else ...
-        project.task(name, depends_on=needs, verify=verify, note="kept")
-    configure(project, WORKER)
 
 
 def _kill_a_run(project: Workspace, chance: random.Random) -> bool:
@@ -67,43 +53,18 @@ def _kill_a_run(project: Workspace, chance: random.Random) -> bool:
     def size() -> int:
         return journal.stat().st_size if journal.exists() else 0
 
-    target = size() + chance.randrange(6000)
+    target, delay = size() + chance.randrange(9000), chance.random() * 0.003
     with background(project, "--mode", "parallel", stdout=subprocess.DEVNULL) as runner:
         while runner.poll() is None and size() < target:
-            time.sleep(0.001)
-        time.sleep(chance.random() * 0.03)
+            time.sleep(0.002)
+        time.sleep(delay)
     return runner.returncode == -signal.SIGKILL
 
 
-def _corrupt(project: Workspace) -> list[str]:
-    def sound(name: str) -> bool:
-        try:
-            return json.loads(project.read(f"{TASKS}/{name}.json"))["note"] == "kept"
-        except (OSError, ValueError, KeyError):
-            return False
-
-    return [f"{name} is corrupt" for name in NAMES if not sound(name)]
-
-
-def _done(project: Workspace) -> list[str]:
-    """By the task's file or by the journal."""
-    lines = project.read(JOURNAL).splitlines() if (project.root / JOURNAL).exists() else []
-    ends = "".join(line for line in lines if '"state": "done"' in line and line.endswith("}"))
-    return [n for n in NAMES if status(project, n) == "done" or f'"id": "{n}"' in ends]
-
-
-def _resume(project: Workspace, finished: dict[str, int]) -> list[str]:
-    resumed = run(project, mode="parallel")
-    faults = [] if "RUN: PASS" in resumed.stdout else [resumed.stdout + resumed.stderr]
-    faults += [f"{n} ran again" for n, runs in finished.items() if trace(project).count(n) != runs]
-    faults += [f"{name} had two workers at once" for name in trace(project, "doubled")]
-    for name in NAMES:
-        if status(project, name) != "done" or not (project.root / f"src/{name}.py").exists():
-            faults.append(f"{name} is not done")
-    for process in processes_in(project):
-        faults.append(f"{process} is left")
-        process.kill()
-    return faults + _corrupt(project)
+def _was_landing(project: Workspace) -> bool:
+    journal = project.root / JOURNAL
+    text = journal.read_text() if journal.exists() else ""
+    return text.rfind('"event": "apply"') > text.rfind('"event": "end"')
 
 
 if __name__ == "__main__":
@@ -112,6 +73,10 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        faults, counts = soak(Workspace(Path(folder, "project")), arguments.kills, arguments.seed)
+        project = Workspace(Path(folder, "soak/project"))
+        settings = Path(folder, "gitconfig")
+        settings.write_text("[user]\nname = soak\nemail = soak@example.invalid\n")
+        os.environ |= variables(project) | {"GIT_CONFIG_GLOBAL": str(settings)}
+        faults, counts = soak(project, arguments.kills, arguments.seed)
     print(*faults, dict(counts), f"{len(faults)} faults", sep="\n")
     sys.exit(bool(faults))

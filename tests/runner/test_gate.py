@@ -1,3 +1,5 @@
+"""Gate 3: what is shown and asked before anything starts, and what is refused."""
+
 import os
 import pty
 import signal
@@ -72,6 +74,13 @@ def test_with_no_terminal_it_shows_every_command_and_starts_nothing(project):
     assert not (project.root / ".plangate/runs").exists()
 
 
+def test_it_says_which_tasks_have_no_check_at_all(project):
+    project.task("a", verify="true")
+    project.task("b")
+    configure(project)
+    assert "No check at all for 1 of 2 tasks: b (Build b)" in project.run("run").stdout
+
+
 def test_a_dry_run_shows_briefs_and_writes_nothing(project):
     project.task("a", locked_decisions=["D1: keep SQLite"])
     configure(project, validator="my-reviewer")
@@ -88,6 +97,8 @@ def test_the_answer_starts_the_run_and_the_board_shows_the_last_line(project, mo
     with at_a_terminal(project, monkeypatch) as (runner, terminal):
         terminal.type("what?\nP\n")
         terminal.expect("[bold]thinking")
+        assert "Build a" in terminal.text.rpartition("[Q]uit?")[2]
+        terminal.expect(" ago")
         runner.send_signal(signal.SIGINT)
         terminal.expect("RUN: INCOMPLETE")
         assert runner.wait() == 130

@@ -1,4 +1,4 @@
-"""Changes outside a task's scope: which land and are named, which hold it, and which are nothing."""
+"""Changes outside a scope: which land and are named, which hold the task, and which are none."""
 
 import pytest
 
