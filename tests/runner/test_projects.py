@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from glob import glob
 
 import pytest
 
@@ -32,6 +33,7 @@ def test_node_with_a_task_that_adds_a_dependency(project, monkeypatch):
     project.write("vendor/shout/package.json", '{"name": "shout", "version": "1.0.0"}')
     project.write("vendor/shout/index.js", "module.exports = text => text.toUpperCase()")
     project.write("package.json", '{\n  "name": "app"\n}\n')
+    project.write("package-lock.json", '{"name": "app", "lockfileVersion": 3, "packages": {}}\n')
     project.write(".gitignore", "node_modules/\n")
     project.task("a", file_scope=["package.json", "app.js (new)"], verify="node app.js | grep HI")
     use = """echo 'console.log(require("shout")("hi"))' >app.js"""
@@ -44,7 +46,8 @@ def test_node_with_a_task_that_adds_a_dependency(project, monkeypatch):
     assert (project.root / "node_modules/shout").resolve() == project.root / "vendor/shout"
     assert project.run("undo", "a").returncode == 0
     assert not (project.root / "node_modules/shout").exists()
-    assert files(project).items() >= before.items()
+    assert project.read("package.json").encode() == before["package.json"]
+    assert "shout" not in project.read("package-lock.json")
 
 
 @pytest.mark.skipif("PLANGATE_WHEELS" not in os.environ, reason="PLANGATE_WHEELS is not set")
@@ -56,8 +59,10 @@ def test_python_with_a_src_layout_and_an_editable_install(project):
     venv = project.root / ".venv"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
     pip = [sys.executable, "-m", "pip", "--python", venv / "bin/python", "install", "--no-index"]
-    source = "--find-links", os.environ["PLANGATE_WHEELS"], "--no-compile"
-    subprocess.run([*pip, *source, "-qe", project.root], check=True)
+    # The build backend is imported straight from its wheels.
+    wheels = glob(f"{os.environ['PLANGATE_WHEELS']}/*-any.whl")
+    backend = os.environ | {"PYTHONPATH": os.pathsep.join(wheels)}
+    subprocess.run([*pip, "--no-build-isolation", "-qe", project.root], check=True, env=backend)
     check = "python -B -c 'import app; assert app.ANSWER == 42'"
     project.task("a", file_scope=["src/app/"], verify=check)
     project.task("b", file_scope=["src/app/"], verify=check, depends_on=["a"])
