@@ -5,7 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
-from glob import glob
+import venv
 
 import pytest
 
@@ -23,6 +23,20 @@ from tests.runner.support import (
     verdict,
 )
 from tests.support import Workspace
+
+# The least that pip needs for an editable install, so that no build tool has to be fetched.
+BACKEND = """
+import os, zipfile
+
+def build_editable(folder, config_settings=None, metadata_directory=None):
+    name, info = "app-1-py3-none-any.whl", "app-1.dist-info"
+    with zipfile.ZipFile(f"{folder}/{name}", "w") as wheel:
+        wheel.writestr("app.pth", os.path.abspath("src"))
+        wheel.writestr(f"{info}/METADATA", "Metadata-Version: 2.1\\nName: app\\nVersion: 1\\n")
+        wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\n")
+        wheel.writestr(f"{info}/RECORD", "")
+    return name
+"""
 
 
 @pytest.mark.skipif(not shutil.which("npm"), reason="npm is not installed")
@@ -50,19 +64,16 @@ def test_node_with_a_task_that_adds_a_dependency(project, monkeypatch):
     assert "shout" not in project.read("package-lock.json")
 
 
-@pytest.mark.skipif("PLANGATE_WHEELS" not in os.environ, reason="PLANGATE_WHEELS is not set")
 def test_python_with_a_src_layout_and_an_editable_install(project):
-    build = '[build-system]\nrequires = ["hatchling"]\nbuild-backend = "hatchling.build"\n'
-    project.write("pyproject.toml", f'{build}[project]\nname = "app"\nversion = "1"\n')
+    build = 'requires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
+    project.write("pyproject.toml", f"[build-system]\n{build}")
+    project.write("backend.py", BACKEND)
     project.write("src/app/__init__.py", "ANSWER = 0\n")
     project.write(".gitignore", ".venv/\n")
-    venv = project.root / ".venv"
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
-    pip = [sys.executable, "-m", "pip", "--python", venv / "bin/python", "install", "--no-index"]
-    # The build backend is imported straight from its wheels.
-    wheels = glob(f"{os.environ['PLANGATE_WHEELS']}/*-any.whl")
-    backend = os.environ | {"PYTHONPATH": os.pathsep.join(wheels)}
-    subprocess.run([*pip, "--no-build-isolation", "-qe", project.root], check=True, env=backend)
+    folder = project.root / ".venv"
+    venv.create(folder, symlinks=True)
+    pip = [sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", "--no-index"]
+    subprocess.run([*pip, "--no-build-isolation", "-qe", project.root], check=True)
     check = "python -B -c 'import app; assert app.ANSWER == 42'"
     project.task("a", file_scope=["src/app/"], verify=check)
     project.task("b", file_scope=["src/app/"], verify=check, depends_on=["a"])
@@ -70,12 +81,12 @@ def test_python_with_a_src_layout_and_an_editable_install(project):
     answer = f"{look}; echo ANSWER = %s >src/app/__init__.py"
     configure(project, each(a=answer % 42, b=answer % 7))
     project.commit()
-    active = {"VIRTUAL_ENV": str(venv), "PATH": f"{venv}/bin:{os.environ['PATH']}"}
+    active = {"VIRTUAL_ENV": str(folder), "PATH": f"{folder}/bin:{os.environ['PATH']}"}
     result = run(project, env=os.environ | active)
     assert "  done: a" in summary(result)
     assert "  failed: b" in summary(result)  # in a copy, the check would have tested the checkout
     assert project.read("src/app/__init__.py") == "ANSWER = 42\n"
-    assert str(venv) not in project.read("../seen")
+    assert str(folder) not in project.read("../seen")
 
 
 @pytest.mark.parametrize("options", [[], ["--commit"]])

@@ -26,16 +26,11 @@ SAY_FAILED = f"""echo '{{"status": "failed", "summary": "no API key"}}' >{RESULT
 
 
 def outcomes(project, cases: dict, **settings) -> dict:
-    """One run, with a task for each case: a worker's shell, and further fields of the task.
-
-    A task that succeeds follows each, or the run would stop at three idle workers in a row.
-    """
+    """One run, with a task for each case: a worker's shell, and further fields of the task."""
     shells = {}
     for number, (shell, fields) in enumerate(cases.values()):
         shells[f"t{number:02}"] = shell
         project.task(f"t{number:02}", **fields)
-        if "work" not in shell:
-            project.task(f"t{number:02}-after")
     configure(project, each(**shells), **settings)
     verdict(run(project))
     found = states(project)
@@ -117,7 +112,7 @@ def test_any_real_change_in_scope_counts(project):
         ".env (new)": "echo x >.env",
         ".oh-my-link/review.md (new)": "echo x >.oh-my-link/review.md",
     }
-    found = outcomes(project, {s: (f"{w} # work\n", {"file_scope": [s]}) for s, w in cases.items()})
+    found = outcomes(project, {s: (w, {"file_scope": [s]}) for s, w in cases.items()})
     assert [scope for scope in cases if found[scope]["state"] != "done"] == []
     assert [scope for scope in cases if not found[scope]["landed"]] == []
 

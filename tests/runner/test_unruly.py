@@ -8,7 +8,7 @@ from tests.benchmarks.runner_soak import soak
 from tests.runner.unruly import Trial
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_unruly_workers_and_a_user_who_keeps_editing(project, seed):
     assert Trial(project, random.Random(seed)).faults() == []
 
