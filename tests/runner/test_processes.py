@@ -84,9 +84,9 @@ def test_one_runner_to_a_plan_and_a_copy_is_another_plan(project):
         assert (second.returncode, "already running" in second.stderr) == (2, True)
         copy = type(project)(project.root.parent / "copy")
         copy.copy(project.root)
-        assert run(copy, "--worker", WORK).returncode == 0
+        of_the_copy = run(copy, "--worker", WORK)
         project.write("../go")
-        assert runner.wait() == 0
+        assert (runner.wait(), of_the_copy.returncode) == (0, 0)
 
 
 @pytest.mark.parametrize(

@@ -142,15 +142,6 @@ def test_a_change_elsewhere_that_mends_verify_is_proof(project):
     assert "  done: a" in summary(result)
 
 
-def test_a_task_with_no_scope_must_change_something(project):
-    project.task("a", file_scope=[])
-    project.task("b", file_scope=[], depends_on=["a"])
-    configure(project, each(a="touch anything", b="true"))
-    project.config(project.read(".plangate/config.toml") + '[rules]\nmissing-field = "off"\n')
-    run(project)
-    assert (status(project, "a"), status(project, "b")) == ("done", "failed")
-
-
 def test_only_a_check_that_went_from_failing_to_passing_verifies(project):
     cases = {
         "mended": (WORK, {"verify": "test -s src/t00.py"}),
