@@ -49,4 +49,4 @@ def _changes(past: Past, with_kept: bool, every: bool) -> list[tuple[str, Change
     if every and past.attempts:
         return [(f"attempt {number}", each) for number, each in enumerate(past.attempts, 1)]
     kept = [("not in the checkout", past.kept)] if with_kept and past.kept else []
-    return [("landed", change) for change in past.landed] + kept
+    return [("landed", change) for change in past.landed.values()] + kept

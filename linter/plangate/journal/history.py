@@ -18,6 +18,7 @@ class Past:
 
     def __init__(self, definition: str = "") -> None:
         self.definition = definition
+        self.title = ""
         self.is_open = False  # its last attempt has no end: it runs now, or the runner died
         self.began = 0.0
         self.baseline: Record = {}  # of the open attempt, until its change is kept
@@ -33,8 +34,9 @@ class Past:
         self.notes: list[str] = []
         self.outside: list[str] = []  # landed outside its scope, and not accepted yet
         # Its work.
-        self.landed: list[Change] = []
-        self.landed_at = 0  # orders the landings of all tasks
+        self.landed: dict[int, Change] = {}  # by its place among the landings of all tasks
+        self.done_at = 0  # landings up to this one are from before it was set back and run again
+        self.shared: Change = {}  # it made this too, but another task had landed it first
         self.kept: Change = {}  # its last change, while that is not in the checkout
         self.attempts: list[Change] = []
         self.finished = False  # the worker that made the kept change said that it was done
@@ -42,7 +44,11 @@ class Past:
 
     @property
     def change(self) -> Change:
-        return combined([*self.landed, self.kept])
+        return combined([*self.landed.values(), self.kept])
+
+    @property
+    def landed_at(self) -> int:
+        return max(self.landed, default=0)
 
 
 class History:
@@ -76,8 +82,9 @@ class History:
     def of(self, node: Node) -> Past:
         """A finished task of an earlier plan has nothing to do with a new one of the same id."""
         past = self.pasts.get(node.id, Past())
-        is_other = past.state == "done" and node.status != "done" and not self.is_current(node)
-        return Past() if is_other and not past.is_open else past
+        is_over = past.state == "done" and node.status != "done" and not past.is_open
+        is_other = is_over and past.title != node.title and not self.is_current(node)
+        return Past() if is_other else past
 
     def is_current(self, node: Node) -> bool:
         """Whether its records are about the task as it is defined now."""
@@ -102,13 +109,16 @@ class History:
             setattr(past, name, record[name] if isinstance(record.get(name), str) else "")
         past.verified = record.get("verified") is True
         past.seconds = _number(record, "seconds") or _number(record, "elapsed") or past.seconds
-        past.notes, past.outside = _texts(record, "notes"), _texts(record, "outside")
+        past.notes = _texts(record, "notes")
+        past.outside = sorted({*past.outside, *_texts(record, "outside")})
+        past.shared |= _change(record, "shared")
+        past.finished &= past.state not in ("failed", "held")
         past.unrecorded |= "after" in record and bool(past.changed)
         landed = _change(record, "landed")
         if landed or past.state == "done":
             self._count += 1
-            past.landed += [landed] if landed else []
-            past.landed_at, past.kept = self._count, {}
+            past.landed |= {self._count: landed} if landed else {}
+            past.kept = {}
 
 
 def combined(changes: Iterable[Change]) -> Change:
@@ -125,7 +135,11 @@ def _started(old: Past, definition: str, record: Record) -> Past:
     if old.state in ("done", "undone") or old.definition != definition:
         past = Past(definition)
         past.attempts = old.attempts
-        past.landed = [] if old.state == "done" else old.landed
+        # Under another title and definition, it is a task of a new plan with an old one's id.
+        if old.state != "done" or old.definition == definition or old.title == record.get("title"):
+            past.landed, past.shared, past.outside = old.landed, old.shared, old.outside
+            past.done_at = old.landed_at if old.state == "done" else old.done_at
+    past.title = str(record.get("title", ""))
     past.is_open, past.began = True, _number(record, "time")
     return past
 

@@ -78,7 +78,7 @@ class Attempt:
         has_result = os.path.isfile(result) and os.path.getmtime(result) != 0
         objection = self._read_result() if has_result else ""
         self.summary = self.summary or "\n".join(steps.tail(5, 1000))
-        was_finished = self._past.finished and self._past.state not in ("failed", "held")
+        was_finished = self._past.finished
         self._keep(finished=exit.ok and not objection)
         adds_nothing = self.change == self._carried
         self.is_stale = adds_nothing and not was_finished
@@ -163,6 +163,8 @@ class Attempt:
         own = prefix + node.path, prefix + context.statuses.result_path(node)
         of_plan = {p: step for p, step in whole.items() if p not in self.change and p not in own}
         ignored = self.workspace.ignored_edits(lambda path: context.claims.covers(node, path))
+        if self.change == self._carried:  # a worker that adds nothing cannot vouch for it
+            finished = self._past.finished
         context.record("kept", node, files=self.change, aside=of_plan | ignored, finished=finished)
         for what, paths in (("the plan's own files", of_plan), ("ignored files", ignored)):
             if paths:
@@ -190,7 +192,8 @@ class Attempt:
     def _still_landed(self) -> list[Change]:
         """Work of its earlier attempts counts while it is in the checkout."""
         now = self.workspace.base if self.workspace else self._before
-        earlier = combined(self._past.landed)
+        past = self._past
+        earlier = combined(change for at, change in past.landed.items() if at > past.done_at)
         return [{path: step for path, step in earlier.items() if now.get(path, "") == step[1]}]
 
     def _validate(self) -> None:

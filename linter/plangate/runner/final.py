@@ -84,17 +84,16 @@ def _check(context: RunContext, view: States, command: Command, nodes: Sequence[
 
 def _gone(context: RunContext, done: Sequence[Node]) -> Iterator[str]:
     """Tasks whose every file is back as it was before them, and not by a later task's work."""
-    checkout, pasts = context.checkout, context.history.pasts.values()
-    built_on: dict[tuple[str, str], int] = {}
-    for past in sorted(pasts, key=lambda past: past.landed_at):
-        built_on |= {
-            (path, before): past.landed_at
-            for each in past.landed
-            for path, (before, _) in each.items()
-        }
+    checkout = context.checkout
+    landings = {
+        at: each for past in context.history.pasts.values() for at, each in past.landed.items()
+    }
+    built_on = {
+        (path, before): at for at in sorted(landings) for path, (before, _) in landings[at].items()
+    }
     for node in done:
         past = context.history.of(node)
-        change = context.claims.without_plan(node, combined(past.landed))
+        change = context.claims.without_plan(node, combined(past.landed.values()))
         if change and all(
             apply.current(checkout.top, path, checkout.store) == before
             and built_on.get((path, after), 0) <= past.landed_at

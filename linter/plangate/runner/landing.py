@@ -1,6 +1,6 @@
 """Puts an attempt's change into the checkout, checks it there, and takes it out if it fails."""
 
-from plangate.journal.history import Change, combined
+from plangate.journal.history import Change, Past
 from plangate.runner import checks, setup
 from plangate.runner.attempt import Attempt
 from plangate.runner.context import RunContext, Stopped
@@ -52,6 +52,15 @@ class Landing:
         missing = self._context.claims.missing(self._node)
         if missing:
             attempt.notes.append(f"declared as new, but never made: {join(missing)}")
+
+    def shared(self) -> Change:
+        """The part of its change that another task had made too, and so was there already."""
+        rest = {
+            path: step for path, step in self._attempt.change.items() if path not in self.landed
+        }
+        others = self._context.history.pasts.values() if rest and self._attempt.workspace else ()
+        landed = [change for past in list(others) for change in past.landed.values()]
+        return {p: step for p, step in rest.items() if any(each.get(p) == step for each in landed)}
 
     def _put_in(self) -> None:
         context, attempt = self._context, self._attempt
@@ -138,12 +147,13 @@ class Landing:
 
 def restore(context: RunContext, name: str) -> Change:
     """Takes out what an unfinished landing wrote. Gives the part that no longer merges."""
-    written = combined(context.history.pasts[name].applying)
+    written = [dict(steps) for steps in context.history.pasts.get(name, Past()).applying]
     left: Change = {}
     while True:
         try:
-            context.apply(name, [apply.reverse(written)])
+            context.apply(name, map(apply.reverse, reversed(written)))
         except apply.Conflict as conflict:
-            left |= {path: written.pop(path) for path in conflict.paths}
+            for path in conflict.paths:
+                left[path] = [steps.pop(path) for steps in written if path in steps][0]
         else:
             return left

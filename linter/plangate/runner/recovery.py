@@ -80,10 +80,10 @@ def _keep(context: RunContext, node: Node, past: Past) -> Change:
     checkout.selection.add(base)
     if "workspace" not in baseline:
         return context.claims.without_plan(node, difference(base, checkout.scan()))
-    name, _, slot = str(baseline["workspace"]).rpartition("-")[2].partition("/")
-    workspace = Workspace(f"{_folder(context, name)}/{int(slot)}", checkout)
-    if os.path.isdir(workspace.top):
-        workspace.resume(base, baseline)
+    folder = os.path.realpath(str(baseline["workspace"]))
+    workspace = Workspace(folder, checkout)
+    workspace.resume(base, baseline)
+    if folder.startswith(state_folder() + "/") and os.path.isdir(workspace.top):
         change = context.claims.without_plan(node, workspace.change())
         context.record("kept", None, id=node.id, definition=past.definition, files=change)
     return {}

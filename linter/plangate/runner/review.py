@@ -1,12 +1,12 @@
 """`undo` and `accept`: a person's word on a task's change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from plangate.core.graph import Graph
 from plangate.core.model import Node, Plan
 from plangate.diagnostic import UserError
-from plangate.journal.history import Change
+from plangate.journal.history import Change, History
 from plangate.output.terminal import emit, lines, paint_for
 from plangate.project.project import Project
 from plangate.runner import lock, recovery, session, settings
@@ -27,9 +27,8 @@ def undo(project: Project, plan: Plan, node: Node) -> int:
         nodes = [
             each for each in behind if history.of(each).change or history.status(each) == "done"
         ]
-        pasts = sorted((history.of(each) for each in nodes), key=lambda past: -past.landed_at)
         unknown = [n.id for n in nodes if history.status(n) == "done" and not history.of(n).landed]
-        changes = [apply.reverse(change) for past in pasts for change in reversed(past.landed)]
+        changes = map(apply.reverse, _landed_last_first(history, nodes))
         help = "undo the later task that changed it, or take out your own edit; nothing was changed"
         written = _apply(context, node, changes, "cannot be undone", help)
         context.record("undo", None, id=node.id, tasks=[each.id for each in nodes])
@@ -62,6 +61,12 @@ def accept(project: Project, plan: Plan, node: Node) -> int:
                 f"{node.id} has not run, so there is nothing to accept",
                 f"start it with `{view.command('run', node.id)}`",
             )
+        graph = Graph(plan.nodes)
+        needs = [graph.nodes[v] for v in graph.neighbours(graph.edges, graph.index[node.id])]
+        waiting = [each.id for each in needs if context.history.status(each) != "done"]
+        if waiting:
+            message = f"{node.id} depends on {join(waiting)}, which must be done first"
+            raise UserError(message, f"run or accept {waiting[0]}; see `{view.command('status')}`")
         help = f"`{view.command('run', node.id)}` does it again on the files as they are now"
         landed = _apply(context, node, [past.kept], "does not merge", help)
         changed = join(context.checkout.shown(past.change), 20)
@@ -85,6 +90,20 @@ def accept(project: Project, plan: Plan, node: Node) -> int:
     return 0
 
 
+def _landed_last_first(history: History, nodes: list[Node]) -> list[Change]:
+    """What these tasks have in the checkout, less what a task that stays has made too."""
+    going = [history.of(node) for node in nodes]
+    staying = [past for past in history.pasts.values() if past not in going]
+    needed = {step for past in staying for step in past.shared.items()}
+    owned = {step for past in staying for each in past.landed.values() for step in each.items()}
+    landings = {at: change for past in going for at, change in past.landed.items()}
+    changes = [landings[at] for at in sorted(landings, reverse=True)]
+    changes.append(
+        dict(step for past in going for step in past.shared.items() if step not in owned)
+    )
+    return [dict(step for step in change.items() if step not in needed) for change in changes]
+
+
 @contextmanager
 def _opened(project: Project, plan: Plan, node: Node) -> Iterator[tuple[RunContext, States]]:
     lock.refuse_nesting()
@@ -100,7 +119,7 @@ def _opened(project: Project, plan: Plan, node: Node) -> Iterator[tuple[RunConte
 
 
 def _apply(
-    context: RunContext, node: Node, changes: list[Change], trouble: str, help: str
+    context: RunContext, node: Node, changes: Iterable[Change], trouble: str, help: str
 ) -> Change:
     """All of them, or none."""
     try:

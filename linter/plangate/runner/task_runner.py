@@ -73,7 +73,7 @@ class TaskRunner:
     ) -> Outcome:
         context, began = self._context, time.monotonic()
         fields, landings = self._briefing.fields(node), context.landings
-        context.record("start", node, attempt=number)
+        context.record("start", node, attempt=number, title=node.title)
         if trouble := context.write_status(node, "in_progress"):
             context.record("end", node, attempt=number, state="not done", reason=trouble)
             return Outcome("not done", None, trouble)
@@ -146,6 +146,7 @@ class TaskRunner:
         }
         if outcome.passed:
             facts |= {"verified": landing.verified, "outside": attempt.outside}
+            facts["shared"] = landing.shared()
         facts["seconds" if outcome.passed else "elapsed"] = round(seconds, 3)
         context.record("end", node, **facts)
         if landed:

@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -10,7 +9,6 @@ from threading import Lock
 
 from plangate import journal
 from plangate.core.model import Plan
-from plangate.diagnostic import UserError
 from plangate.journal.history import Change
 from plangate.project.files import relative
 from plangate.project.project import Project
@@ -21,14 +19,10 @@ from plangate.runner.trees.store import Snapshot, Store, difference
 
 class Checkout:
     def __init__(self, project: Project, plan: Plan) -> None:
-        if not shutil.which("git"):
-            raise UserError(
-                "git is not installed, and tasks need it", "install git; nothing was started"
-            )
         self.root = project.root
+        self.store = Store(project.root)
         self.selection = Selection(project, plan)
         self.top = self.selection.top
-        self.store = Store(project.root)
         self.scanner = Scanner(self.top, self.selection, is_checkout=True)
         self._folder = f"{project.root}/{journal.folder(plan)}"
         self.index = f"{self._folder}/index"

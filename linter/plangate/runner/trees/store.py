@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import subprocess
 import tempfile
 import zlib
@@ -33,6 +34,8 @@ class Store:
     """One serves all the plans of a project. Nothing in it is ever pruned or packed."""
 
     def __init__(self, root: str) -> None:
+        if not shutil.which("git"):
+            raise UserError("git is not installed, and tasks need it", "install git")
         self.folder = f"{root}/{journal.RUNS}/store/.git"
         self._environment = {
             **without_git_variables(),

@@ -119,9 +119,18 @@ class Workspace:
     def description(self) -> Record:
         """For the journal: with `resume`, a later run can still work out the change."""
         by_setup = {path: entry for path, entry in self._by_setup.items() if path in self.base}
-        return {"workspace": self._folder, "made": sorted(self.made), "by_setup": by_setup}
+        return {
+            "workspace": self._folder,
+            "name": os.path.basename(self.top),
+            "made": sorted(self.made),
+            "by_setup": by_setup,
+        }
 
     def resume(self, base: Snapshot, description: Record) -> None:
+        self.top = (
+            f"{self._folder}/{os.path.basename(description['name'])}"  # as it was called then
+        )
+        self.scanner = Scanner(self.top, self._checkout.selection, is_checkout=False)
         self.base, self._last = base, None
         self.made, self._by_setup = set(description["made"]), description["by_setup"]
 
