@@ -38,8 +38,8 @@ _NO_WORKSPACES = (
     "composer.lock",
     "go.sum",
 )
-_LOCK_NAMES = frozenset(fold(name) for names in _LOCKS.values() for name in names)
-PACKAGE_FILES = (*_LOCKS, *_LOCK_NAMES)
+LOCK_NAMES = frozenset(fold(name) for names in _LOCKS.values() for name in names)
+PACKAGE_FILES = (*_LOCKS, *LOCK_NAMES)
 # The folder and the name in `db/migrations/0007_users.py` or `drizzle/0003_cart.sql`.
 _MIGRATION = r"""(?ix)
     (?! .*\.mdx?$ )
@@ -101,7 +101,7 @@ def lock_files(manifest: str, scopes: Scopes, project: Project) -> list[str]:
 def _uses(scopes: Scopes, project: Project) -> Iterator[tuple[str, str, Area]]:
     for key, area in scopes.areas.items():
         if key.endswith(PACKAGE_FILES):
-            is_lock = key.rpartition("/")[2] in _LOCK_NAMES
+            is_lock = key.rpartition("/")[2] in LOCK_NAMES
             for lock in [area.real] if is_lock else lock_files(area.real, scopes, project):
                 yield f"the lock file {lock}", lock, area
     for name, patterns in project.config.resources.items():

@@ -146,7 +146,8 @@ def _started(old: Past, definition: str, record: Record) -> Past:
 
 def _keep(past: Past, record: Record) -> None:
     """An attempt that left nothing does not push aside the work of the one before it."""
-    past.baseline = {}
+    if "files" in record:  # or else the checkout itself is still being worked in
+        past.baseline = {}
     change = _change(record, "files")
     whole = change | _change(record, "aside")
     if whole and whole not in past.attempts[-1:]:

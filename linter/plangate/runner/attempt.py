@@ -7,6 +7,8 @@ from contextlib import suppress
 from plangate.core.model import Node
 from plangate.diagnostic import Unreadable
 from plangate.journal.history import Change, combined
+from plangate.project import files
+from plangate.project.files import bytes_or_nothing
 from plangate.prose import verdicts
 from plangate.runner import brief, logs, setup
 from plangate.runner.context import RunContext, Steps
@@ -132,18 +134,17 @@ class Attempt:
         path = statuses.result_path(self.node)
         try:
             status, summary = statuses.result(self._root, self.node)
-        except Unreadable as unreadable:
-            return f"{path} {unreadable}"
-        self.summary = redact(summary[:2000])
-        if status != "done":
             said = f"says {quote(redact(status), 40)}" if status else "gives no status"
-            return f"the worker's result file {said}" + (
-                summary and f": {quote(self.summary, 300)}"
-            )
-        with open(f"{self._root}/{path}", encoding="utf-8", errors="replace", newline="") as file:
-            text = file.read()
-        if redact(text) != text or "\0" in text:
-            text = json.dumps({"status": status, "summary": self.summary}) + "\n"
+            objection = "" if status == "done" else f"the worker's result file {said}"
+        except Unreadable as unreadable:
+            status, summary, objection = "", "", f"{path} {unreadable}"
+        self.summary = redact(summary)[:2000]
+        text = bytes_or_nothing(f"{self._root}/{path}").decode(errors="replace")
+        if redact(text) != text or "\0" in text:  # masking it in place could break its JSON
+            text = json.dumps({"status": redact(status), "summary": self.summary}) + "\n"
+            files.write(f"{self._root}/{path}", text.encode())
+        if objection:
+            return f"{objection}: {quote(self.summary, 300)}" if self.summary else objection
         path = checkout.selection.prefix + path
         before = apply.current(checkout.top, path, checkout.store)
         self.result = {path: (before, f"{FILE} {checkout.store.put(text.encode())}")}
@@ -154,7 +155,8 @@ class Attempt:
         context, node = self._context, self.node
         if self.workspace is None:
             whole = difference(self._before, self._checkout.scan())
-            self.change = context.claims.without_plan(node, whole)
+            self.change = context.claims.in_checkout(node, whole)
+            context.record("kept", node, aside=self.change)  # for `diff --all`
             context.note_manifests(self.change)
             return
         whole = self.workspace.change()
@@ -217,7 +219,7 @@ class Attempt:
         # Some agents print their brief first, with the verdicts that it names.
         output = logs.ending(f"{self._context.session.root}/{steps.log}", _MAX_ANSWER)
         said = output.replace(given.strip(), "")
-        stated = set(verdicts.in_output(said))
+        stated = set(verdicts.in_output(said, self.node.criteria))
         if stated != {"PASS"}:
             raise steps.fail(_not_a_pass(stated))
         self.is_validated = True

@@ -1,5 +1,6 @@
 """Sets a task's change against its scope: what is proof, what is only named, what holds it."""
 
+import json
 import os
 import posixpath
 import re
@@ -9,7 +10,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from plangate.core.model import Node, Plan
-from plangate.core.resources import is_lock_of
+from plangate.core.resources import LOCK_NAMES, is_lock_of
 from plangate.core.scopes import Area, owners
 from plangate.journal.history import Change
 from plangate.project import config
@@ -22,6 +23,8 @@ from plangate.runner.trees.checkout import Checkout
 from plangate.runner.trees.snapshot import LARGE, names_files
 from plangate.syntax.text import fold, join
 
+_OWN_FOLDER = re.compile(r"\$\{?(?:PLANGATE_CHECKOUT|PWD)\}?\"?/")
+_RUNS_SCRIPTS = re.compile(r"\b(?:npm|pnpm|yarn|bun)\b")
 _LEADING = re.compile(r"\w+=.*|\d+[smh]?|!|env|exec|if|then|time|timeout")
 
 
@@ -42,6 +45,9 @@ class Claims:
         self._exempt = matcher(exempt) if exempt else None
         checks = {shown(table.get("verify", "")), *(node.verify for node in plan.nodes)}
         self._scripts = {self._key(word) for check in checks for word in _scripts(check)}
+        self._script_names = {
+            word for check in checks if _RUNS_SCRIPTS.search(check) for word in _words(check)
+        }
         briefs = [table[key] for key in ("worker_brief", "validator_brief") if key in table]
         self._settings = [self._key(path) for path in (os.path.dirname(config.PATH), *briefs)]
         self._areas: dict[str, list[Area]] = {}
@@ -57,6 +63,11 @@ class Claims:
             if not self._selection.is_plan(path)
             or (not within(path, self._plan) and any(map(names_files, self._own(node, path))))
         }
+
+    def in_checkout(self, node: Node, whole: Change) -> Change:
+        """With no workspace, a plan's file that was deleted counts too, so `undo` restores it."""
+        deleted = {path: step for path, step in whole.items() if not step[1]}
+        return self.without_plan(node, whole) | deleted
 
     def sort(self, node: Node, change: Change, large: Collection[str] = ()) -> Claimed:
         """A task with no scope may change anything, except what judges it."""
@@ -75,7 +86,7 @@ class Claims:
         reasons = {
             "deletes {}": [path for path in outside if not change[path][1]],
             "changes plangate's configuration, {}": settings,
-            "changes {}, which a check runs": [p for p in unclaimed if fold(p) in self._scripts],
+            "changes {}, which a check runs": [p for p in unclaimed if self._is_check(p, change)],
         }
         found = [text.format(self._named(paths)) for text, paths in reasons.items() if paths]
         hold = f"outside its scope, it {' and '.join(found)}" if found else ""
@@ -96,8 +107,22 @@ class Claims:
         own = self._areas.get(node.id, ())
         return [area for area in self._selection.areas(path) if area in own]
 
+    def _is_check(self, path: str, change: Change) -> bool:
+        """In a `package.json`, only the scripts that a check names count."""
+        if path.rpartition("/")[2] == "package.json" and self._script_names:
+            before, after = map(self._package_scripts, change[path])
+            return any(before[name] != after.get(name) for name in self._script_names & set(before))
+        return fold(path) in self._scripts
+
+    def _package_scripts(self, entry: str) -> dict[str, object]:
+        try:
+            return dict(json.loads(self._checkout.store.read(entry))["scripts"]) if entry else {}
+        except (ValueError, LookupError, TypeError, RecursionError):
+            return {}
+
     def _is_proof(self, node: Node, path: str) -> bool:
-        return not self._is_exempt(path) or any(map(names_files, self._own(node, path)))
+        is_by_product = self._is_exempt(path) or fold(path.rpartition("/")[2]) in LOCK_NAMES
+        return not is_by_product or any(map(names_files, self._own(node, path)))
 
     def _is_exempt(self, path: str) -> bool:
         return bool(self._exempt and self._exempt(fold(path.removeprefix(self._prefix))))
@@ -112,16 +137,23 @@ class Claims:
 def _scripts(command: str) -> Iterator[str]:
     """The files that a command runs by name. It only reads those of `grep -q ok a.txt`."""
     folder = ""
-    for part in re.split(r"[;&|()\n]+", command):
-        try:
-            words = shlex.split(part)
-        except ValueError:  # the cut fell inside quotes
-            words = part.split()
+    for part in re.split(r"[;&|()\n]+", _OWN_FOLDER.sub("", command)):
         # In `CI=1 timeout 60 ./check.sh`, the program is the last word.
-        words = list(dropwhile(_LEADING.fullmatch, words))
+        words = list(dropwhile(_LEADING.fullmatch, _words(part)))
         if words[:1] == ["cd"]:
             folder = posixpath.join(folder, *words[1:2])
         runner = next((at for at, word in enumerate(words) if RUNS_FILES.fullmatch(word)), None)
-        run = words[:1] + (words[runner:] if runner is not None else [])
-        for word in ["Makefile"] if words[:1] == ["make"] else run:
-            yield posixpath.join(folder, word.partition("::")[0])
+        run = words[:1] if runner is None else words[:1] + words[runner:]
+        if words[:1] == ["make"]:
+            run = [*words, "Makefile", "GNUmakefile"]
+        for word in run:
+            # A word may be a whole command, as in `sh -c 'sh check.sh'`.
+            for name in (word, *word.split()):
+                yield posixpath.join(folder, name.lstrip("<").partition("::")[0])
+
+
+def _words(command: str) -> list[str]:
+    try:
+        return shlex.split(command)
+    except ValueError:  # it was cut inside quotes
+        return re.findall(r"[^\s'\"]+", command)

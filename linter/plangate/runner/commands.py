@@ -58,6 +58,13 @@ def workspace_environment(top: str) -> dict[str, str]:
 
 def found_from(command: Command, workspace: str, checkout: str, path: str) -> Command:
     """The command, with the checkout's own program or script where the workspace has none."""
+    assignment = (
+        re.match(r"\s*\w+=[^\s'\"`(]*\s+(?=\S)", command) if isinstance(command, str) else None
+    )
+    if assignment:
+        return (
+            f"{assignment[0]}{found_from(command[assignment.end() :], workspace, checkout, path)}"
+        )
     words = command.split(None, 2) if isinstance(command, str) else list(command)
     found = [_find_program(words[0], workspace, checkout, path)]
     if len(words) > 1 and RUNS_FILES.fullmatch(words[0]):

@@ -66,7 +66,7 @@ class Committer:
         nested = [
             path
             for path in sorted(paths)
-            if any(folder[:-1] in changed for folder in folders(path))
+            if any(os.path.lexists(f"{checkout.top}/{f}.git") for f in folders(path))
         ]
         if nested:
             return f"{join(checkout.shown(nested), 4)} is in a submodule or another repository"

@@ -154,6 +154,7 @@ def restore(context: RunContext, name: str) -> Change:
             context.apply(name, map(apply.reverse, reversed(written)))
         except apply.Conflict as conflict:
             for path in conflict.paths:
-                left[path] = [steps.pop(path) for steps in written if path in steps][0]
+                dropped = [steps.pop(path) for steps in written if path in steps]
+                left[path] = dropped[0]
         else:
             return left

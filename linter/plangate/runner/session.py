@@ -149,8 +149,9 @@ def opened(root: str, plan: Plan, grace: float) -> Iterator[Session]:
 
 
 def _make(root: str, folder: str) -> None:
-    os.makedirs(f"{root}/{journal.RUNS}", mode=0o700, exist_ok=True)
     os.makedirs(f"{root}/{folder}", exist_ok=True)
+    with suppress(PermissionError):  # it is someone else's
+        os.chmod(f"{root}/{journal.RUNS}", 0o700)
     ignore = f"{root}/{journal.RUNS}/.gitignore"
     with suppress(FileNotFoundError):
         if os.path.getsize(ignore):

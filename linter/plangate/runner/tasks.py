@@ -169,6 +169,10 @@ class TaskRun(Run):
         view = states.States(root, context.checkout.top, plan, context.history)
         failures = final.failures(context, plan, view)
         tasks = view.all()
+        for at, each in enumerate(tasks):  # by waves, a failure blocks more than its dependants
+            causes = outcomes[each.id].blocked_by if each.id in outcomes else ()
+            if causes and each.state == "pending" and not halt.reason:
+                tasks[at] = each._replace(state="blocked", reason=f"by {join(causes)}")
         asked = [each for each in tasks if not self._names or each.id in outcomes]
         if failures or any(each.state in ("failed", "held") for each in asked):
             word = "FAIL"

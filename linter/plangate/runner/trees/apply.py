@@ -5,7 +5,7 @@ import os
 import shutil
 import stat
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 
 from plangate.journal.history import Change
@@ -52,7 +52,7 @@ def merge(folder: str, changes: Iterable[Change], store: Store) -> Change:
     return steps
 
 
-def write(folder: str, steps: Change, store: Store) -> None:
+def write(folder: str, steps: Change, store: Store, spared: Container[str] = ()) -> None:
     """Carries out what `merge` gave, each path by a rename.
 
     All is on disk before the first rename, so a full disk changes nothing. Raises `Conflict` for
@@ -70,7 +70,7 @@ def write(folder: str, steps: Change, store: Store) -> None:
             if after:
                 _place(staged[path], f"{folder}/{path}")
             else:
-                remove(folder, path)
+                remove(folder, path, spared)
 
 
 def current(folder: str, path: str, store: Store) -> str:
@@ -83,11 +83,13 @@ def current(folder: str, path: str, store: Store) -> str:
         return ""
 
 
-def remove(folder: str, path: str) -> None:
-    """With the folders that it leaves empty."""
+def remove(folder: str, path: str, spared: Container[str] = ()) -> None:
+    """With the folders that it leaves empty, unless they are spared."""
     os.unlink(f"{folder}/{path}")
     with suppress(OSError):
         for above in folders(path):
+            if above in spared:
+                break
             os.rmdir(f"{folder}/{above}")
 
 
@@ -128,7 +130,7 @@ def _stage(staged: str, entry: str, target: str, store: Store) -> None:
     if entry.startswith(PROGRAM) != bool(mode & stat.S_IXUSR):
         readers = (mode & 0o444) >> 2
         mode = mode | readers if entry.startswith(PROGRAM) else mode & ~0o111
-    os.chmod(staged, mode)
+    os.chmod(staged, mode & 0o700 if store.is_private(entry) and not is_replaced else mode)
 
 
 def _place(staged: str, target: str) -> None:

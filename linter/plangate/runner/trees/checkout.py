@@ -28,6 +28,7 @@ class Checkout:
         self.index = f"{self._folder}/index"
         self._settled: Snapshot = {}  # replaced and never changed, since workspaces keep it
         self._scan_after = 0.0
+        self._empty_folders: set[str] = set()  # the user's, which a rollback must leave
         self._indexed: Snapshot = {}
         self._tree = ""
         self._index_lock = Lock()
@@ -63,6 +64,7 @@ class Checkout:
             self.selection.read_ignore_files()
             found = self.scanner.scan(self.store)
         self.selection.add(found)
+        self._empty_folders.update(self.scanner.empty_folders)
         self._settled = found
         # Looking for the user's latest edits may take a tenth of the time. Landing merges the rest.
         self._scan_after = began + 10 * (time.monotonic() - began)
@@ -102,5 +104,5 @@ class Checkout:
         steps = apply.merge(self.top, changes, self.store)
         if steps:
             announce(steps)
-            apply.write(self.top, steps, self.store)
+            apply.write(self.top, steps, self.store, self._empty_folders)
         return steps

@@ -5,6 +5,7 @@ import stat
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from copy import copy
 from functools import cache
 
 from plangate import journal
@@ -18,8 +19,9 @@ from plangate.project.project import Project
 from plangate.runner.trees.store import FILE, LINK, PROGRAM, Snapshot, Store
 
 LARGE = 32 * 2**20
-_CACHES = frozenset({"__pycache__", "node_modules", ".venv"})
-_CACHE_MARKS = frozenset({"CACHEDIR.TAG", "pyvenv.cfg"})
+CACHES = frozenset({"__pycache__", "node_modules", ".venv"})
+CACHE_MARKS = frozenset({"CACHEDIR.TAG", "pyvenv.cfg"})
+_OTHERS_READ = stat.S_IRGRP | stat.S_IROTH
 _TICK, _COARSE_TICK = 20_000_000, 2_000_000_000  # of file times, in nanoseconds
 
 
@@ -47,7 +49,7 @@ class Selection:
             self._entered.update(folders(f"{path}/any"))
 
     def read_ignore_files(self) -> None:
-        self._hides = cache(Ignores(self.top).hides)
+        self.hides = cache(Ignores(self.top).hides)
 
     def add(self, paths: Iterable[str]) -> None:
         new = set(paths) - self.known
@@ -73,10 +75,10 @@ class Selection:
             return False
         if folder in self._entered or self.is_plan(folder):
             return True
-        return not in_cache and (not self._hides(folder) or self._is_named(folder + "any", False))
+        return not in_cache and (not self.hides(folder) or self._is_named(folder + "any", False))
 
     def holds(self, path: str, in_cache: bool) -> bool:
-        if not in_cache and not self._hides(path):
+        if not in_cache and not self.hides(path):
             return True
         return self.is_plan(path) or self._is_named(path, in_cache)
 
@@ -86,13 +88,13 @@ class Selection:
             fixed = self.prefix + _fixed_part(area)
             if area.kind == "file" and len(fixed) == len(path):
                 return True
-            if in_cache and _CACHES.isdisjoint(fixed.split("/")):
+            if in_cache and CACHES.isdisjoint(fixed.split("/")):
                 continue
             # As with `dist/*`, but not with a list that ignores all that it does not name.
-            singled_out = self._hides(f"{fixed}/any") and not self._hides(f"{self.prefix}any")
-            if fixed != self.prefix and (singled_out or self._hides(f"{fixed}/")):
+            singled_out = self.hides(f"{fixed}/any") and not self.hides(f"{self.prefix}any")
+            if fixed != self.prefix and (singled_out or self.hides(f"{fixed}/")):
                 return True
-            if names_files(area) and not self._hides(next(folders(path), "")):
+            if names_files(area) and not self.hides(next(folders(path), "")):
                 return True
         return False
 
@@ -102,7 +104,8 @@ class Scanner:
 
     def __init__(self, folder: str, selection: Selection, is_checkout: bool) -> None:
         self._folder = folder
-        self._selection = selection
+        self._latest = selection
+        self._selection = selection if is_checkout else copy(selection)
         self._is_checkout = is_checkout
         self._seen: dict[str, tuple[object, str]] = {}
         self._output = _output_files()
@@ -110,6 +113,11 @@ class Scanner:
         self.left_out: list[str] = []
         self.empty_folders: list[str] = []
         self.large: list[str] = []  # untracked; they stay out of the checkout's snapshot
+
+    def take_latest_rules(self) -> bool:
+        """A task ends under the ignore rules that it began with. Gives whether they differ."""
+        old, self._selection = self._selection, copy(self._latest)
+        return old.hides is not self._selection.hides
 
     def scan(self, store: Store) -> Snapshot:
         found: Snapshot = {}
@@ -135,13 +143,13 @@ class Scanner:
         while waiting:
             prefix, in_cache = waiting.pop()
             listed = self._list(prefix)
-            in_cache = in_cache or bool(prefix and _CACHE_MARKS.intersection(listed))
+            in_cache = in_cache or bool(prefix and CACHE_MARKS.intersection(listed))
             if not listed:
                 self.empty_folders.append(prefix)
             for name, item in listed.items():
                 path = prefix + name
                 if item.is_dir(follow_symlinks=False):
-                    is_cache = in_cache or name in _CACHES
+                    is_cache = in_cache or name in CACHES
                     if name.lower() != ".git" and self._selection.enters(path + "/", is_cache):
                         waiting.append((path + "/", is_cache))
                     else:
@@ -185,7 +193,10 @@ def entry_of(path: str, status: os.stat_result, store: Store) -> str:
         return ""
     with open(path, "rb", buffering=0) as file:
         data = file.readall()
-    return f"{PROGRAM if status.st_mode & stat.S_IXUSR else FILE} {store.put(data)}"
+    entry = f"{PROGRAM if status.st_mode & stat.S_IXUSR else FILE} {store.put(data)}"
+    if data and not status.st_mode & _OTHERS_READ:
+        store.mark_private(entry)
+    return entry
 
 
 def names_files(area: Area) -> bool:

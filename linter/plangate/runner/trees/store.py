@@ -46,7 +46,7 @@ class Store:
 
     def create(self, journal_folder: str) -> None:
         """`git clean` and `git stash` spare a repository, so the journal's folder becomes one."""
-        if not os.path.exists(f"{self.folder}/HEAD"):
+        if not all(os.path.exists(f"{self.folder}/{name}") for name in ("HEAD", "refs", "objects")):
             make_repository(self.folder, {})
         if not os.path.exists(f"{journal_folder}/.git"):
             with open(f"{journal_folder}/.git", "w") as file:
@@ -74,6 +74,13 @@ class Store:
             raise UserError(
                 message, f"delete {journal.RUNS}/ to start its records afresh"
             ) from None
+
+    def mark_private(self, entry: str) -> None:
+        """Git's modes cannot say that only the owner may read a file, so the object's own does."""
+        os.chmod(self._object(entry[7:]), 0o600)
+
+    def is_private(self, entry: str) -> bool:
+        return not os.stat(self._object(entry[7:])).st_mode & 0o044
 
     def git(self, *arguments: str, index: str = "", tree: str = "", given: bytes = b"") -> bytes:
         """`index` and `tree` are the index file and the working tree to use."""

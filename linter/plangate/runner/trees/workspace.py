@@ -13,13 +13,14 @@ from plangate.diagnostic import UserError
 from plangate.journal import Record
 from plangate.journal.history import Change
 from plangate.project import git, repository
-from plangate.project.files import bytes_or_nothing, folders
+from plangate.project.files import bytes_or_nothing, folders, relative, within
 from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
-from plangate.runner.trees.snapshot import LARGE, Scanner
-from plangate.runner.trees.store import Snapshot, difference, make_repository
+from plangate.runner.trees.snapshot import CACHE_MARKS, CACHES, LARGE, Scanner
+from plangate.runner.trees.store import LINK, Snapshot, difference, make_repository
 
 _INCLUDE = ".worktreeinclude"
+_MOST_KEPT = 200
 _AUTHOR = "plangate <plangate@localhost>"
 # A worker's commits are thrown away, so they need no real author and no signature.
 _CONFIG = "[user]\nname = plangate\nemail = plangate@localhost\n[commit]\ngpgSign = false\n"
@@ -92,6 +93,8 @@ class Workspace:
     def reset(self, snapshot: Snapshot, origin: Origin) -> str:
         """Only once the last task's change is kept. Gives the id of the snapshot's tree."""
         tree = self._checkout.tree_of(snapshot)
+        if self.scanner.take_latest_rules():
+            self.touched()
         try:
             self._reset(snapshot, tree, origin)
         except (OSError, UserError):  # a worker left it in a state that git cannot mend
@@ -99,6 +102,7 @@ class Workspace:
             self._last, self.made, self.installed = {}, set(), None
             self._reset(snapshot, tree, origin)
         self.base, self._by_setup = snapshot, {}
+        self._repoint_links()
         if not all(os.path.lexists(f"{self.top}/{path}") for path in self.made):
             self.installed = None
         return tree
@@ -115,6 +119,7 @@ class Workspace:
             if not old:
                 new_folders = [folder for folder in folders(path) if folder not in old_folders]
                 self.made.add(new_folders[-1] if new_folders else path)
+                self.made.update([path] if self._checkout.selection.areas(path) else ())
 
     def description(self) -> Record:
         """For the journal: with `resume`, a later run can still work out the change."""
@@ -150,8 +155,9 @@ class Workspace:
     def ignored_edits(self, is_claimed: Callable[[str], bool]) -> Change:
         """To the copy of a file such as `.env`, or inside the scope. They never land."""
         checkout, edits = self._checkout, {}
-        for path in self.scanner.left_out:
-            if not path.endswith("/") and (path in self._loose or is_claimed(path)):
+        for name in self.scanner.left_out:
+            is_watched = name in self._loose or is_claimed(name.removesuffix("/"))
+            for path in _files_at(self.top, name) if is_watched else ():
                 stamp = _stamp(f"{self.top}/{path}")
                 if stamp and stamp != self._loose.get(path) and stamp[0] <= LARGE:
                     self._loose[path] = stamp
@@ -160,9 +166,23 @@ class Workspace:
         return edits
 
     def _is_made(self, path: str) -> bool:
-        if self.made.isdisjoint((path, *folders(path))):
-            return False
-        return not any(area.kind == "file" for area in self._checkout.selection.areas(path))
+        """In a folder that `setup` made, a worker's own file counts where a scope covers it."""
+        if path in self.made:
+            return not any(area.kind == "file" for area in self._checkout.selection.areas(path))
+        return not self.made.isdisjoint(folders(path)) and not self._checkout.selection.areas(path)
+
+    def _repoint_links(self) -> None:
+        """One that leads into the checkout by its full path would let a worker write there."""
+        checkout = self._checkout
+        for path in [path for path, entry in self.base.items() if entry.startswith(LINK)]:
+            target = os.readlink(f"{self.top}/{path}")
+            inside = (
+                relative(os.path.realpath(target), checkout.top) if os.path.isabs(target) else ".."
+            )
+            if not within(inside, ".."):
+                os.unlink(f"{self.top}/{path}")
+                os.symlink(f"{self.top}/{inside}", f"{self.top}/{path}")
+                self._by_setup[path] = apply.current(self.top, path, checkout.store)
 
     def _reset(self, snapshot: Snapshot, tree: str, origin: Origin) -> None:
         for path in self.scan().keys() - snapshot.keys():
@@ -200,6 +220,21 @@ def _is_needed(path: str) -> bool:
     if os.path.isfile(path):
         return os.path.getsize(path) <= LARGE
     return os.path.basename(path) == "node_modules"
+
+
+def _files_at(top: str, name: str) -> list[str]:
+    """A file, or the files of a folder that is neither a cache nor as large as build output."""
+    if not name.endswith("/"):
+        return [name]
+    found: list[str] = []
+    for folder, inner, names in os.walk(f"{top}/{name}"):
+        if os.path.basename(folder.rstrip("/")) in (".git", *CACHES) or CACHE_MARKS & set(names):
+            inner.clear()
+            continue
+        found += [relative(f"{folder}/{each}", top) for each in names]
+        if len(found) > _MOST_KEPT:
+            return []
+    return found
 
 
 def _stamp(path: str) -> tuple[int, int] | None:
