@@ -19,7 +19,8 @@ _FILE = re.compile(
             | [\w@./\\*-]+ \.[a-z][a-z0-9]{1,4} \b       # shots/home.png, ada@example.com
             | [\w./-]+ / (?!\S)                          # e2e-evidence/login/
             | steps?-\d[\w-]*+                           # step-01
-            | [A-Z]++-?\d++ | [a-z]++_[a-z_]++ )         # SKU-12, cart_items""",
+            | [A-Z]++-?\d++ | [a-z]++_[a-z_]++           # SKU-12, cart_items
+            | (?:X|Retry|Content|Set|Cache)-[A-Z][\w-]++ )  # Retry-After""",
     re.VERBOSE,
 )
 _QUOTED = re.compile(r"""(?<!\w)(?:"[^"]*+"|“[^”]*+”|'[^']*+'|\{[^{}]*+\})(?!\w)""")
@@ -36,7 +37,7 @@ _STOCK = re.compile(
              | {_TROUBLE} \ ?[:=]\ ? (?:0|none)                             # failed: 0
              | nothing\ (?:failed|to\ (?:report|note)|(?:was\ )?(?:skipped|mocked))
              | as\ (?:expected|specified|designed|required|intended)
-             | (?:the|all|with|match\w*)\ expected(?!\ fail)
+             | (?:the|all|with|match\w*|\d+(?=\ expected\ [a-z]))\ expected(?!\ fail|\ but)
              | (?:on\ the\ )?first\ (?:try|attempt|time)(?!\ \w)
              | end[ -]to[ -]end | re-(?:run|ran|test\w*)
              | (?:wrong|bad|invalid|incorrect|expired|duplicate|empty)      # wrong password refused
@@ -49,8 +50,11 @@ _STOCK = re.compile(
              | no\ longer\ (?:listed|appears|shown|visible|present)
              | (?:verified|checked|tested)\ manually | manually\ (?:verified|checked|tested)
              | without\ (?:a\ )?(?:(?:full\ )?page\ )?(?:reload|refresh)
+             | user\ (?:can|could)(?=\ (?:sign|log|see|open)\b)
              | looks\ (?:good|right|correct) | nothing\ unusual | evidence\ (?:below|above)
-             | under\ (?=\d) | 100\ ?%
+             | (?:no\ [a-z]+|nothing)\ (?:was\ |were\ )?(?:dropped|lost|leaked)
+             | (?:ran|run|tried)\ twice
+             | 100\ ?%
           )(?![a-z])""",
     re.VERBOSE,
 )
@@ -66,9 +70,10 @@ _REFUSAL = re.compile(
 _ABOUT_REFUSAL = r"\b(?:reject|refus|den[iy]|invalid|wrong|expired|forbid|unauthori|40[0139]|422)"
 # Known words that still hold something back: "after 3 reloads", "confirmed by the owner".
 _HELD_BACK = re.compile(
-    r"""  \b to\ (?:run|check|confirm|test)\b | \b0\ (?:test|check)     # 1 test to run
+    r"""  \b to\ (?:run|check|confirm|test|verify|follow|finish|complete)\b
+        | \b0\ (?:test|check)     # 1 test to run
         | ^\W*+ after\b | \b (?:second|\d\w\w)\ (?:try|attempt|run|go)\b
-        | \b (?:for\ now|is\ next|same\ as|expected\ to)\b
+        | \b (?:for\ now|follow-?up|is\ next|same\ as|expected\ to)\b
         | (?<!sorted\ )(?<!filtered\ ) \b by\ (?!\ ?\d|id\b|name\b|(?:the\ )?screenshot)""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -188,7 +193,7 @@ def _unknown(clause: list[str], topic: Topic) -> list[str]:
     unknown = []
     for at, written in enumerate(clause):
         word = re.sub(r"['’]s$", "", written.lower())
-        is_name = has_names and at > 0 and written.istitle()
+        is_name = has_names and at > 0 and re.fullmatch(r"(?:[A-Z][a-z]+)+", written)
         is_value = re.fullmatch(r"[a-z]{0,2}\d+(?:[a-z]|[mkg][sb]|px|x\d+)?|[mkg][sb]|s", word)
         is_listed = word in SMALL or stem(word) in _KNOWN or stem(word) in topic.stems
         if not (is_name or is_value or is_listed):
