@@ -16,6 +16,7 @@ from tests.runner.support import (
     configure,
     diff,
     files,
+    hear,
     kill_a_run,
     run,
     say,
@@ -193,3 +194,14 @@ def test_a_store_that_was_deleted_changes_nothing(project):
     assert (result.returncode, files(project), status(project, "a")) == (2, AFTER, "done")
     assert "missing or damaged" in result.stderr
     assert verdict(run(project)) == "PASS"
+
+
+def test_status_and_diff_do_not_mislead_before_the_recovery(project):
+    project.task("a", verify=f"test -e src/a.py && {hear('working')} && {{ {HANG}; }}")
+    project.task("b")
+    configure(project, f"{WORK}; [ $PLANGATE_ID = a ] || {{ {say('working')}; sleep 600; }}")
+    kill_a_run(project)
+    of_a, of_b = project.run("status").stdout, project.run("diff", "b")
+    run(project, "--worker", "false")
+    assert "not in the checkout" not in of_a
+    assert "+work" in of_b.stdout or "cut off" in of_b.stderr

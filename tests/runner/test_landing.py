@@ -247,3 +247,17 @@ def test_a_check_that_was_edited_during_the_run_is_not_run_unseen(project):
     configure(project, f"{WORK}; sed -i 's|true|touch $OUT/ran|' {CHECKOUT}/{TASKS}/a.json")
     assert verdict(run(project)) != "PASS"
     assert not (project.root.parent / "ran").exists()
+
+
+def test_a_workers_own_conflict_markers_do_not_land(project):
+    project.write("app.txt", "old\n")
+    project.task("a", file_scope=["app.txt"])
+    clash = "echo one >app.txt; git stash; echo two >app.txt; git commit -am Two; git stash pop"
+    configure(project, f"{clash}; true")
+    assert (verdict(run(project)), project.read("app.txt")) == ("FAIL", "old\n")
+
+
+def test_a_project_check_that_has_come_to_skip_every_test_is_no_pass(project):
+    project.task("a")
+    configure(project, verify="test -e src && echo 3 skipped in 0.1s || echo 3 passed in 0.1s")
+    assert verdict(run(project)) != "PASS"

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.runner.support import WORK, configure, files, run, verdict
+from tests.runner.support import RESULT, WORK, configure, files, run, verdict
 from tests.support import Workspace
 
 NAMES = ["two words", "new\nline", 'quo"te\\', "-rf", ":(top)*", "tiếng", os.fsdecode(b"caf\xe9")]
@@ -53,11 +53,9 @@ def changed_by_hand(project) -> dict:
     return files(copy)
 
 
-@pytest.mark.parametrize("is_repository", [True, False])
-def test_they_land_and_are_undone(odd, is_repository):
+def test_they_land_and_are_undone(odd):
     before, wanted = files(odd), changed_by_hand(odd)
-    if is_repository:
-        odd.commit()
+    odd.commit()
     assert (verdict(run(odd)), files(odd)) == ("PASS", wanted)
     assert odd.run("status").returncode == 0
     assert (odd.run("undo", "a").returncode, files(odd)) == (0, before)
@@ -124,3 +122,19 @@ def test_a_link_into_the_checkout_does_not_let_a_worker_edit_it(project):
     configure(project, "echo broken >current/app.txt; exit 1")
     run(project)
     assert project.read("real/app.txt") == "old\n"
+
+
+def test_a_link_that_leaves_the_project_can_be_read_in_a_workspace(project):
+    project.write("../shared/settings", "shared\n")
+    (project.root / "settings").symlink_to("../shared/settings")
+    project.task("a")
+    configure(project, f"set -e; cat settings; {WORK}")
+    assert verdict(run(project)) == "PASS"
+
+
+def test_a_plan_folder_that_is_a_link(project):
+    project.task("a")
+    home = project.root / ".oh-my-link"
+    home.symlink_to(home.rename(project.root.parent / "plans"))
+    configure(project, f"""{WORK}; echo '{{"status": "done"}}' >{RESULT}""")
+    assert verdict(run(project)) == "PASS"

@@ -37,7 +37,7 @@ def test_a_timeout_ends_even_what_ignores_term(project):
     assert "+work" in diff(project, "a")
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_ends_the_workers_with_term_first(project, number):
     project.task("a")
     project.task("b")

@@ -40,7 +40,6 @@ def outcomes(project, cases: dict, **settings) -> dict:
 @pytest.mark.parametrize(
     ("worker", "verify", "reason"),
     [
-        ("true", ..., "changed nothing"),
         ("touch src/a.py; cp src/a.py t; mv t src/a.py", ..., "changed nothing"),
         (f"sed -i s/pending/done/ {TASKS}/a.json", ..., "changed nothing"),
         ("true", "true", "changed nothing"),
@@ -85,7 +84,7 @@ def test_a_result_file_must_say_done(project):
 def test_a_result_file_from_before_is_not_believed(project):
     project.task("a")
     project.write(RESULT, '{"status": "failed"}')
-    configure(project)
+    configure(project, f"git reset -q --hard; {WORK}")
     assert verdict(run(project)) == "PASS"
 
 

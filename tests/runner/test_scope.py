@@ -236,3 +236,20 @@ def test_a_large_untracked_file_stays_out_and_making_one_holds(project):
     assert "video.mov" in result.stdout.partition("a: working")[0]
     assert "held: a" in summary(result)
     assert not (project.root / "dump.sql").exists()
+
+
+def test_a_file_that_a_worker_tracks_lands_whatever_is_ignored(project):
+    project.write(".gitignore", "build/\n")
+    project.write("src/make.sh", "mine\n")
+    project.task("a", file_scope=["src/"])
+    configure(project, "mkdir src/build; git mv src/make.sh src/build/")
+    run(project)
+    assert b"mine\n" in files(project).values()
+
+
+def test_a_held_task_can_be_accepted_after_its_scope_is_widened(project):
+    project.touch("old.txt")
+    project.task("a")
+    a_also_does(project, "rm old.txt")
+    edit(project, "a", file_scope=["old.txt", "src/a.py (new)"])
+    assert (project.run("accept", "a").returncode, list(files(project))) == (0, ["src/a.py"])

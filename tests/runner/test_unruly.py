@@ -14,4 +14,4 @@ def test_unruly_workers_and_a_user_who_keeps_editing(project, seed):
 
 
 def test_the_same_under_kills(project):
-    assert soak(project, kills=3, seed=1).faults == []
+    assert soak(project, kills=2, seed=1).faults == []

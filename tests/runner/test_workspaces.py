@@ -10,6 +10,7 @@ from tests.runner.support import (
     CHECKOUT,
     WORK,
     configure,
+    diff,
     each,
     files,
     git_state,
@@ -229,3 +230,37 @@ def test_other_kinds_of_repository(tmp_path, make):
     project.task("a")
     configure(project, f"{WORK}; git add -A && git commit -qm Mine && git log")
     assert (verdict(run(project)), files(project)["src/a.py"]) == ("PASS", b"work\n")
+
+
+@pytest.mark.parametrize(
+    "hide",
+    ["git stash -qu", "git switch -qc own; git add -A; git commit -qm Work; git switch -q -"],
+)
+def test_work_that_a_worker_left_only_in_git_is_kept(project, hide):
+    project.task("a")
+    configure(project, f"{WORK}; {hide}; exit 1")
+    run(project)
+    assert "+work" in diff(project, "a", "--all")
+
+
+def test_a_workers_own_worktree_does_not_land(project):
+    project.touch("app.txt")
+    project.task("a")
+    configure(project, f"git worktree add -q .agent/worktrees/own; {WORK}")
+    assert (verdict(run(project)), sorted(files(project))) == ("PASS", ["app.txt", "src/a.py"])
+
+
+def test_a_file_that_the_scope_names_lands_though_setup_wrote_the_same(project):
+    project.write("uv.lock", "old\n")
+    project.task("a", file_scope=["uv.lock", "src/a.py (new)"])
+    configure(project, f"{WORK}; echo new >uv.lock", setup="echo new >uv.lock")
+    run(project)
+    assert project.read("uv.lock") == "new\n"
+
+
+def test_a_worker_that_strays_into_the_checkout_is_not_done(project):
+    project.task("a")
+    configure(project, f"cd {CHECKOUT}; {WORK}")
+    result = run(project)
+    assert verdict(result) == "FAIL"
+    assert "src/a.py" in summary(result)
