@@ -19,7 +19,7 @@ def command(
     """Show what a task changed, whether or not that has landed."""
     from plangate.runner.trees.store import Store
 
-    project, chosen = review.task_plan(plan)
+    project, chosen = review.to_review(plan, id)
     history = History(journal.Journal(project.root, chosen))
     nodes = [review.task(chosen, id)] if id else list(chosen.nodes)
     nodes.sort(key=lambda node: history.of(node).landed_at)
@@ -39,6 +39,11 @@ def command(
     notes = (
         [] if sections else [f"No change of {id} is on record." if id else "Nothing has landed."]
     )
+    open_ids = [node.id for node in nodes if history.of(node).is_open]
+    if open_ids:
+        notes = [
+            f"{join(open_ids)}: under way or cut off. After a kill, `plangate run` recovers it."
+        ]
     if kept:
         notes.append(f"Not in the checkout: the change of {join(kept)}. See `plangate diff ID`.")
     emit(lines(list(map(printable, notes))), sys.stderr)

@@ -1,13 +1,19 @@
 """What `run`, `status`, `diff`, `undo` and `accept` have in common."""
 
 import os
+import shlex
 from collections.abc import Sequence
 
+from plangate import journal
 from plangate.core.graph import Graph
 from plangate.core.model import Node, Plan
 from plangate.diagnostic import UserError
 from plangate.engine import discover
+from plangate.formats.status_store import store_of
+from plangate.journal.history import History
+from plangate.output.terminal import emit, lines
 from plangate.project.project import Project
+from plangate.syntax.text import count, fold, join, printable
 
 
 def require_posix() -> None:
@@ -15,21 +21,78 @@ def require_posix() -> None:
         raise UserError("running a plan needs POSIX process groups", "on Windows, use WSL")
 
 
-def runnable(plans: Sequence[Plan]) -> Plan:
-    for plan in plans:
-        if plan.format.can_run:
-            return plan
-    message = f"{plans[0].label} is not an Oh-My-Link plan: running it stays with its own tool"
-    raise UserError(message, "`plangate check` and `plangate waves` do read it")
-
-
-def task_plan(path: str | None) -> tuple[Project, Plan]:
+def found(path: str | None) -> tuple[Project, list[Plan]]:
+    """`tasks.json#name` picks one of the plans of a file."""
+    name = None
+    if path and "#" in path and not os.path.lexists(path):
+        path, _, name = path.rpartition("#")
     project, plans, _ = discover.plans(path, {})
+    named = [plan for plan in plans if name in (None, plan.name)]
+    if not named:
+        names = join([plan.name for plan in plans if plan.name])
+        raise discover.NoPlan(f"{path} has no plan called {name}", names and f"it has {names}")
+    return project, named
+
+
+def to_run(
+    project: Project, plans: Sequence[Plan], names: Sequence[str], is_optional: bool = False
+) -> Plan | None:
+    """The format's default plan, or the only unfinished one, or else the one a person picks."""
+    from plangate.runner import confirm
+
+    plans = _candidates(plans, names)
+    if len(plans) == 1 and (plans[0].format.home or not is_optional):
+        return plans[0]
+    left = {plan.label: _left(project, plan) for plan in plans}
+    unfinished = [plan for plan in plans if left[plan.label]]
+    if len(unfinished) == 1:
+        return unfinished[0]
+    if not unfinished:
+        return None if is_optional else _last_run(project, plans) or plans[-1]
+    listed = [f"{_argument(project, p)} ({count(left[p.label], 'task')} left)" for p in unfinished]
+    if confirm.has_terminal():
+        return unfinished[confirm.pick("Which plan?", listed)]
+    emit(lines(["Unfinished plans:", *(f"  {printable(line)}" for line in listed)]))
+    message = f"there are {len(unfinished)} unfinished plans"
+    raise UserError(message, f"name one, as in `--plan {_argument(project, unfinished[0])}`")
+
+
+def to_review(path: str | None, name: str | None = None) -> tuple[Project, Plan]:
+    """Among several, the plan that was run last."""
+    project, plans = found(path)
     tasks = [plan for plan in plans if plan.noun == "task"]
     if not tasks:
         help = "`plangate audit` judges platforms"
         raise discover.NoPlan(f"there are no tasks in {path or 'this project'}", help)
-    return project, runnable(tasks)
+    names = [name] if name else []
+    plan = _last_run(project, tasks) or to_run(project, tasks, names) or tasks[0]
+    return project, store_of(project.root, plan).prepared(project.files, plan)
+
+
+def _candidates(plans: Sequence[Plan], names: Sequence[str]) -> list[Plan]:
+    runnable = [plan for plan in plans if plan.format.can_run]
+    if not runnable:
+        message = f"{plans[0].label} is a {plans[0].format.title} plan, which its own tool runs"
+        raise UserError(message, "`plangate check` and `plangate waves` do read it")
+    wanted = set(map(fold, names))
+    holding = [plan for plan in runnable if wanted <= {fold(node.id) for node in plan.nodes}]
+    return [plan for plan in holding if plan.format.home] or holding or runnable[:1]
+
+
+def _left(project: Project, plan: Plan) -> int:
+    history = History(journal.Journal(project.root, plan))
+    if history.pasts:
+        plan = history.applied(store_of(project.root, plan).prepared(project.files, plan))
+    return sum(node.status != "done" for node in plan.nodes) + len(plan.unread)
+
+
+def _last_run(project: Project, plans: Sequence[Plan]) -> Plan | None:
+    times = [journal.Journal(project.root, plan).last_written() for plan in plans]
+    return plans[times.index(max(times))] if any(times) else None
+
+
+def _argument(project: Project, plan: Plan) -> str:
+    return shlex.quote(plan.argument(project.root))
 
 
 def task(plan: Plan, name: str) -> Node:

@@ -35,8 +35,11 @@ def command(
     ] = None,
     timeout: Annotated[str | None, "The limit for each command, or 0. Default: 1h."] = None,
     retries: Annotated[int | None, "Further attempts at a task that fails. Default: 0."] = None,
-    worker: Annotated[str | None, "The shell command that works on each task."] = None,
-    validator: Annotated[str | None, "The shell command that judges each task."] = None,
+    agent: Annotated[
+        Literal["claude", "codex", "gemini"] | None, "The coding agent that works on each task."
+    ] = None,
+    worker: Annotated[str | None, "A shell command, in place of an agent."] = None,
+    validator: Annotated[str | None, "The agent or shell command that judges each task."] = None,
     commit: Annotated[bool, "Make a git commit of each task that is done."] = False,
     dry_run: Annotated[bool, "Show the commands and briefs, and start nothing."] = False,
     strict: StrictOption = False,
@@ -46,7 +49,8 @@ def command(
     wait: Annotated[bool, "With no terminal, still wait for manual platforms' reports."] = False,
 ) -> int:
     """Check the plan, then execute it. Running again resumes."""
-    review.require_posix()
+    if not dry_run:
+        review.require_posix()
     from plangate.runner.tasks import TaskRun
 
     words = where or []
@@ -54,7 +58,7 @@ def command(
         words, what = [what, *words], None
     path, names = _path_and_names(words, plan)
     options = Options(
-        mode, schedule, jobs, timeout, retries, worker, validator, dry_run, strict, commit
+        mode, schedule, jobs, timeout, retries, worker, validator, dry_run, strict, commit, agent
     )
     request = Request(names, alone, if_changed, build, wait)
     _refuse_misplaced(what, options, request)
@@ -85,6 +89,7 @@ def _path_and_names(words: list[str], plan: str | None) -> tuple[str | None, lis
         word
         for word in words
         if "/" in word
+        or (word.lower().endswith(".md") and os.path.isfile(word))
         or (word.startswith(".") and os.path.lexists(word))
         or (os.path.isdir(word) and discover.root(word) == os.path.realpath(word))
     ]
@@ -97,8 +102,10 @@ def _path_and_names(words: list[str], plan: str | None) -> tuple[str | None, lis
 
 def _refuse_misplaced(what: str | None, options: Options, request: Request) -> None:
     """An option that would be passed over is a mistake."""
+    if options.agent and options.worker:
+        raise UserError("--agent and --worker both name the worker", "give one of them")
     if what == "platforms":
-        for name in ("retries", "worker", "validator"):
+        for name in ("retries", "agent", "worker", "validator"):
             if getattr(options, name) is not None:
                 help = "a platform runs once, with the command in its manifest"
                 raise UserError(f"--{name} is for tasks", help)
@@ -115,7 +122,7 @@ def _refuse_misplaced(what: str | None, options: Options, request: Request) -> N
 
 def _chosen(what: str | None, path: str | None, names: list[str]) -> tuple[Project, list[Plan]]:
     """Names with no word before them are those of tasks."""
-    project, plans, _ = discover.plans(path, {})
+    project, plans = review.found(path)
     if names and not what:
         if not any(fold(node.id) == fold(names[0]) for plan in plans for node in plan.nodes):
             choices = [*_WORDS, *(node.id for plan in plans for node in plan.nodes)]
@@ -126,6 +133,6 @@ def _chosen(what: str | None, path: str | None, names: list[str]) -> tuple[Proje
     platforms = [plan for plan in plans if plan.noun == "platform" and what != "tasks"]
     if not tasks and not platforms:
         raise discover.NoPlan(f"there are no {what} to run in {path or 'this project'}")
-    if tasks and (not platforms or any(plan.format.can_run for plan in tasks)):
-        return project, [review.runnable(tasks), *platforms]
-    return project, platforms
+    tasks = [plan for plan in tasks if plan.format.can_run or not platforms]
+    chosen = review.to_run(project, tasks, names, is_optional=bool(platforms)) if tasks else None
+    return project, [chosen, *platforms] if chosen else platforms

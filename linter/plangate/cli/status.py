@@ -17,7 +17,7 @@ def command(
     """Show how each task stands, what it changed, and what to do next."""
     from plangate.runner import states
 
-    project, chosen = review.task_plan(plan)
+    project, chosen = review.to_review(plan)
     records = journal.Journal(project.root, chosen)
     is_running = states.is_running(records)
     view = states.States(project.root, Ignores(project.root).top, chosen, History(records))

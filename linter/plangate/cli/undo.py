@@ -9,5 +9,5 @@ def command(id: Annotated[str, "The task."], *, plan: PlanOption = None) -> int:
     review.require_posix()
     from plangate.runner.review import undo
 
-    project, chosen = review.task_plan(plan)
+    project, chosen = review.to_review(plan, id)
     return undo(project, chosen, review.task(chosen, id))

@@ -1,9 +1,10 @@
 """What every loader produces and every rule reads."""
 
+import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from importlib import import_module
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple, Protocol, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from plangate.diagnostic import Edit, Fault, Place, Route
 from plangate.project.files import Files, within
@@ -15,6 +16,9 @@ Stage = Literal["gate", "running", "replay"]
 Topic = Literal[
     "scope", "tree", "criteria", "risk", "decisions", "status", "waves", "evidence", "size"
 ]
+# work: a worker changes files. check: a worker need change none. group: done once all that it needs
+# is. person: no worker starts, and `accept` signs it off. sign-off: a worker's part, then that.
+Duty = Literal["work", "check", "group", "person", "sign-off"]
 
 _NOTHING: Mapping[Any, Any] = MappingProxyType({})
 
@@ -77,6 +81,11 @@ class JsonSourceMap(SourceMap):
 
 class Node:
     """A task or a platform. Lists keep the file's positions: an unusable item is empty text."""
+
+    # For a run. A format's `StatusStore.prepared` sets them where they differ.
+    duty: Duty = "work"
+    documents: Sequence[str] = ()  # the files that its worker should read first
+    is_recorded = True  # whether its file can say that it is done; if not, only our journal does
 
     # Not a dataclass, since importing that module would add a fifth to a small check.
     def __init__(
@@ -171,22 +180,6 @@ class LazyNode(Node):
         return getattr(self, name)
 
 
-class StatusStore(Protocol):
-    """How a format records a task's progress, for `plangate run`."""
-
-    @property
-    def VARIABLES(self) -> Mapping[str, str]:
-        """For the environment of each command."""
-
-    def write_status(self, root: str, node: Node, status: str, report: str = "") -> bool:
-        """False if the task was edited. Raises `Unreadable` or `OSError`."""
-
-    def result_path(self, node: Node) -> str: ...
-
-    def result(self, root: str, node: Node) -> tuple[str, str]:
-        """The result file's status, such as `done`, and its summary. Raises `Unreadable`."""
-
-
 class Format(NamedTuple):
     """All that the rest of plangate knows of a format. Its modules load only when asked for."""
 
@@ -204,7 +197,7 @@ class Format(NamedTuple):
     can_order: bool = False  # whether its source maps override `order`
     scope_is_prose: bool = False  # so that the text can name no file which the scope lacks
     criteria_can_block: bool = True
-    status_module: str = ""  # a `StatusStore`
+    status_module: str = ""  # has `Store`, which is a `StatusStore`
 
     @property
     def can_run(self) -> bool:
@@ -222,10 +215,6 @@ class Format(NamedTuple):
         """The plans at one of those paths. What is wrong with them is a fault, not an error."""
         plans: Iterable[Plan] = import_module(self.module).load(files, path)
         return plans
-
-    def status_store(self) -> StatusStore:
-        store: StatusStore = import_module(self.status_module)
-        return store
 
 
 class Question(NamedTuple):
@@ -259,6 +248,11 @@ class Plan(NamedTuple):
     @property
     def label(self) -> str:
         return f"{self.path} ({self.name})" if self.name else self.path
+
+    def argument(self, root: str) -> str:
+        """How a command line names it, from the working folder."""
+        path = os.path.relpath(f"{root}/{self.path}")
+        return f"{path}#{self.name}" if self.name else path
 
     def holds(self, path: str) -> bool:
         return within(path, self.path) or path in self.side_files

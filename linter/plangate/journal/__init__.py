@@ -33,6 +33,9 @@ class Journal:
         with open(self._path, "ab", opener=private) as file:
             file.write(f"\n{json.dumps(record)}".encode())
 
+    def last_written(self) -> float:
+        return os.path.getmtime(self._path) if os.path.isfile(self._path) else 0
+
     def records(self, *events: str) -> Iterator[Record]:
         """Those of the given events, oldest first. A line that a crash tore is passed over."""
         if not os.path.isfile(self._path):

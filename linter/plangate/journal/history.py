@@ -9,7 +9,7 @@ from plangate.journal import Journal, Record
 # For each path from the top of the repository, its entry in the store before and after.
 Change = dict[str, tuple[str, str]]
 
-_EVENTS = ("start", "baseline", "kept", "apply", "end", "undo", "accept")
+_EVENTS = ("start", "baseline", "kept", "apply", "end", "marked", "undo", "accept")
 _ENTRY = re.compile(r"(?:1[02]0(?:644|755|000) [0-9a-f]{40})?")
 
 
@@ -30,6 +30,7 @@ class Past:
         self.summary = ""
         self.changed = ""  # the files, in words
         self.verified = False
+        self.is_marking = False  # it is done, and its file does not say so yet
         self.seconds = 0.0
         self.notes: list[str] = []
         self.outside: list[str] = []  # landed outside its scope, and not accepted yet
@@ -73,6 +74,8 @@ class History:
             past.applying.append(_change(record, "files"))
         elif event == "end":
             self._end(past, record)
+        elif event == "marked":
+            past.is_marking = False
         elif event == "accept":
             past.outside = []
         elif event == "undo":
@@ -93,7 +96,7 @@ class History:
     def status(self, node: Node) -> str:
         """Workers mark their own files done, and hosts mark them failed. Neither is proof."""
         past = self.of(node)
-        if past.is_open or node.status == "pending":
+        if past.is_open or (node.status == "pending" and node.is_recorded and not past.is_marking):
             return "pending"
         return "done" if past.state == "done" and self.is_current(node) else node.status
 
@@ -107,6 +110,7 @@ class History:
         past.definition = str(record.get("definition"))
         for name in ("state", "reason", "log", "summary", "changed"):
             setattr(past, name, record[name] if isinstance(record.get(name), str) else "")
+        past.is_marking = record.get("marking") is True
         past.verified = record.get("verified") is True
         past.seconds = _number(record, "seconds") or _number(record, "elapsed") or past.seconds
         past.notes = _texts(record, "notes")
@@ -115,7 +119,7 @@ class History:
         past.finished &= past.state not in ("failed", "held")
         past.unrecorded |= "after" in record and bool(past.changed)
         landed = _change(record, "landed")
-        if landed or past.state == "done":
+        if landed or past.state in ("done", "waiting"):
             self._count += 1
             past.landed |= {self._count: landed} if landed else {}
             past.kept = {}

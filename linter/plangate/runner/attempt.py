@@ -1,6 +1,5 @@
 """One attempt at one task, from its brief to a change that is fit to land."""
 
-import json
 import os
 from contextlib import suppress
 
@@ -43,6 +42,7 @@ class Attempt:
         self._fields = fields
         self._past = context.history.of(node)
         self._root = workspace.root if workspace else context.session.root
+        self._result_path = context.checkout.selection.prefix + context.statuses.result_path(node)
         self._before: Snapshot = {}  # the checkout, where there is no workspace
         self._carried: Change = {}  # the last attempt's work, put back
         self.change: Change = {}  # for landing; with no workspace, it is there already
@@ -53,6 +53,7 @@ class Attempt:
         self.is_in_scope = False
         self.is_stale = False  # it adds nothing to an attempt that failed
         self.is_validated = False
+        self.says_done = False  # in its result file
         self.is_idle = False  # the worker gave up quickly, and changed nothing
 
     def prepare(self, origin: Origin) -> None:
@@ -63,7 +64,10 @@ class Attempt:
             )
             return
         workspace = self.workspace
-        tree = workspace.reset(self._checkout.settled(), origin)
+        settled = self._checkout.settled()
+        if self._result_path in settled:  # an old result must not pass for this worker's
+            settled = {path: entry for path, entry in settled.items() if path != self._result_path}
+        tree = workspace.reset(settled, origin)
         if self._past.kept:
             self._put_back(workspace, self._past.kept)
         self._set_up(workspace, self._carried)
@@ -73,6 +77,7 @@ class Attempt:
         """Raises `Stopped`, unless the change is fit to land."""
         commands, steps = self._context.commands, self.steps
         result = f"{self._root}/{self._context.statuses.result_path(self.node)}"
+        os.makedirs(os.path.dirname(result), exist_ok=True)
         with suppress(FileNotFoundError):
             os.utime(result, (0, 0))  # so that an old one can be told from this worker's
         steps.brief("worker", brief.render(commands.worker_template, self._fields))
@@ -140,14 +145,18 @@ class Attempt:
             status, summary, objection = "", "", f"{path} {unreadable}"
         self.summary = redact(summary)[:2000]
         text = bytes_or_nothing(f"{self._root}/{path}").decode(errors="replace")
-        if redact(text) != text or "\0" in text:  # masking it in place could break its JSON
-            text = json.dumps({"status": redact(status), "summary": self.summary}) + "\n"
+        if redact(text) != text or "\0" in text:
+            text = statuses.masked_result(redact(text), redact(status), self.summary)
             files.write(f"{self._root}/{path}", text.encode())
         if objection:
             return f"{objection}: {quote(self.summary, 300)}" if self.summary else objection
-        path = checkout.selection.prefix + path
-        before = apply.current(checkout.top, path, checkout.store)
-        self.result = {path: (before, f"{FILE} {checkout.store.put(text.encode())}")}
+        self.says_done = True
+        # The summary of a task that waits for a person would mark it done.
+        if not checkout.selection.is_ours(self._result_path) and self.node.duty != "sign-off":
+            before = apply.current(checkout.top, self._result_path, checkout.store)
+            self.result = {
+                self._result_path: (before, f"{FILE} {checkout.store.put(text.encode())}")
+            }
         return ""
 
     def _keep(self, finished: bool) -> None:
@@ -161,8 +170,8 @@ class Attempt:
             return
         whole = self.workspace.change()
         self.change = context.claims.without_plan(node, whole)
-        prefix = self._checkout.selection.prefix
-        own = prefix + node.path, prefix + context.statuses.result_path(node)
+        self.change.pop(self._result_path, None)
+        own = self._checkout.selection.prefix + node.path, self._result_path
         of_plan = {p: step for p, step in whole.items() if p not in self.change and p not in own}
         ignored = self.workspace.ignored_edits(lambda path: context.claims.covers(node, path))
         if self.change == self._carried:  # a worker that adds nothing cannot vouch for it
@@ -172,6 +181,9 @@ class Attempt:
             if paths:
                 names = join(self._checkout.shown(paths), 4)
                 self.notes.append(f"its edits to {what} did not land: {names} (see `diff --all`)")
+        saved = self.steps.path("git")
+        if self.workspace.save_repository(f"{context.session.root}/{saved}"):
+            self.notes.append(f"its worker left a stash or a branch, which is in {saved}")
         if setup.manifests(self.change):
             self.workspace.installed = None  # the worker may have installed something itself
 
@@ -183,8 +195,17 @@ class Attempt:
         self.is_in_scope = bool(inside) or (not total and self._past.unrecorded)
         if hold:
             raise steps.stop("held", False, hold)
-        if not total and not self._past.unrecorded:
-            raise steps.fail("the worker changed nothing")
+        if self.node.duty == "check" and not total:
+            self.is_in_scope, self.is_stale = True, not self.says_done
+            if self.is_stale and not (self.node.verify or context.commands.validator):
+                raise steps.fail("the worker changed nothing, and wrote no result file")
+        elif not total and not self._past.unrecorded:
+            base = self.workspace.base if self.workspace else self._before
+            there = join(self._checkout.shown(context.claims.edited_in_checkout(self.node, base)))
+            elsewhere = f" in its workspace, but {there} changed in the checkout" if there else ""
+            raise steps.fail(f"the worker changed nothing{elsewhere}")
+        elif self.node.duty == "check":
+            self.is_in_scope = True
         if not self.is_in_scope and not self.node.verify:
             names = join(self._checkout.shown(total), 4)
             raise steps.fail(f"the worker changed nothing in its scope, only {names}")

@@ -7,6 +7,7 @@ from textwrap import indent
 from plangate.core.graph import Graph
 from plangate.core.model import Node, Plan
 from plangate.diagnostic import Place, Unreadable, UserError
+from plangate.formats.status_store import store_of
 from plangate.journal.history import History
 from plangate.project import config
 from plangate.project.project import Project
@@ -17,6 +18,9 @@ WORKER = """\
 # Task {{id}}: {{title}}
 
 {{description}}
+
+## Read first
+{{documents}}
 
 ## Acceptance criteria
 {{criteria}}
@@ -44,9 +48,8 @@ When you finish, this command is run from the project root and must pass:
 {{git_rule}}
 
 ## When you finish
-Do this one task, and start no other. Leave the task files alone: the runner keeps their status.
-Write {"status": "done", "summary": "what you did"} to {{result_file}}.
-If you cannot finish, write "failed" as the status, and say why in the summary.
+Do this one task, and start no other. Leave the plan's files alone: the runner keeps the status.
+{{result_help}}
 """
 
 VALIDATOR = """\
@@ -87,7 +90,7 @@ The working folder is the user's own, and may hold their unsaved work. Run no gi
 writes: no add, commit, stash, checkout, switch, restore, reset, clean, merge, rebase or pull."""
 
 _FIELD = re.compile(r"\{\{ ?(\w+) ?\}\}")
-FIELDS = sorted(set(_FIELD.findall(WORKER + VALIDATOR)))
+FIELDS = sorted({*_FIELD.findall(WORKER + VALIDATOR), "result_file"})
 
 
 class Briefing:
@@ -97,7 +100,7 @@ class Briefing:
         self._root = root
         self._graph = Graph(plan.nodes)  # done tasks too, for their results
         self._history = history
-        self._statuses = plan.format.status_store()
+        self._statuses = store_of(root, plan)
         self._is_isolated = is_isolated
 
     def fields(self, node: Node) -> dict[str, str]:
@@ -117,6 +120,8 @@ class Briefing:
             "last_failure": self._last_failure(node),
             "git_rule": _IN_WORKSPACE if self._is_isolated else _IN_CHECKOUT,
             "result_file": self._statuses.result_path(node),
+            "result_help": self._statuses.result_help(node),
+            "documents": bullets(node.documents),
             "changed": "",
             "diff": "",
         }

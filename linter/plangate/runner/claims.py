@@ -19,8 +19,10 @@ from plangate.project.gitignore import matcher
 from plangate.project.project import Project
 from plangate.runner.commands import RUNS_FILES
 from plangate.runner.process import shown
+from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
 from plangate.runner.trees.snapshot import LARGE, names_files
+from plangate.runner.trees.store import Snapshot
 from plangate.syntax.text import fold, join
 
 _OWN_FOLDER = re.compile(r"\$\{?(?:PLANGATE_CHECKOUT|PWD)\}?\"?/")
@@ -39,7 +41,7 @@ class Claims:
         self._checkout = checkout
         self._selection = checkout.selection
         self._prefix = prefix = checkout.selection.prefix
-        self._plan = prefix + plan.path
+        self._task_files = {prefix + node.path for node in plan.nodes}
         table = project.config.run
         exempt = [fold(line.replace("\\", "/")) for line in table.get("exempt", ())]
         self._exempt = matcher(exempt) if exempt else None
@@ -61,7 +63,7 @@ class Claims:
             path: step
             for path, step in change.items()
             if not self._selection.is_plan(path)
-            or (not within(path, self._plan) and any(map(names_files, self._own(node, path))))
+            or (path not in self._task_files and any(map(names_files, self._own(node, path))))
         }
 
     def in_checkout(self, node: Node, whole: Change) -> Change:
@@ -80,8 +82,8 @@ class Claims:
             for path in unclaimed
             if not self._is_exempt(path) and not any(is_lock_of(path, each) for each in claimed)
         ]
-        if node.id not in self._areas:
-            inside, outside = outside, []
+        if not node.new_files and len(node.guessed) >= len(node.scope):  # prose only hints at it
+            inside, outside = inside + outside, []
         settings = [p for p in unclaimed if any(within(fold(p), own) for own in self._settings)]
         reasons = {
             "deletes {}": [path for path in outside if not change[path][1]],
@@ -90,6 +92,9 @@ class Claims:
         }
         found = [text.format(self._named(paths)) for text, paths in reasons.items() if paths]
         hold = f"outside its scope, it {' and '.join(found)}" if found else ""
+        marked = [path for path, step in change.items() if self._gains_markers(*step)]
+        if marked and not hold:
+            hold = f"it leaves conflict markers in {self._named(marked)}"
         too_large = [path for path in large if path in change]
         if too_large and not hold:
             hold = f"it creates {self._named(too_large)}, which is over {LARGE >> 20} MiB"
@@ -98,14 +103,23 @@ class Claims:
     def covers(self, node: Node, path: str) -> bool:
         return bool(self._own(node, path))
 
-    def missing(self, node: Node) -> list[str]:
-        """The files that it declared as new, and that the checkout lacks."""
-        new = [area for area in self._areas.get(node.id, ()) if area.new and area.kind == "file"]
-        return [a.real for a in new if not os.path.lexists(f"{self._checkout.root}/{a.real}")]
+    def edited_in_checkout(self, node: Node, base: Snapshot) -> list[str]:
+        """The files of its scope that have changed in the checkout since a snapshot."""
+        checkout = self._checkout
+        paths = [self._prefix + a.real for a in self._areas.get(node.id, ()) if a.kind == "file"]
+        return [
+            p for p in paths if apply.current(checkout.top, p, checkout.store) != base.get(p, "")
+        ]
 
     def _own(self, node: Node, path: str) -> list[Area]:
         own = self._areas.get(node.id, ())
         return [area for area in self._selection.areas(path) if area in own]
+
+    def _gains_markers(self, before: str, after: str) -> bool:
+        read = self._checkout.store.read
+        if not after or not _has_markers(read(after)):
+            return False
+        return not before or not _has_markers(read(before))
 
     def _is_check(self, path: str, change: Change) -> bool:
         """In a `package.json`, only the scripts that a check names count."""
@@ -132,6 +146,10 @@ class Claims:
 
     def _named(self, paths: list[str]) -> str:
         return join(self._checkout.shown(paths), 4)
+
+
+def _has_markers(data: bytes) -> bool:
+    return all(b"\n" + sign * 7 + b" " in b"\n" + data for sign in (b"<", b">"))
 
 
 def _scripts(command: str) -> Iterator[str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from plangate.project.project import Project
 from plangate.runner import brief
+from plangate.runner.agents import AGENTS
 from plangate.runner.process import Command
 from plangate.runner.settings import Options
 from plangate.runner.trees.store import without_git_variables
@@ -33,9 +34,16 @@ class Commands(NamedTuple):
 def load(project: Project, options: Options) -> Commands:
     """An option outranks the configuration, so `--validator ""` turns the validator off."""
     table = project.config.run
+    worker = table.get("worker", "") if options.worker is None else options.worker.strip()
+    agent = options.agent or ("" if worker else table.get("agent", ""))
+    validator = (
+        table.get("validator", "") if options.validator is None else options.validator.strip()
+    )
     return Commands(
-        table.get("worker", "") if options.worker is None else options.worker.strip(),
-        table.get("validator", "") if options.validator is None else options.validator.strip(),
+        AGENTS[agent].command if agent else worker,
+        AGENTS[validator].command
+        if isinstance(validator, str) and validator in AGENTS
+        else validator,
         table.get("setup", ""),
         table.get("verify", ""),
         brief.template(project, "worker_brief", brief.WORKER),

@@ -44,10 +44,13 @@ class Committer:
         """Under the checkout's lock. A task that cannot be committed is still done."""
         checkout = self._checkout
         edited = [path for path in landed if self._has_other_edits(path, *landed[path])]
+        own = node.path, self._context.statuses.result_path(node)
         if edited:
             trouble = f"{join(checkout.shown(edited), 4)} also has edits that are not its own"
         else:
-            trouble = self._commit(node, steps, {*landed, checkout.selection.prefix + node.path})
+            trouble = self._commit(
+                node, steps, {*landed, *(checkout.selection.prefix + path for path in own)}
+            )
         if trouble:
             self._context.warn(f"{node.id} is done but not committed: {trouble}")
         else:
@@ -72,7 +75,9 @@ class Committer:
             return f"{join(checkout.shown(nested), 4)} is in a submodule or another repository"
         if changed.isdisjoint(paths):  # git ignores them all
             return ""
-        listed = steps.write("paths", "\0".join(checkout.shown(sorted(changed & paths))))
+        # Where a folder has become a file or a link, its own path covers what was in it.
+        outermost = [p for p in changed & paths if paths.isdisjoint(f[:-1] for f in folders(p))]
+        listed = steps.write("paths", "\0".join(checkout.shown(sorted(outermost))))
         message = steps.write("message", redact(f"{node.title or node.id}\n\nTask: {node.id}\n"))
         given = f"--pathspec-from-file={root}/{listed}", "--pathspec-file-nul"
         for arguments in (

@@ -1,11 +1,13 @@
 """Gate 3: nothing starts until someone has chosen how."""
 
 import sys
+from collections.abc import Container
 from typing import Literal
 
 from plangate.diagnostic import UserError
 from plangate.output.terminal import emit, lines
 from plangate.output.text import GATE_3
+from plangate.syntax.text import printable
 
 Mode = Literal["sequential", "parallel"]
 _ANSWERS: dict[str, Mode] = {
@@ -16,21 +18,37 @@ _ANSWERS: dict[str, Mode] = {
 }
 
 
+def has_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())
+
+
+def pick(question: str, choices: list[str]) -> int:
+    """The position of the one that the person at the terminal chooses."""
+    listed = [f"  {number}. {printable(each)}" for number, each in enumerate(choices, 1)]
+    emit(lines([question, *listed]), sys.stderr)
+    answers = {str(number + 1): number for number in range(len(choices))}
+    return answers[_ask("Its number, or [Q]uit? ", answers, "nothing was chosen")]
+
+
 def choose(mode: Mode | None) -> Mode:
     """The mode given in advance, or else the answer of the person at the terminal."""
     if mode:
         return mode
     emit(lines(GATE_3))
-    if not (sys.stdin and sys.stdin.isatty()):
+    if not has_terminal():
         message = "Gate 3 needs an answer, and there is no terminal to ask; nothing was started"
         raise UserError(message, "add --mode sequential or --mode parallel")
-    # Where the output is redirected, the person must still see the question.
+    question = "[S]equential, [P]arallel or [Q]uit? "
+    return _ANSWERS[_ask(question, _ANSWERS, "no mode was chosen")]
+
+
+def _ask(question: str, answers: Container[str], refusal: str) -> str:
     while True:
-        emit("[S]equential, [P]arallel or [Q]uit? ", sys.stderr)
+        emit(question, sys.stderr)  # where the output is redirected, the person must still see it
         line = sys.stdin.buffer.readline().decode(errors="replace")
         answer = line.strip().lower()
-        if answer in _ANSWERS:
+        if answer in answers:
             emit("\n")
-            return _ANSWERS[answer]
+            return answer
         if not line or answer in ("q", "quit"):
-            raise UserError("no mode was chosen; nothing was started")
+            raise UserError(f"{refusal}; nothing was started")

@@ -7,6 +7,7 @@ from contextlib import suppress
 from plangate import journal
 from plangate.core.model import Node, Plan
 from plangate.diagnostic import Unreadable
+from plangate.formats.status_store import store_of
 from plangate.journal.history import Change, History
 from plangate.project.project import Project
 from plangate.runner import checks, commands, logs, settings, setup
@@ -33,7 +34,7 @@ class RunContext:
         self.plan = plan
         self.limits = settings.limits(project, options)
         self.commands = commands.load(project, options)
-        self.statuses = plan.format.status_store()
+        self.statuses = store_of(project.root, plan)
         self.history = History(session.journal)
         self.checkout = Checkout(project, plan)
         self.checkout.open()
@@ -63,16 +64,23 @@ class RunContext:
         if self.commands.setup and setup.manifests(change):
             self.session.write(self.setup_mark, "")
 
+    def mark_done(self, node: Node, report: str) -> None:
+        """After the journal. Until this is on record, "pending" in the file is not a person's."""
+        trouble = self.write_status(node, "done", report)
+        self.warn(trouble)
+        if not trouble:
+            self.record("marked", node)
+
     def write_status(self, node: Node, status: str, report: str = "") -> str:
         """What went wrong, if anything."""
         try:
-            if self.statuses.write_status(self.session.root, node, status, report):
+            if self.statuses.write_status(node, status, report, self.history.of(node).summary):
                 return ""
         except Unreadable as unreadable:
             return f"{node.path} {unreadable}"
         except OSError as error:
             return f"{node.path} cannot be written: {error.strerror}"
-        return f"{node.path} was edited during the run, so it stays pending"
+        return f"{node.id} was edited during the run, so it stays pending"
 
 
 class Steps:
@@ -85,7 +93,7 @@ class Steps:
         self._label = label
         self._brief = os.devnull
         self._variables = {
-            **context.statuses.VARIABLES,
+            **context.statuses.variables,
             "PLANGATE_ATTEMPT": label if label.isdecimal() else "1",
             "PLANGATE_SLOT": str(slot),
             "PLANGATE_CHECKOUT": self._session.root,
@@ -94,10 +102,12 @@ class Steps:
         self.log = ""
         self.exit = Exit("exited")
 
+    def path(self, name: str) -> str:
+        return self._session.file(self._node, f"{self._label}.{name}")
+
     def write(self, name: str, text: str) -> str:
-        path = self._session.file(self._node, f"{self._label}.{name}")
-        self._session.write(path, text)
-        return path
+        self._session.write(self.path(name), text)
+        return self.path(name)
 
     def brief(self, lane: str, text: str) -> None:
         """The standard input of the commands that follow."""
@@ -106,7 +116,7 @@ class Steps:
     def run(self, name: str, state: str, command: Command, where: Workspace | None = None) -> Exit:
         """In a workspace, or else in the checkout."""
         session, node = self._session, self._node
-        self.log = session.file(node, f"{self._label}.{name}.log")
+        self.log = self.path(f"{name}.log")
         is_retry = self._label.isdecimal() and self._label != "1"
         note = f"attempt {self._label}" if is_retry else ""
         session.board.update(node.id, state, f"{session.root}/{self.log}", note)

@@ -5,10 +5,9 @@ from contextlib import suppress
 
 from plangate.core.model import Node, Plan, SourceMap
 from plangate.journal.history import combined
-from plangate.project.project import Project
+from plangate.project.files import Files
 from plangate.runner.context import RunContext, Steps, Stopped
 from plangate.runner.process import Command
-from plangate.runner.run import reloaded
 from plangate.runner.states import States
 from plangate.runner.trees import apply
 from plangate.syntax.text import join
@@ -19,7 +18,7 @@ _PROJECT = Node("(project)", "", SourceMap())
 def plan_now(context: RunContext, is_isolated: bool) -> Plan:
     """A task that was added or edited during the run is in it, and is not done."""
     before, history = context.plan, context.history
-    plan = reloaded(Project(context.session.root), before) or before._replace(nodes=[])
+    plan = context.statuses.load(Files(context.session.root, {})) or before._replace(nodes=[])
     if plan.unread or not plan.nodes:
         context.session.halt.request("the plan cannot be read any more; see `plangate check`")
         return before

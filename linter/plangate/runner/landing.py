@@ -49,9 +49,6 @@ class Landing:
         except Stopped:
             self._take_out()
             raise
-        missing = self._context.claims.missing(self._node)
-        if missing:
-            attempt.notes.append(f"declared as new, but never made: {join(missing)}")
 
     def shared(self) -> Change:
         """The part of its change that another task had made too, and so was there already."""
@@ -90,7 +87,7 @@ class Landing:
         if not passed and not attempt.is_in_scope:
             raise steps.fail(f"the worker changed nothing in its scope, and {weaker}")
         if not passed and attempt.is_stale and not attempt.is_validated:
-            raise steps.fail(f"the worker added nothing to an attempt that failed, and {weaker}")
+            raise steps.fail(f"this worker changed nothing, and {weaker}")
         self.verified = attempt.is_validated or (passed and self._verify_failed)
         self.weaker = "" if self.verified else weaker
 

@@ -21,7 +21,9 @@ def recover(context: RunContext) -> None:
     history = context.history
     nodes = {node.id: node for node in context.plan.nodes}
     for node in nodes.values():
-        if history.status(node) != node.status:
+        if history.status(node) == "done" and node.status != "done" and node.is_recorded:
+            context.mark_done(node, "")
+        elif history.status(node) != node.status and node.is_recorded:
             context.warn(context.write_status(node, history.status(node)))
     for name, past in list(history.pasts.items()):
         if past.is_open or past.applying:
@@ -95,5 +97,8 @@ def _keep(context: RunContext, node: Node, past: Past) -> Change:
     workspace.resume(base, baseline)
     if folder.startswith(state_folder() + "/") and os.path.isdir(workspace.top):
         change = context.claims.without_plan(node, workspace.change())
+        saved = context.session.file(node, "git")
+        if workspace.save_repository(f"{context.session.root}/{saved}"):
+            context.warn(f"the worker of {node.id} left a stash or a branch, which is in {saved}")
         context.record("kept", None, id=node.id, definition=past.definition, files=change)
     return {}

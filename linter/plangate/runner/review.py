@@ -56,7 +56,7 @@ def accept(project: Project, plan: Plan, node: Node) -> int:
                 else f"{node.id} is done already."
             )
             return 0
-        if not past.state:
+        if not past.state and node.duty != "person":
             raise UserError(
                 f"{node.id} has not run, so there is nothing to accept",
                 f"start it with `{view.command('run', node.id)}`",
@@ -70,18 +70,10 @@ def accept(project: Project, plan: Plan, node: Node) -> int:
         help = f"`{view.command('run', node.id)}` does it again on the files as they are now"
         landed = _apply(context, node, [past.kept], "does not merge", help)
         changed = join(context.checkout.shown(past.change), 20)
-        # The file first: while it says pending, the journal's "done" would not count.
-        context.warn(context.write_status(node, "in_progress"))
-        context.record(
-            "end",
-            node,
-            state="done",
-            reason="accepted by hand",
-            changed=changed,
-            summary=past.summary,
-            landed=landed,
-        )
-        context.warn(context.write_status(node, "done", "done, accepted by hand"))
+        reason = "signed off by hand" if node.duty in ("person", "sign-off") else "accepted by hand"
+        facts = {"changed": changed, "summary": past.summary, "landed": landed, "marking": True}
+        context.record("end", node, state="done", reason=reason, **facts)
+        context.mark_done(node, f"done, {reason}")
         _say(
             f"{node.id} is done"
             + (f", with its change to {changed}." if changed else ", with no change.")

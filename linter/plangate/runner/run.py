@@ -8,6 +8,7 @@ from plangate.core.model import Plan
 from plangate.diagnostic import UserError
 from plangate.engine import discover
 from plangate.engine.report import PlanReport, Report
+from plangate.formats.status_store import store_of
 from plangate.output import text
 from plangate.output.terminal import emit, lines, paint_for
 from plangate.project.project import Project
@@ -74,7 +75,7 @@ class Run(ABC):
     def _check(self) -> Report:
         """Reads the plan afresh, since whatever ran before may have changed it."""
         self.project = Project(self.project.root)
-        plan = reloaded(self.project, self.plan)
+        plan = store_of(self.project.root, self.plan).load(self.project.files)
         if plan is None:
             raise discover.NoPlan(f"{self.plan.label} has no {self.plan.noun}s any more")
         self.plan = plan
@@ -99,11 +100,6 @@ class Run(ABC):
             ]
             emit(lines([self.paint(f"Brief for {whom}:", "bold"), *indented, ""]))
         emit("Dry run: nothing was started.\n")
-
-
-def reloaded(project: Project, plan: Plan) -> Plan | None:
-    found = discover.load(project, [plan.path])
-    return next((each for each in found if each.name == plan.name), None)
 
 
 def vertex_named(graph: Graph, name: str, noun: str) -> int:

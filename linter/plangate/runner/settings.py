@@ -26,6 +26,7 @@ class Options(NamedTuple):
     dry_run: bool = False
     strict: bool = False
     commit: bool = False
+    agent: str | None = None
 
 
 class Request(NamedTuple):

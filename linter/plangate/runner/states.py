@@ -1,6 +1,5 @@
 """How each task stands, and what to type next. `status` and a run's summary both print this."""
 
-import os
 import shlex
 import time
 from collections import Counter
@@ -9,23 +8,26 @@ from typing import NamedTuple
 
 from plangate.core.graph import Graph, bits
 from plangate.core.model import Node, Plan
+from plangate.core.scopes import Scopes
 from plangate.engine import discover
 from plangate.journal import Journal
 from plangate.journal.history import History
 from plangate.output.terminal import Colour, Paint
 from plangate.project.files import relative
+from plangate.project.project import Project
 from plangate.runner import logs, reaper
 from plangate.syntax.duration import spoken
 from plangate.syntax.text import count, join
 
 _COLOURS: dict[str, Colour] = {"done": "green", "failed": "red", "held": "red", "running": "cyan"}
+_FOR_A_PERSON = "it needs a person, who then accepts it"
 _LISTED = 50  # for each state that needs nothing done, in a run's summary
 
 
 class TaskState(NamedTuple):
     id: str
     title: str
-    state: str  # done, failed, held, running, blocked or pending
+    state: str  # done, failed, held, running, waiting, blocked or pending
     verified: bool = False
     reason: str = ""  # why it is not done, or the weaker thing that is known of it
     seconds: float | None = None
@@ -45,8 +47,8 @@ class States:
         self._history = history
         # What a command needs to find this plan from the working folder.
         self._option = ""
-        if discover.root(None) != root:
-            self._option = f"--plan {shlex.quote(os.path.relpath(f'{root}/{plan.path}'))}"
+        if discover.root(None) != root or not plan.format.home:
+            self._option = f"--plan {shlex.quote(plan.argument(root))}"
 
     def command(self, name: str, task: str = "") -> str:
         words = ["plangate", name, self._option]
@@ -58,6 +60,19 @@ class States:
     def all(self, is_running: bool = False) -> list[TaskState]:
         graph = Graph(self._plan.nodes)
         states = [self._of(node, is_running) for node in graph.nodes]
+        never_made = self._never_made()
+        for vertex, node in enumerate(graph.nodes):
+            task = states[vertex]
+            if task.state == "done" and node.id in never_made:
+                note = f"declared as new, but not there: {join(never_made[node.id])}"
+                states[vertex] = task._replace(notes=[*task.notes, note])
+            elif task.state == "pending" and node.duty == "person":
+                needs = graph.neighbours(graph.edges, vertex)
+                if all(states[need].state == "done" for need in needs):
+                    accept = [self.command("accept", node.id)]
+                    states[vertex] = task._replace(
+                        state="waiting", reason=_FOR_A_PERSON, next=accept
+                    )
         failed = [v for v, each in enumerate(states) if each.state in ("failed", "held")]
         mask = graph.mask(graph.ids(failed))
         for vertex in graph.downstream(failed):
@@ -67,6 +82,15 @@ class States:
                     state="blocked", reason=f"by {join(causes)}"
                 )
         return [states[vertex] for vertex in graph.order]
+
+    def _never_made(self) -> dict[str, list[str]]:
+        """By task, the files that it says it creates, and that are not there."""
+        done = [node for node in self._plan.nodes if self._history.status(node) == "done"]
+        found: dict[str, list[str]] = {}
+        for area in Scopes(done, Project(self._root)).areas.values():
+            if area.new and area.kind == "file" and not area.exists:
+                found.setdefault(area.claims[0][0].id, []).append(area.path)
+        return found
 
     def _of(self, node: Node, is_running: bool) -> TaskState:
         past, status = self._history.of(node), self._history.status(node)
@@ -79,10 +103,17 @@ class States:
         elif status == "done":
             return TaskState(node.id, node.title, "done", reason="only its file says so")
         elif past.is_open:
-            reason = "its run was cut off"
+            reason = (
+                "its run was cut off; the next one keeps its work, and takes out a half landing"
+            )
+            return TaskState(node.id, node.title, state, reason=reason, next=[self.command("run")])
+        elif past.state == "waiting" and self._history.is_current(node):
+            state, reason, wanted = "waiting", _FOR_A_PERSON, ["diff", "accept", "undo"]
         elif past.state == "done":
             reason = "it was done, and its file was set back"
-        elif status == "failed":
+        elif status == "failed" or (
+            past.state in ("failed", "held") and self._history.is_current(node)
+        ):
             state = "held" if past.state == "held" else "failed"
             wanted = ["diff", "run", "accept"] if past.change else ["run", "accept"]
             wanted += ["undo"] if past.landed else []

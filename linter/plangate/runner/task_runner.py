@@ -19,6 +19,7 @@ from plangate.syntax.redact import redact
 from plangate.syntax.text import join
 
 _MOST_IDLE = 3
+WAITING = Outcome("waiting", None, "it needs a person")
 
 
 class TaskRunner:
@@ -43,6 +44,17 @@ class TaskRunner:
 
     def run(self, node: Node) -> Outcome:
         context, retries, number = self._context, self._context.limits.retries, 0
+        is_waiting = context.history.of(node).state == "waiting" and context.history.is_current(
+            node
+        )
+        if is_waiting or node.duty == "person":
+            return WAITING
+        if node.duty == "group":
+            context.record(
+                "end", node, state="done", reason="it only groups other tasks", marking=True
+            )
+            context.mark_done(node, "")
+            return Outcome("done", True)
         slot, workspace = self._slots.get()
         try:
             while True:
@@ -85,6 +97,8 @@ class TaskRunner:
             try:
                 self._carry_out(attempt, landing, held)
                 outcome = Outcome("done", True, landing.weaker, steps.log)
+                if node.duty == "sign-off":
+                    outcome = WAITING
             except Stopped as stopped:
                 outcome = stopped.outcome
             except (OSError, UserError):
@@ -144,18 +158,18 @@ class TaskRunner:
             "notes": attempt.notes,
             "landed": landed,
         }
-        if outcome.passed:
+        if outcome.passed or outcome is WAITING:
             facts |= {"verified": landing.verified, "outside": attempt.outside}
-            facts["shared"] = landing.shared()
+            facts |= {"shared": landing.shared(), "marking": bool(outcome.passed)}
         facts["seconds" if outcome.passed else "elapsed"] = round(seconds, 3)
         context.record("end", node, **facts)
         if landed:
             context.checkout.settle(landed)
             context.landings += 1
         if outcome.passed:
-            context.warn(context.write_status(node, "done", report))
-            if self._committer:
-                self._committer.commit(node, attempt.steps, landed)
+            context.mark_done(node, report)
+        if self._committer and (outcome.passed or outcome is WAITING):
+            self._committer.commit(node, attempt.steps, landed)
 
     def _count_idle(self, attempt: Attempt, outcome: Outcome) -> None:
         if attempt.is_idle and outcome.passed is False:

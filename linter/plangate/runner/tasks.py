@@ -10,9 +10,8 @@ from plangate.diagnostic import UserError
 from plangate.engine.report import PlanReport
 from plangate.journal.history import History
 from plangate.output.terminal import Colour, emit, lines
-from plangate.project import config
 from plangate.project.project import Project
-from plangate.runner import brief, commands, commit, final, recovery, setup, states
+from plangate.runner import agents, brief, commands, commit, final, recovery, setup, states
 from plangate.runner.confirm import Mode
 from plangate.runner.context import RunContext
 from plangate.runner.process import shown
@@ -57,9 +56,10 @@ class TaskRun(Run):
         )
         self._chosen = [left.nodes[vertex] for vertex in sorted(chosen)]
         self._done = [node for node in report.plan.nodes if node.status == "done"]
-        if self._chosen and not (self._commands.worker or self.options.dry_run):
-            help = f'add worker = ["my-agent", "--headless"] under [run] in {config.PATH}'
-            raise UserError("no worker command is set", f"{help}, or pass --worker")
+        needs_worker = any(node.duty not in ("person", "group") for node in self._chosen)
+        if needs_worker and not (self._commands.worker or self.options.dry_run):
+            self.options = self.options._replace(agent=agents.offer())
+            self._commands = commands.load(self.project, self.options)
         return True
 
     def has_commands(self) -> bool:
@@ -91,6 +91,7 @@ class TaskRun(Run):
             f"the {lane} of {node.id}": brief.render(template, briefing.fields(node))
             for node in (graph.nodes[vertex] for vertex in graph.order)
             for lane, template in lanes.items()
+            if node.duty not in ("person", "group")
         }
 
     def execute(self, opened: Session, report: PlanReport, mode: Mode) -> int:
@@ -109,12 +110,14 @@ class TaskRun(Run):
     def _remarks(self) -> list[str]:
         """What the person at Gate 3 should know besides the commands."""
         history, given, chosen = self._history, self._commands, self._chosen
+        worked = [node for node in chosen if node.duty not in ("person", "group")]
+        by_hand = [node for node in chosen if node.duty in ("person", "sign-off")]
         checkout = Checkout(self.project, self.plan)
         if self._commits and not any(past.is_open for past in history.pasts.values()):
             commit.refuse_unclean(checkout)
         for _ in checkout.scanner.walk():
             pass
-        unchecked = [] if given.validator or given.verify else [n for n in chosen if not n.verify]
+        unchecked = [] if given.validator or given.verify else [n for n in worked if not n.verify]
         taken = [
             n for n in self.plan.nodes if n.status == "in_progress" and n.id not in history.pasts
         ]
@@ -122,9 +125,10 @@ class TaskRun(Run):
         remarks = [
             f"{remark}: {join(names)}"
             for remark, names in {
-                f"No check at all for {len(unchecked)} of {count(len(chosen), 'task')}": list(
+                f"No check at all for {len(unchecked)} of {count(len(worked), 'task')}": list(
                     map(_titled, unchecked)
                 ),
+                "To be signed off by a person": list(map(_titled, by_hand)),
                 "In progress, but not started by plangate, so taken over": [n.id for n in taken],
                 "Marked done in an attempt that was cut off, so run again": [
                     n.id for n in unproved
@@ -135,6 +139,7 @@ class TaskRun(Run):
             }.items()
             if names
         ]
+        remarks += agents.permissions(given.worker, given.validator)
         proposal = setup.proposal(checkout.root, checkout.top)
         if proposal and not given.setup:
             remarks.append(

@@ -1,76 +1,52 @@
 """What a run tells Oh-My-Link about a task, and what it hears back from a worker."""
 
 import os
-import re
 import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from glob import escape, glob
+from types import MappingProxyType
 from typing import Any
 
 from plangate.core.model import Node
 from plangate.diagnostic import Edit, Place, Unreadable
 from plangate.formats.ohmylink.tasks import Reader
-from plangate.project.files import Files, write
-from plangate.syntax import json_text
+from plangate.formats.status_store import RESULT, StatusStore, json_object, save
+from plangate.project.files import Files
 from plangate.syntax.values import text_of
 
-# Without this, Oh-My-Link's prompt hook takes ordinary words in a brief for commands.
-VARIABLES = {"OML_TEAM_WORKER": "1"}
 # Oh-My-Link's own limits: it breaks a lock that is this old, or that it has waited this long for.
 _STALE, _PATIENCE = 30, 10
 # The sticky bit marks a lock as ours. A plan has one runner, so such a lock's holder is dead.
 _OURS = stat.S_ISVTX
-_STATUS = r'"status"\s*:\s*"(\w+)"'
-_DONE = ("done", "complete", "completed", "success", "succeeded", "ok", "pass", "passed")
 _TIMES = ("claimed_at", "completed_at")
 
 
-def write_status(root: str, node: Node, status: str, report: str = "") -> bool:
-    """Writes a status and keeps every other byte. Raises `Unreadable` or `OSError`.
+class Store(StatusStore):
+    # Without this, Oh-My-Link's prompt hook takes ordinary words in a brief for commands.
+    variables = MappingProxyType({"OML_TEAM_WORKER": "1"})
 
-    False if the file has come to ask for other work. That work is pending, and is left so.
-    """
-    with _mutex(f"{root}/{node.path}"):
-        for _ in range(5):  # workers and editors write without the lock
-            files = Files(root, {})
-            data = _object(files, node.path)
-            same = _defines(files, node)
-            fields = _fields(data, status, report) if same else {"status": "pending"}
-            edits = [Edit("set", Place(node.path, (key,)), value) for key, value in fields.items()]
-            if status == "pending":
-                edits += [Edit("remove", Place(node.path, (key,))) for key in _traces(data)]
-            if encoded := files.encoded(node.path, files.document(node.path).edited(edits)):
-                write(_target(files.absolute(node.path)), encoded)
-                return same
-    raise Unreadable("keeps changing", "stop whatever else writes to it")
+    def write_status(self, node: Node, status: str, report: str = "", summary: str = "") -> bool:
+        """Under Oh-My-Link's own lock, reading only the task's own file."""
+        with _mutex(f"{self.root}/{node.path}"):
+            for _ in range(5):  # workers and editors write without the lock
+                files = Files(self.root, {})
+                data = json_object(files, node.path)
+                same = _defines(files, node)
+                fields = _fields(data, status, report) if same else {"status": "pending"}
+                edits = [Edit("set", Place(node.path, (k,)), value) for k, value in fields.items()]
+                if status == "pending":
+                    edits += [Edit("remove", Place(node.path, (key,))) for key in _traces(data)]
+                if save(files, node.path, edits):
+                    return same
+        raise Unreadable("keeps changing", "stop whatever else writes to it")
 
-
-def result_path(node: Node) -> str:
-    return f"{node.path[:-5]}.result.json"
-
-
-def result(root: str, node: Node) -> tuple[str, str]:
-    """The status and the summary in the worker's result file. Raises `Unreadable`."""
-    files, path = Files(root, {}), result_path(node)
-    try:
-        data = _object(files, path)
-    except Unreadable:  # agents leave quotes in a summary, or put a code fence around it all
-        if len(said := re.findall(_STATUS, files.text(path))) != 1:
-            raise
-        data = {"status": said[0]}
-    texts = (text_of(data.get(key)) for key in ("summary", "completion_report", "error", "reason"))
-    status = text_of(data.get("status")).strip()
-    return "done" if status.lower() in _DONE else status, next(filter(None, texts), "")
-
-
-def _object(files: Files, path: str) -> dict[str, Any]:
-    data, _ = json_text.parse(files.text(path))
-    if not isinstance(data, dict):
-        raise Unreadable("is not a JSON object", "restore it")
-    return data
+    def result_path(self, node: Node) -> str:
+        """Behind a link, the worker would write it straight into the user's own folder."""
+        folder = f"{self.root}/{self.plan.path}"
+        return f"{node.path[:-5]}.result.json" if os.path.realpath(folder) == folder else RESULT
 
 
 def _defines(files: Files, node: Node) -> bool:
@@ -97,10 +73,6 @@ def _traces(data: dict[str, Any]) -> list[str]:
     """The keys that a run adds, and that say nothing true of a task that is pending again."""
     is_ours = text_of(data.get("completion_report")).startswith("plangate: ")
     return [key for key in _TIMES if data.get(key)] + (["completion_report"] if is_ours else [])
-
-
-def _target(path: str) -> str:
-    return os.path.realpath(path) if os.path.islink(path) else path
 
 
 @contextmanager

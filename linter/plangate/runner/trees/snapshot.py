@@ -13,7 +13,7 @@ from plangate.core.globs import fixed_folder
 from plangate.core.model import Plan
 from plangate.core.scopes import Area, Scopes
 from plangate.project import git, repository
-from plangate.project.files import folders, relative, within
+from plangate.project.files import bytes_or_nothing, folders, relative, within
 from plangate.project.ignore import Ignores
 from plangate.project.project import Project
 from plangate.runner.trees.store import FILE, LINK, PROGRAM, Snapshot, Store
@@ -42,6 +42,8 @@ class Selection:
         self._plan += [self.prefix + plan.format.home] if plan.format.home else []
         self._ours = (f"{self.prefix}{journal.RUNS}/", relative(state_folder(), self.top) + "/")
         self.read_ignore_files()
+        # A worker must find what its brief points to, even where git ignores that.
+        self.add(self.prefix + path for node in plan.nodes for path in node.documents)
         if self.is_repository:
             self.add(git.git(self.top, "ls-files", "-z", "--recurse-submodules").split("\0")[:-1])
         claimed = [self.prefix + _fixed_part(area) for area in self.scopes.areas.values()]
@@ -144,6 +146,8 @@ class Scanner:
             prefix, in_cache = waiting.pop()
             listed = self._list(prefix)
             in_cache = in_cache or bool(prefix and CACHE_MARKS.intersection(listed))
+            if prefix and ".git" in listed and _is_linked_worktree(listed[".git"].path):
+                continue  # a second copy of the project, as an agent makes for its helpers
             if not listed:
                 self.empty_folders.append(prefix)
             for name, item in listed.items():
@@ -209,6 +213,12 @@ def state_folder() -> str:
     home = os.environ.get("XDG_STATE_HOME", "")
     home = home if os.path.isabs(home) else os.path.expanduser("~/.local/state")
     return os.path.realpath(f"{home}/plangate")
+
+
+def _is_linked_worktree(git_file: str) -> bool:
+    return os.path.isfile(git_file) and bytes_or_nothing(git_file).split(b"/")[-2:-1] == [
+        b"worktrees"
+    ]
 
 
 def _fixed_part(area: Area) -> str:

@@ -17,6 +17,7 @@ from plangate.journal.history import Change
 # "100644 e69de29…", and is empty where there is no file.
 Snapshot = dict[str, str]
 FILE, PROGRAM, LINK = "100644", "100755", "120000"
+BRANCH = "refs/heads/plangate-task"
 
 _CONFIG = """\
 [core]
@@ -146,7 +147,7 @@ def make_repository(folder: str, files: dict[str, str]) -> None:
     """What `git init` makes, without the user's templates. `files` add to its own."""
     for name in ("objects/info", "refs/heads", "info"):
         os.makedirs(f"{folder}/{name}", exist_ok=True)
-    own = {"config": _CONFIG, "info/attributes": _RAW, "HEAD": "ref: refs/heads/plangate-task\n"}
+    own = {"config": _CONFIG, "info/attributes": _RAW, "HEAD": f"ref: {BRANCH}\n"}
     for name in (*files, *own):  # HEAD comes last, and shows that all is there
         with open(f"{folder}/{name}", "wb") as file:
             file.write(os.fsencode(own.get(name, "") + files.get(name, "")))

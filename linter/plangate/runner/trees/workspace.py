@@ -17,13 +17,14 @@ from plangate.project.files import bytes_or_nothing, folders, relative, within
 from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
 from plangate.runner.trees.snapshot import CACHE_MARKS, CACHES, LARGE, Scanner
-from plangate.runner.trees.store import LINK, Snapshot, difference, make_repository
+from plangate.runner.trees.store import BRANCH, LINK, Snapshot, difference, make_repository
 
 _INCLUDE = ".worktreeinclude"
 _MOST_KEPT = 200
 _AUTHOR = "plangate <plangate@localhost>"
 # A worker's commits are thrown away, so they need no real author and no signature.
 _CONFIG = "[user]\nname = plangate\nemail = plangate@localhost\n[commit]\ngpgSign = false\n"
+_EXCLUDE = "__pycache__/\nnode_modules/\n.venv/\n**/.plangate/runs/\n"
 _CLONE = ["-c"] if sys.platform == "darwin" else ["--reflink=auto"]
 
 
@@ -34,7 +35,7 @@ class Origin:
         self.checkout = checkout
         self.head = ""
         objects = [f"{checkout.store.folder}/objects"]
-        self._files = {"config": _CONFIG, "info/exclude": "__pycache__/\nnode_modules/\n.venv/\n"}
+        self._files = {"config": _CONFIG, "info/exclude": _EXCLUDE}
         own = repository.checkout_at(checkout.top)
         head = git.ask(checkout.top, "rev-parse", "--quiet", "--verify", "HEAD") if own else None
         if own and head and len(head) == 40:  # the store cannot share a history in SHA-256
@@ -57,7 +58,7 @@ class Origin:
         who = f"{_AUTHOR} {int(time.time())} +0000"
         text = f"tree {tree}\n{parent}author {who}\ncommitter {who}\n\nThe files before the task\n"
         commit = self.checkout.store.put(text.encode(), "commit")
-        return self._files | {"refs/heads/plangate-task": f"{commit}\n"}
+        return self._files | {BRANCH: f"{commit}\n"}
 
     @cached_property
     def ignored(self) -> list[str]:
@@ -146,10 +147,11 @@ class Workspace:
 
     def change(self) -> Change:
         """The difference from the settled state, whatever the worker committed."""
+        self._add_tracked()
         return {
             path: (before, after)
             for path, (before, after) in difference(self.base, self.scan()).items()
-            if after != self._by_setup.get(path) and (before or not self._is_made(path))
+            if not self._is_by_setup(path, after) and (before or not self._is_made(path))
         }
 
     def ignored_edits(self, is_claimed: Callable[[str], bool]) -> Change:
@@ -165,24 +167,58 @@ class Workspace:
                     edits[path] = before, apply.current(self.top, path, checkout.store)
         return edits
 
+    def save_repository(self, target: str) -> bool:
+        """If the worker left a stash or another branch, which its files do not show."""
+        own = f"{self.top}/.git"
+        current = os.fsdecode(bytes_or_nothing(f"{own}/HEAD")).removeprefix("ref: ").strip()
+        branches = {
+            relative(f"{at}/{n}", own)
+            for at, _, names in os.walk(f"{own}/refs/heads")
+            for n in names
+        }
+        if branches - {current, BRANCH} or os.path.exists(f"{own}/refs/stash"):
+            shutil.copytree(own, target, symlinks=True, dirs_exist_ok=True)
+            return True
+        return False
+
+    def _is_by_setup(self, path: str, entry: str) -> bool:
+        if entry != self._by_setup.get(path):
+            return False
+        return entry.startswith(LINK) or not self._is_named(path)
+
+    def _is_named(self, path: str) -> bool:
+        return any(area.kind == "file" for area in self._checkout.selection.areas(path))
+
     def _is_made(self, path: str) -> bool:
         """In a folder that `setup` made, a worker's own file counts where a scope covers it."""
         if path in self.made:
-            return not any(area.kind == "file" for area in self._checkout.selection.areas(path))
+            return not self._is_named(path)
         return not self.made.isdisjoint(folders(path)) and not self._checkout.selection.areas(path)
 
     def _repoint_links(self) -> None:
-        """One that leads into the checkout by its full path would let a worker write there."""
+        """Each leads where it does in the checkout, but never into the checkout itself."""
         checkout = self._checkout
         for path in [path for path, entry in self.base.items() if entry.startswith(LINK)]:
-            target = os.readlink(f"{self.top}/{path}")
-            inside = (
-                relative(os.path.realpath(target), checkout.top) if os.path.isabs(target) else ".."
+            link, written = f"{self.top}/{path}", os.readlink(f"{self.top}/{path}")
+            meant = os.path.normpath(os.path.join(checkout.top, os.path.dirname(path), written))
+            inside = relative(
+                os.path.realpath(meant) if os.path.isabs(written) else meant, checkout.top
             )
-            if not within(inside, ".."):
-                os.unlink(f"{self.top}/{path}")
-                os.symlink(f"{self.top}/{inside}", f"{self.top}/{path}")
+            is_outside = within(inside, "..")
+            if is_outside != os.path.isabs(written):
+                os.unlink(link)
+                os.symlink(meant if is_outside else f"{self.top}/{inside}", link)
                 self._by_setup[path] = apply.current(self.top, path, checkout.store)
+
+    def _add_tracked(self) -> None:
+        """A file that the worker has put under git counts, whatever is ignored."""
+        index = f"{self.top}/.git/index"
+        if _stamp(index) in (None, _stamp(f"{self._folder}/.index")):
+            return
+        with suppress(UserError):  # the worker may have damaged it
+            listed = os.fsdecode(self._checkout.store.git("ls-files", "-z", index=index))
+            new = set(listed.split("\0")[:-1]) - self.base.keys() - self._loose.keys()
+            self._checkout.selection.add(p for p in new if CACHES.isdisjoint(p.split("/")))
 
     def _reset(self, snapshot: Snapshot, tree: str, origin: Origin) -> None:
         for path in self.scan().keys() - snapshot.keys():

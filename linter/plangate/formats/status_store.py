@@ -1,0 +1,116 @@
+"""What `plangate run` needs of a format: the whole of each task, and a place to record progress."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+from importlib import import_module
+from threading import Lock
+from types import MappingProxyType
+from typing import Any
+
+from plangate.core.model import Node, Plan
+from plangate.diagnostic import Edit, Unreadable
+from plangate.project.files import Files, write
+from plangate.syntax import json_text
+from plangate.syntax.values import text_of
+
+RESULT = ".plangate/runs/result.json"  # no snapshot holds it, so it never lands
+_DONE = ("done", "complete", "completed", "success", "succeeded", "ok", "pass", "passed")
+
+
+class StatusStore:
+    """This one records nothing. Most formats override only `prepared` and `edits`."""
+
+    variables: Mapping[str, str] = MappingProxyType({})  # for the environment of each command
+
+    def __init__(self, root: str, plan: Plan) -> None:
+        self.root = root
+        self.plan = plan
+        self._writing = Lock()  # many tasks may share one file
+
+    def prepared(self, files: Files, plan: Plan) -> Plan:
+        """With what only a run needs: each task's whole text, `verify`, `documents` and `duty`.
+
+        None of it may change with the task's progress, since the fingerprint covers it.
+        """
+        return plan
+
+    def edits(self, files: Files, node: Node, status: str) -> list[Edit]:
+        """Those that record pending, in_progress, done or failed, as the format's tool would."""
+        return []
+
+    def load(self, files: Files) -> Plan | None:
+        """The plan as it is now, prepared."""
+        plan = self.plan
+        found = plan.format.load(files, plan.path) if files.exists(plan.path) else ()
+        return next((self.prepared(files, each) for each in found if each.name == plan.name), None)
+
+    def write_status(self, node: Node, status: str, report: str = "", summary: str = "") -> bool:
+        """Keeps every other byte. Raises `Unreadable` or `OSError`.
+
+        False if the task has come to ask for other work. That work is pending, and is left so.
+        `report` says how the attempt ended, and `summary` is the worker's own account.
+        """
+        with self._writing:
+            for _ in range(5):  # an editor may save the file meanwhile
+                files = Files(self.root, {})
+                plan = self.load(files)
+                now = next((n for n in (plan.nodes if plan else ()) if n.id == node.id), None)
+                if now is None or now.fingerprint() != node.fingerprint():
+                    return False
+                if save(files, now.path, self.edits(files, now, status)):
+                    return True
+        raise Unreadable("keeps changing", "stop whatever else writes to it")
+
+    def result_path(self, node: Node) -> str:
+        """Where a worker may give its own account. The file lands if the task is done."""
+        return RESULT
+
+    def result_help(self, node: Node) -> str:
+        """The end of the worker's brief."""
+        return (
+            f'Write {{"status": "done", "summary": "what you did"}} to {self.result_path(node)}.\n'
+            'If you cannot finish, write "failed" as the status, and say why in the summary.'
+        )
+
+    def result(self, root: str, node: Node) -> tuple[str, str]:
+        """The result file's status, such as `done`, and its summary. Raises `Unreadable`."""
+        files, path = Files(root, {}), self.result_path(node)
+        try:
+            data = json_object(files, path)
+        except Unreadable:  # agents leave quotes in a summary, or put a code fence around it all
+            said = re.findall(r'"status"\s*:\s*"(\w+)"', files.text(path))
+            if len(said) != 1:
+                raise
+            data = {"status": said[0]}
+        texts = (text_of(data.get(k)) for k in ("summary", "completion_report", "error", "reason"))
+        status = text_of(data.get("status")).strip()
+        return "done" if status.lower() in _DONE else status, next(filter(None, texts), "")
+
+    def masked_result(self, masked: str, status: str, summary: str) -> str:
+        """A result file without its secrets. Masking them in place could break JSON."""
+        return json.dumps({"status": status, "summary": summary}) + "\n"
+
+
+def store_of(root: str, plan: Plan) -> StatusStore:
+    module = plan.format.status_module
+    store: type[StatusStore] = import_module(module).Store if module else StatusStore
+    return store(root, plan)
+
+
+def save(files: Files, path: str, edits: list[Edit]) -> bool:
+    """False if the file has changed since it was read."""
+    if not edits:
+        return True
+    encoded = files.encoded(path, files.document(path).edited(edits))
+    if encoded:
+        write(os.path.realpath(files.absolute(path)), encoded)
+    return bool(encoded)
+
+
+def json_object(files: Files, path: str) -> dict[str, Any]:
+    data, _ = json_text.parse(files.text(path))
+    if not isinstance(data, dict):
+        raise Unreadable("is not a JSON object", "restore it")
+    return data
