@@ -56,6 +56,8 @@ class History:
     def __init__(self, journal: Journal) -> None:
         self.pasts: dict[str, Past] = {}
         self._count = 0
+        # While a worker is in the checkout itself, the tasks that it could mark done unproved.
+        self._exposed: set[str] = set()
         for record in journal.records(*_EVENTS):
             self.add(record)
 
@@ -66,7 +68,7 @@ class History:
         if event == "start":
             self.pasts[name] = _started(past, definition, record)
         elif event == "baseline":
-            past.baseline = record
+            past.baseline, self._exposed = record, set(_texts(record, "left"))
             past.unrecorded |= "snapshot" not in record and record.get("verify_failed") is True
         elif event == "kept":
             _keep(past, record)
@@ -98,12 +100,16 @@ class History:
         past = self.of(node)
         if past.is_open or (node.status == "pending" and node.is_recorded and not past.is_marking):
             return "pending"
-        return "done" if past.state == "done" and self.is_current(node) else node.status
+        if past.state == "done" and self.is_current(node):
+            return "done"
+        return "pending" if node.status == "done" and node.id in self._exposed else node.status
 
     def applied(self, plan: Plan) -> Plan:
         return plan._replace(nodes=[node.replace(status=self.status(node)) for node in plan.nodes])
 
     def _end(self, past: Past, record: Record) -> None:
+        if "left" in past.baseline:
+            self._exposed = set()
         past.is_open, past.baseline, past.applying = False, {}, []
         if record.get("state") in (None, "not started"):  # it must not hide the end before it
             return

@@ -59,9 +59,9 @@ class Attempt:
     def prepare(self, origin: Origin) -> None:
         if self.workspace is None:
             self._before = self._checkout.scan()
-            self._context.record(
-                "baseline", self.node, snapshot=self._checkout.tree_of(self._before)
-            )
+            tree = self._checkout.tree_of(self._before)
+            left = [node.id for node in self._context.plan.nodes if node.status != "done"]
+            self._context.record("baseline", self.node, snapshot=tree, left=left)
             return
         workspace = self.workspace
         settled = self._checkout.settled()

@@ -77,7 +77,7 @@ class Committer:
             return ""
         # Where a folder has become a file or a link, its own path covers what was in it.
         outermost = [p for p in changed & paths if paths.isdisjoint(f[:-1] for f in folders(p))]
-        listed = steps.write("paths", "\0".join(checkout.shown(sorted(outermost))))
+        listed = steps.write("paths", os.fsencode("\0".join(checkout.shown(sorted(outermost)))))
         message = steps.write("message", redact(f"{node.title or node.id}\n\nTask: {node.id}\n"))
         given = f"--pathspec-from-file={root}/{listed}", "--pathspec-file-nul"
         for arguments in (

@@ -105,7 +105,7 @@ class Steps:
     def path(self, name: str) -> str:
         return self._session.file(self._node, f"{self._label}.{name}")
 
-    def write(self, name: str, text: str) -> str:
+    def write(self, name: str, text: str | bytes) -> str:
         self._session.write(self.path(name), text)
         return self.path(name)
 

@@ -81,17 +81,7 @@ def _keep(context: RunContext, node: Node, past: Past) -> Change:
     base = checkout.store.read_tree(str(baseline["snapshot"]))
     checkout.selection.add(base)
     if "workspace" not in baseline:
-        whole = difference(base, checkout.scan())
-        for other in context.plan.nodes:
-            is_unproved = other.status == "done" and context.history.of(other).state != "done"
-            if (
-                is_unproved
-                and checkout.selection.prefix + other.path in whole
-                and other is not node
-            ):
-                context.warn(f"{other.id} was marked done while {node.id} ran, with no proof")
-                context.warn(context.write_status(other, "pending"))
-        return context.claims.in_checkout(node, whole)
+        return context.claims.in_checkout(node, difference(base, checkout.scan()))
     folder = os.path.realpath(str(baseline["workspace"]))
     workspace = Workspace(folder, checkout)
     workspace.resume(base, baseline)

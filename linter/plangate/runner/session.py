@@ -47,10 +47,12 @@ class Session:
         stem = quote(node.id, safe="", errors="replace")
         return f"{self.folder}/{stem if len(stem) < 100 else digest(node.id)}.{name}"
 
-    def write(self, path: str, text: str) -> None:
+    def write(self, path: str, text: str | bytes) -> None:
+        data = text.encode(errors="backslashreplace") if isinstance(text, str) else text
+
         def write() -> None:
             with open(os.path.join(self.root, path), "wb", opener=journal.private) as file:
-                file.write(text.encode(errors="backslashreplace"))
+                file.write(data)
 
         self._in_folder(write)
 
