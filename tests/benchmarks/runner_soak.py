@@ -16,6 +16,8 @@ from tests.runner.support import JOURNAL, background, processes_in, status, trac
 from tests.runner.unruly import NAMES, Trial
 from tests.support import Workspace
 
+_APPLY = '"event": "apply"'
+
 
 class Result(NamedTuple):
     faults: list[str]
@@ -47,24 +49,26 @@ def soak(project: Workspace, kills: int, seed: int) -> Result:
 
 
 def _kill_a_run(project: Workspace, chance: random.Random) -> bool:
-    """The moment follows the journal's growth, so that it falls inside the run on any machine."""
-    journal = project.root / JOURNAL
+    """The moment follows the journal's growth, so that it falls inside the run on any machine.
 
-    def size() -> int:
-        return journal.stat().st_size if journal.exists() else 0
-
-    target, delay = size() + chance.randrange(9000), chance.random() * 0.003
+    Landings are short, so half of the kills wait for one.
+    """
+    mark, more = chance.choice([(_APPLY, chance.randint(1, 3)), ("\n", chance.randrange(40))])
+    target, delay = _journal(project).count(mark) + more, chance.random() * 0.003
     with background(project, "--mode", "parallel", stdout=subprocess.DEVNULL) as runner:
-        while runner.poll() is None and size() < target:
+        while runner.poll() is None and _journal(project).count(mark) < target:
             time.sleep(0.002)
         time.sleep(delay)
     return runner.returncode == -signal.SIGKILL
 
 
 def _was_landing(project: Workspace) -> bool:
-    journal = project.root / JOURNAL
-    text = journal.read_text() if journal.exists() else ""
-    return text.rfind('"event": "apply"') > text.rfind('"event": "end"')
+    text = _journal(project)
+    return text.rfind(_APPLY) > text.rfind('"event": "end"')
+
+
+def _journal(project: Workspace) -> str:
+    return project.read(JOURNAL) if (project.root / JOURNAL).exists() else ""
 
 
 if __name__ == "__main__":
