@@ -162,9 +162,8 @@ def test_a_project_that_was_moved_after_a_kill_keeps_its_workers_change(project)
     configure(project, f"{WORK}; {say('ready')}; kill -9 $PPID")
     run(project)
     project.root = project.root.rename(project.root.with_name("moved"))
-    result = run(project, "--worker", "false")
-    is_named = any(str(folder) in result.stdout for folder in workspaces(project))
-    assert is_named or "+work" in diff(project, "a")
+    run(project, "--worker", "false")
+    assert "+work" in diff(project, "a")
 
 
 def test_a_missing_git_is_explained(project):

@@ -147,3 +147,14 @@ def test_autocrlf_and_a_clean_filter_change_no_byte(project, monkeypatch):
     assert "unix.txt" not in diff(project)
     assert (project.run("undo", "a").returncode, files(project)) == (0, before)
     assert trace(project, "filtered") == filtered
+
+
+def test_python_does_not_run_the_bytecode_of_a_change_that_was_taken_out(project, monkeypatch):
+    """It trusts bytecode while the source has the same size, and the same time in whole seconds."""
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    project.write("app.py", "ANSWER = 0\n")
+    check = "python -S -c 'import app; print(app.ANSWER)' >>$OUT/seen; false"
+    project.task("a", file_scope=["app.py"], verify=check)
+    configure(project, "echo ANSWER = $PLANGATE_ATTEMPT >app.py", retries=1)
+    run(project)
+    assert trace(project, "seen") == ["0", "1", "0", "2"]

@@ -171,3 +171,12 @@ def test_a_run_of_the_first_release_that_was_killed_resumes(project, verify, wor
     configure(project, "true")
     assert verdict(run(project)) == word
     assert files(project) == {"src/a.py": b"left by its worker\n"}
+
+
+def test_a_failed_task_marked_done_by_hand_is_told_that_its_change_never_landed(project):
+    project.task("a")
+    configure(project, f"{WORK}; exit 1")
+    run(project)
+    edit(project, "a", status="done")
+    assert "`plangate accept a`" in run(project).stdout
+    assert (project.run("accept", "a").returncode, files(project)) == (0, {"src/a.py": b"work\n"})

@@ -93,7 +93,9 @@ def test_a_title_cannot_steer_the_terminal(project):
     assert "\x1b" not in run(project).stdout + project.run("status").stdout
 
 
-def test_git_apply_takes_the_whole_runs_diff(chain):
+def test_the_whole_diff_is_in_the_order_of_the_landings_and_git_apply_takes_it(chain):
+    edit(chain, "a", status="pending")
+    run(chain, "--worker", "sed -i s/^b/again/ app.txt")
     copy = Workspace(chain.root.parent / "copy")
     copy.write("app.txt", LINES)
     subprocess.run(["git", "apply"], input=diff(chain), text=True, cwd=copy.root, check=True)
@@ -147,7 +149,7 @@ def test_a_task_is_not_accepted_ahead_of_what_it_depends_on(project):
     run(project)
     project.run("undo", "a")
     result = project.run("accept", "b")
-    assert result.returncode == 2 or "Warning" in result.stdout
+    assert (result.returncode, files(project)) == (2, {})
 
 
 def test_undo_restores_the_start_after_a_task_was_run_twice(project):
@@ -175,7 +177,11 @@ def test_undo_leaves_a_file_that_another_task_made_too(project):
     run(project, mode="parallel")
     first = next(name for name, task in states(project).items() if task["verified"])
     project.run("undo", first)
-    assert (project.root / "src/__init__.py").exists()
+    assert "src/__init__.py" in files(project)
+    (second,) = {"a", "b"} - {first}
+    assert (project.run("undo", second).returncode, files(project)) == (0, {})
+    project.run("accept", second)
+    assert "src/__init__.py" in files(project)
 
 
 def test_accept_lands_a_failed_change_and_the_last_check_still_decides(project):
@@ -226,3 +232,23 @@ def test_a_copy_of_the_project_is_undone_alone(chain):
     copy = Workspace(shutil.copytree(chain.root, chain.root.parent / "copy"))
     copy.run("undo", "c")
     assert ("src/c.py" in files(copy), "src/c.py" in files(chain)) == (False, True)
+
+
+def test_an_undone_change_outlives_an_attempt_that_changed_nothing(project):
+    project.task("a")
+    configure(project)
+    run(project)
+    project.run("undo", "a")
+    run(project, "--worker", "false")
+    assert "+work" in diff(project, "a", "--all")
+    assert (project.run("accept", "a").returncode, files(project)) == (0, {"src/a.py": b"work\n"})
+
+
+def test_starting_over_with_git_forgets_the_work_that_went(project):
+    project.task("a")
+    configure(project, f"{WORK}; touch stray.txt")
+    project.commit()
+    run(project)
+    project.git("stash", "--include-untracked")
+    assert verdict(run(project, "--worker", WORK)) == "PASS"
+    assert diff(project).count("+work") == 1
