@@ -1,3 +1,4 @@
+import math
 import sys
 from typing import Annotated
 
@@ -22,14 +23,13 @@ def command(
     project, chosen = review.to_review(plan, id)
     history = History(journal.Journal(project.root, chosen))
     nodes = [review.task(chosen, id)] if id else list(chosen.nodes)
-    nodes.sort(key=lambda node: history.of(node).landed_at)
     store, paint = Store(project.root), paint_for()
     sections = [
-        (f"# {node.id}: {node.title} ({where})", change)
+        (at, f"# {node.id}: {node.title} ({where})", change)
         for node in nodes
-        for where, change in _changes(history.of(node), bool(id), all)
+        for at, where, change in _changes(history.of(node), bool(id), all)
     ]
-    for heading, change in sections:
+    for _, heading, change in sorted(sections, key=lambda section: section[0]):
         emit(paint(heading, "bold") + "\n")
         if sys.stdout.isatty() or on_github_actions():
             emit(diff.painted(store.diff(change), paint))
@@ -50,8 +50,9 @@ def command(
     return 0
 
 
-def _changes(past: Past, with_kept: bool, every: bool) -> list[tuple[str, Change]]:
+def _changes(past: Past, with_kept: bool, every: bool) -> list[tuple[float, str, Change]]:
+    """Each with its place in the order of landing, and what it is."""
     if every and past.attempts:
-        return [(f"attempt {number}", each) for number, each in enumerate(past.attempts, 1)]
-    kept = [("not in the checkout", past.kept)] if with_kept and past.kept else []
-    return [("landed", change) for change in past.landed.values()] + kept
+        return [(0, f"attempt {number}", each) for number, each in enumerate(past.attempts, 1)]
+    kept = [(math.inf, "not in the checkout", past.kept)] if with_kept and past.kept else []
+    return [*((at, "landed", change) for at, change in past.landed.items()), *kept]

@@ -39,13 +39,14 @@ class Past:
         self.done_at = 0  # landings up to this one are from before it was set back and run again
         self.shared: Change = {}  # it made this too, but another task had landed it first
         self.kept: Change = {}  # its last change, while that is not in the checkout
+        self.was_undone = False  # so that no retry starts with the kept change
         self.attempts: list[Change] = []
         self.finished = False  # the worker that made the kept change said that it was done
         self.unrecorded = False  # an attempt without snapshots may have left work in the checkout
 
     @property
     def change(self) -> Change:
-        return combined([*self.landed.values(), self.kept])
+        return combined([self.shared, *self.landed.values(), self.kept])
 
     @property
     def landed_at(self) -> int:
@@ -145,10 +146,14 @@ def _started(old: Past, definition: str, record: Record) -> Past:
     if old.state in ("done", "undone") or old.definition != definition:
         past = Past(definition)
         past.attempts = old.attempts
+        if old.was_undone and old.state != "done":
+            past.kept, past.was_undone = old.kept, True
         # Under another title and definition, it is a task of a new plan with an old one's id.
         if old.state != "done" or old.definition == definition or old.title == record.get("title"):
             past.landed, past.shared, past.outside = old.landed, old.shared, old.outside
             past.done_at = old.landed_at if old.state == "done" else old.done_at
+    if record.get("gone") is True:  # a person has taken its earlier work out by other means
+        past.landed, past.shared, past.outside = {}, {}, []
     past.title = str(record.get("title", ""))
     past.is_open, past.began = True, _number(record, "time")
     return past
@@ -164,12 +169,14 @@ def _keep(past: Past, record: Record) -> None:
         past.attempts.append(whole)
     if change:
         past.kept, past.finished = change, record.get("finished") is True
+        past.was_undone = False
 
 
 def _undone(old: Past) -> Past:
     """It stays open until its file says pending too."""
     past = Past(old.definition)
     past.state, past.is_open, past.kept, past.attempts = "undone", True, old.change, old.attempts
+    past.was_undone = True
     return past
 
 

@@ -60,7 +60,7 @@ class Attempt:
         if self.workspace is None:
             self._before = self._checkout.scan()
             tree = self._checkout.tree_of(self._before)
-            left = [node.id for node in self._context.plan.nodes if node.status != "done"]
+            left = self._context.left
             self._context.record("baseline", self.node, snapshot=tree, left=left)
             return
         workspace = self.workspace
@@ -68,7 +68,7 @@ class Attempt:
         if self._result_path in settled:  # an old result must not pass for this worker's
             settled = {path: entry for path, entry in settled.items() if path != self._result_path}
         tree = workspace.reset(settled, origin)
-        if self._past.kept:
+        if self._past.kept and not self._past.was_undone:
             self._put_back(workspace, self._past.kept)
         self._set_up(workspace, self._carried)
         self._context.record("baseline", self.node, snapshot=tree, **workspace.description())

@@ -81,7 +81,7 @@ class Committer:
         message = steps.write("message", redact(f"{node.title or node.id}\n\nTask: {node.id}\n"))
         given = f"--pathspec-from-file={root}/{listed}", "--pathspec-file-nul"
         for arguments in (
-            ["add", "--intent-to-add"],
+            ["add", "--all"],
             ["commit", "--only", f"--file={root}/{message}"],
         ):
             exit = steps.run("commit", "committing", [*_GIT, *arguments, *given])

@@ -8,13 +8,14 @@ from plangate import journal
 from plangate.core.model import Node, Plan
 from plangate.diagnostic import Unreadable
 from plangate.formats.status_store import store_of
-from plangate.journal.history import Change, History
+from plangate.journal.history import Change, History, combined
 from plangate.project.project import Project
 from plangate.runner import checks, commands, logs, settings, setup
 from plangate.runner.claims import Claims
 from plangate.runner.process import Command, Exit
 from plangate.runner.scheduler import NOT_STARTED, Outcome
 from plangate.runner.session import Session
+from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
 from plangate.runner.trees.workspace import Workspace
 
@@ -31,11 +32,12 @@ class RunContext:
         self, session: Session, project: Project, plan: Plan, options: settings.Options
     ) -> None:
         self.session = session
-        self.plan = plan
         self.limits = settings.limits(project, options)
         self.commands = commands.load(project, options)
         self.statuses = store_of(project.root, plan)
         self.history = History(session.journal)
+        self.plan = plan
+        self.left = [node.id for node in plan.nodes if self.history.status(node) != "done"]
         self.checkout = Checkout(project, plan)
         self.checkout.open()
         self.claims = Claims(project, plan, self.checkout)
@@ -59,6 +61,15 @@ class RunContext:
             self.note_manifests(steps)
 
         return self.checkout.apply(changes, announce)
+
+    def is_gone(self, node: Node) -> bool:
+        """Whether every file that it landed is back as it was before."""
+        checkout, landed = self.checkout, combined(self.history.of(node).landed.values())
+        change = self.claims.without_plan(node, landed)
+        return bool(change) and all(
+            apply.current(checkout.top, path, checkout.store) == before
+            for path, (before, _) in change.items()
+        )
 
     def note_manifests(self, change: Change) -> None:
         if self.commands.setup and setup.manifests(change):

@@ -9,7 +9,6 @@ from plangate.project.files import Files
 from plangate.runner.context import RunContext, Steps, Stopped
 from plangate.runner.process import Command
 from plangate.runner.states import States
-from plangate.runner.trees import apply
 from plangate.syntax.text import join
 
 _PROJECT = Node("(project)", "", SourceMap())
@@ -83,7 +82,6 @@ def _check(context: RunContext, view: States, command: Command, nodes: Sequence[
 
 def _gone(context: RunContext, done: Sequence[Node]) -> Iterator[str]:
     """Tasks whose every file is back as it was before them, and not by a later task's work."""
-    checkout = context.checkout
     landings = {
         at: each for past in context.history.pasts.values() for at, each in past.landed.items()
     }
@@ -92,10 +90,7 @@ def _gone(context: RunContext, done: Sequence[Node]) -> Iterator[str]:
     }
     for node in done:
         past = context.history.of(node)
-        change = context.claims.without_plan(node, combined(past.landed.values()))
-        if change and all(
-            apply.current(checkout.top, path, checkout.store) == before
-            and built_on.get((path, after), 0) <= past.landed_at
-            for path, (before, after) in change.items()
-        ):
+        steps = combined(past.landed.values()).items()
+        is_built_on = any(built_on.get((p, after), 0) > past.landed_at for p, (_, after) in steps)
+        if not is_built_on and context.is_gone(node):
             yield node.id

@@ -9,7 +9,7 @@ from plangate.diagnostic import UserError
 from plangate.journal.history import Change, History
 from plangate.output.terminal import emit, lines, paint_for
 from plangate.project.project import Project
-from plangate.runner import lock, recovery, session, settings
+from plangate.runner import commit, lock, recovery, session, settings
 from plangate.runner.context import RunContext, Steps
 from plangate.runner.landing import restore
 from plangate.runner.states import States
@@ -47,7 +47,7 @@ def undo(project: Project, plan: Plan, node: Node) -> int:
 def accept(project: Project, plan: Plan, node: Node) -> int:
     with _opened(project, plan, node) as (context, view):
         past = context.history.of(node)
-        if context.history.status(node) == "done":
+        if context.history.status(node) == "done" and (past.was_undone or not past.kept):
             outside = join(context.checkout.shown(past.outside), 50)
             context.record("accept", node)
             _say(
@@ -67,6 +67,11 @@ def accept(project: Project, plan: Plan, node: Node) -> int:
         if waiting:
             message = f"{node.id} depends on {join(waiting)}, which must be done first"
             raise UserError(message, f"run or accept {waiting[0]}; see `{view.command('status')}`")
+        committer = None
+        if project.config.run.get("commit"):
+            commit.refuse_unclean(context.checkout)
+            context.checkout.scan()
+            committer = commit.Committer(context)
         help = f"`{view.command('run', node.id)}` does it again on the files as they are now"
         landed = _apply(context, node, [past.kept], "does not merge", help)
         changed = join(context.checkout.shown(past.change), 20)
@@ -74,6 +79,8 @@ def accept(project: Project, plan: Plan, node: Node) -> int:
         facts = {"changed": changed, "summary": past.summary, "landed": landed, "marking": True}
         context.record("end", node, state="done", reason=reason, **facts)
         context.mark_done(node, f"done, {reason}")
+        if committer:
+            committer.commit(node, Steps(context, node, "review"), landed)
         _say(
             f"{node.id} is done"
             + (f", with its change to {changed}." if changed else ", with no change.")

@@ -100,6 +100,8 @@ class States:
         state, reason, wanted = "pending", past.reason, []
         if status == "done" and past.state == "done":
             state, wanted = "done", ["diff", "accept", "undo"] if past.outside else []
+        elif status == "done" and past.kept and not past.was_undone:
+            state, reason, wanted = "done", "only its file says so", ["diff", "accept"]
         elif status == "done":
             return TaskState(node.id, node.title, "done", reason="only its file says so")
         elif past.is_open:
@@ -182,7 +184,7 @@ def _lines(root: str, task: TaskState, paint: Paint, whole: bool) -> Iterator[st
     time = f", {spoken(task.seconds)}" if whole and task.seconds is not None else ""
     yield f"  {paint(label, _COLOURS.get(task.state, 'yellow'))}: {paint(task.id + title + time)}"
     details = [reason, *task.notes]
-    if task.changed and (whole or task.state != "done"):
+    if task.changed and (whole or task.state != "done" or not task.landed):
         where = "changed" if task.landed else "kept, and not in the checkout"
         details.append(f"{where}: {join(task.changed, 12)}")
     if task.outside:

@@ -85,7 +85,7 @@ class TaskRunner:
     ) -> Outcome:
         context, began = self._context, time.monotonic()
         fields, landings = self._briefing.fields(node), context.landings
-        context.record("start", node, attempt=number, title=node.title)
+        context.record("start", node, attempt=number, title=node.title, gone=context.is_gone(node))
         if trouble := context.write_status(node, "in_progress"):
             context.record("end", node, attempt=number, state="not done", reason=trouble)
             return Outcome("not done", None, trouble)

@@ -1,6 +1,7 @@
 """Merges changes into a folder as it is now. Landing, rolling back, `undo` and `accept` use it."""
 
 import errno
+import glob
 import os
 import shutil
 import stat
@@ -71,6 +72,7 @@ def write(folder: str, steps: Change, store: Store, spared: Container[str] = ())
                 _place(staged[path], f"{folder}/{path}")
             else:
                 remove(folder, path, spared)
+            _forget_bytecode(f"{folder}/{path}")
 
 
 def current(folder: str, path: str, store: Store) -> str:
@@ -91,6 +93,15 @@ def remove(folder: str, path: str, spared: Container[str] = ()) -> None:
             if above in spared:
                 break
             os.rmdir(f"{folder}/{above}")
+
+
+def _forget_bytecode(path: str) -> None:
+    """Python would trust it for a new text of the same size, written within the same second."""
+    folder, name = os.path.split(path)
+    pattern = f"{glob.escape(folder)}/__pycache__/{glob.escape(name[:-2])}*.pyc"
+    for stale in glob.glob(pattern) if name.endswith(".py") else ():
+        with suppress(OSError):
+            os.unlink(stale)
 
 
 def _is_same_file(folder: str, path: str, other: str | None) -> bool:
