@@ -54,6 +54,9 @@ def hear(name: str) -> str:
     return until(f'[ -e "$OUT/{name}" ]')
 
 
+MEET = f"{say('$PLANGATE_ID')}; {hear('a')}; {hear('b')}"  # a and b wait for each other
+
+
 def after(name: str, state: str = "done") -> str:
     """Shell that waits until a task's file in the checkout has this status."""
     return until(f"""grep -q '"status": "{state}"' {CHECKOUT}/{TASKS}/{name}.json""")

@@ -5,6 +5,7 @@ import pytest
 from tests.runner.support import (
     CHECKOUT,
     LINES,
+    MEET,
     WORK,
     after,
     configure,
@@ -20,8 +21,6 @@ from tests.runner.support import (
     verdict,
 )
 from tests.support import TASKS
-
-MEET = f"{say('$PLANGATE_ID')}; {hear('a')}; {hear('b')}"
 
 
 def in_turn(project, a: str, b: str, **settings):

@@ -10,7 +10,7 @@ import time
 import pytest
 
 from plangate import journal
-from plangate.formats.ohmylink.status import write_status
+from plangate.formats.ohmylink.status import Store
 from tests.runner.support import (
     JOURNAL,
     WORK,
@@ -102,7 +102,8 @@ def test_a_lock_that_a_killed_runner_held_is_not_waited_for(project, monkeypatch
     subprocess.run([sys.executable, "-c", script], check=True)
     assert os.path.isdir(f"{file}.mutex")
     monkeypatch.setattr(time, "sleep", lambda _: os.path.isdir(f"{file}.mutex") and pytest.fail())
-    assert write_status(str(project.root), project.check().plans[0].plan.nodes[0], "done")
+    plan = project.check().plans[0].plan
+    assert Store(str(project.root), plan).write_status(plan.nodes[0], "done")
 
 
 def test_a_torn_journal_still_opens(finished):

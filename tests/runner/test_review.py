@@ -9,6 +9,7 @@ import pytest
 
 from tests.runner.support import (
     LINES,
+    MEET,
     WORK,
     background,
     configure,
@@ -172,8 +173,7 @@ def test_undo_of_a_task_that_was_set_back_and_edited(project):
 def test_undo_leaves_a_file_that_another_task_made_too(project):
     for name in "ab":
         project.task(name, verify="test -e src/__init__.py")
-    meet = f"{say('$PLANGATE_ID')}; {hear('a')}; {hear('b')}"
-    configure(project, f"{meet}; {WORK}; touch src/__init__.py")
+    configure(project, f"{MEET}; {WORK}; touch src/__init__.py")
     run(project, mode="parallel")
     first = next(name for name, task in states(project).items() if task["verified"])
     project.run("undo", first)

@@ -8,7 +8,7 @@ from plangate.core.graph import Graph, bits
 from plangate.core.model import Node, SourceMap
 from plangate.runner.halt import Halt
 from plangate.runner.scheduler import Outcome, Scheduler
-from tests.runner.support import WORK, after, configure, each, hear, run, say, trace, verdict
+from tests.runner.support import MEET, WORK, after, configure, each, run, trace, verdict
 
 DONE = Outcome("done", True)
 
@@ -87,7 +87,7 @@ def test_a_job_that_raises_halts_the_run():
 def test_parallel_workers_really_run_together(project):
     project.task("a")
     project.task("b")
-    configure(project, f"{say('$PLANGATE_ID')}; {hear('a')}; {hear('b')}; {WORK}")
+    configure(project, f"{MEET}; {WORK}")
     assert run(project, mode="parallel").returncode == 0
 
 

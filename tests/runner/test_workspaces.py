@@ -8,15 +8,13 @@ import pytest
 
 from tests.runner.support import (
     CHECKOUT,
+    MEET,
     WORK,
     configure,
-    diff,
     each,
     files,
     git_state,
-    hear,
     run,
-    say,
     status,
     summary,
     trace,
@@ -25,7 +23,6 @@ from tests.runner.support import (
 )
 from tests.support import Workspace
 
-MEET = f"{say('$PLANGATE_ID')}; {hear('a')}; {hear('b')}"
 LIST = "find . -name '.[gpo][ilh]*' -prune -o -type f -print | cut -c3- | sort >$OUT/seen"
 
 
@@ -239,8 +236,9 @@ def test_other_kinds_of_repository(tmp_path, make):
 def test_work_that_a_worker_left_only_in_git_is_kept(project, hide):
     project.task("a")
     configure(project, f"{WORK}; {hide}; exit 1")
-    run(project)
-    assert "+work" in diff(project, "a", "--all")
+    saved = ".plangate/runs/tasks/0001/a.1.git"
+    assert saved in summary(run(project))
+    assert "+work" in project.git(f"--git-dir={saved}", "log", "--all", "--patch")
 
 
 def test_a_workers_own_worktree_does_not_land(project):
