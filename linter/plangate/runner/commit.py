@@ -80,14 +80,16 @@ class Committer:
         listed = steps.write("paths", os.fsencode("\0".join(checkout.shown(sorted(outermost)))))
         message = steps.write("message", redact(f"{node.title or node.id}\n\nTask: {node.id}\n"))
         given = f"--pathspec-from-file={root}/{listed}", "--pathspec-file-nul"
-        for arguments in (
-            ["add", "--all"],
-            ["commit", "--only", f"--file={root}/{message}"],
-        ):
-            exit = steps.run("commit", "committing", [*_GIT, *arguments, *given])
-            if not exit.ok:
-                git.ask(root, _GIT[1], "reset", "--quiet", *given)
-                return f"git {arguments[0]} {exit}; see {steps.log}"
+        exit = steps.run("add", "committing", [*_GIT, "add", "--all", *given])
+        if exit.ok:
+            staged = git.git(checkout.top, "diff", "--cached", "--name-only", "--no-renames", "-z")
+            # `--only` spares what the user has staged, but fails where a file became a folder.
+            only = () if paths.issuperset(staged.split("\0")[:-1]) else ("--only", *given)
+            command = [*_GIT, "commit", f"--file={root}/{message}", *only]
+            exit = steps.run("commit", "committing", command)
+        if not exit.ok:
+            git.ask(root, _GIT[1], "reset", "--quiet", *given)
+            return f"git {exit}; see {steps.log}"
         return ""
 
 
