@@ -1,6 +1,7 @@
 """The examples of parallel work below the tasks. An agent may follow one, whatever `[P]` says."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ class Example(NamedTuple):
 
 def examples(text: str, tasks: Sequence[Task], order: TaskOrder) -> Iterator[Example]:
     """One is a line that lists several tasks, or a run of lines with one task on each."""
-    wordings = {task.id: _words(task.text) for task in tasks}
+    wordings: dict[str, set[str]] = {}  # most examples give ids, and need none
     left = _MOST_LINES
     for run in _runs(text, tasks):
         single: dict[str, Line] = {}
@@ -38,6 +39,7 @@ def examples(text: str, tasks: Sequence[Task], order: TaskOrder) -> Iterator[Exa
             ids = order.mentioned(line.text[:_LONGEST_LINE])
             quote = re.match(_QUOTED, line.text[:_LONGEST_LINE])
             if quote and not ids:
+                wordings = wordings or {task.id: _words(task.text) for task in tasks}
                 ids = _likest(_words(quote[1]), wordings)
             if len(ids) == 1:
                 single.setdefault(ids[0], line)
@@ -49,13 +51,13 @@ def examples(text: str, tasks: Sequence[Task], order: TaskOrder) -> Iterator[Exa
 
 def _runs(text: str, tasks: Sequence[Task]) -> Iterator[list[Line]]:
     """The paragraphs that speak of parallel work, or stand under a heading that does."""
-    own = {task.span[0] for task in tasks}
+    starts = [*(task.span[0] for task in tasks), len(text) + 1]
     in_section = is_wanted = False
     run: list[Line] = []
     for line in markdown.raw_lines(text, 0, len(text)):
         bare = line.text.strip()
         is_title = bare.startswith("#") or bare.rstrip("*").endswith(":")
-        is_task = any(line.start + at in own for at in range(min(len(line.text), 40)))
+        is_task = starts[bisect_left(starts, line.start)] < line.start + len(line.text)
         if not bare or is_title or is_task or bare.startswith(("```", "~~~")):
             yield run
             run = []
