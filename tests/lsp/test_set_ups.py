@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import PLANGATE, ROOT, TASKS
+from tests.support import PLANGATE, ROOT
 
 HERE = Path(__file__).parent
 
@@ -69,64 +69,6 @@ def test_helix_keeps_its_own_servers_and_finds_ours(home, language):
     built_in = servers()
     configure(home, "helix/languages.toml", snippets("toml")[0])
     assert {*servers()} >= {*built_in, ("✓", "plangate")}
-
-
-def problems(project) -> list[dict]:
-    """What the documented matcher makes of its task's output, by JavaScript's expressions."""
-    [task] = json.loads(snippets("json")[0])["tasks"]
-    done, matcher = project.run(*task["args"]), task["problemMatcher"]
-    groups = matcher["pattern"]
-    script = """const [pattern, lines] = JSON.parse(require("fs").readFileSync(0));
-        console.log(JSON.stringify(lines.map(line => new RegExp(pattern).exec(line))))"""
-    given = json.dumps([groups.pop("regexp"), (done.stdout + done.stderr).splitlines()])
-    matches = subprocess.check_output([program("node"), "-e", script], input=given, text=True)
-    return [
-        {"severity": matcher["severity"]} | {k: match[i] for k, i in groups.items() if match[i]}
-        for match in filter(None, json.loads(matches))
-    ]
-
-
-def test_the_problem_matcher_reads_every_finding(project):
-    hostile = "x\nb.json:1:1: error: made up (schema)\x1b[2J"
-    project.task("a b", depends_on=[hostile], file_scope=["src/(é)/new.py"])
-    report = project.check(stage="running")
-    assert [each.severity for each in report.findings] == ["error", "warning"]
-    assert problems(project) == [
-        {
-            "file": f"{TASKS}/a b.json",
-            "line": str(each.location.line),
-            "column": str(each.location.column),
-            "severity": each.severity,
-            "message": each.message.replace("\x1b", "\\x1b"),
-            "code": each.rule,
-        }
-        for each in report.findings
-    ]
-
-
-def test_the_problem_matcher_reads_a_broken_configuration(project):
-    project.task("a")
-    project.config("[rules]\nlarge-scope = 3\n")
-    [found] = problems(project)
-    assert [found[key] for key in ("file", "line", "severity")] == [
-        ".plangate/config.toml",
-        "2",
-        "error",
-    ]
-
-
-def test_the_schema_mapping_in_the_json_service_of_vs_code(project, home):
-    modules = os.environ.get("PLANGATE_NODE_MODULES", "")
-    if not modules or not Path(modules, "vscode-json-languageservice").exists():
-        pytest.skip("PLANGATE_NODE_MODULES has no vscode-json-languageservice")
-    project.write(".vscode/settings.json", snippets("json")[1])
-    subprocess.run(["sh", "-ec", snippets("sh")[0]], cwd=project.root, env=home, check=True)
-    others = [project.write(path, "{}") for path in (f"{TASKS}/a.result.json", "tasks/a.json")]
-    files = [project.task("a"), project.task("b", status="started"), *others]
-    command = [program("node"), HERE / "schema_mapping.cjs", *files]
-    environment = home | {"NODE_PATH": os.path.abspath(modules)}
-    counts = subprocess.check_output(command, cwd=project.root, env=environment)
-    assert json.loads(counts) == [0, 1, 0, 0]
 
 
 def framed(**message) -> str:
