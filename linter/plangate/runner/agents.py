@@ -1,32 +1,54 @@
 """Command lines for the common coding agents. Their bare commands exit 0 without editing."""
 
+import shlex
 import shutil
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from plangate import journal
 from plangate.diagnostic import UserError
 from plangate.project import config
 from plangate.runner import confirm
 from plangate.runner.process import Command
 from plangate.syntax.text import join
 
+# An agent that started plangate sets these, and they would lead a worker to the user's checkout.
+_OUTER_FOLDERS = (
+    "CLAUDE_PROJECT_DIR",
+    "GEMINI_CLI_IDE_WORKSPACE_PATH",
+    "GEMINI_CWD",
+    "GEMINI_PROJECT_DIR",
+)
+
 
 class Agent(NamedTuple):
     command: list[str]
     permits: str  # completes "It may …"
+    folder_option: str  # opens one more folder to it
+    answer_option: str = ""  # saves its last message, where it also prints its brief and its tools
 
 
 AGENTS = {
+    # `bypassPermissions` would be shorter, but is refused to root.
     "claude": Agent(
-        ["claude", "-p", "--permission-mode", "acceptEdits", "--allowedTools", "Bash"],
+        shlex.split("claude -p --permission-mode acceptEdits --allowedTools Bash"),
         "edit files and run any shell command, without asking",
+        "--add-dir",
     ),
+    # Without the network, a test cannot even open a port on this machine.
     "codex": Agent(
-        ["codex", "exec", "--sandbox", "workspace-write", "--skip-git-repo-check"],
-        "edit its working folder and run commands in its sandbox, without asking",
+        shlex.split(
+            "codex exec --sandbox workspace-write --skip-git-repo-check"
+            " -c sandbox_workspace_write.network_access=true"
+        ),
+        "edit its working folder, and run commands in its sandbox with the network, without asking",
+        "--add-dir",
+        "--output-last-message",
     ),
     "gemini": Agent(
-        ["gemini", "--skip-trust", "--approval-mode", "yolo"],
-        "use all of its tools and run any shell command, without asking",
+        shlex.split("gemini --skip-trust --approval-mode yolo"),
+        "trust the project's own settings, use any tool and run any shell command, without asking",
+        "--include-directories",
     ),
 }
 
@@ -44,3 +66,28 @@ def offer() -> str:
 def permissions(*commands: Command) -> list[str]:
     used = {name: agent for name, agent in AGENTS.items() if agent.command in commands}
     return [f"{name} may {agent.permits}." for name, agent in used.items()]
+
+
+def completed(command: Command, repository: str, answer: str) -> Command:
+    """A ready-made command with the paths of one step. Any other command is left as it is.
+
+    `repository` is the top of a workspace in which the project is one package, or else empty.
+    `answer` is a file for the agent's last message, which not every agent writes.
+    """
+    agent = next((agent for agent in AGENTS.values() if agent.command == command), None)
+    if not agent:
+        return command
+    words = list(agent.command)
+    if repository:
+        words += [agent.folder_option, repository]
+    if agent.answer_option:
+        words += [agent.answer_option, answer]
+    return words
+
+
+def apart(environment: Mapping[str, str], root: str) -> dict[str, str]:
+    """The environment, without its ties to the user's own sessions."""
+    kept = {name: value for name, value in environment.items() if name not in _OUTER_FOLDERS}
+    # Oh-My-Link's hooks take any agent in a folder for the session that OML_HOME records there:
+    # they refuse its stops, and end the session with it. They also act on words in a brief.
+    return kept | {"OML_HOME": f"{root}/{journal.RUNS}/oh-my-link", "OML_TEAM_WORKER": "1"}
