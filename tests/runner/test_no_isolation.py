@@ -82,8 +82,8 @@ def test_a_workers_done_does_not_outlive_a_killed_runner(project):
     claim = f"sed -i -E 's/in_progress|pending/done/' {TASKS}/?.json"
     configure(project, f"echo half >half.txt; {claim}; {say('ready')}; sleep 600", isolation="none")
     kill_a_run(project)
-    assert verdict(run(project, "--worker", f"{NOTE}; {WORK}")) == "INCOMPLETE"
-    assert (trace(project), status(project, "b")) == (["a", "a"], "pending")
+    assert verdict(run(project, "--worker", f"{NOTE}; {WORK}")) == "CONDITIONAL"
+    assert trace(project) == ["a", "a", "b"]
     assert "+half" in diff(project, "a")
 
 

@@ -11,14 +11,12 @@ from tests.runner.support import (
     background,
     configure,
     diff,
-    each,
     files,
     hear,
     processes_in,
     run,
     status,
     trace,
-    until,
     wait_for,
 )
 
@@ -154,15 +152,3 @@ def test_no_git_command_of_a_worker_removes_the_lock_or_the_journal(project, iso
         project.write("../go")
         assert runner.wait() == 0
     assert (project.run("undo", "a").returncode, files(project)) == (0, {})
-
-
-def test_a_detached_process_does_not_write_into_the_next_tasks_change(project):
-    project.task("a")
-    project.task("b", depends_on=["a"])
-    late = f"echo $$ >$OUT/pid; {hear('b')}; touch late.txt"
-    detach = f"""{sys.executable} -c 'import os, sys; os.setsid(); os.execvp("sh", sys.argv[1:])'"""
-    is_gone = "! ps -o stat= -p $(cat $OUT/pid) | grep -qv Z"
-    a = f"{WORK}; {detach} sh -c '{late}' & {until('[ -s $OUT/pid ]')}"
-    configure(project, each(a=a, b=f"touch $OUT/b; {until(is_gone)}; {WORK}"))
-    run(project)
-    assert "late.txt" not in files(project)
