@@ -66,7 +66,7 @@ def to_review(path: str | None, name: str | None = None) -> tuple[Project, Plan]
         raise discover.NoPlan(f"there are no tasks in {path or 'this project'}", help)
     names = [name] if name else []
     plan = _last_run(project, tasks) or to_run(project, tasks, names) or tasks[0]
-    return project, store_of(project.root, plan).prepared(project.files, plan)
+    return project, store_of(project.root, plan).ready(project.files, plan)
 
 
 def _candidates(plans: Sequence[Plan], names: Sequence[str]) -> list[Plan]:
@@ -82,7 +82,7 @@ def _candidates(plans: Sequence[Plan], names: Sequence[str]) -> list[Plan]:
 def _left(project: Project, plan: Plan) -> int:
     history = History(journal.Journal(project.root, plan))
     if history.pasts:
-        plan = history.applied(store_of(project.root, plan).prepared(project.files, plan))
+        plan = history.applied(store_of(project.root, plan).ready(project.files, plan))
     return sum(node.status != "done" for node in plan.nodes) + len(plan.unread)
 
 

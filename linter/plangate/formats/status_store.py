@@ -11,6 +11,7 @@ from typing import Any
 
 from plangate.core.model import Node, Plan
 from plangate.diagnostic import Edit, Unreadable
+from plangate.formats.portable import portable
 from plangate.project.files import Files, write
 from plangate.syntax import json_text
 from plangate.syntax.values import text_of
@@ -23,16 +24,18 @@ class StatusStore:
     """This one records nothing. Most formats override only `prepared` and `edits`."""
 
     variables: Mapping[str, str] = MappingProxyType({})  # for the environment of each command
+    result_is_status = False  # whether the worker's result file is what marks its task done
 
     def __init__(self, root: str, plan: Plan) -> None:
         self.root = root
         self.plan = plan
-        self._writing = Lock()  # many tasks may share one file
+        self.writing = Lock()  # many tasks may share one file
+        self._read: tuple[str, dict[str, Node]] = "", {}  # a file's text, and the tasks then
 
     def prepared(self, files: Files, plan: Plan) -> Plan:
         """With what only a run needs: each task's whole text, `verify`, `documents` and `duty`.
 
-        None of it may change with the task's progress, since the fingerprint covers it.
+        The fingerprint covers text and `verify`, and must not change with the task's progress.
         """
         return plan
 
@@ -40,11 +43,27 @@ class StatusStore:
         """Those that record pending, in_progress, done or failed, as the format's tool would."""
         return []
 
+    def ready(self, files: Files, plan: Plan) -> Plan:
+        """The plan as a run sees it."""
+        return portable(files, self.prepared(files, plan))
+
     def load(self, files: Files) -> Plan | None:
-        """The plan as it is now, prepared."""
+        """The plan as it is now, ready."""
+        plan = self._unprepared(files)
+        return plan and self.ready(files, plan)
+
+    def current(self, files: Files, node: Node) -> Node | None:
+        """The task as its file has it now. A store may know a way that reads less."""
+        if self._read[0] != files.text(node.path):
+            plan = self._unprepared(files)
+            nodes = self.prepared(files, plan).nodes if plan else ()
+            self._read = files.text(node.path), {each.id: each for each in nodes}
+        return self._read[1].get(node.id)
+
+    def _unprepared(self, files: Files) -> Plan | None:
         plan = self.plan
         found = plan.format.load(files, plan.path) if files.exists(plan.path) else ()
-        return next((self.prepared(files, each) for each in found if each.name == plan.name), None)
+        return next((each for each in found if each.name == plan.name), None)
 
     def write_status(self, node: Node, status: str, report: str = "", summary: str = "") -> bool:
         """Keeps every other byte. Raises `Unreadable` or `OSError`.
@@ -52,11 +71,10 @@ class StatusStore:
         False if the task has come to ask for other work. That work is pending, and is left so.
         `report` says how the attempt ended, and `summary` is the worker's own account.
         """
-        with self._writing:
+        with self.writing:
             for _ in range(5):  # an editor may save the file meanwhile
                 files = Files(self.root, {})
-                plan = self.load(files)
-                now = next((n for n in (plan.nodes if plan else ()) if n.id == node.id), None)
+                now = self.current(files, node)
                 if now is None or now.fingerprint() != node.fingerprint():
                     return False
                 if save(files, now.path, self.edits(files, now, status)):

@@ -1,0 +1,44 @@
+"""Joins a plan's commands into one `verify`, which passes only if each of them does."""
+
+import re
+from collections.abc import Sequence
+
+_QUOTED = r"""(?s)\\.|"(?:[^"\\]|\\.)*+"|'[^']*+'|(?<!\S)#[^\n]*+"""
+# Lines that cannot be taken apart: a loop, a here-document, or a look at the last status.
+_PROGRAM = r"(?m)<<|\$\?|[({]\s*$|(?:^|[;&|])\s*(?:if|for|while|until|case|set)\s"
+
+
+def script(text: str) -> str:
+    """A shell gives only the status of the last line, so plain lines are joined with `&&`."""
+    text = text.replace("\r\n", "\n").strip()
+    if "\n" not in text or re.search(_PROGRAM, text):
+        return text
+    # The same length, with no line end inside quotes and no comment.
+    code = re.sub(_QUOTED, lambda m: (" " if m[0][0] == "#" else "_") * len(m[0]), text)
+    commands = []
+    for line in re.finditer(r"\S(?:[^\n]*(?:&&|\|)\s*\n)*[^\n]*", code):
+        bare = line[0].rstrip()
+        command = text[line.start() : line.start() + len(bare)]
+        commands.append((command, bare))
+    if len(commands) == 1:
+        return commands[0][0]
+    return " &&\n".join(_grouped(*each) for each in commands)
+
+
+def _grouped(command: str, bare: str) -> str:
+    if bare.endswith(("&", ";")):
+        return f"{{ {command} }}"
+    return f"{{ {command}; }}" if "||" in bare or ";" in bare else command
+
+
+def all_of(commands: Sequence[str]) -> str:
+    """Each in a subshell, so that one's `cd` or `exit` leaves the next alone."""
+    distinct = list(dict.fromkeys(commands))
+    if len(distinct) < 2:
+        return "".join(distinct)
+    return " &&\n".join(map(_subshell, distinct))
+
+
+def _subshell(command: str) -> str:
+    start = "( " if command.startswith("(") else "("  # `((` is arithmetic
+    return f"{start}{command}\n)" if "#" in command or "<<" in command else f"{start}{command})"
