@@ -70,13 +70,9 @@ def to_review(path: str | None, name: str | None = None) -> tuple[Project, Plan]
 
 
 def _candidates(plans: Sequence[Plan], names: Sequence[str]) -> list[Plan]:
-    runnable = [plan for plan in plans if plan.format.can_run]
-    if not runnable:
-        message = f"{plans[0].label} is a {plans[0].format.title} plan, which its own tool runs"
-        raise UserError(message, "`plangate check` and `plangate waves` do read it")
     wanted = set(map(fold, names))
-    holding = [plan for plan in runnable if wanted <= {fold(node.id) for node in plan.nodes}]
-    return [plan for plan in holding if plan.format.home] or holding or runnable[:1]
+    holding = [plan for plan in plans if wanted <= {fold(node.id) for node in plan.nodes}]
+    return [plan for plan in holding if plan.format.home] or holding or list(plans[:1])
 
 
 def _left(project: Project, plan: Plan) -> int:

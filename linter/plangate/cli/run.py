@@ -133,6 +133,5 @@ def _chosen(what: str | None, path: str | None, names: list[str]) -> tuple[Proje
     platforms = [plan for plan in plans if plan.noun == "platform" and what != "tasks"]
     if not tasks and not platforms:
         raise discover.NoPlan(f"there are no {what} to run in {path or 'this project'}")
-    tasks = [plan for plan in tasks if plan.format.can_run or not platforms]
     chosen = review.to_run(project, tasks, names, is_optional=bool(platforms)) if tasks else None
     return project, [chosen, *platforms] if chosen else platforms

@@ -1,16 +1,24 @@
 """Joins a plan's commands into one `verify`, which passes only if each of them does."""
 
 import re
+import shlex
 from collections.abc import Sequence
 
 _QUOTED = r"""(?s)\\.|"(?:[^"\\]|\\.)*+"|'[^']*+'|(?<!\S)#[^\n]*+"""
 # Lines that cannot be taken apart: a loop, a here-document, or a look at the last status.
 _PROGRAM = r"(?m)<<|\$\?|[({]\s*$|(?:^|[;&|])\s*(?:if|for|while|until|case|set)\s"
+_BASH_ONLY = r"\[\[ |<\(|<<<|&>|\|&|PIPESTATUS|pipefail|(?<![^\s(])source |\w\{\w[^\s{}]*,| == "
 
 
 def script(text: str) -> str:
+    """Planners write for bash, and `sh` may be a smaller shell."""
+    joined = _joined(text.replace("\r\n", "\n").strip())
+    needs_bash = re.search(_BASH_ONLY, re.sub(_QUOTED, "_", joined))
+    return f"bash -c {shlex.quote(joined)}" if needs_bash else joined
+
+
+def _joined(text: str) -> str:
     """A shell gives only the status of the last line, so plain lines are joined with `&&`."""
-    text = text.replace("\r\n", "\n").strip()
     if "\n" not in text or re.search(_PROGRAM, text):
         return text
     # The same length, with no line end inside quotes and no comment.

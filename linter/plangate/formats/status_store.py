@@ -69,7 +69,8 @@ class StatusStore:
         """Keeps every other byte. Raises `Unreadable` or `OSError`.
 
         False if the task has come to ask for other work. That work is pending, and is left so.
-        `report` says how the attempt ended, and `summary` is the worker's own account.
+        `report` says how the attempt ended, and `summary` is the worker's own account: with
+        `result_is_status`, the whole of its result file.
         """
         with self.writing:
             for _ in range(5):  # an editor may save the file meanwhile

@@ -68,7 +68,11 @@ def private(path: str, flags: int) -> int:
 
 def has_started(root: str, plan: Plan) -> bool:
     """Whether a run has started one of these very tasks, and not those of an earlier plan."""
-    started = {str(record.get("definition")) for record in Journal(root, plan).records("start")}
+    records = list(Journal(root, plan).records("start"))
+    if not plan.format.home:  # a run reads more of each task than a check does
+        titled = {(str(record.get("id")), str(record.get("title"))) for record in records}
+        return any((node.id, node.title) in titled for node in plan.nodes)
+    started = {str(record.get("definition")) for record in records}
     return bool(started) and any(node.fingerprint() in started for node in plan.nodes)
 
 
@@ -79,5 +83,7 @@ def durations(root: str, plan: Plan) -> dict[str, float]:
         for record in Journal(root, plan).records("end")
         if isinstance(record.get("seconds"), int | float)
     }
+    if not plan.format.home:  # as in `has_started`, the fingerprints may differ
+        return {name: seconds for (name, _), seconds in measured.items()}
     keys = ((node.id, node.fingerprint()) for node in plan.nodes if measured)
     return {key[0]: measured[key] for key in keys if key in measured}

@@ -39,6 +39,7 @@ class Past:
         self.done_at = 0  # landings up to this one are from before it was set back and run again
         self.shared: Change = {}  # it made this too, but another task had landed it first
         self.kept: Change = {}  # its last change, while that is not in the checkout
+        self.account = ""  # its worker's result file, where writing that marks the task done
         self.was_undone = False  # so that no retry starts with the kept change
         self.attempts: list[Change] = []
         self.finished = False  # the worker that made the kept change said that it was done
@@ -95,6 +96,10 @@ class History:
     def is_current(self, node: Node) -> bool:
         """Whether its records are about the task as it is defined now."""
         return node.id in self.pasts and self.pasts[node.id].definition == node.fingerprint()
+
+    def is_waiting(self, node: Node) -> bool:
+        """Whether its worker's part has landed, and a person's is left."""
+        return self.of(node).state == "waiting" and self.is_current(node)
 
     def status(self, node: Node) -> str:
         """Workers mark their own files done, and hosts mark them failed. Neither is proof."""
@@ -163,6 +168,7 @@ def _keep(past: Past, record: Record) -> None:
     """An attempt that left nothing does not push aside the work of the one before it."""
     if "files" in record:  # or else the checkout itself is still being worked in
         past.baseline = {}
+    past.account = str(record.get("account", ""))
     change = _change(record, "files")
     whole = change | _change(record, "aside")
     if whole and whole not in past.attempts[-1:]:
@@ -176,7 +182,7 @@ def _undone(old: Past) -> Past:
     """It stays open until its file says pending too."""
     past = Past(old.definition)
     past.state, past.is_open, past.kept, past.attempts = "undone", True, old.change, old.attempts
-    past.was_undone = True
+    past.was_undone, past.account = True, old.account
     return past
 
 

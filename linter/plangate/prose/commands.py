@@ -3,7 +3,8 @@
 import re
 
 _NO_COMMAND = r"""(?x)
-    (?i: missing | none | n/a | tbd | todo | manual | skip | no | not | see | same | run ) (?![\w./=-])
+    (?i: missing | none | n/a | tbd | todo | manual | skip | no | not | see | same | run )
+        (?![\w./=-])
   | [A-Z][A-Za-z]*+ (?![\w./=-])  # a sentence: "Open the page"
   | [\[{(] [A-Za-z][\w ,/-]*+ [\]})] \s*$  # [test command]
   | <
@@ -27,8 +28,8 @@ _FAILS_FIRST = r"""(?x)
 _WRITES_FAILING = r"(?i)\b(?:write|add|create)\ (?:\w+\ )?failing\b(?!.*\b(?:implement|then|green))"
 _WANTS_FAILURE = r"""(?x)
     \|\| \s* true \s* $  # its author does not say that it passes
-  | \| \s* grep \s+ (?:-[a-uw-zA-Z]+\s+)* ["']? \(? (?i: (?:error\\?\|)? fail\w* (?:\\?\|error)? ) \)?
-        ["']? \s* (?: $ | &&\s*echo[^|]*$ )
+  | \| \s* grep \s+ (?:-[a-uw-zA-Z]+\s+)* ["']? \(?
+        (?i: (?:error\\?\|)? fail\w* (?:\\?\|error)? ) \)? ["']? \s* (?: $ | &&\s*echo[^|]*$ )
   | ^ ! \s+ (?:\S+\ ){0,2} (?: pytest | vitest | jest | test(?!\ -) ) \b
 """
 

@@ -48,6 +48,7 @@ class Attempt:
         self.change: Change = {}  # for landing; with no workspace, it is there already
         self.result: Change = {}  # the worker's result file
         self.summary = ""
+        self._account = ""  # the whole result file, where it is written only once the task is done
         self.notes: list[str] = []
         self.outside: list[str] = []
         self.is_in_scope = False
@@ -128,9 +129,7 @@ class Attempt:
             workspace.installed = wanted
         elif exit.how == "interrupted":
             self._require("setup", exit)
-        elif not setup.manifests(
-            change
-        ):  # or else the fault may be the task's, to mend or to judge
+        elif not setup.manifests(change):  # or else the fault may be the task's own
             raise self.steps.give_up(f"setup {exit} in a workspace")
 
     def _read_result(self) -> str:
@@ -151,8 +150,9 @@ class Attempt:
         if objection:
             return f"{objection}: {quote(self.summary, 300)}" if self.summary else objection
         self.says_done = True
-        # The summary of a task that waits for a person would mark it done.
-        if not checkout.selection.is_ours(self._result_path) and self.node.duty != "sign-off":
+        if statuses.result_is_status:
+            self._account = text
+        elif not checkout.selection.is_ours(self._result_path):
             before = apply.current(checkout.top, self._result_path, checkout.store)
             self.result = {
                 self._result_path: (before, f"{FILE} {checkout.store.put(text.encode())}")
@@ -165,7 +165,8 @@ class Attempt:
         if self.workspace is None:
             whole = difference(self._before, self._checkout.scan())
             self.change = context.claims.in_checkout(node, whole)
-            context.record("kept", node, aside=self.change)  # for `diff --all`
+            self.change.pop(self._result_path, None)
+            context.record("kept", node, aside=self.change, account=self._account)
             context.note_manifests(self.change)
             return
         whole = self.workspace.change()
@@ -176,7 +177,8 @@ class Attempt:
         ignored = self.workspace.ignored_edits(lambda path: context.claims.covers(node, path))
         if self.change == self._carried:  # a worker that adds nothing cannot vouch for it
             finished = self._past.finished
-        context.record("kept", node, files=self.change, aside=of_plan | ignored, finished=finished)
+        facts = {"aside": of_plan | ignored, "finished": finished, "account": self._account}
+        context.record("kept", node, files=self.change, **facts)
         for what, paths in (("the plan's own files", of_plan), ("ignored files", ignored)):
             if paths:
                 names = join(self._checkout.shown(paths), 4)
@@ -195,7 +197,10 @@ class Attempt:
         self.is_in_scope = bool(inside) or (not total and self._past.unrecorded)
         if hold:
             raise steps.stop("held", False, hold)
-        if self.node.duty == "check" and not total:
+        only_checks = self.node.duty == "check" or (
+            self.node.duty == "sign-off" and not any(self.node.scope)
+        )
+        if only_checks and not total:
             self.is_in_scope, self.is_stale = True, not self.says_done
             if self.is_stale and not (self.node.verify or context.commands.validator):
                 raise steps.fail("the worker changed nothing, and wrote no result file")
@@ -204,7 +209,7 @@ class Attempt:
             there = join(self._checkout.shown(context.claims.edited_in_checkout(self.node, base)))
             elsewhere = f" in its workspace, but {there} changed in the checkout" if there else ""
             raise steps.fail(f"the worker changed nothing{elsewhere}")
-        elif self.node.duty == "check":
+        elif only_checks:
             self.is_in_scope = True
         if not self.is_in_scope and not self.node.verify:
             names = join(self._checkout.shown(total), 4)
@@ -238,7 +243,7 @@ class Attempt:
             raise steps.stop("not checked", None, "its validator did not start")
         self._require("the validator", exit)
         # Some agents print their brief first, with the verdicts that it names.
-        output = logs.ending(f"{self._context.session.root}/{steps.log}", _MAX_ANSWER)
+        output = logs.ending(steps.said(), _MAX_ANSWER)
         said = output.replace(given.strip(), "")
         stated = set(verdicts.in_output(said, self.node.criteria))
         if stated != {"PASS"}:

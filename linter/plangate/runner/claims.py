@@ -19,6 +19,7 @@ from plangate.project.gitignore import matcher
 from plangate.project.project import Project
 from plangate.runner.commands import RUNS_FILES
 from plangate.runner.process import shown
+from plangate.runner.shortened import is_shortened
 from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
 from plangate.runner.trees.snapshot import LARGE, names_files
@@ -41,6 +42,7 @@ class Claims:
         self._checkout = checkout
         self._selection = checkout.selection
         self._prefix = prefix = checkout.selection.prefix
+        self._is_prose = plan.format.scope_is_prose
         self._task_files = {prefix + node.path for node in plan.nodes}
         table = project.config.run
         exempt = [fold(line.replace("\\", "/")) for line in table.get("exempt", ())]
@@ -82,7 +84,8 @@ class Claims:
             for path in unclaimed
             if not self._is_exempt(path) and not any(is_lock_of(path, each) for each in claimed)
         ]
-        if not node.new_files and len(node.guessed) >= len(node.scope):  # prose only hints at it
+        sure = [path for at, path in enumerate(node.scope) if path and at not in node.guessed]
+        if not sure and not node.new_files:  # prose only hints at it
             inside, outside = inside + outside, []
         settings = [p for p in unclaimed if any(within(fold(p), own) for own in self._settings)]
         reasons = {
@@ -101,7 +104,12 @@ class Claims:
         return Claimed(inside, outside, hold)
 
     def covers(self, node: Node, path: str) -> bool:
-        return bool(self._own(node, path))
+        if self._own(node, path):
+            return True
+        areas = self._areas.get(node.id, ()) if self._is_prose else ()
+        # A path with a folder that was there at the start is whole.
+        partial = [a for a in areas if not a.exists or "/" not in a.path or a.kind == "glob"]
+        return any(is_shortened(area.path, path.removeprefix(self._prefix)) for area in partial)
 
     def edited_in_checkout(self, node: Node, base: Snapshot) -> list[str]:
         """The files of its scope that have changed in the checkout since a snapshot."""
@@ -154,10 +162,15 @@ def _has_markers(data: bytes) -> bool:
 
 def _scripts(command: str) -> Iterator[str]:
     """The files that a command runs by name. It only reads those of `grep -q ok a.txt`."""
+    outer: list[str] = []  # the folders to go back to, as each subshell ends
     folder = ""
-    for part in re.split(r"[;&|()\n]+", _OWN_FOLDER.sub("", command)):
+    for part in re.split(r"[;&|\n]+|([()])", _OWN_FOLDER.sub("", command)):
+        if part == "(":
+            outer.append(folder)
+        elif part == ")" and outer:
+            folder = outer.pop()
         # In `CI=1 timeout 60 ./check.sh`, the program is the last word.
-        words = list(dropwhile(_LEADING.fullmatch, _words(part)))
+        words = list(dropwhile(_LEADING.fullmatch, _words(part or "")))
         if words[:1] == ["cd"]:
             folder = posixpath.join(folder, *words[1:2])
         runner = next((at for at, word in enumerate(words) if RUNS_FILES.fullmatch(word)), None)

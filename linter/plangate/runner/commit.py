@@ -48,9 +48,9 @@ class Committer:
         if edited:
             trouble = f"{join(checkout.shown(edited), 4)} also has edits that are not its own"
         else:
-            trouble = self._commit(
-                node, steps, {*landed, *(checkout.selection.prefix + path for path in own)}
-            )
+            paths = {*landed, *(checkout.selection.prefix + path for path in own)}
+            with self._context.statuses.writing:  # a hook may stash a file that all tasks share
+                trouble = self._commit(node, steps, paths)
         if trouble:
             self._context.warn(f"{node.id} is done but not committed: {trouble}")
         else:

@@ -10,7 +10,7 @@ from plangate.diagnostic import Unreadable
 from plangate.formats.status_store import store_of
 from plangate.journal.history import Change, History, combined
 from plangate.project.project import Project
-from plangate.runner import checks, commands, logs, settings, setup
+from plangate.runner import agents, checks, commands, logs, settings, setup
 from plangate.runner.claims import Claims
 from plangate.runner.process import Command, Exit
 from plangate.runner.scheduler import NOT_STARTED, Outcome
@@ -84,8 +84,10 @@ class RunContext:
 
     def write_status(self, node: Node, status: str, report: str = "") -> str:
         """What went wrong, if anything."""
+        past = self.history.of(node)
+        summary = past.account if self.statuses.result_is_status else past.summary
         try:
-            if self.statuses.write_status(node, status, report, self.history.of(node).summary):
+            if self.statuses.write_status(node, status, report, summary):
                 return ""
         except Unreadable as unreadable:
             return f"{node.path} {unreadable}"
@@ -111,6 +113,7 @@ class Steps:
         }
         # Of the latest step.
         self.log = ""
+        self._answer = ""
         self.exit = Exit("exited")
 
     def path(self, name: str) -> str:
@@ -131,6 +134,9 @@ class Steps:
         is_retry = self._label.isdecimal() and self._label != "1"
         note = f"attempt {self._label}" if is_retry else ""
         session.board.update(node.id, state, f"{session.root}/{self.log}", note)
+        self._answer = self.path(f"{name}.answer")
+        repository = where.top if where and where.top != where.root else ""
+        command = agents.completed(command, repository, f"{session.root}/{self._answer}")
         folder, environment = session.root, None
         if where:
             where.touched()
@@ -176,5 +182,10 @@ class Steps:
     def fail(self, reason: str) -> Stopped:
         return self.stop("failed", False, reason)
 
+    def said(self) -> str:
+        """The file with the command's own words: an agent's last message, or else all output."""
+        answer = f"{self._session.root}/{self._answer}"
+        return answer if os.path.isfile(answer) else f"{self._session.root}/{self.log}"
+
     def tail(self, lines: int, size: int = 4096) -> list[str]:
-        return logs.tail(f"{self._session.root}/{self.log}", lines, size)
+        return logs.tail(self.said(), lines, size)

@@ -23,11 +23,21 @@ def undo(project: Project, plan: Plan, node: Node) -> int:
         if not history.of(node).change and history.of(node).state != "done":
             help = f"to run it again, set its status to pending in {node.path}"
             raise UserError(f"plangate has no change of {node.id} on record", help)
-        behind = [graph.nodes[v] for v in sorted(graph.downstream([graph.index[node.id]]))]
+        members = [
+            each.id
+            for each in plan.nodes
+            if node.duty == "group" and each.id.startswith(f"{node.id}.")
+        ]
+        starts = [graph.index[name] for name in [node.id, *members]]
+        behind = [graph.nodes[vertex] for vertex in sorted(graph.downstream(starts))]
         nodes = [
             each for each in behind if history.of(each).change or history.status(each) == "done"
         ]
-        unknown = [n.id for n in nodes if history.status(n) == "done" and not history.of(n).landed]
+        unknown = [
+            n.id
+            for n in nodes
+            if n.duty == "work" and history.status(n) == "done" and not history.of(n).landed
+        ]
         changes = map(apply.reverse, _landed_last_first(history, nodes))
         help = "undo the later task that changed it, or take out your own edit; nothing was changed"
         written = _apply(context, node, changes, "cannot be undone", help)

@@ -11,7 +11,7 @@ from plangate.core.graph import Graph
 from plangate.core.model import Node, Plan, digest
 from plangate.core.timing import costs_of
 from plangate.output.terminal import emit
-from plangate.runner import lock, reaper
+from plangate.runner import agents, lock, reaper
 from plangate.runner.halt import Halt
 from plangate.runner.process import Command, Exit, Processes
 from plangate.runner.progress import Board
@@ -72,7 +72,7 @@ class Session:
         brief, log = os.path.join(self.root, brief), os.path.join(self.root, log)
         folder = folder or self.root
         variables = {
-            **(environment or os.environ),
+            **agents.apart(environment or os.environ, self.root),
             **variables,
             "PLANGATE_ID": node.id,
             "PWD": folder,

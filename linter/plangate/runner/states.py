@@ -8,19 +8,20 @@ from typing import NamedTuple
 
 from plangate.core.graph import Graph, bits
 from plangate.core.model import Node, Plan
-from plangate.core.scopes import Scopes
+from plangate.core.scopes import Area, Scopes
 from plangate.engine import discover
 from plangate.journal import Journal
 from plangate.journal.history import History
 from plangate.output.terminal import Colour, Paint
 from plangate.project.files import relative
 from plangate.project.project import Project
+from plangate.prose import duties
 from plangate.runner import logs, reaper
+from plangate.runner.shortened import is_shortened
 from plangate.syntax.duration import spoken
-from plangate.syntax.text import count, join
+from plangate.syntax.text import count, fold, join
 
 _COLOURS: dict[str, Colour] = {"done": "green", "failed": "red", "held": "red", "running": "cyan"}
-_FOR_A_PERSON = "it needs a person, who then accepts it"
 _LISTED = 50  # for each state that needs nothing done, in a run's summary
 
 
@@ -64,14 +65,15 @@ class States:
         for vertex, node in enumerate(graph.nodes):
             task = states[vertex]
             if task.state == "done" and node.id in never_made:
-                note = f"declared as new, but not there: {join(never_made[node.id])}"
+                said = "declared as new" if "tree" in self._plan.states else "named as its work"
+                note = f"{said}, but not there: {join(never_made[node.id])}"
                 states[vertex] = task._replace(notes=[*task.notes, note])
             elif task.state == "pending" and node.duty == "person":
                 needs = graph.neighbours(graph.edges, vertex)
                 if all(states[need].state == "done" for need in needs):
                     accept = [self.command("accept", node.id)]
                     states[vertex] = task._replace(
-                        state="waiting", reason=_FOR_A_PERSON, next=accept
+                        state="waiting", reason=_for_a_person(node), next=accept
                     )
         failed = [v for v, each in enumerate(states) if each.state in ("failed", "held")]
         mask = graph.mask(graph.ids(failed))
@@ -87,8 +89,13 @@ class States:
         """By task, the files that it says it creates, and that are not there."""
         done = [node for node in self._plan.nodes if self._history.status(node) == "done"]
         found: dict[str, list[str]] = {}
-        for area in Scopes(done, Project(self._root)).areas.values():
-            if area.new and area.kind == "file" and not area.exists:
+        project = Project(self._root)
+        areas = Scopes(done, project).areas.values()
+        missing = [area for area in areas if area.kind == "file" and not area.exists]
+        if missing and self._plan.format.scope_is_prose:
+            missing = _not_even_in_part(project, missing)
+        for area in missing:
+            if area.new or ("tree" not in self._plan.states and _is_expected(area)):
                 found.setdefault(area.claims[0][0].id, []).append(area.path)
         return found
 
@@ -109,8 +116,8 @@ class States:
                 "its run was cut off; the next one keeps its work, and takes out a half landing"
             )
             return TaskState(node.id, node.title, state, reason=reason, next=[self.command("run")])
-        elif past.state == "waiting" and self._history.is_current(node):
-            state, reason, wanted = "waiting", _FOR_A_PERSON, ["diff", "accept", "undo"]
+        elif self._history.is_waiting(node):
+            state, reason, wanted = "waiting", _for_a_person(node), ["diff", "accept", "undo"]
         elif past.state == "done":
             reason = "it was done, and its file was set back"
         elif status == "failed" or (
@@ -138,6 +145,33 @@ class States:
 
     def _shown(self, paths: Iterable[str]) -> list[str]:
         return [relative(f"{self._top}/{path}", self._root) for path in paths]
+
+
+def _is_expected(area: Area) -> bool:
+    """For a format that marks no file as new: a task plainly writes it, and none removes it."""
+    node, _, index = area.claims[0]
+    name = area.path.rpartition("/")[2]
+    texts = (f"{each.title}\n{each.description}" for each, _, _ in area.claims)
+    return index not in node.guessed and not any(duties.may_remove(text, name) for text in texts)
+
+
+def _not_even_in_part(project: Project, missing: list[Area]) -> list[Area]:
+    by_name: dict[str, list[str]] = {}
+    for listing in project.tree.walk():
+        for name in listing.entries:
+            by_name.setdefault(fold(name), []).append(f"{listing.path}/{name}")
+    return [
+        area
+        for area in missing
+        if not any(
+            is_shortened(area.path, path)
+            for path in by_name.get(fold(area.path.rpartition("/")[2]), ())
+        )
+    ]
+
+
+def _for_a_person(node: Node) -> str:
+    return f"it needs a person, who then accepts it; see {node.path}"
 
 
 def is_running(journal: Journal) -> bool:

@@ -19,6 +19,7 @@ from plangate.syntax.redact import redact
 from plangate.syntax.text import join
 
 _MOST_IDLE = 3
+_ONLY_GROUPS = "it only groups other tasks"
 WAITING = Outcome("waiting", None, "it needs a person")
 
 
@@ -44,17 +45,10 @@ class TaskRunner:
 
     def run(self, node: Node) -> Outcome:
         context, retries, number = self._context, self._context.limits.retries, 0
-        is_waiting = context.history.of(node).state == "waiting" and context.history.is_current(
-            node
-        )
-        if is_waiting or node.duty == "person":
+        if node.duty == "person" or context.history.is_waiting(node):
             return WAITING
         if node.duty == "group":
-            context.record(
-                "end", node, state="done", reason="it only groups other tasks", marking=True
-            )
-            context.mark_done(node, "")
-            return Outcome("done", True)
+            return self._close_group(node)
         slot, workspace = self._slots.get()
         try:
             while True:
@@ -79,6 +73,15 @@ class TaskRunner:
                 context.record(
                     "end", node, state="not done", reason=outcome.reason, log=outcome.log
                 )
+
+    def _close_group(self, node: Node) -> Outcome:
+        context = self._context
+        with context.checkout.locked():
+            context.record("end", node, state="done", reason=_ONLY_GROUPS, marking=True)
+            context.mark_done(node, "")
+            if self._committer:
+                self._committer.commit(node, Steps(context, node, "1"), {})
+        return Outcome("done", True)
 
     def _attempt(
         self, node: Node, steps: Steps, workspace: Workspace | None, number: int

@@ -67,17 +67,16 @@ class TaskRun(Run):
 
     def present(self, report: PlanReport) -> None:
         paint, given = self.paint, self._commands
-        listed = (
-            [f"worker, for each task: {shown(given.worker) or '(not set)'}"] if self._chosen else []
-        )
+        listed: list[str] = []
         for label, command in (
+            ("worker, for each task", (given.worker or "(not set)") if self._chosen else ""),
             ("setup, and again when a manifest changes", given.setup),
             ("validator, for each task", given.validator if self._chosen else ""),
             ("verify the project, after each task and at the end", given.verify),
             *((f"verify {_titled(node)}", node.verify) for node in self._chosen),
             *((f"verify {_titled(node)}, at the end", node.verify) for node in self._done),
         ):
-            listed += [f"{label}: {shown(command)}"] if command else []
+            listed += _listed(label, shown(command)) if command else []
         emit(lines(["", paint("Commands:", "bold"), *(f"  {paint(line)}" for line in listed), ""]))
         remarks = [paint(remark, "yellow") for remark in self._remarks()] if self._chosen else []
         emit(lines([*remarks, ""] if remarks else []))
@@ -122,23 +121,16 @@ class TaskRun(Run):
             n for n in self.plan.nodes if n.status == "in_progress" and n.id not in history.pasts
         ]
         unproved = [n for n in self.plan.nodes if n.status == "done" and history.of(n).is_open]
-        remarks = [
-            f"{remark}: {join(names)}"
-            for remark, names in {
-                f"No check at all for {len(unchecked)} of {count(len(worked), 'task')}": list(
-                    map(_titled, unchecked)
-                ),
-                "To be signed off by a person": list(map(_titled, by_hand)),
-                "In progress, but not started by plangate, so taken over": [n.id for n in taken],
-                "Marked done in an attempt that was cut off, so run again": [
-                    n.id for n in unproved
-                ],
-                f"Untracked and over {LARGE >> 20} MiB, so not copied or kept": checkout.shown(
-                    checkout.scanner.large
-                ),
-            }.items()
-            if names
-        ]
+        share = f"{len(unchecked)} of {count(len(worked), 'task')}"
+        large = checkout.shown(checkout.scanner.large)
+        named = {
+            f"No check at all for {share}": list(map(_titled, unchecked)),
+            "To be signed off by a person": list(map(_titled, by_hand)),
+            "In progress, but not started by plangate, so taken over": [n.id for n in taken],
+            "Marked done in an attempt that was cut off, so run again": [n.id for n in unproved],
+            f"Untracked and over {LARGE >> 20} MiB, so not copied or kept": large,
+        }
+        remarks = [f"{remark}: {join(names)}" for remark, names in named.items() if names]
         remarks += agents.permissions(given.worker, given.validator)
         proposal = setup.proposal(checkout.root, checkout.top)
         if proposal and not given.setup:
@@ -206,6 +198,13 @@ class TaskRun(Run):
         if halt.error:
             raise UserError(halt.reason, "mend the command, and run again")
         return 128 + halt.signal if halt.signal else int(word in ("FAIL", "INCOMPLETE"))
+
+
+def _listed(label: str, command: str) -> list[str]:
+    """The bar shows where a command's lines end, so that none can pass for a line of ours."""
+    if "\n" not in command:
+        return [f"{label}: {command}"]
+    return [f"{label}:", *(f"  | {line}" for line in command.split("\n"))]
 
 
 def _titled(node: Node) -> str:

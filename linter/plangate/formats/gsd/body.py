@@ -26,7 +26,7 @@ _FILE_LIST = rf"""(?xim)
     (?P<list> [ \t]*+\S.*+ | \s*?(?=\n) (?>(?:\n[ \t]*+{BULLET}.*+)+) )
 """
 _TASK_TAG = r"</task>|<task(?=\s++\w++\s*+=|>\s*+<)"  # not the `<task>` of a sentence
-_CHECKPOINT = r"""(?i)<task[^<>]*?\stype\s*+=\s*+["']?checkpoint"""
+CHECKPOINT = r"""(?i)<task[^<>]*?\stype\s*+=\s*+["']?checkpoint"""
 _ONLY_ASKS = r"(?i)type=.checkpoint:(?:human-verify|decision)"
 
 
@@ -68,9 +68,9 @@ def criteria(text: str, start: int) -> list[Piece]:
 def advisory(text: str, start: int) -> list[int]:
     """Positions in `criteria` of what a person signs off, or of a recap beside a real check."""
     excused: list[Span] = []
-    for begin, end in _tasks(text, start):
+    for begin, end in tasks(text, start):
         task = text[begin:end]
-        if re.match(_CHECKPOINT, task):
+        if re.match(CHECKPOINT, task):
             excused.append((begin, end))
         elif _has_check(task):
             excused += [(begin + a, begin + b) for a, b in tagged(task, 0, "done")]
@@ -83,7 +83,7 @@ def advisory(text: str, start: int) -> list[int]:
     return found
 
 
-def _tasks(text: str, start: int) -> list[Span]:
+def tasks(text: str, start: int) -> list[Span]:
     """Each ends at its closing tag or, if it has none, where the next one starts."""
     marks = list(re.compile(_TASK_TAG).finditer(text, start))
     ends = [*(mark.start() for mark in marks[1:]), len(text)]
@@ -103,7 +103,7 @@ def files(text: str, start: int, declared: Sequence[str]) -> list[Piece]:
         if known.issuperset(text[begin:end].replace(",", " ").split()):
             continue
         head = _task_head(text, begin)
-        if re.search(_ONLY_ASKS, head) or unwritten.only_looks(_name(head)):
+        if re.search(_ONLY_ASKS, head) or unwritten.only_looks(task_name(head)):
             continue
         for entry in re.compile(_ENTRY).finditer(text, begin, end):
             path = _path(entry[0].strip())
@@ -142,10 +142,10 @@ def is_written(text: str, piece: Piece) -> bool:
     if "<name>" not in head or re.search("(?i)type=.checkpoint", head):
         return False
     is_file = re.fullmatch(r"(?!\.\./|\.planning/)[^*]*\.\w++", path)
-    return bool(is_file) and not unwritten.may_only_look(_name(head))
+    return bool(is_file) and not unwritten.may_only_look(task_name(head))
 
 
-def _name(head: str) -> str:
+def task_name(head: str) -> str:
     return head.partition("<name>")[2].partition("</name>")[0]
 
 

@@ -12,7 +12,11 @@ from plangate.formats.status_store import StatusStore
 from plangate.project.files import Files, bytes_or_nothing, write
 
 _SET_ASIDE = ".plangate/runs/summaries"
-_TRACKING = ("STATE.md", "ROADMAP.md", "REQUIREMENTS.md")  # GSD's own workflow has workers edit them
+_TRACKING = (
+    "STATE.md",
+    "ROADMAP.md",
+    "REQUIREMENTS.md",
+)  # GSD's own workflow has workers edit them
 _OF_THE_PHASE = r"(?i)(?:.*-)?(?:context|research|patterns|ui-spec)\.md"
 
 
@@ -86,7 +90,11 @@ class Store(StatusStore):
         names = folders.contents(files, phase)
         plans = dict(folders.ids(names, "PLAN")) or [each.id for each in self.plan.nodes]
         name = summaries.matched(phase, names, plans).get(node.id)
-        return f"{phase}/{name}" if name and not summaries.stopped(files.text(f"{phase}/{name}")) else ""
+        return (
+            f"{phase}/{name}"
+            if name and not summaries.stopped(files.text(f"{phase}/{name}"))
+            else ""
+        )
 
     def _copy_aside(self, path: str) -> None:
         data = bytes_or_nothing(f"{self.root}/{path}")

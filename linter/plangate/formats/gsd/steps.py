@@ -24,7 +24,7 @@ def verify(file: PlanFile) -> str:
             if not _is_checkpoint(step)
             for command in _automated(step)
             if commands.is_command(command)
-            and not commands.expects_failure(command, body.name(step))
+            and not commands.expects_failure(command, body.task_name(step))
         ]
     )
 

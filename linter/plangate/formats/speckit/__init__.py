@@ -48,7 +48,7 @@ def load(files: Files, path: str) -> list[Plan]:
 def _no_tasks(path: str, text: str) -> Fault:
     place = Place(path, span=(0, 1))
     if not text.strip():
-        return Fault(f"{path} is empty", "write its tasks again, or delete it", place)
+        return Fault(f"{path} is empty", "write its tasks again, or delete it", place, sure=False)
     message = f"{path} has no task that can be read, so it was not checked"
     return Fault(message, 'start each task with "- [ ] T001", or delete it', place, sure=False)
 

@@ -64,6 +64,9 @@ class TasksFile(SourceMap):
                 )
                 self.nodes.append(node)
 
+    def task(self, node: Node) -> checklist.Task:
+        return self._tasks[self._position(node)]
+
     def place(self, node: Node, field: str, index: int | None) -> Place:
         at = self._position(node)
         task = self._tasks[at]
