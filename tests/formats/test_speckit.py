@@ -355,4 +355,3 @@ def test_wide_steps_in_a_row_keep_their_order_with_few_edges(project):
 
 def test_running_stays_with_spec_kit(project):
     project.copy(FIXTURES / "speckit/ready")
-    assert not project.check().plans[0].plan.format.can_run

@@ -168,9 +168,11 @@ def test_dependencies_use_the_feature_s_own_ids(project, named, rules):
 
 
 @pytest.mark.parametrize("text", ["", "\r\n \n", "\ufeff"])
-def test_an_empty_file_blocks(project, text):
+def test_an_empty_file_blocks_only_where_no_other_plan_has_tasks(project, text):
     project.write(PLAN, text)
-    assert summary(project.check()) == [("invalid-file", "error", [])]
+    assert project.check().verdict == "BLOCKED"
+    project.task("a")
+    assert summary(project.check()) == [("invalid-file", "warning", [])]
 
 
 @pytest.mark.parametrize("text", ["```\n- [ ] T001 Sample\n```", "<!--\n- [ ] T001 Sample\n-->"])

@@ -3,10 +3,8 @@
 import json
 import os
 import re
-from collections.abc import Mapping
 from importlib import import_module
 from threading import Lock
-from types import MappingProxyType
 from typing import Any
 
 from plangate.core.model import Node, Plan
@@ -23,7 +21,6 @@ _DONE = ("done", "complete", "completed", "success", "succeeded", "ok", "pass", 
 class StatusStore:
     """This one records nothing. Most formats override only `prepared` and `edits`."""
 
-    variables: Mapping[str, str] = MappingProxyType({})  # for the environment of each command
     result_is_status = False  # whether the worker's result file is what marks its task done
 
     def __init__(self, root: str, plan: Plan) -> None:

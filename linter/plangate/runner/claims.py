@@ -87,7 +87,7 @@ class Claims:
         sure = [path for at, path in enumerate(node.scope) if path and at not in node.guessed]
         if not sure and not node.new_files:  # prose only hints at it
             inside, outside = inside + outside, []
-        settings = [p for p in unclaimed if any(within(fold(p), own) for own in self._settings)]
+        settings = [p for p in change if self._is_setting(p) and not self._own(node, p)]
         reasons = {
             "deletes {}": [path for path in outside if not change[path][1]],
             "changes plangate's configuration, {}": settings,
@@ -107,7 +107,7 @@ class Claims:
         if self._own(node, path):
             return True
         areas = self._areas.get(node.id, ()) if self._is_prose else ()
-        # A path with a folder that was there at the start is whole.
+        # A path that has a folder, and was there at the start, is whole.
         partial = [a for a in areas if not a.exists or "/" not in a.path or a.kind == "glob"]
         return any(is_shortened(area.path, path.removeprefix(self._prefix)) for area in partial)
 
@@ -128,6 +128,9 @@ class Claims:
         if not after or not _has_markers(read(after)):
             return False
         return not before or not _has_markers(read(before))
+
+    def _is_setting(self, path: str) -> bool:
+        return any(within(fold(path), own) for own in self._settings)
 
     def _is_check(self, path: str, change: Change) -> bool:
         """In a `package.json`, only the scripts that a check names count."""

@@ -106,7 +106,6 @@ class Steps:
         self._label = label
         self._brief = os.devnull
         self._variables = {
-            **context.statuses.variables,
             "PLANGATE_ATTEMPT": label if label.isdecimal() else "1",
             "PLANGATE_SLOT": str(slot),
             "PLANGATE_CHECKOUT": self._session.root,

@@ -22,6 +22,7 @@ from plangate.runner.settings import Options
 from plangate.runner.task_runner import TaskRunner
 from plangate.runner.trees.checkout import Checkout
 from plangate.runner.trees.snapshot import LARGE
+from plangate.runner.trees.store import Store
 from plangate.syntax.text import count, join
 
 _COLOURS: dict[str, Colour] = {"PASS": "green", "CONDITIONAL": "yellow"}
@@ -46,6 +47,8 @@ class TaskRun(Run):
         return self._history.applied(plan)
 
     def prepare(self, report: PlanReport) -> bool:
+        if not self.options.dry_run:
+            Store(self.project.root)  # says so now, if git is missing
         whole, left = Graph(report.plan.nodes), report.context.graph
         named = [whole.nodes[vertex_named(whole, name, "task")].id for name in self._names]
         starts = [left.index[name] for name in named if name in left.index]

@@ -33,7 +33,7 @@ class Store(StatusStore):
         return plan._replace(nodes=nodes, side_files=tracking)
 
     def write_status(self, node: Node, status: str, report: str = "", summary: str = "") -> bool:
-        """A summary that is in the way is moved to `_SET_ASIDE`, since a person may have written it."""
+        """A summary that is in the way is set aside, since a person may have written it."""
         files = Files(self.root, {})
         if _definition(node, PlanFile(files.text(node.path))) != node.fingerprint():
             return False

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from glob import escape, glob
-from types import MappingProxyType
 from typing import Any
 
 from plangate.core.model import Node
@@ -25,9 +24,6 @@ _TIMES = ("claimed_at", "completed_at")
 
 
 class Store(StatusStore):
-    # Without this, Oh-My-Link's prompt hook takes ordinary words in a brief for commands.
-    variables = MappingProxyType({"OML_TEAM_WORKER": "1"})
-
     def write_status(self, node: Node, status: str, report: str = "", summary: str = "") -> bool:
         """Under Oh-My-Link's own lock, reading only the task's own file."""
         with _mutex(f"{self.root}/{node.path}"):

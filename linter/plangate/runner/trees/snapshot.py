@@ -231,5 +231,6 @@ def _output_files() -> set[tuple[int, int]]:
     for descriptor in (1, 2):
         with suppress(OSError):
             status = os.fstat(descriptor)
-            found.add((status.st_dev, status.st_ino))
+            if stat.S_ISREG(status.st_mode):
+                found.add((status.st_dev, status.st_ino))
     return found
