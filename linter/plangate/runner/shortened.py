@@ -1,0 +1,15 @@
+"""Prose gives a path only in part, as `models/user.py` for `src/shop/models/user.py`."""
+
+from fnmatch import fnmatchcase
+
+from plangate.syntax.text import fold
+
+
+def is_shortened(written: str, path: str) -> bool:
+    """Whether the path has the written names in their order. The last may be a folder's."""
+    names = iter(fold(path).split("/"))
+    return all(
+        any(name == part or fnmatchcase(name, part) for name in names)
+        for part in fold(written).split("/")
+        if part != "**"
+    )
