@@ -185,3 +185,21 @@ def test_a_file_that_may_be_a_neighbours_does_not_count(tmp_path):
 
 def test_a_result_file_that_is_cut_short_proves_nothing(tmp_path):
     assert proof(f"echo '{PASSING[:-5]}' > junit.xml", tmp_path).result == "nothing"
+
+
+@pytest.mark.parametrize(
+    ("command", "result"),
+    [
+        ("echo '1 failed, 1 passed in 0.1s' > out.log; echo done", "failed"),
+        ("echo '2 skipped in 0.1s' > out.txt", "nothing"),
+        ("echo '1 passed in 0.1s' >> old.log", "passed"),
+        ("test -f old.log", "passed"),
+    ],
+)
+def test_totals_count_where_the_command_saved_them(tmp_path, command, result):
+    (tmp_path / "old.log").write_text("1 failed in 0.1s\n")
+    assert proof(command, tmp_path).result == result
+
+
+def test_a_copy_of_the_output_is_not_counted_twice(tmp_path):
+    assert proof("echo '2 passed in 0.1s' | tee out.log", tmp_path).tests == (2, 0, 0)

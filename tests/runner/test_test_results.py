@@ -103,7 +103,7 @@ def test_node_junit(tmp_path):
         ("Test Suites: 1 failed, 1 passed, 2 total\nTests:       2 passed, 2 total", (2, 1, 0)),
         ("3 deselected in 0.01s", (0, 0, 0)),
         ("1 passed, 2 warnings in 61.20s (0:01:01)", (1, 0, 0)),
-        ("3 tests collected in 0.01s", None),
+        ("3 tests collected in 0.01s", (0, 0, 0)),
         ("Copied:\n  3 skipped\n  1 failed", None),
         ("ok 1 of the servers is up", None),
         ("Found 2 errors in 1.5s", None),
@@ -146,6 +146,15 @@ def test_a_huge_file_is_refused(tmp_path):
         file.truncate(test_results.MAX_BYTES + 1)
     with pytest.raises(Unreadable, match="larger"):
         test_results.read(str(tmp_path / "r.xml"))
+
+
+@pytest.mark.parametrize(
+    ("trace", "counts"), [(', "trace": "at a.js"', (1, 0, 0)), ("", (1, 1, 0))]
+)
+def test_a_summary_may_count_a_test_that_was_meant_to_fail(tmp_path, trace, counts):
+    tests = f'"tests": [{{"name": "a", "status": "passed"{trace}}}]'
+    text = f'{{"reportFormat": "CTRF", "results": {{"summary": {{"failed": 1}}, {tests}}}}}'
+    assert counted(read(tmp_path, text, "ctrf.json")) == counts
 
 
 def test_deep_nesting_is_read(tmp_path):

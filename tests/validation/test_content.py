@@ -96,6 +96,27 @@ def test_a_tracked_file_that_changes_during_the_run_makes_it_stale(code):
     assert "app.py changed since" in validate(code, "echo other > app.py").stdout
 
 
+def test_a_script_that_can_no_longer_be_executed_makes_it_stale(code):
+    script = code.write("check.sh", "#!/bin/sh\n")
+    script.chmod(0o755)
+    validate(code, "./check.sh")
+    script.chmod(0o644)
+    assert "check.sh can no longer be executed" in audit(code).results["app"].reason
+
+
+def test_a_clone_names_a_validated_file_that_was_never_committed(ran):
+    ran.git("add", "app.py", "e2e-evidence", ".plangate")
+    ran.git("commit", "-qm", "Keep the evidence")
+    assert "made with new.py" in audit(clone(ran)).results["app"].reason
+
+
+def test_a_clone_names_a_file_that_was_edited(code):
+    validate(code)
+    code.write("app.py", "broken\n")
+    code.commit()
+    assert "app.py changed since" in audit(clone(code)).results["app"].reason
+
+
 def test_a_project_outside_git_is_compared_too(project):
     project.write("app.py", "one")
     validate(project)

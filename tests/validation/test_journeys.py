@@ -2,12 +2,14 @@
 
 import json
 import random
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from plangate.syntax import schema
+from tests.support import FIXTURES
 from tests.validation.support import LOGIN_AND_EXPORT, audit, evidence, manifest, report, verdict_of
 
 WEB = "e2e-evidence/web"
@@ -250,6 +252,40 @@ def test_every_form_of_the_report_counts_what_pytest_ran(web, tmp_path):
     assert platform["tests"] == {"passed": 2, "failed": 0, "skipped": 1}
     assert platform["journeys"][1] == {"name": "Export", "verdict": "PASS"}
     assert list(schema.problems("coordinated-report", report(web))) == []
+
+
+def test_a_playwright_run_in_both_formats_fails_and_counts_once(web):
+    for name in ("playwright-mixed.xml", "playwright-mixed.json"):
+        shutil.copy(FIXTURES / "test-results" / name, web.root / WEB)
+    result = audit(web).results["web"]
+    assert result.verdict == "FAIL"
+    assert result.tests == (1, 1, 1)
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="node is not installed")
+@pytest.mark.parametrize(
+    ("source", "verdict"),
+    [
+        ("test('a', () => {})", "PASS"),
+        ("test('a', () => {}); test.skip('Export', () => {})", "CONDITIONAL"),
+        ("describe('a', () => {})", "INCOMPLETE"),
+        ("test('a', async (t) => { await t.test('b', () => {}); throw 1; })", "FAIL"),
+    ],
+)
+def test_what_node_ran_is_audited(web, tmp_path, source, verdict):
+    (tmp_path / "a.test.js").write_text(
+        f"const {{describe, test}} = require('node:test'); {source}"
+    )
+    command = ["node", "--test", "--test-reporter=junit", "a.test.js"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    web.write(f"{WEB}/junit.xml", done.stdout)
+    assert audit(web).verdict == verdict
+
+
+@pytest.mark.parametrize(("state", "verdict"), [("failed", "FAIL"), ("passed", "PASS")])
+def test_results_beside_the_folders_count_if_they_fail(web, state, verdict):
+    web.write("e2e-evidence/junit.xml", junit(a=state))
+    assert audit(web).verdict == verdict
 
 
 # A report at the top, with a folder for each journey

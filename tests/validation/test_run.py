@@ -219,6 +219,11 @@ def test_a_person_gets_the_brief_and_is_waited_for(project):
     assert "GET /users returns 200" in output
     assert "for The designer to write e2e-evidence/design/report.md" in output
     assert (process.returncode, verdicts(project)) == (0, {"design": C})
+    # With nobody to make it again, it stays for as long as it is current.
+    assert run(project).returncode == 0
+    project.write("app.py", "new")
+    project.commit()
+    assert run(project).returncode == 1
 
 
 def test_a_person_who_never_reports_times_out(project):
@@ -276,6 +281,32 @@ def test_saved_and_printed_output_has_no_secret(project, monkeypatch):
     saved = [path.read_text() for path in (project.root / "e2e-evidence").rglob("*.*")]
     assert "denied ***" in printed
     assert [text for text in (printed, *saved) if "hunter2" in text or "ghp_" in text] == []
+
+
+def test_no_text_that_a_validator_leaves_has_a_secret(project, monkeypatch):
+    monkeypatch.setenv("SHOP_TOKEN", "hunter2&hunter2")
+    monkeypatch.setenv("DB_PASSWORD", "password")
+    project.write("out/report.md", "It sent hunter2&hunter2 along.\n\nReset password token: PASS")
+    project.write("out/step-01-a.json", '{"access_token": "hunter2abcdef012", "url": "http://a"}')
+    case = "<testcase name='a'><system-out>token=hunter2&amp;hunter2</system-out></testcase>"
+    project.write("out/junit.xml", f"<testsuite>{case}</testsuite>")
+    journeys = [{"name": "Reset password token", "acceptance_criteria": ["It returns 200"]}]
+    command = 'echo "$SHOP_TOKEN"; mv out/* "$PLANGATE_EVIDENCE_DIR"'
+    manifest(project, "api", command=command, journeys=journeys)
+    assert run(project).returncode == 0
+    left = [*project.root.glob("e2e-evidence/**/*.*"), *project.root.glob(".plangate/**/*.log")]
+    assert [path.name for path in left if "hunter2" in path.read_text()] == []
+    assert json.loads(project.read("e2e-evidence/api/step-01-a.json"))["access_token"] == "***"
+
+
+def test_an_audit_copies_no_secret_into_its_report(project, monkeypatch):
+    monkeypatch.setenv("SHOP_TOKEN", "hunter2_hunter2")
+    body = "It was sent hunter2_hunter2 and refused."
+    evidence(project, "api", "PASS (with hunter2_hunter2)", body, sent="hunter2_hunter2")
+    printed = project.run("audit").stdout
+    written = [path.read_text() for path in project.root.glob("e2e-evidence/coordinated-*")]
+    assert len(written) == 2
+    assert [text for text in (printed, *written) if "hunter2" in text] == []
 
 
 def test_an_interrupted_run_is_incomplete(project):

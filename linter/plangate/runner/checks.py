@@ -10,9 +10,10 @@ from typing import Literal, NamedTuple
 from plangate.diagnostic import Unreadable
 from plangate.runner import logs, pipelines, test_results, totals
 from plangate.runner.process import Command, Exit, shown
-from plangate.runner.test_results import Counts, counted, summed
+from plangate.runner.test_results import Counts, summed
 
 _MAX_LOG = 16 * 2**20  # bytes that are read, from its end
+_SAVED = (".log", ".txt", ".out", ".tap")  # endings of output that a command keeps in a file
 # Where runners leave results by default or by custom.
 _USUAL = (
     "*junit*",
@@ -52,6 +53,14 @@ class Proof(NamedTuple):
     tests: Counts | None = None
 
 
+class _State(NamedTuple):
+    """Of a file. A write changes it."""
+
+    changed: int
+    inode: int
+    size: int
+
+
 class Watch:
     """Made just before a check starts in a folder. `command` is what to execute.
 
@@ -62,10 +71,13 @@ class Watch:
     def __init__(self, command: Command, folder: str, own: str = "", alone: bool = True) -> None:
         self.command = pipelines.strict(command)
         self._text = shown(command)
-        self._patterns = list(_places(self._text, folder, alone))
+        homes = _homes(self._text, folder)
+        usual = [f"{escape(home)}/{each}" for home in homes for each in _USUAL] if alone else []
+        self._outputs = _named(self._text, homes)
         if own:
-            self._patterns.append(f"{escape(own)}/**")
-        self._before = _result_files(self._patterns)
+            self._outputs.append(f"{escape(own)}/**")
+        self._patterns = [*self._outputs, *usual]
+        self._before = _files(self._patterns, (*test_results.ENDINGS, *_SAVED))
 
     def proof(self, exit: Exit, log: str) -> Proof:
         output = logs.ending(log, _MAX_LOG)
@@ -73,10 +85,11 @@ class Watch:
         if printed and not printed.failed and os.path.getsize(log) > _MAX_LOG:
             printed = None  # the tests that ran may be in the part that was not read
         written, damage = self._written()
-        tests = printed if written is None else written
+        # A copy that `tee` made must not count twice, so saved output comes last.
+        found = [each for each in (written, printed, *self._saved()) if each is not None]
+        tests = found[0] if found else None
         if not exit.ok:
             return Proof("failed", str(exit), tests)
-        found = [counts for counts in (written, printed) if counts is not None]
         failing = [counts for counts in found if counts.failed]
         if failing and not self._means_it():
             return Proof("failed", f"{exit}, but not its tests: {failing[0]}", failing[0])
@@ -96,42 +109,50 @@ class Watch:
 
     def _written(self) -> tuple[Counts | None, str]:
         """The counts in the result files that are new, and what is wrong with one of them."""
-        found, damage = [], ""
-        for path, state in _result_files(self._patterns).items():
+        found, damage = {}, ""
+        for path, state in _files(self._patterns, test_results.ENDINGS).items():
             try:
                 cases = None if self._before.get(path) == state else test_results.read(path)
             except Unreadable as unreadable:
                 damage = f"wrote {os.path.basename(path)}, which {unreadable}"
                 continue
             if cases is not None:
-                found.append(counted(cases))
-        return summed(found) if found else None, damage
+                found[path] = cases
+        return test_results.total(found) if found else None, damage
+
+    def _saved(self) -> Iterator[Counts | None]:
+        """The totals in output that went to a file, as with `pytest > tests.log`."""
+        appends = re.search(r">>|\btee +(?:-a|--append)", self._text)
+        for path, state in _files(self._outputs, _SAVED).items():
+            before = self._before.get(path)
+            if before != state:
+                size = state.size
+                if appends and before and before.size < size:
+                    size -= before.size
+                counts = totals.read(logs.ending(path, min(size, _MAX_LOG)))
+                yield counts if size <= _MAX_LOG or (counts and counts.failed) else None
 
 
-def _places(text: str, folder: str, alone: bool) -> Iterator[str]:
-    """Patterns for the files that a command may write its results to."""
-    homes = [folder]
-    for name in re.findall(r"""(?:\bcd|--prefix|-C) +("[^"]+"|'[^']+'|[^\s;&|)]+)""", text):
-        homes.append(os.path.join(folder, name.strip("\"'")))
+def _homes(text: str, folder: str) -> list[str]:
+    """The folders that a command works in."""
+    names = re.findall(r"""(?:\bcd|--prefix|-C) +("[^"]+"|'[^']+'|[^\s;&|)]+)""", text)
+    return [folder, *(os.path.join(folder, name.strip("\"'")) for name in names)]
+
+
+def _named(text: str, homes: Sequence[str]) -> list[str]:
+    """Patterns for the files of results or of output that a command names."""
     words = re.findall(r"""[^\s=:;&|<>()"']+""", text) + re.findall(r"""["']([^"']+)["']""", text)
-    named = [word for word in words if word.lower().endswith(test_results.ENDINGS)]
-    for home in homes:
-        yield from (escape(os.path.join(home, name)) for name in named)
-        if alone:
-            yield from (f"{escape(home)}/{pattern}" for pattern in _USUAL)
+    named = [word for word in words if word.lower().endswith((*test_results.ENDINGS, *_SAVED))]
+    return [escape(os.path.join(home, name)) for home in homes for name in named]
 
 
-def _result_files(patterns: Sequence[str]) -> dict[str, tuple[int, ...]]:
-    """Each with a value that a write changes."""
-    found: dict[str, tuple[int, ...]] = {}
+def _files(patterns: Sequence[str], endings: tuple[str, ...]) -> dict[str, _State]:
+    found = {}
     for pattern in patterns:
         for path in glob(pattern, recursive=True):
-            if path.lower().endswith(test_results.ENDINGS):
+            if path.lower().endswith(endings) and os.path.isfile(path):
                 with suppress(OSError):
                     status = os.stat(path)
-                    found[os.path.realpath(path)] = (
-                        status.st_ctime_ns,
-                        status.st_ino,
-                        status.st_size,
-                    )
+                    state = _State(status.st_ctime_ns, status.st_ino, status.st_size)
+                    found[os.path.realpath(path)] = state
     return found

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from plangate.diagnostic import Unreadable
@@ -23,6 +23,8 @@ _JUNIT = r"""(?sx)  # <?xml version="1.0"?> <!-- a note --> <testsuites
 _CTRF = r"""(?sx)  # {"reportFormat": "CTRF", and before that field: {"results": {"tool": {
     \s* \{ .*? (?: "reportFormat" \s*:\s* "CTRF" | "results" \s*:\s* \{ \s* "tool" \s*:\s* \{ )
 """
+# Node's runner ends its file with comments such as <!-- fail 1 -->
+_NODE_TOTALS = r"<!-- pass (\d+) -->\s*<!-- fail (\d+) -->\s*<!-- cancelled (\d+) -->"
 _CTRF_STATES: dict[str, State] = {"passed": "passed", "failed": "failed"}
 
 
@@ -49,6 +51,17 @@ def counted(cases: Iterable[Case]) -> Counts:
 
 def summed(counts: Iterable[Counts]) -> Counts:
     return Counts(*map(sum, zip(*counts, strict=True)))
+
+
+def total(files: Mapping[str, Iterable[Case]]) -> Counts:
+    """Of the cases in each file. A test that both formats record counts once."""
+    xml: Counter[tuple[str, State]] = Counter()
+    ctrf: Counter[tuple[str, State]] = Counter()
+    for path, cases in files.items():
+        tally = xml if path.lower().endswith(".xml") else ctrf
+        # Playwright puts a test's groups before its name only in XML.
+        tally.update((case.name.rpartition(" › ")[2], case.state) for case in cases)
+    return counted(Case(*each) for each in (xml | ctrf).elements())
 
 
 def read(path: str) -> list[Case] | None:
@@ -92,6 +105,19 @@ def _junit(text: str) -> list[Case]:
     cases = [case for suite in suites for case in _suite(suite)]
     if not counted(cases).failed:
         cases += _failures_outside_cases(root)
+    return _by_node_totals(cases, text)
+
+
+def _by_node_totals(cases: list[Case], text: str) -> list[Case]:
+    """Node writes an empty group as a passing case, and no failure for a test with subtests."""
+    totals = re.search(_NODE_TOTALS, text[-1000:])
+    if not totals:
+        return cases
+    passed, failed, cancelled = map(int, totals.groups())
+    if not passed:
+        cases = [case for case in cases if case.state != "passed"]
+    if (failed or cancelled) and not counted(cases).failed:
+        cases.append(Case("a test with subtests", "failed"))
     return cases
 
 
@@ -133,8 +159,11 @@ def _ctrf(text: str) -> list[Case] | None:
     if "results" not in data:  # it only quotes a report
         return None
     try:
-        cases = [_ctrf_case(test) for test in data["results"]["tests"]]
-        has_failures = data["results"].get("summary", {}).get("failed")
+        tests = data["results"]["tests"]
+        cases = [_ctrf_case(test) for test in tests]
+        # Playwright's summary counts a test that was meant to fail. It passes, with its error.
+        meant = sum(test["status"] == "passed" and "trace" in test for test in tests)
+        has_failures = (data["results"].get("summary", {}).get("failed") or 0) > meant
     except (KeyError, TypeError, AttributeError):
         raise Unreadable("is not CTRF: each test needs a name and a status", _AGAIN) from None
     if has_failures and not counted(cases).failed:

@@ -49,7 +49,7 @@ _WORDS = {
 _STATE_OF = {word: state for state, words in _WORDS.items() for word in words.split()}
 # Lines that stand for a fixed count.
 _FIXED = {
-    r"(?:=+ )?no tests ran in ": Counts(),  # pytest
+    r"(?:=+ )?(?:no tests ran|(?:no|[\d/]+) tests? collected.*) in \d": Counts(),  # pytest
     r"No tests found, exiting|No test files found, exiting| +Tests  no tests$": Counts(),
     r"(?:Test Suites:| Test Files ) +\d+ failed.*\n *Tests(?!.*failed)": Counts(failed=1),
     r"\[INFO\] (?:No tests to run|Tests are skipped)\.": Counts(),  # Maven

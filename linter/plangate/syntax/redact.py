@@ -1,17 +1,33 @@
 """Hides credentials in text that is about to be shown or stored."""
 
+import json
 import os
 import re
 from functools import cache
 
 MASK = "***"
-_SHAPES = (
-    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?s:.*?)(?:-----END [A-Z ]{0,40}-----|\Z)",
+_TOKENS = (
     r"(?<![\w-])(?:gh[pousr]_|github_pat_|glpat-|npm_(?=[^\W_]{30})|pypi-Ag|xox[a-z]-)[\w.-]{16,}",
     r"(?<![\w-])(?:sk-|[sr]k_live_|AIza|eyJ)[\w.-]{20,}",
     r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
+)
+_SHAPES = (
+    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?s:.*?)(?:-----END [A-Z ]{0,40}-----|\Z)",
+    *_TOKENS,
     r"(?<=://)[^\s/@]++(?=@)",
 )
+# These never take a quotation mark, a tag or a word of the text around them.
+_VALUES = (
+    r"""(?x) (?<=PRIVATE\ KEY-----)  # its lines, also with line ends as JSON and XML write them
+        (?: (?:\s|\\+[nr]|&\#1[03];)+ (?:[A-Za-z0-9+/=]{16,} | [A-Za-z0-9+/]*=+) )+""",
+    *(rf"(?<![+/]){token}" for token in _TOKENS),  # not in the middle of an image in base64
+    r"(?<=://)[\w.~%!$*+=-]*+:[\w.~%!$*+=:-]++(?=@)",
+)
+_LABELLED_VALUE = r"""(?xi)  # "access_token": "9f8e7d6c5b4a", but not `Refresh token: step-02.json`
+    ( (?:secret|token|passw(?:or)?d|(?:api|access|private)[_-]?key) \\?["']? \ ?[:=]\ ? \\?["']?
+    | \b (?:bearer|basic) \  )
+    (?= [\w.+/~-]*\d ) (?= [\w.+/~-]*[a-z] ) (?! [\w./-]* \.[a-z]{2,4}\b | step-\d )
+    [\w.+/~-]{12,} =*"""
 # What follows the label is hidden, and the label stays.
 _LABELS = (
     r"(?i)(authorization[\"']?: *+[\"']?(?:\w++ )?|\bbearer (?=\S{16}))[^\s\"']+",
@@ -32,8 +48,28 @@ def redact(text: str, token: str = "") -> str:
     return text
 
 
+def redact_values(text: str, public: str = "") -> str:
+    """For a report, JSON or XML, which must still be read afterwards. It masks only what is sure.
+
+    What stands in `public` is no secret: a test database's password may well be "password".
+    """
+    for secret in _own_secrets():
+        if secret.lower() not in public.lower():
+            text = text.replace(secret, MASK)
+    for shape in _VALUES:
+        text = re.sub(shape, MASK, text)
+    return re.sub(_LABELLED_VALUE, rf"\1{MASK}", text)
+
+
 @cache
 def _own_secrets() -> list[str]:
     """The longest first, since one may hold another. A short value is a switch, or a word."""
     named = [value for name, value in os.environ.items() if re.search(_SECRET_NAME, name)]
-    return sorted((value for value in named if len(value) >= 8), key=len, reverse=True)
+    forms = {form for value in named if len(value) >= 8 for form in _forms(value)}
+    return sorted(forms, key=len, reverse=True)
+
+
+def _forms(value: str) -> set[str]:
+    """As it is, and as JSON and XML write it."""
+    xml = value.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return {value, json.dumps(value)[1:-1], xml, xml.replace('"', "&quot;")}

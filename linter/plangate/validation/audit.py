@@ -15,6 +15,7 @@ from plangate.diagnostic import UserError
 from plangate.engine import discover
 from plangate.engine.policy import Policy
 from plangate.engine.report import Finding, PlanReport, Report
+from plangate.project.files import Files
 from plangate.project.project import Project
 from plangate.rules import RULES
 from plangate.runner.test_results import Counts
@@ -23,6 +24,7 @@ from plangate.validation import manifests
 from plangate.validation.evidence import content, facts, stamp, verdicts
 from plangate.validation.evidence.file_names import EVIDENCE
 from plangate.validation.evidence.folder import Folder, folders
+from plangate.validation.evidence.result_files import ResultFiles
 from plangate.validation.evidence.verdicts import PlatformVerdict
 from plangate.validation.platform import as_platform
 
@@ -107,7 +109,8 @@ class Audit:
         plan = plan._replace(nodes=[node for node in plan.nodes if node.id in only])
         project = Project(root)
         if not self.left_out and not during_run:
-            plan = manifests.with_top_report(plan, project.files, is_running=bool(schedule))
+            failed = _failed_at_the_top(project.files)
+            plan = manifests.with_top_report(plan, project.files, bool(schedule), failed)
         self.context = context = Context(plan, project, "running", base)
         if tree:
             context.once(content.Comparison).tree = tree
@@ -181,6 +184,12 @@ class Audit:
         if finding.definition is _NO_VERDICT:
             return named[0].verdict != "BLOCKED"
         return not named or any(r.folder.names or r.verdict == "FAIL" for r in named)
+
+
+def _failed_at_the_top(files: Files) -> str:
+    """The path of results with a failed test that lie beside the platforms' folders, if any."""
+    objection = ResultFiles(files.absolute(EVIDENCE), list(files.names(EVIDENCE))).objection
+    return f"{EVIDENCE}/{objection.name}" if objection and objection.verdict == "FAIL" else ""
 
 
 def _weigh(folder: Folder, findings: list[Finding], refusal: str) -> tuple[PlatformVerdict, str]:

@@ -73,9 +73,12 @@ def top_report(files: Files) -> str | None:
     return next((path for path in paths if os.path.isfile(files.absolute(path))), None)
 
 
-def with_top_report(plan: Plan, files: Files, is_running: bool) -> Plan:
-    """It is judged last, as one more platform. Or it is that of a lone one with no folder."""
-    path = top_report(files)
+def with_top_report(plan: Plan, files: Files, is_running: bool, results: str = "") -> Plan:
+    """It is judged last, as one more platform. Or it is that of a lone one with no folder.
+
+    `results` is a file of failed tests at the top, which is judged even with no report.
+    """
+    path = top_report(files) or results
     if not path:
         return plan
     platforms = [as_platform(node) for node in plan.nodes]

@@ -79,6 +79,7 @@ def _not_checked(audit: Audit) -> list[str]:
     unstamped = [name for name, stamp in stamps.items() if not stamp]
     comparison = audit.context.once(content.Comparison)
     loose = [name for name, each in stamps.items() if each and not comparison.is_possible(each)]
+    old = [name for name, each in stamps.items() if each and each.commit and not each.content]
     unasked = [r.name for r in judged if r.folder.called(BUNDLE) and not r.folder.platform.bundle]
     listless = [r.name for r in judged if not r.journeys and _went_by_overall_line(r)]
     notes = {
@@ -86,6 +87,7 @@ def _not_checked(audit: Audit) -> list[str]:
         "the journeys of {}: no manifest or report lists any": listless,
         "the age of the evidence of {}: it has no stamp": unstamped,
         "the age of the evidence of {}: there is no code to compare it with": loose,
+        "uncommitted changes when {} was validated: its stamp has only a commit": old,
         "the bundle of {}: no manifest has bundle: true for it": unasked,
     }
     return [note.format(join(names)) for note, names in notes.items() if names]

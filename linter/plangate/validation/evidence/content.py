@@ -7,6 +7,7 @@ which would run the repository's filters.
 import hashlib
 import json
 import os
+import stat
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -33,6 +34,7 @@ class Content(NamedTuple):
     digest: str
     untracked: Collection[str] = ()  # those that the digest covers
     outputs: Collection[str] = ()  # untracked files that the run made or changed; not covered
+    scripts: Collection[str] = ()  # those that could be executed, and must stay so
 
 
 class Difference(NamedTuple):
@@ -57,10 +59,12 @@ class Tree:
         present = sorted(filter(_counts, self.tracked.union(self._walk())))
         found = ((path, _checksum(f"{self.top}/{path}")) for path in present)
         self.checksums = {path: checksum for path, checksum in found if checksum}
+        self._scripts = {path for path in self.checksums if _is_script(f"{self.top}/{path}")}
 
     def content(self, outputs: Collection[str] = ()) -> Content:
         covered = self.checksums.keys() - outputs
-        return Content(self._digest(covered), sorted(covered - self.tracked), sorted(outputs))
+        untracked, scripts = sorted(covered - self.tracked), sorted(covered & self._scripts)
+        return Content(self._digest(covered), untracked, sorted(outputs), scripts)
 
     def outputs_since(self, before: "Tree") -> set[str]:
         return listing.changes(before.checksums, self.checksums).keys() - before.tracked
@@ -69,15 +73,28 @@ class Tree:
         record = {content.digest: self.checksums}
         files.write(f"{self.root}/{_LISTING}", json.dumps(record).encode())
 
-    def compared(self, content: Content) -> Difference:
+    def compared(self, content: Content, commit: str | None = None) -> Difference:
+        """`commit` is where validation began. It only helps to say what changed."""
         present = self.checksums.keys() - content.outputs
         later = present - self.tracked - set(content.untracked)
+        lost = sorted(present.intersection(content.scripts) - self._scripts)
+        if lost and os.name != "nt":  # Windows has no such permission
+            return Difference(f"{join(lost, 4)} can no longer be executed")
         # A file that was tracked then may be untracked now, and still the same.
         if later and self._digest(present) == content.digest:
             return Difference()
         if self._digest(present - later) == content.digest:
             return Difference(later=sorted(later))
-        return Difference(_changed_since(self._named(content, later)))
+        names = self._named(content, later)
+        return Difference(_changed_since(names) if names else self._guess(content, commit))
+
+    def _guess(self, content: Content, commit: str | None) -> str:
+        """What changed, on a machine that has no list of the files that were validated."""
+        missing = sorted(set(content.untracked) - self.checksums.keys())
+        if missing:
+            return f"it was made with {join(missing, 4)}, which git did not track and is not here"
+        by_commit = self.compared_with_commit(commit).stale if commit else ""
+        return by_commit or _changed_since([])
 
     def compared_with_commit(self, commit: str) -> Difference:
         """For a stamp that has only a commit."""
@@ -154,7 +171,7 @@ class Comparison:
         key = f"{stamp.run} {stamp.content and stamp.content['digest']} {stamp.commit}"
         if key not in self._known:
             if stamp.content:
-                self._known[key] = self.tree.compared(of_record(stamp.content))
+                self._known[key] = self.tree.compared(of_record(stamp.content), stamp.commit)
             else:
                 self._known[key] = self.tree.compared_with_commit(stamp.commit or "")
         return self._known[key]
@@ -168,7 +185,7 @@ class Comparison:
 
 
 def of_record(record: Mapping[str, Any]) -> Content:
-    return Content(*(record[field] for field in Content._fields))
+    return Content(**{field: record[field] for field in Content._fields if field in record})
 
 
 def _counts(path: str) -> bool:
@@ -186,6 +203,16 @@ def _checksum(path: str) -> str:
     if os.path.islink(path):
         return hashlib.sha256(os.fsencode(os.readlink(path))).hexdigest()
     return listing.checksum(path) if os.path.isfile(path) else ""
+
+
+def _is_script(path: str) -> bool:
+    """Some file systems call every file executable, so it must also name its interpreter."""
+    with suppress(OSError):
+        mode = os.lstat(path).st_mode
+        if stat.S_ISREG(mode) and mode & stat.S_IXUSR:
+            with open(path, "rb") as file:
+                return file.read(2) == b"#!"
+    return False
 
 
 def _changed_since(names: list[str]) -> str:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from plangate.core.context import Context
 from plangate.diagnostic import Fault, Place, Route, Unreadable
 from plangate.syntax import json_text, schema
+from plangate.syntax.redact import redact_values
 from plangate.syntax.text import fold
 from plangate.syntax.values import text_of
 from plangate.validation.evidence.file_names import FACTS
@@ -26,7 +27,7 @@ class Fact(NamedTuple):
 
     @property
     def shown(self) -> str:
-        text = json.dumps(self.value, ensure_ascii=False)
+        text = redact_values(json.dumps(self.value, ensure_ascii=False))
         return text if len(text) <= 200 else text[:199] + "…"
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from plangate.prose.verdicts import Stated, clean, worst
 from plangate.syntax.markdown import Line
+from plangate.syntax.redact import MASK, redact_values
 from plangate.syntax.text import join, quote
 from plangate.validation.evidence.verdicts import PlatformVerdict
 
@@ -31,7 +32,8 @@ class Said(NamedTuple):
     def quoted(self) -> str:
         if not self.line:
             return f"in {self.source}"
-        return f"in {self.source}: {quote(clean(self.line.title).strip('| '))}"
+        text = clean(redact_values(self.line.title).replace(MASK, "…"))
+        return f"in {self.source}: {quote(text.strip('| '))}"
 
 
 class Reading(NamedTuple):

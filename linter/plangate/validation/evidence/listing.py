@@ -37,6 +37,15 @@ def is_empty(path: str) -> bool:
     return len(start) < 4096 and not start.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe")
 
 
+def is_binary(path: str) -> bool:
+    """By git's test. What cannot be read is no text either."""
+    try:
+        with open(path, "rb") as file:
+            return b"\0" in file.read(8000)
+    except OSError:
+        return True
+
+
 def seal(folder: str) -> dict[str, str]:
     return {name: checksum(f"{folder}/{name}") for name in names(folder)}
 

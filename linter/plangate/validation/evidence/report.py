@@ -8,6 +8,7 @@ from plangate.prose import results
 from plangate.prose.journey_names import Journeys
 from plangate.prose.notes import Topic
 from plangate.syntax.markdown import Line, item, prose
+from plangate.syntax.redact import MASK, redact_values
 from plangate.validation.evidence.journeys import Said
 from plangate.validation.platform import Journey
 
@@ -70,7 +71,8 @@ def summary(lines: Sequence[Line]) -> str:
 def _paragraph(lines: Sequence[Line]) -> str:
     taken: list[str] = []
     for line in lines:
-        text = line.text.replace("*", "").replace("`", "").strip()
+        text = redact_values(line.text).replace(MASK, "…")
+        text = text.replace("*", "").replace("`", "").strip()
         is_marked = line.level or item(Line(text, 0)) or re.match(r"[\w ]{1,30}:", text)
         is_prose = text[:1].isalnum() and not is_marked
         if is_prose and (taken or len(text.split()) > 3):

@@ -8,6 +8,7 @@ from plangate.prose.journey_names import Journeys
 from plangate.prose.verdicts import Stated
 from plangate.runner import test_results
 from plangate.runner.test_results import Case, Counts
+from plangate.syntax.redact import redact_values
 from plangate.syntax.text import count, join, quote
 from plangate.validation.evidence.journeys import Said
 from plangate.validation.evidence.verdicts import PlatformVerdict
@@ -39,14 +40,14 @@ class ResultFiles:
 
     @property
     def counts(self) -> Counts | None:
-        cases = [case for each in self._cases.values() for case in each]
-        return test_results.counted(cases) if self._cases else None
+        return test_results.total(self._cases) if self._cases else None
 
     @property
     def objection(self) -> Objection | None:
         """Why the platform cannot pass, whatever its report says."""
         for name, cases in self._cases.items():
-            if failed := [quote(case.name) for case in cases if case.state == "failed"]:
+            failed = [quote(redact_values(case.name)) for case in cases if case.state == "failed"]
+            if failed:
                 why = f"{name} records {count(len(failed), 'failed test')}: {join(failed, 3)}"
                 return Objection("FAIL", why, name)
         for name, unreadable in self._damaged.items():

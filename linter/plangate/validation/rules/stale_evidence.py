@@ -28,6 +28,8 @@ def check(context: Context) -> Iterator[Fault]:
             continue
         help = f"validate it again with `plangate run platforms {name}`"
         if why := _reason(folder, folder.stamp, context):
+            if comparison.difference(folder.stamp).stale:
+                help += "; a file that validation itself rewrites must be untracked and ignored"
             yield folder.fault(f"the evidence is stale: {why}", help, folder.at(STAMP))
         elif not warned and (uncovered := comparison.uncovered(folder.stamp)):
             warned = True

@@ -30,8 +30,9 @@ _VERDICTS = """\
 - SKIPPED means that you left the journey out, and BLOCKED that you could not try it.
 
 Each journey needs a PASS of its own. Where it is earned, write that one word and no note: a note
-beside it may be read as a reservation. Tell what you saw below the table. JUnit XML or CTRF files
-in your evidence directory count as results too, and a failed test in one fails the platform."""
+beside it may be read as a reservation. If anything was left out, faked or wrong, its verdict is not
+PASS. Tell what you saw below the table. JUnit XML or CTRF files in your evidence directory count
+as results too, and a failed test in one fails the platform."""
 _ENDING = """\
 End report.md with this line, keeping one of the three words. It can only lower the result.
 

@@ -49,6 +49,11 @@ class EvidenceStore:
         moved += [self._move(f"{EVIDENCE}/{name}") for name in names if fold(name) in REPORTS]
         return self._aside if any(moved) else None
 
+    def is_delivered(self, platform: Platform) -> bool:
+        """Whether a person finished its evidence in an earlier run, whose stamp tells its age."""
+        found = self._read(platform).stamp
+        return bool(found and found.state == "delivered" and found.content)
+
     def adopt(self, platform: Platform) -> None:
         """Watches evidence that was there before the run."""
         found = self._read(platform).stamp

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from plangate.output.markdown import escape
@@ -13,7 +14,7 @@ from plangate.project.files import Files
 from plangate.runner import checks
 from plangate.runner.process import Exit, shown
 from plangate.runner.session import Session
-from plangate.syntax.redact import redact
+from plangate.syntax.redact import redact, redact_values
 from plangate.validation.evidence import listing
 from plangate.validation.evidence.file_names import INVENTORY
 from plangate.validation.evidence.folder import Folder
@@ -37,19 +38,21 @@ def by_command(
     variables = {"PLANGATE_EVIDENCE_DIR": folder}
     ended = session.execute(platform, watch.command, brief, log, timeout, variables)
     stamp = _ended(stamp, ended, "exited")
-    if platform.verdict_from != "exit-code":  # an agent's log may well show tests that it broke
-        return stamp
-    proof = watch.proof(ended, path)
+    if platform.verdict_from == "exit-code":  # an agent's log may well show tests that it broke
+        stamp = _proved(stamp, watch.proof(ended, path), ended)
+        _keep_output(path, folder, shown(platform.command), stamp, ended)
+    _redact_evidence(platform, folder)
+    _redact_file(path, _as_log)
+    return stamp
+
+
+def _proved(stamp: Stamp, proof: checks.Proof, ended: Exit) -> Stamp:
     if proof.tests is not None:
         stamp = stamp._replace(tests=proof.tests._asdict())
     if proof.result == "nothing":
         stamp = stamp._replace(state="stopped", cause=proof.reason)
     elif proof.result == "failed" and ended.ok:
         stamp = stamp._replace(failure=proof.reason)
-    verdict = "PASS" if proof.result == "passed" else "FAIL"
-    if stamp.state == "stopped":
-        verdict = "INCOMPLETE"
-    _keep_output(path, folder, shown(platform.command), proof.reason or str(ended), verdict)
     return stamp
 
 
@@ -91,33 +94,59 @@ def _wait(session: Session, platform: Platform, folder: str, timeout: float) -> 
     return Exit("interrupted")
 
 
-def _keep_output(log: str, folder: str, command: str, ending: str, verdict: str) -> None:
+def _keep_output(log: str, folder: str, command: str, stamp: Stamp, ended: Exit) -> None:
     """With the command and its status around it, even a silent command leaves evidence."""
+    ending = stamp.cause or stamp.failure or str(ended)
+    verdict = "PASS" if ended.ok and not stamp.failure else "FAIL"
+    if stamp.state == "stopped":
+        verdict = "INCOMPLETE"
     os.makedirs(folder, exist_ok=True)
     with open(f"{folder}/{OUTPUT}", "wb") as file:
         file.write(f"$ {command}\n".encode(errors="backslashreplace"))
         with suppress(FileNotFoundError), open(log, "rb") as output:
             shutil.copyfileobj(output, file)
         file.write(f"\nThe command {ending}.\n".encode(errors="backslashreplace"))
-    # The command may have saved its output there too, as with `tee`.
-    for name in listing.names(folder):
-        if name.lower().endswith((".log", ".txt")):
-            _redact_file(f"{folder}/{name}")
     said = f"The command {escape(redact(ending))}. See {OUTPUT}."
     _add(f"{folder}/report.md", f"**Overall verdict:** {verdict}\n\n{said}\n")
     _add(f"{folder}/{INVENTORY}", lines(listing.names(folder)))
 
 
-def _redact_file(path: str) -> None:
-    """In pieces, since a log may be larger than memory. Colours go too: they can hide a secret."""
-    clean = f"{path}.{os.getpid()}.tmp"
+def _redact_evidence(platform: Platform, folder: str) -> None:
+    """Every text file that the command left. Its journeys and its files must keep their names."""
+    names = listing.names(folder)
+    public = "\n".join([platform.evidence_dir, *names, *(each.name for each in platform.journeys)])
+    for name in names:
+        path = f"{folder}/{name}"
+        if name.lower().endswith((".log", ".txt")) and name.lower() != INVENTORY:
+            _redact_file(path, _as_log)
+        elif not listing.is_binary(path):
+            _redact_file(path, lambda text: redact_values(text, public))
+
+
+def _as_log(text: str) -> str:
+    """Colours go too: they can hide a secret."""
+    return redact(re.sub(r"\x1b\[[0-9;]*m", "", text))
+
+
+def _redact_file(path: str, masked: Callable[[str], str]) -> None:
+    """In pieces, since a log may be larger than memory."""
+    if os.path.islink(path) or not os.access(path, os.R_OK):
+        return
+    clean, is_changed = f"{path}.{os.getpid()}.tmp", False
     with open(path, "rb") as source, open(clean, "wb") as target:
         while piece := source.read(_PIECE) + source.readline(_PIECE):
             if piece.rfind(b"-----BEGIN ") > piece.rfind(b"-----END "):  # keep a key in one piece
                 piece += b"".join(source.readlines(2**14))
-            text = re.sub(r"\x1b\[[0-9;]*m", "", piece.decode(errors="surrogateescape"))
-            target.write(redact(text).encode(errors="surrogateescape"))
-    os.replace(clean, path)
+            written = masked(piece.decode(errors="surrogateescape")).encode(
+                errors="surrogateescape"
+            )
+            is_changed |= written != piece
+            target.write(written)
+    if is_changed:
+        shutil.copymode(path, clean)
+        os.replace(clean, path)
+    else:
+        os.unlink(clean)
 
 
 def _add(path: str, text: str) -> None:

@@ -48,6 +48,10 @@ class Waves:
     def run(self) -> Audit:
         graph, paint = self._graph, paint_for()
         platforms = [as_platform(node) for node in graph.nodes]
+        for platform in platforms:
+            # Nobody is here to make it again, so what a person delivered stays, and is judged.
+            if platform.manual and not self._waits and self.store.is_delivered(platform):
+                self._timeouts.pop(platform.id, None)
         running = [node for node in platforms if node.id in self._timeouts]
         if aside := self.store.clear(running):
             emit(paint(f"Moved earlier evidence to {aside}/", "dim") + "\n")
