@@ -23,8 +23,13 @@ _FILLERS |= {"journey", "flow", "scenario", "test", "verdict", "result", "status
 _LEAD = re.compile(
     rf"(?>(?:{MARK}\ufe0f?|\[ \]|☐|[\[(]?(?:PASS|FAIL|SKIP)(?:P?ED)?\b[\])]?:?|[\s—–-])*)"
 )
-# "Login passed." A longer sentence is prose.
-_ENDING = re.compile(r"(?i) (?:was )?((?:pass|fail|skipp)ed(?:\.?$| \(.*))")
+# "Login passed." or "Login was skipped because …". Any other sentence is prose.
+_ENDING = re.compile(
+    r"""\ (?:was\ )? ( (?:pass|fail)ed (?: \.?$ | \ \(.* )
+                     | (?: skipped | deferred | (?:not|could\ not\ be)\ (?:run|tested|verified) )
+                       (?: \.?$ | [,:;]\ .* | \ (?:\(|because\b|due\b).* ) )""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _LONGEST = 400
 
 

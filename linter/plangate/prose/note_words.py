@@ -18,18 +18,18 @@ SEEN = frozenset(
     cleared clears closed closes comes completed completes contain contained contains copied created
     creates deleted deletes delivered disappeared disappears displayed displays downloaded downloads
     echoed echoes emits emitted ended ends enforced equal equals exited exits expires exported
-    filled filtered finished finishes fired fires followed follows generated gives goes got greeted
-    greets has have highlighted hold holds imported included includes incremented increments
-    inserted issued joined joins keeps kept landed lands launched launches listed lists loaded loads
-    logged marked match matched matches moved moves navigated navigates opened opens paid persisted
-    persists placed played plays posted posts present preserved printed prints produced produces
-    published reached reaches reads recalculated received recorded redirected redirects reflected
-    reflects refreshed removed removes renamed render rendered renders replied replies resets
-    responded responds restored retained returned returns revoked rises rose saved saves scrolled
-    scrolls selected sent set show showed showing shown shows signed sorted started starts stayed
-    stays stored submitted succeeded succeeds survived survives switched synced throttled toggled
-    triggered triggers turned turns updated updates uploaded visible went work worked working works
-    writes written wrote""".split()
+    filled filtered finished finishes fired fires followed follows gave generated gives goes got
+    greeted greets has have highlighted held hold holds imported included includes incremented
+    increments inserted issued joined joins keeps kept landed lands launched launches listed lists
+    loaded loads logged marked match matched matches moved moves navigated navigates opened opens
+    paid persisted persists placed played plays posted posts present preserved printed prints
+    produced produces published reached reaches reads recalculated received recorded redirected
+    redirects reflected reflects refreshed removed removes renamed render rendered renders replied
+    replies resets responded responds restored retained returned returns revoked rises rose saved
+    saves scrolled scrolls selected sent set show showed showing shown shows signed sorted started
+    starts stayed stays stored submitted succeeded succeeds survived survives switched synced
+    throttled toggled triggered triggers turned turns updated updates uploaded visible went work
+    worked working works writes written wrote""".split()
 )
 # That the check was made, and came out well.
 CONFIRMED = frozenset(
@@ -134,8 +134,8 @@ FAULTS = frozenset(
     empty error exception fail failure fake flaky forced forever freeze gap garbled glitch hack hand
     hang hardcoded ignore imagine incomplete incorrect infer inspect inspection intermittent invalid
     issue lack later limit limitation minor mismatch miss mock nan need off old older omit
-    outstanding overlap overridden pending placeholder pretend previous prior problem provisional
-    regression remain retry review sample shortcut simulate skip slow source spinner spot stale stub
-    stuck subset substitute suppose surrogate swap tbd temporary theory timeout truncate trust twice
-    typo undefined warn warning workaround wrong""".split()
+    outstanding overflow overlap overridden pending placeholder pretend previous prior problem
+    provisional regression remain retry review sample shortcut simulate skip slow source spinner
+    spot stale stub stuck subset substitute suppose surrogate swap tbd temporary theory timeout
+    truncate trust twice typo undefined warn warning workaround wrong""".split()
 )

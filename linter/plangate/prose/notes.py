@@ -19,6 +19,7 @@ _FILE = re.compile(
             | [\w@./\\*-]+ \.[a-z][a-z0-9]{1,4} \b       # shots/home.png, ada@example.com
             | [\w./-]+ / (?!\S)                          # e2e-evidence/login/
             | steps?-\d[\w-]*+                           # step-01
+            | \w++=[\w.-]++                                # limit=2
             | [A-Z]++-?\d++ | [a-z]++_[a-z_]++           # SKU-12, cart_items
             | (?:X|Retry|Content|Set|Cache)-[A-Z][\w-]++ )  # Retry-After""",
     re.VERBOSE,
@@ -28,12 +29,15 @@ _SHARE = re.compile(r"(?<![\w/.])(\d{1,6}) ?(?:/|of|out of)(?: the)? ?(\d{1,6})(
 _COMPARED = re.compile(r"expected:? (\w+)[\w ]{0,20}[,;/] ?(?:got|actual|saw|found):? \1\b")
 _TROUBLE = r"""(?:errors?|warnings?|issues?|fail(?:ures?|ed|s)?|problems?|defects?|bugs?
     |skip(?:s|ped)|regressions?|crash(?:es)?|mock(?:s|ing)?|stubs?|retries|caveats?|reservations?
-    |concerns?|blockers?|exceptions?|violations?|deviations?|findings?|duplicates?|discrepancies)"""
+    |concerns?|blockers?|exceptions?|violations?|deviations?|findings?|duplicates?|discrepancies
+    |overflows?|overlaps?|clipping|truncation|flicker|leaks?|loss|gaps?|orphans?|corruption
+    |layout\ shifts?|horizontal\ scroll(?:ing|bar)?
+    |(?:broken|missing|orphaned|stale|clipped|duplicate|unexpected)\ [a-z]+)"""
 # They hold a word of doubt, and deny it or make it the point of the check.
 _STOCK = re.compile(
     rf"""\b(?: (?:no|zero|0|without(?:\ any)?)\ (?:[a-z]+\ )? {_TROUBLE}    # no console errors
                (?:(?:,\ |,?\ (?:or|and)\ ){_TROUBLE}(?!\ \d))*
-               (?:\ (?:found|seen|needed|remain))?
+               (?:\ (?:found|seen|needed|remain))? (?![a-z\ ]*\ available)
              | {_TROUBLE} \ ?[:=]\ ? (?:0|none)                             # failed: 0
              | nothing\ (?:failed|to\ (?:report|note)|(?:was\ )?(?:skipped|mocked))
              | as\ (?:expected|specified|designed|required|intended)
@@ -54,7 +58,8 @@ _STOCK = re.compile(
              | looks\ (?:good|right|correct) | nothing\ unusual | evidence\ (?:below|above)
              | (?:no\ [a-z]+|nothing)\ (?:was\ |were\ )?(?:dropped|lost|leaked)
              | (?:ran|run|tried)\ twice
-             | 100\ ?%
+             | 100\ ?% | at\ least(?=\ \d) | empty\ stderr
+             | no\ [a-z]+\ (?:left\ behind|remain(?:s|ed)?)
           )(?![a-z])""",
     re.VERBOSE,
 )
@@ -70,7 +75,7 @@ _REFUSAL = re.compile(
 _ABOUT_REFUSAL = r"\b(?:reject|refus|den[iy]|invalid|wrong|expired|forbid|unauthori|40[0139]|422)"
 # Known words that still hold something back: "after 3 reloads", "confirmed by the owner".
 _HELD_BACK = re.compile(
-    r"""  \b to\ (?:run|check|confirm|test|verify|follow|finish|complete)\b
+    r"""  \b to\ (?:be|run|check|confirm|test|verify|follow|finish|complete)\b
         | \b0\ (?:test|check)     # 1 test to run
         | ^\W*+ after\b | \b (?:second|\d\w\w)\ (?:try|attempt|run|go)\b
         | \b (?:for\ now|follow-?up|is\ next|same\ as|expected\ to)\b
@@ -88,7 +93,7 @@ _WORD = re.compile(r"[^\W_]+(?:['’][a-z]+)?")
 def stem(word: str) -> str:
     """The same for `save`, `saves`, `saved` and `saving`. It need not be a word."""
     word = re.sub(r"(?<=..)ie[sd]$", "y", word)
-    word = re.sub(r"(?<=...)(?:ing|ed|(?<!s)s)$", "", word)
+    word = re.sub(r"(?<=...)(?:ings?|ed|(?<!s)s)$", "", word)
     return re.sub(r"(.)\1$", r"\1", word.removesuffix("e"))
 
 
@@ -113,31 +118,36 @@ ANYTHING = Topic()
 
 
 def is_harmless(note: str, topic: Topic = ANYTHING) -> bool:
-    """For the note on the verdict itself. Each word must be known, and some must confirm it."""
+    """For the note on the verdict itself. Nearly all its words are known, and some confirm it."""
     first, _, later = note.partition(". ")
     clauses = _clauses(first, topic)
-    if clauses is None or any(_unknown(clause, topic) for clause in clauses):
+    if clauses is None or not all(_is_known(clause, topic, 3) for clause in clauses):
         return False
     words = [word.lower() for clause in clauses for word in clause]
     # "(desktop)" has only known words, and still narrows the pass.
-    confirms = any(word in SEEN or word in CONFIRMED or word[0].isdigit() for word in words)
+    confirms = any(_tells(word) or word in CONFIRMED or word in ("is", "are") for word in words)
     return (confirms or not words) and is_description(later, topic)
 
 
 def is_description(text: str, topic: Topic = ANYTHING) -> bool:
-    """For another cell or a later sentence. It may have new words among enough known ones."""
+    """For another cell or a later sentence, which may have more new words."""
     clauses = _clauses(text, topic)
-    if clauses is None:
-        return False
-    for clause in clauses:
-        unknown = _unknown(clause, topic)
-        known = sum(word.lower() not in SMALL for word in clause) - len(unknown)
-        is_seen = any(word.lower() in SEEN or word[0].isdigit() for word in clause)
-        if len(unknown) > (known if is_seen else known // 2):
-            return False
-        if any(word.startswith(("un", "mis")) or word.endswith("ly") for word in unknown):
-            return False
-    return True
+    return clauses is not None and all(
+        _is_known(clause, topic, 1 if any(map(_tells, clause)) else 2) for clause in clauses
+    )
+
+
+def _is_known(clause: list[str], topic: Topic, price: int) -> bool:
+    """`price` is the number of known words that each new one needs beside it."""
+    unknown = _unknown(clause, topic)
+    known = sum(word.lower() not in SMALL for word in clause) - len(unknown)
+    is_odd = any(word.startswith(("un", "mis")) or word.endswith("ly") for word in unknown)
+    return len(unknown) * price <= known and not is_odd
+
+
+def _tells(word: str) -> bool:
+    """Whether it tells what was seen."""
+    return word.lower() in SEEN or word[0].isdigit()
 
 
 def has_doubt(text: str) -> bool:

@@ -52,6 +52,9 @@ class Ledger:
         self._groups.add(group)
         return name
 
+    def has_listed(self, name: str) -> bool:
+        return any(each in self._aliases for each in journey_names.aliases(name))
+
     def sibling(self, name: str, group: Hashable) -> None:
         """It has no result, and is a journey all the same if another of its group is one."""
         self._siblings.append((group, name))

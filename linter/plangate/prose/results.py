@@ -1,7 +1,7 @@
 """The results in a platform's report: each journey's own, and the overall one.
 
-A result stands in a table's row, in a line that starts with the journey's name, or in a labelled
-line below its heading. Nothing else in the report is read.
+A result stands in a table's row, in a line that starts with the journey's name, in a labelled
+line below its heading, or in the title that it is listed under. Nothing else in the report is read.
 """
 
 import re
@@ -9,9 +9,10 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from plangate.prose import journey_names, notes, result_rows
+from plangate.prose import journey_names, notes, result_groups, result_rows
 from plangate.prose.journey_names import Journeys, Mention
 from plangate.prose.notes import Topic, has_doubt
+from plangate.prose.result_groups import Group
 from plangate.prose.result_ledger import Entry, Ledger, Result, Results
 from plangate.prose.result_lines import (
     ATTEMPT,
@@ -68,9 +69,7 @@ _GENERAL = re.compile(
 # An upstream platform, or what a cross denies: "❌ No mocks".
 _NO_JOURNEY = re.compile(r"(?i)\W*+(?:(?:upstream\W++)?(?:db|api)$|no )")
 # A heading under which a tick says that a journey was chosen, and not that it passed.
-_TO_DO = re.compile(
-    r"(?i)^\W*+(?:(?:\w+ )?plan(?:ned)?|scope|to[ -]?do|not \w+|skipped|deferred)\W*+$"
-)
+_TO_DO = re.compile(r"(?i)^\W*+(?:(?:\w+ )?plan(?:ned)?|scope|to[ -]?do|not \w+)\W*+$")
 _LOUD = re.compile(r"\b(?:PASS|FAIL|SKIP|BLOCKED|CONDITIONAL|PARTIAL|NOT )")
 # A refusal that the journey was to show: "❌ A guest cannot export, as designed"
 _INTENDED = re.compile(
@@ -126,6 +125,7 @@ class _Reader:
         self._after_aside = False  # in the list or table that "The last run gave:" introduces
         self._head: list[str] = []  # of the table that is being read
         self._row_journey: str | None = None
+        self._group: Group | None = None
 
     def take(self, line: Line, following: Line) -> None:
         text = clean(line.title if line.level else line.text)
@@ -134,6 +134,8 @@ class _Reader:
         row = cells(text) if is_row else []
         if not row:
             self._head, self._row_journey = [], None
+        if text and not is_head and self._grouped(line, text):
+            return
         if is_break(line):
             self._sections = [each for each in self._sections if not each.journey]
         elif line.level:
@@ -152,6 +154,66 @@ class _Reader:
         if self._closing:
             self._ledger.add(None, self._closing)
         return self._ledger.results()
+
+    # Under a title that is a result
+
+    def _grouped(self, line: Line, text: str) -> bool:
+        """Reads `Skipped: Login` and the lines below `## Skipped`. True if that is all there is."""
+        if self._group and not self._group.holds(line, text):
+            self._group = None
+        if not self._section.journey:
+            self._add(None, result_groups.total(text), line)
+        title, rest = result_groups.title_and_rest(line, text)
+        value = result_groups.titled(title) if title else None
+        if not value or self._journeys.named(title) or self._is_verdict(line, text):
+            if self._group:
+                self._list(self._group.value, line, text, bool(item(line)))
+            return False
+        if line.level:
+            self._close_label()
+            self._open(line, text)
+        if rest:
+            return self._list(value, line, rest, True) or bool(line.level)
+        self._group = Group(value, line)
+        return True
+
+    def _is_verdict(self, line: Line, text: str) -> bool:
+        """`**FAILED**` and `### Passed` may be the value of a label, or of a journey's heading."""
+        if ":" in text or not is_bare(text):
+            return False
+        is_inside = self._section.journey and line.level > self._section.level
+        return bool(not line.level or self._label or is_inside)
+
+    def _list(self, value: Stated, line: Line, text: str, is_entry: bool) -> bool:
+        """Gives the value to each journey that the text names. True if there is one."""
+        entries = result_groups.entries(text)
+        named = {found.journey: found.after for found in map(self._mention, entries) if found}
+        for journey, after in named.items():
+            if value != "PASS" or notes.is_description(after, self._topic(journey)):
+                self._add(journey, value, line)
+            else:  # a bracket qualifies it, but a sentence may only tell what was seen
+                self._add(journey, "RESERVED", line, "own" if after[0] == "(" else "guess")
+        if is_entry and entries and not named and value != "PASS":
+            self._list_other(value, line, text)
+        return bool(named)
+
+    def _mention(self, text: str) -> Mention | None:
+        """Of a journey of the manifest, or of one that the report has listed."""
+        name, after = next(splits(text), (text, ""))
+        if self._ledger.has_listed(name):
+            return Mention(self._listed(name), "", after)
+        return self._journeys.mention(text)
+
+    def _list_other(self, value: Stated, line: Line, text: str) -> None:
+        """An entry that names no journey is a part of one, or one journey more."""
+        if text[0].isdigit() or not re.search(r"\w", text):
+            return
+        if journey := self._section.journey:
+            is_seen = value == "BLOCKED" and notes.is_description(text, self._topic(journey))
+            if not is_seen and not (value == "FAIL" and _INTENDED.search(text)):
+                self._add(journey, value, line, "part")
+        elif value != "CONDITIONAL":
+            self._add(self._listed(next(splits(text), (text, ""))[0]), value, line)
 
     # Headings
 
@@ -364,8 +426,11 @@ class _Reader:
         """The result of a criterion or an attempt, or a reservation that calls itself one."""
         section = self._section
         is_criterion = _PART.match(text) or section.is_part
-        if re.match(r"(?i)(?:caveat|reservation)s?: (?!none|n/a|-)|confidence: low", text):
+        is_short = re.match(r"(?i)criteria\b[\w ]*: ?\d", text) and notes.has_short_tally(text)
+        if is_short or text.lower().startswith("confidence: low"):
             self._add(journey, "CONDITIONAL", line, "part")
+        elif text.endswith(".") and result_groups.titled(text) == "SKIPPED" and section.is_journey:
+            self._add(journey, "SKIPPED", line, "part")  # "Not tested."
         elif text.startswith(("[ ]", "☐")):
             if is_criterion or not section.is_general:
                 self._add(journey, "SKIPPED", line, "part")

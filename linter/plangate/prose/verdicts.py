@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple, cast, get_args
 
 from plangate.prose import notes
+from plangate.prose.note_words import HEDGES
 from plangate.prose.notes import ANYTHING, Topic
 from plangate.syntax.markdown import BULLET, cells, prose
 from plangate.syntax.text import composed
@@ -196,7 +197,16 @@ _VERDICT_LABEL = re.compile(
 )
 # What may stand before the label in its sentence.
 _OWN_VERDICT = re.compile(
-    r"(?i)[\W\d]*+(?:(?:so|my|the|final|overall|task|review|validator|validation)\W++){0,3}"
+    r"""(?: [^\w"'“‘>+|] | \d+[.)] )*+                  # no sign of a quotation or a diff
+        (?: (?:so|my|the|final|overall|task|review|validator|validation|conclusion|answer|result)
+            \W++ ){0,3}""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# A diff's hunk, a quoted line, or a line that is indented as code.
+_SHOWN = re.compile(r"(?m)^@@ .*(?:\n[ +\\-].*)*|^(?: *[>+]| *-(?![ -])|    |\t).*")
+# A fence around the whole answer, or around only its closing verdict.
+_OWN_FENCE = re.compile(
+    r"\A\s*```\w*\n(?P<all>(?:(?!```).*\n)*)```\s*\Z|```\w*\n(?P<end>.*\n)```\s*\Z"
 )
 NOT_CHECKED = re.compile(
     r"""(?: (?:\bcould|\bcan|\bdid|\bwas|\bwere|\bhave)\ ?n[o'’]?t
@@ -212,8 +222,12 @@ def in_output(text: str, criteria: Iterable[str] = ()) -> list[Stated]:
 
     The output is a pass only if the set of them is exactly `{"PASS"}`. Only a line with the label
     gives PASS. One about a criterion can count against it, and a test runner's own lines cannot.
+    A PASS in a diff, a quotation or a fence is only shown, and is not the validator's own.
     """
-    text = _without_json(text).replace("<!--", "")
+    text = re.sub(r"\r\n?", "\n", text).replace("<!--", "")
+    text = _OWN_FENCE.sub(lambda fence: fence["all"] or fence["end"] or "", text)
+    text = _without_json(_without_shown_pass(re.sub(r"(?m)^```json\n([^`]*)^```", r"\1", text)))
+    text = _without_shown_pass(text)  # again, for what the strings of JSON held
     unfenced = {line.text for line in prose(text)}
     written = [line for line in text.splitlines() if line.strip(" \t`~")]
     lines = [clean(line.strip("# \t")) for line in written]
@@ -226,12 +240,20 @@ def in_output(text: str, criteria: Iterable[str] = ()) -> list[Stated]:
         if at < last and not spelling(following):
             following = ""  # a heading with prose below it, and the line itself further down
         stated = list(_after_labels(line, following, topic if is_final else None))
+        if written[at] not in unfenced:
+            stated = [each for each in stated if each != "PASS"]
         if not stated and written[at] in unfenced and at - 1 not in labelled[-1:]:
             stated = _against(line)
         if at > last and _takes_back(line, at == last + 1):
             stated.append("RESERVED")
         found += dict.fromkeys("CONDITIONAL" if each == "RESERVED" else each for each in stated)
     return found
+
+
+def _without_shown_pass(text: str) -> str:
+    """An indented member of a JSON object stays."""
+    stating = re.compile(r"""(?im)^(?!\s*+["{]).*\bverdict\W*+pass.*""")
+    return _SHOWN.sub(lambda shown: stating.sub("", shown[0]), text)
 
 
 def _without_json(text: str) -> str:
@@ -255,7 +277,7 @@ def _after_labels(line: str, following: str, topic: Topic | None) -> Iterator[St
             continue
         found = spelling(rest, sure=True) or Spelling("UNFILLED")
         before = line[max(0, label.start() - 200) : label.start()]
-        sentence = re.split(r"[.!:|{]", before)[-1]
+        sentence = re.split(r"[.!] |(?<=[.!])$", before)[-1]
         if found.value != "PASS":
             yield found.value
         elif NOT_CHECKED.search(before + found.note):
@@ -269,7 +291,9 @@ def _after_labels(line: str, following: str, topic: Topic | None) -> Iterator[St
 
 
 def _against(line: str) -> list[Stated]:
-    """`Criterion 2: FAIL`, `❌ The list is sorted`, or a row with such a cell."""
+    """`Criterion 2: FAIL`, `❌ The list is sorted`, an unticked box, or a row with such a cell."""
+    if line.startswith(("[ ]", "☐")):
+        return ["SKIPPED"]
     if re.search(r"\S::\S|^(?:ok|not ok|test|#) |^\W*+(?:SKIP|ERROR|WARN)", line):
         return []  # a test runner's own line
     is_criterion = re.search(r"(?i)\bcriteri|\bAC-?\d", line)
@@ -291,5 +315,9 @@ def _against(line: str) -> list[Stated]:
 
 def _takes_back(line: str, is_next: bool) -> bool:
     """Of a line below the last verdict."""
-    goes_on = is_next and re.match(r"(?i)\(|(?:but|however|except|although|though|caveat)\b", line)
-    return bool(NOT_CHECKED.search(line) or (goes_on and not notes.is_description(line)))
+    first = re.sub(r"^\W+|(?<=\w)\W.*", "", line).lower()
+    is_hedge = first in HEDGES - {"no", "none", "nothing"} or first.startswith("caveat")
+    goes_on = is_next and re.match(r"\(|(?!tokens used)[a-z][^:]*+$", line)  # Codex adds that
+    return bool(
+        NOT_CHECKED.search(line) or ((is_hedge or goes_on) and not notes.is_description(line))
+    )
