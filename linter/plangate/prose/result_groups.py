@@ -57,6 +57,8 @@ class Group(NamedTuple):
 
 def title_and_rest(line: Line, text: str) -> tuple[str, str]:
     """Of a heading, a bold line, `Skipped: Login` or `Skipped — Login`. Others have no title."""
+    if text.startswith("|"):
+        return "", ""
     title, *rest = re.split(r":| [—–-] ", text, maxsplit=1)
     is_set_apart = re.search(r"^\s*+\*\*[^*]++\*\*\s*+$|<summary>", line.text)
     return (title, "".join(rest).strip()) if line.level or rest or is_set_apart else ("", "")

@@ -165,7 +165,7 @@ class _Reader:
             self._add(None, result_groups.total(text), line)
         title, rest = result_groups.title_and_rest(line, text)
         value = result_groups.titled(title) if title else None
-        if not value or self._journeys.named(title) or self._is_verdict(line, text):
+        if not value or self._journeys.mention(text) or self._is_verdict(line, text):
             if self._group:
                 self._list(self._group.value, line, text, bool(item(line)))
             return False
