@@ -63,6 +63,10 @@ class SourceMap:
         """The edits that make a node wait for others."""
         return []
 
+    def notes(self, before: Sequence["Node"], after: "Node") -> list[Edit]:
+        """What those edits leave for the author. Only `fix` asks, so this may be slow."""
+        return []
+
     def change(self, node: "Node", field: str, index: int, value: str | None) -> list[Edit]:
         """The edits that replace one item of a list, or with None remove it."""
         return []
@@ -86,6 +90,7 @@ class Node:
     duty: Duty = "work"
     documents: Sequence[str] = ()  # the files that its worker should read first
     is_recorded = True  # whether its file can say that it is done; if not, only our journal does
+    definition = ""  # its fingerprint, where a loader or a store has fixed that
 
     # Not a dataclass, since importing that module would add a fifth to a small check.
     def __init__(
@@ -149,6 +154,8 @@ class Node:
 
     def fingerprint(self) -> str:
         """Changes with what the node asks for, never with its progress or its spacing."""
+        if self.definition:
+            return self.definition
         texts = self.id, self.title, self.description, self.risk, self.kind, self.verify
         lists = self.criteria, self.scope, self.depends_on, self.decisions, self.new_files
         return digest([texts, lists, self.after, dict(self.details)])
@@ -185,7 +192,7 @@ class Format(NamedTuple):
 
     kind: str  # its name in JSON reports
     title: str
-    module: str  # has `find` and `load`
+    module: str  # has `find` and `load`; or `module:name`, for an object that has them
     markers: tuple[str, ...]  # from the project root; a plan is at one, or below it
     endings: tuple[str, ...]  # of the files that it reads, in lower case
     states: tuple[Topic, ...]
@@ -197,6 +204,8 @@ class Format(NamedTuple):
     can_order: bool = False  # whether its source maps override `order`
     scope_is_prose: bool = False  # so that the text can name no file which the scope lacks
     criteria_can_block: bool = True
+    conflicts_can_block: bool = True  # False if its tool keeps rivals apart by itself
+    keeps_progress: bool = True  # if not, a plan that is committed and unchanged is only counted
     status_module: str = ""  # has `Store`, which is a `StatusStore`
 
     @property
@@ -208,13 +217,17 @@ class Format(NamedTuple):
         """The paths of the project's plans. Cheap, and blind to other tools' files."""
         if not any(map(files.exists, self.markers)):
             return ()
-        paths: Iterable[str] = import_module(self.module).find(files)
+        paths: Iterable[str] = self._reader().find(files)
         return paths
 
     def load(self, files: Files, path: str) -> Iterable["Plan"]:
         """The plans at one of those paths. What is wrong with them is a fault, not an error."""
-        plans: Iterable[Plan] = import_module(self.module).load(files, path)
+        plans: Iterable[Plan] = self._reader().load(files, path)
         return plans
+
+    def _reader(self) -> Any:
+        module, _, name = self.module.partition(":")
+        return getattr(import_module(module), name) if name else import_module(module)
 
 
 class Question(NamedTuple):

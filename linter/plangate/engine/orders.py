@@ -9,7 +9,7 @@ from plangate.core.conflict_order import Demands, Ordering, Ranks
 from plangate.core.context import Context
 from plangate.core.graph import Graph, bits, reachable
 from plangate.core.risk import high_risk_field, is_spike
-from plangate.diagnostic import Fault, Fix
+from plangate.diagnostic import Edit, Fault, Fix
 from plangate.engine.report import Finding
 from plangate.rules import unknown_dependency
 from plangate.syntax.text import join
@@ -145,7 +145,10 @@ class Orders:
         nodes = self._graph.nodes
         steps = [(nodes[vertex], [nodes[v] for v in needs]) for vertex, needs in added.items()]
         titles = [f"{node.id} after {join([n.id for n in needs])}" for node, needs in steps]
-        edits = [edit for node, needs in steps for edit in node.source.order(needs, node)]
+        edits: list[Edit] = []
+        for node, needs in steps:
+            own = node.source.order(needs, node)
+            edits += own + node.source.notes(needs, node) if own else []
         pairs = [(need.id, node.id) for node, needs in steps for need in needs]
         return Fix(f"Run {join(titles, 3)}", edits, pairs)
 

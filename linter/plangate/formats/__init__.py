@@ -41,6 +41,7 @@ GSD = Format(
     endings=(".md",),
     states=("scope", "criteria", "waves"),
     can_order=True,
+    status_module="plangate.formats.gsd.status",
 )
 SPEC_KIT = Format(
     kind="spec-kit",
@@ -51,6 +52,7 @@ SPEC_KIT = Format(
     states=("scope",),
     can_order=True,
     scope_is_prose=True,
+    status_module="plangate.formats.speckit.status",
 )
 TASK_MASTER = Format(
     kind="task-master",
@@ -60,6 +62,7 @@ TASK_MASTER = Format(
     endings=(".json",),
     states=("criteria",),
     criteria_can_block=False,  # `testStrategy` is a paragraph of advice, not a list of checks
+    status_module="plangate.formats.taskmaster.status",
 )
 FORMATS = (OH_MY_LINK, PLATFORMS, GSD, SPEC_KIT, TASK_MASTER)
 
