@@ -18,11 +18,7 @@ def command(
     report: Annotated[bool, "Also save the report as validation-report.md."] = False,
 ) -> int:
     """Check the plan: READY with its waves, or BLOCKED with what to mend."""
-    result = engine.check(path, stage=stage, strict=strict)
-    if base is not None:
-        from plangate.engine import changes  # only this option starts git
-
-        result = changes.since_base(result, base, strict)
+    result = engine.check(path, stage=stage, strict=strict, base=base)
     printer = Printer(result)
     printer.show(format)
     if report:

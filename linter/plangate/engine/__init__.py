@@ -16,10 +16,24 @@ from plangate.rules import RULES, Rule
 _GATE = [rule for rule in RULES.values() if rule.pass_ != "audit"]
 
 
-def check(path: str | None = None, *, stage: Stage | None = None, strict: bool = False) -> Report:
-    """Raises `discover.NoPlan` where there is none."""
-    project, plans, whole = discover.plans(path, {})
-    return check_plans(project, plans, stage=stage, strict=strict, whole=whole)
+def check(
+    path: str | None = None,
+    *,
+    stage: Stage | None = None,
+    strict: bool = False,
+    base: str | None = None,
+) -> Report:
+    """Raises `discover.NoPlan` where there is none. With `base`, only what has changed since."""
+    selection = discover.select(path)
+    old = selection.resting() if base is None else []
+    project, plans, whole = selection.load(without=old)
+    report = check_plans(project, plans, stage=stage, strict=strict, whole=whole)
+    report.resting = old
+    if base is None:
+        return report
+    from plangate.engine import changes  # it starts git
+
+    return changes.since_base(report, base, strict, selection.may_rest)
 
 
 def check_plans(

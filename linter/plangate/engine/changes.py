@@ -1,7 +1,7 @@
 """Which plans are news since an earlier revision, so that old ones stay out of the way."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property
 
 from plangate import engine, formats
@@ -16,7 +16,7 @@ from plangate.project.revision import Repository, Revision
 _FETCH = "fetch the history with `git fetch --unshallow`, or `fetch-depth: 0` on GitHub Actions"
 
 
-def since_base(report: Report, base: str, strict: bool) -> Report:
+def since_base(report: Report, base: str, strict: bool, may_rest: Collection[str]) -> Report:
     """Compares the files on disk with the commit at which HEAD parted from the base."""
     top = repository.enclosing(report.project.root)
     if not top:
@@ -31,7 +31,11 @@ def since_base(report: Report, base: str, strict: bool) -> Report:
         )
         raise UserError(f'--base "{base}" {problem} here', help)
     earlier = history.at(start)
-    news = since(report, earlier, lambda path: not earlier.is_as_on_disk(path), strict)
+    paths = {path: history.path(report.project.files.absolute(path)) for path in may_rest}
+    old = {path for path, at in paths.items() if earlier.is_as_on_disk(at)}
+    general = [finding for finding in report.findings if not finding.context]
+    awake = Report(report.project, [p for p in report.plans if p.plan.path not in old], general)
+    news = since(awake, earlier, lambda path: not earlier.is_as_on_disk(path), strict)
     news.unchanged = [each.plan for each in report.plans if each not in news.plans]
     return news
 
@@ -91,6 +95,7 @@ class _Past:
     def _twin(self, plan: Plan) -> Plan | None:
         if plan.path not in self._loaded:
             is_there = (plan.path, plan.format) in self._found
+            is_there = is_there or formats.of_named(self._project.files, plan.path) == plan.format
             plans = plan.format.load(self._project.files, plan.path) if is_there else ()
             self._loaded[plan.path] = list(plans)
         return next((each for each in self._loaded[plan.path] if each.name == plan.name), None)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from plangate import formats
@@ -24,31 +25,80 @@ class Found(NamedTuple):
     whole: bool  # these are all of the project's plans
 
 
+class Selection(NamedTuple):
+    """The plans that a path means, before any is read."""
+
+    project: Project
+    chosen: list[tuple[str, Format]]
+    whole: bool
+    may_rest: list[str]  # those that record no progress, and were not named
+
+    def resting(self) -> list[str]:
+        """Those of them that are only counted."""
+        if not self.may_rest:
+            return []
+        from plangate.engine import resting  # it starts git
+
+        return resting.among(self.project, self.may_rest, len(self.may_rest) < len(self.chosen))
+
+    def load(self, without: Collection[str] = ()) -> Found:
+        with _readable():
+            loaded = _load(self.project, [each for each in self.chosen if each[0] not in without])
+        if not loaded and not without:
+            raise NoPlan("no plan found in this project", _advice(self.project.files))
+        return Found(self.project, loaded, self.whole and not without)
+
+
 def plans(path: str | None, unsaved: Mapping[str, str]) -> Found:
     """With no path, all the plans of the nearest project. `unsaved` is by absolute path."""
-    return plans_in(path, _with(unsaved))
+    return select(path, _with(unsaved)).load()
 
 
-def plans_in(path: str | None, view: View) -> Found:
-    """The same, in projects as the view shows them."""
+def select(path: str | None, view: View | None = None) -> Selection:
+    """In projects as the view shows them, or else as they are on disk."""
+    view = view or _with({})
     start = os.path.abspath(path or ".")
     if path and not os.path.lexists(start):
         folder, name = os.path.split(start)
         if not view(folder).files.exists(name):
             raise NoPlan(f"{path} does not exist", "name a project, or anything inside a plan")
-    try:
+    with _readable():
         project, inside, found = _nearest(start, view)
-        top = project.files
-        chosen = _choose([each for each, _ in found], inside if start != os.getcwd() else "")
-        loaded = _load(project, found, chosen)
+        inside = inside if start != os.getcwd() else ""
+        wanted = _choose([each for each, _ in found], inside)
+        chosen = [each for each in found if each[0] in wanted]
+        if inside.lower().endswith(".md") and _stands_alone(inside, chosen):
+            format = formats.of_named(project.files, inside)
+            if not format:
+                raise NoPlan(f"{path} has no numbered task", formats.TASK_FORM)
+            return Selection(project, [(inside, format)], False, [])
+    if found and not chosen:
+        raise NoPlan(f"{path} is not part of a plan", f"the project's root is {project.root}")
+    if not chosen:
+        where = path or "this folder or above it"
+        raise NoPlan(f"no plan found in {where}", _advice(project.files))
+    unnamed = [(at, format) for at, format in chosen if not (inside and within(at, inside))]
+    may_rest = [at for at, format in unnamed if not format.keeps_progress]
+    return Selection(project, chosen, len(chosen) == len(found), may_rest)
+
+
+def _stands_alone(path: str, found: Iterable[tuple[str, Format]]) -> bool:
+    """Whether a file is neither one of these plans nor among the documents that go with one."""
+    return not any(
+        within(path, at)
+        or (format.keeps_progress and formats.is_in_folder_of(format, path))
+        or (format.keeps_progress and os.path.dirname(at) == os.path.dirname(path) != "")
+        for at, format in found
+    )
+
+
+@contextmanager
+def _readable() -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         message = f"{error.filename} cannot be read: {error.strerror}"
         raise UserError(message, "make it a readable folder, or delete it") from None
-    if not loaded and found and not chosen:
-        raise NoPlan(f"{path} is not part of a plan", f"the project's root is {top.root}")
-    if not loaded:
-        raise NoPlan(f"no plan found in {path or 'this folder or above it'}", _advice(top))
-    return Found(project, loaded, len(chosen) == len(found))
 
 
 def _advice(top: Files) -> str:
@@ -56,18 +106,38 @@ def _advice(top: Files) -> str:
         if format.empty_help and top.exists(format.markers[0]):
             return f"{top.absolute(format.markers[0])} holds no {format.noun}; {format.empty_help}"
     places = join([f"{each.markers[0]} ({each.title})" for each in formats.FORMATS], limit=20)
-    return f"plangate looks in {places}; for a project below this folder, name its folder"
+    return f"plangate looks in {places}; name any other Markdown plan, or a project's folder"
+
+
+def find(files: Files, named: Iterable[str]) -> list[tuple[str, Format]]:
+    """The project's plans, and those of the named files that are plans by themselves."""
+    found = list(formats.find(files))
+    known = {path for path, _ in found}
+    alone = [path for path in named if path not in known and _stands_alone(path, found)]
+    return found + [(path, format) for path in alone if (format := formats.of_named(files, path))]
 
 
 def load(project: Project, paths: Collection[str]) -> list[Plan]:
     """The plans at these paths, as the project has them now."""
-    return _load(project, formats.find(project.files), paths)
+    return _load(project, [each for each in find(project.files, paths) if each[0] in paths])
 
 
-def _load(
-    project: Project, found: Iterable[tuple[str, Format]], paths: Collection[str]
-) -> list[Plan]:
-    return [plan for at, format in found if at in paths for plan in format.load(project.files, at)]
+def _load(project: Project, found: Iterable[tuple[str, Format]]) -> list[Plan]:
+    loaded = [plan for at, format in found for plan in format.load(project.files, at)]
+    if not project.files.exists(".plangate/runs"):
+        return loaded
+    return [_with_journal(project, plan) for plan in loaded]
+
+
+def _with_journal(project: Project, plan: Plan) -> Plan:
+    """Of a task whose file cannot say that it is done, only the journal knows."""
+    if all(node.is_recorded for node in plan.nodes):
+        return plan
+    from plangate.journal import Journal, history
+
+    past = history.History(Journal(project.root, plan))
+    nodes = [n if n.is_recorded else n.replace(status=past.status(n)) for n in plan.nodes]
+    return plan._replace(nodes=nodes)
 
 
 def root(path: str | None) -> str:
@@ -107,7 +177,8 @@ def _nearest(start: str, view: View) -> tuple[Project, str, list[tuple[str, Form
     real = os.path.realpath(start)
     if real != start and not os.path.islink(real):
         return _nearest(real, view)  # a link into a project
-    return view(start if os.path.isdir(start) else os.path.dirname(start)), "", []
+    folder, name = (start, "") if os.path.isdir(start) else os.path.split(start)
+    return view(folder), name, []
 
 
 def _upwards(start: str) -> Iterator[str]:

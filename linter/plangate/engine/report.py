@@ -125,6 +125,7 @@ class Report:
         self.findings += [finding for finding in general if not finding.waiver]
         self.waived = [finding for plan in plans for finding in plan.waived]
         self.unchanged: list[Plan] = []  # left out by `--base`
+        self.resting: list[str] = []  # the paths of old plans that record no progress
         self.verdict = _verdict(self.findings)
 
     @property
@@ -141,7 +142,8 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON report. `plangate schema report` describes it."""
-        unchanged = {"unchanged": [plan.label for plan in self.unchanged]} if self.unchanged else {}
+        labels = [*(plan.label for plan in self.unchanged), *self.resting]
+        unchanged = {"unchanged": labels} if labels else {}
         return {
             "version": 1,
             "verdict": self.verdict,

@@ -64,7 +64,48 @@ TASK_MASTER = Format(
     criteria_can_block=False,  # `testStrategy` is a paragraph of advice, not a list of checks
     status_module="plangate.formats.taskmaster.status",
 )
-FORMATS = (OH_MY_LINK, PLATFORMS, GSD, SPEC_KIT, TASK_MASTER)
+KIRO = Format(
+    kind="kiro",
+    title="Kiro",
+    module="plangate.formats.markdown:KIRO",
+    markers=(".kiro/specs",),
+    endings=(".md",),
+    states=("scope",),
+    can_order=True,
+    scope_is_prose=True,
+    status_module="plangate.formats.markdown.store",
+)
+MARKDOWN = Format(
+    kind="markdown",
+    title="Markdown",
+    module="plangate.formats.markdown:PLAIN",
+    markers=("docs/plans",),
+    endings=(".md",),
+    states=("scope", "criteria"),
+    can_order=True,
+    keeps_progress=False,
+    status_module="plangate.formats.markdown.store",
+)
+COMPOUND = MARKDOWN._replace(
+    kind="compound-engineering",
+    title="compound-engineering",
+    module="plangate.formats.markdown:COMPOUND",
+    criteria_can_block=False,
+    conflicts_can_block=False,
+)
+SUPERPOWERS = MARKDOWN._replace(
+    kind="superpowers",
+    title="superpowers",
+    module="plangate.formats.markdown:SUPERPOWERS",
+    markers=("docs/superpowers/plans", "docs/plans"),
+    states=("scope",),
+    conflicts_can_block=False,
+)
+FORMATS = (OH_MY_LINK, PLATFORMS, GSD, SPEC_KIT, TASK_MASTER, KIRO, COMPOUND, SUPERPOWERS, MARKDOWN)
+TASK_FORM = (
+    'start each task with a heading such as "## Task 1: Add the form". Below it may stand '
+    '"Files: src/form.py", "Depends on: 2, 3", "Acceptance criteria: ..." and "Verify: `pytest`"'
+)
 
 
 def find(files: Files) -> Iterator[tuple[str, Format]]:
@@ -74,21 +115,31 @@ def find(files: Files) -> Iterator[tuple[str, Format]]:
             yield path, format
 
 
+def of_named(files: Files, path: str) -> Format | None:
+    """The format of a file that `find` passes over. None unless it is Markdown, and has tasks."""
+    if not path.lower().endswith(MARKDOWN.endings) or not files.exists(path):
+        return None
+    from plangate.formats import markdown
+
+    return markdown.format_of_named(files, path)
+
+
 def markers() -> list[str]:
-    return [marker for format in FORMATS for marker in format.markers]
+    return list(dict.fromkeys(marker for format in FORMATS for marker in format.markers))
+
+
+def is_in_folder_of(format: Format, path: str) -> bool:
+    """Whether a path passes through a marker. All of a hidden folder is its tool's."""
+    homes = (m.partition("/")[0] if m.startswith(".") else m for m in format.markers)
+    return any(f"/{home.lower()}/" in f"/{path.lower()}/" for home in homes)
 
 
 def may_read(path: str) -> bool:
     """Whether a file could belong to a plan, going by its absolute path alone."""
     path = path.lower().replace("\\", "/")
-    if path.endswith("/tasks.md"):  # a Spec Kit feature may be in any folder
+    if path.endswith(("/tasks.md", "plan.md")):  # these may be in any folder
         return True
-    return any(
-        f"/{marker.lower().partition('/')[0]}/" in f"{path}/"
-        for format in FORMATS
-        if path.endswith(format.endings)
-        for marker in format.markers
-    )
+    return any(path.endswith(each.endings) and is_in_folder_of(each, path) for each in FORMATS)
 
 
 def limit(path: str, nodes: int) -> None:

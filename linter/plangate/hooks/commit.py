@@ -108,7 +108,9 @@ def _inner_projects(root: str, subject: _Commit | _OnDisk) -> list[str]:
 
 def _check_project(path: str | None, strict: bool, subject: _Commit | _OnDisk) -> int:
     try:
-        project, plans, whole = discover.plans_in(path, subject.project)
+        selection = discover.select(path, subject.project)
+        touched = _below(subject.paths, repository.prefix(selection.project.root))
+        project, plans, whole = selection.load(without=set(selection.may_rest) - set(touched))
         report = engine.check_plans(project, plans, stage="running", strict=strict, whole=whole)
     except discover.NoPlan as absent:
         if path:  # a misspelt path would turn the hook off unseen

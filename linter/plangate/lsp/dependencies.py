@@ -26,7 +26,7 @@ _DASHES = rf"""(?x) ["']? :                                 # depends_on:
     (?>(?: [ \t]*+ (?:[-\#][^\r\n]*+)? [\r\n]++ )+)         #   - a
     [ \t]*+ - [ \t]++ (?: {_OPEN_ITEM} | [^\s:"'\#]*+ )     #   - b
 """
-_PROSE = r":?[ \t][^\r\n();]*+"  # (depends on T001, T0
+_PROSE = r"[:*_]{0,5}+[ \t][^\r\n();]*+"  # (depends on T001, T0
 _BARE = r"""[^\s,\[\]()"'{}]*+"""
 
 
@@ -178,14 +178,14 @@ def _last_parsed(check: ProjectCheck, path: str) -> tuple[Files, list[Plan]]:
 
 
 def _slot(text: str, offset: int, words: Collection[str]) -> _Slot | None:
-    """`words` are what the format calls the list. Words with a space in them stand in prose."""
+    """`words` are what the format calls the list. Those with a space or a capital stand in prose."""
     start = max(offset - _REACH, 0)
     pattern = rf"(?<![\w-])(?i:{'|'.join(map(re.escape, words))})"
     openers = list(re.compile(pattern).finditer(text, start, offset))
     if not openers:
         return None
     opener = openers[-1]
-    for shape in (_PROSE,) if " " in opener[0] else (_BRACKETS, _DASHES):
+    for shape in (_PROSE,) if " " in opener[0] or opener[0].istitle() else (_BRACKETS, _DASHES):
         if found := re.compile(shape).fullmatch(text, opener.end(), offset):
             return _item(text, found)
     return None

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from lsprotocol import types
 
-from plangate import formats
+from plangate.engine import discover
 from plangate.lsp.buffer import Buffer
 from plangate.lsp.diagnostics import FileDiagnostics, by_file
 from plangate.lsp.project_check import ProjectCheck
@@ -75,7 +75,7 @@ class OpenFiles:
         if not check or buffer.path in check.members:
             return True
         with suppress(OSError):
-            found = formats.find(Files(buffer.root, {buffer.path: buffer.text}))
+            found = discover.find(Files(buffer.root, {buffer.path: buffer.text}), [buffer.path])
             return bool(buffer.bears_on([path for path, _ in found]))
         return True
 

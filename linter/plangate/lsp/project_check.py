@@ -6,7 +6,7 @@ from functools import cached_property
 
 from lsprotocol import types
 
-from plangate import engine, formats
+from plangate import engine
 from plangate.core.model import Plan, Stage
 from plangate.diagnostic import Location, UserError
 from plangate.engine import discover
@@ -100,7 +100,7 @@ class ProjectCheck:
     def _check(self, buffers: Iterable[Buffer]) -> None:
         project = Project(self.root)
         project.files, project.tree = self.files, Tree(self.files)
-        found = [path for path, _ in formats.find(self.files)]
+        found = [path for path, _ in discover.find(self.files, self.buffers)]
         self._wanted = {plan for buffer in buffers for plan in buffer.bears_on(found)}
         loaded = discover.load(project, self._wanted) if self._wanted else []
         self.plans = [plan for plan in loaded if self._is_open(plan)]

@@ -66,7 +66,7 @@ class Printer:
 
     def _unchanged(self) -> str:
         if not self.report.unchanged:
-            return ""
+            return text.resting(self.report)
         plans = count(len(self.report.unchanged), "plan")
         ending = "" if self.report.plans else " No plan has changed."
         return f"\nNot checked: {plans} with no change since the base.{ending}\n"

@@ -39,6 +39,14 @@ def render(report: Report, paint: Paint | None = None, *, gate: bool = True) -> 
     return "\n".join(lines(block) for block in blocks if block)
 
 
+def resting(report: Report) -> str:
+    """The one line about old plans, if there are any."""
+    if not report.resting:
+        return ""
+    plans = count(len(report.resting), "old plan")
+    return f"\nNot checked: {plans} in a format that records no progress. Name one to check it.\n"
+
+
 def listing(title: str, findings: Sequence[Finding], paint: Paint) -> list[str]:
     """A numbered list. Routine warnings, which a sound plan has by the dozen, share one entry."""
     routine = [finding for finding in findings if finding.fault.routine and not finding.blocks]

@@ -26,7 +26,7 @@ def as_text(report: Report, paint: Paint) -> str:
     printed = [lines(block) for block in blocks]
     if report.verdict == "BLOCKED":
         printed.append(text.render(report, paint))
-    return "\n".join(printed)
+    return ("\n".join(printed) + text.resting(report)).lstrip("\n")
 
 
 def as_json(report: Report) -> str:

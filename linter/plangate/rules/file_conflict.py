@@ -9,6 +9,8 @@ yet: `src/**/*.ts` overlaps `src/auth/*`, and `src/*.ts` does not overlap `src/*
 
 Make one task depend on the other, or give the file to one of them. `plangate fix` adds the
 dependencies that keep the plan shortest.
+
+It only warns in compound-engineering and superpowers plans, whose tools keep such tasks apart.
 """
 
 from collections.abc import Iterator, Sequence
@@ -82,7 +84,9 @@ def _sample(area: Area) -> str:
 
 
 def _sure(context: Context, left: Sequence[Claim], right: Sequence[Claim]) -> bool:
-    """False where prose only hints at the path, or declared waves keep the tasks apart."""
+    """False where prose only hints at the path, or the waves or the tool keep the tasks apart."""
+    if not context.plan.format.conflicts_can_block:
+        return False
     graph = context.graph
     left, right = ([c for c in side if c[2] not in c[0].guessed] for side in (left, right))
     for wave in {claim[0].wave for claim in left}:

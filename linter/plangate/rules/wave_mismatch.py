@@ -7,6 +7,8 @@ late, the current ones start it sooner than its author meant.
 `plangate fix` raises a wave that is too early, for the tasks behind it too. It never lowers one,
 since a late wave may be the only record of an order. Where such a task has no dependencies at all,
 it gets the wave before as its dependencies.
+
+In a Kiro plan, a task is in no wave or in two. A task that only checks may be left out.
 """
 
 from bisect import bisect_left

@@ -10,7 +10,7 @@ from plangate.formats.checklist.tasks import Task, tasks_in
 from plangate.formats.checklist.unclosed import uncovered
 from plangate.syntax.markdown import Line
 
-__all__ = ["Checklist", "Dialect", "Task", "read"]
+__all__ = ["Checklist", "Dialect", "Task", "limit", "merge_markers", "read"]
 
 MAX_CHARACTERS = 1_000_000
 MAX_LINES = 50_000
@@ -26,17 +26,17 @@ class Checklist(NamedTuple):
 
 def read(path: str, text: str, dialect: Dialect) -> Checklist:
     """Raises `Unreadable` past a limit."""
-    _limit(text)
+    limit(text)
     lines, heads, unclosed = uncovered(path, text, dialect)
     if len(heads) > MAX_TASKS:
         raise Unreadable(f"has more than {MAX_TASKS:,} tasks", "split the plan")
     tasks, duplicates = renumbered(path, without_repeats(tasks_in(lines, heads, dialect)))
     notes = [line for at, line in enumerate(lines) if line.text and at not in heads]
-    invalid = unclosed + _merge_markers(path, notes, tasks)
+    invalid = unclosed + merge_markers(path, notes, tasks)
     return Checklist(tasks, notes, {"invalid-file": invalid, "duplicate-id": duplicates})
 
 
-def _merge_markers(path: str, lines: list[Line], tasks: list[Task]) -> list[Fault]:
+def merge_markers(path: str, lines: list[Line], tasks: list[Task]) -> list[Fault]:
     """Both sides are read as one plan, which nobody meant. It only warns where no work is left."""
     marker = next((line for line in lines if line.text.startswith("<<<<<<< ")), None)
     if not marker:
@@ -46,7 +46,7 @@ def _merge_markers(path: str, lines: list[Line], tasks: list[Task]) -> list[Faul
     return [Fault("a merge conflict is left in this file", help, place, sure=sure)]
 
 
-def _limit(text: str) -> None:
+def limit(text: str) -> None:
     help = "split the plan"
     if len(text) > MAX_CHARACTERS:
         raise Unreadable(f"has more than {MAX_CHARACTERS:,} characters", help)

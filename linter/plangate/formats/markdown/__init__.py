@@ -1,0 +1,86 @@
+"""Plans that are one Markdown file of numbered tasks. A profile says what is special to a tool."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from plangate import formats
+from plangate.core.model import Format, Plan
+from plangate.diagnostic import Unreadable
+from plangate.project.files import Files, within
+
+_UNIT = r"(?im)^[^\w\n]{0,20}+(?:x\W{1,5})?(?:Unit ?|U)\d+[a-z]?\b"
+_TASK = r"(?im)^[^\w\n]{0,20}+(?:x\W{1,5})?(?:Task|Iteration) ?\d"
+_DEEPEST = 4
+
+
+class Profile(NamedTuple):
+    format: Format
+    criteria: tuple[str, ...] = ()  # the fields that hold them
+    is_strict: bool = False  # every entry under `Files` is meant as a path in the project
+
+    def find(self, files: Files) -> Iterator[str]:
+        for home in self.format.markers:
+            for path in _below(files, home, _DEEPEST):
+                if _format_of(files, path) == self.format:
+                    yield path
+
+    def load(self, files: Files, path: str) -> list[Plan]:
+        from plangate.formats.markdown import kiro, plan  # an old plan is found, and never read
+
+        reader = kiro.KiroFile if self.format == formats.KIRO else plan.PlanFile
+        try:
+            return [reader(files, path, self).plan()]
+        except Unreadable as error:
+            return [Plan(self.format, path, [], {"invalid-file": [error.fault(path)]})]
+
+
+KIRO = Profile(formats.KIRO)
+COMPOUND = Profile(formats.COMPOUND, criteria=("verification", "criteria"))
+SUPERPOWERS = Profile(formats.SUPERPOWERS)
+PLAIN = Profile(formats.MARKDOWN, criteria=("criteria",), is_strict=True)
+
+
+def format_of_named(files: Files, path: str) -> Format | None:
+    """For a file that lies in no tool's folder. None if it has no task."""
+    from plangate.formats.markdown import kiro, tasks
+
+    try:
+        text = files.text(path)
+        if not tasks.read(path, text).entries:
+            return None
+    except Unreadable:
+        return formats.MARKDOWN  # whose loader says why
+    if re.search(kiro.WAVES_KEY, text):
+        return formats.KIRO
+    return _by_wording(path, text) or formats.MARKDOWN
+
+
+def _below(files: Files, folder: str, depth: int) -> Iterator[str]:
+    for name in files.names(folder):
+        if name.lower().endswith(".md"):
+            yield f"{folder}/{name}"
+        elif depth > 1 and not re.match(r"(?i)[\W_]*(?:archive[ds]?|completed|templates?)$", name):
+            yield from _below(files, f"{folder}/{name}", depth - 1)
+
+
+def _format_of(files: Files, path: str) -> Format | None:
+    """Designs and notes lie among the plans."""
+    if within(path, formats.KIRO.markers[0]):
+        return formats.KIRO if path.lower().endswith("/tasks.md") else None
+    try:
+        text = files.text(path)
+    except Unreadable:
+        return (
+            formats.MARKDOWN if within(path, formats.MARKDOWN.markers[0]) else formats.SUPERPOWERS
+        )
+    return _by_wording(path, text)
+
+
+def _by_wording(path: str, text: str) -> Format | None:
+    if "mplementation Units" in text and re.search(_UNIT, text):
+        return formats.COMPOUND
+    if not re.search(_TASK, text):
+        return None
+    is_theirs = within(path, formats.SUPERPOWERS.markers[0]) or "superpowers:" in text
+    return formats.SUPERPOWERS if is_theirs else formats.MARKDOWN

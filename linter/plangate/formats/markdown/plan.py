@@ -1,0 +1,266 @@
+"""A Markdown plan's tasks as nodes: their order, where their parts stand, and how to edit them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from plangate import formats
+from plangate.core.model import LazyFields, LazyNode, Node, Plan, SourceMap, digest
+from plangate.diagnostic import Edit, Fault, Place, Span
+from plangate.formats.markdown import Profile, tasks
+from plangate.formats.markdown.tasks import Entry
+from plangate.project.files import Files
+from plangate.prose import task_fields, unwritten
+from plangate.prose.task_files import TaskFile
+from plangate.syntax.markdown import BOX, Line
+from plangate.syntax.text import quote
+
+_CLOSED = r"""(?xi) ---\s*?\n (?:(?!---).*\n){0,50}?  # front matter
+    status:\W*(?:complete|done|shipped|superseded|abandoned|cancel)"""
+
+
+class MarkdownNode(LazyNode):
+    def fingerprint(self) -> str:
+        """Its words say it all. `after` moves with progress, and `scope` with the tree."""
+        return digest([self.id, re.sub(BOX, "", self.details["text"]).split()])
+
+
+class PlanFile(SourceMap):
+    """A task that has subtasks is only their group, and is no node."""
+
+    prefers_boxes = False
+
+    def __init__(self, files: Files, path: str, profile: Profile) -> None:
+        self.files, self.path, self.profile = files, path, profile
+        self.text = files.text(path)
+        entries, self.faults = tasks.read(path, self.text, self.prefers_boxes)
+        formats.limit(path, len(entries))
+        self.parents = _parents(entries)
+        # Where every subtask is optional, the work itself is the parent's.
+        groups = {
+            self.parents[e.id].id for e in entries if e.id in self.parents and not e.is_optional
+        }
+        self.entries = {entry.id: entry for entry in entries if entry.id not in groups}
+        self.positions = {name: at for at, name in enumerate(self.entries)}
+        self.members: dict[str, list[str]] = {}  # the tasks that each number stands for
+        for entry in self.entries.values():
+            numbers = [e.id for e in self.lineage(entry) if e is entry or e.id in groups]
+            for number in numbers:
+                self.members.setdefault(_number(number), []).append(entry.id)
+        self._is_closed = bool(re.match(_CLOSED, self.text))
+        self._needs = {entry.id: self._read_needs(entry) for entry in self.entries.values()}
+        self.written = cache(self._written)
+        labels = (f.label.text for e in entries for f in e.fields if f.name == "needs")
+        label = "Dependencies" if "ependencies" in next(labels, "") else "Depends on"
+        super().__init__({"scope": "Files", "depends_on": label})
+
+    def plan(self) -> Plan:
+        if not self.entries:
+            message = f"{self.path} has no task that can be read, so it was not checked"
+            self.report("invalid-file", message, formats.TASK_FORM, (0, 1))
+        for entry in self.entries.values() if self.profile.is_strict else ():
+            self._report_unread_files(entry)
+        after = self.implied()
+        nodes = [self._node(entry, after.get(entry.id, ())) for entry in self.entries.values()]
+        return Plan(self.profile.format, self.path, nodes, self.faults)
+
+    def report(
+        self, rule: str, message: str, help: str, span: Span, *ids: str, sure: bool = False
+    ) -> None:
+        fault = Fault(message, help, Place(self.path, span=span), ids, sure=sure)
+        self.faults.setdefault(rule, []).append(fault)
+
+    def lineage(self, entry: Entry) -> Iterator[Entry]:
+        """The task, and then each one above it."""
+        yield entry
+        while entry.id in self.parents:
+            entry = self.parents[entry.id]
+            yield entry
+
+    def is_done(self, name: str) -> bool:
+        return self._is_closed or self.entries[name].task.done
+
+    def implied(self) -> dict[str, Sequence[str]]:
+        """A task that says nothing of its order follows the one before it."""
+        after = self.in_turn([[name] for name in self.entries])
+        return {name: after[name] for name in after if self._needs[name] is None}
+
+    def in_turn(self, steps: Sequence[list[str]]) -> dict[str, Sequence[str]]:
+        """Done tasks may be left out of the graph, so the order reaches past them."""
+        after: dict[str, Sequence[str]] = {}
+        previous: list[str] = []
+        unfinished: list[str] = []
+        for step in filter(None, steps):
+            after |= dict.fromkeys(step, list(dict.fromkeys(previous + unfinished)))
+            previous, unfinished = step, [n for n in step if not self.is_done(n)] or unfinished
+        return after
+
+    def place(self, node: Node, field: str, index: int | None) -> Place:
+        entry = self.entries[node.id]
+        task, span = entry.task, entry.task.span
+        if field in ("title", "description"):
+            span = task.start, entry.end
+        elif index is not None and field == "depends_on":
+            span = list((self._needs[node.id] or {}).values())[index]
+        elif index is not None and field == "criteria":
+            span = entry.values(*self.profile.criteria)[index].span
+        elif index is not None:
+            path = getattr(node, field)[index]
+            span = next((file.span for file in self.written(node.id) if file.text == path), span)
+        return Place(self.path, span=span)
+
+    def how_to_order(self, before: Node, after: Node) -> str:
+        return f'add {self._spelt(before.id)} to "{self.word("depends_on")}" of {self._spelt(after.id)}'
+
+    def order(self, before: Sequence[Node], after: Node) -> list[Edit]:
+        entry, names = self.entries[after.id], [node.id for node in before]
+        if self._needs[after.id] is None:  # once it names one, its place no longer counts
+            names = list(dict.fromkeys([*after.after, *names]))
+        ids = ", ".join(map(self._spelt, names))
+        field = next((field for field in entry.fields if field.name == "needs"), None)
+        if not field:
+            return [self._new_field(entry, ids)]
+        if not field.values:
+            return [self.edit((field.label.span[1],) * 2, f" {ids}")]
+        start, said = field.values[0].start, task_fields.needs(field.values[0].text)
+        if said.none:
+            return [self.edit((start + said.none[0], start + said.none[1]), ids)]
+        if said.is_bare and said.named:
+            return [self.edit((start + said.named[-1].span[1],) * 2, f", {ids}")]
+        return [self.edit((start, start), f"{ids}, ")]
+
+    def edit(self, span: Span, text: str) -> Edit:
+        return Edit("set", Place(self.path, span=span), text)
+
+    def _new_field(self, entry: Entry, ids: str) -> Edit:
+        """Above its first field, and written as that one is."""
+        newline = "\r\n" if "\r\n" in self.text else "\n"
+        label = entry.fields[0].label if entry.fields else Line("", 0)
+        lead = re.match(r"\s*(?:[-*+] )?", label.text)
+        field = f"{lead[0] if lead else ''}**{self.word('depends_on')}:** {ids}"
+        if entry.fields:
+            return self.edit((label.start, label.start), field + newline)
+        return self.edit((entry.lines[0].span[1],) * 2, f"{newline}{field}{newline}")
+
+    def _spelt(self, name: str) -> str:
+        return f"{self.entries[name].word} {name}".strip()
+
+    def _node(self, entry: Entry, after: Sequence[str]) -> Node:
+        # Files and dependencies are read from their fields, so the rules on prose skip those.
+        listed = [f for f in entry.fields if f.name in ("files", "needs")]
+        spans = [(f.label.start, (f.values or [f.label])[-1].start) for f in listed]
+        words = (n for n in entry.lines[1:] if not any(a <= n.start <= b for a, b in spans))
+        is_started = entry.box and self.text[slice(*entry.box)] in ("-", "~", "/")
+        status = "in_progress" if is_started else "pending"
+        node = MarkdownNode(
+            entry.id,
+            self.path,
+            self,
+            self._lazy_fields,
+            title=entry.title,
+            description="\n".join(line.text for line in words if line.text.strip()),
+            depends_on=list(self._needs[entry.id] or ()),
+            status="done" if self.is_done(entry.id) else status,
+            after=after,
+            details={"text": self.text[entry.task.start : entry.end]},
+        )
+        node.is_recorded = bool(entry.box)
+        return node
+
+    def _lazy_fields(self, name: str) -> LazyFields:
+        files = self.written(name)
+        guessed = {at for at, file in enumerate(files) if not file.sure}
+        criteria = [line.text.strip() for line in self.entries[name].values(*self.profile.criteria)]
+        return LazyFields([file.text for file in files], guessed, criteria)
+
+    def _written(self, name: str) -> list[TaskFile]:
+        found: dict[str, TaskFile] = {}
+        for line in self.entries[name].values("files"):
+            for path, (start, end), sure in task_fields.written(line.text):
+                is_outside = re.match(r"[/~$]|\.\./|\w:", path)
+                if self.profile.is_strict or not (is_outside or "<" in path):
+                    found.setdefault(
+                        path, TaskFile(path, (line.start + start, line.start + end), sure)
+                    )
+        return list(found.values())
+
+    def _report_unread_files(self, entry: Entry) -> None:
+        for line in entry.values("files"):
+            words = line.text.strip()
+            is_excused = unwritten.is_no_file(words) or unwritten.is_read_note(words)
+            if not is_excused and not any(task_fields.written(line.text)):
+                message = f"{entry.id}: {quote(words)} names no file, so it was not checked"
+                self.report(
+                    "invalid-file", message, "write a path in backticks", line.span, entry.id
+                )
+
+    def _read_needs(self, entry: Entry) -> dict[str, Span] | None:
+        """None where it says nothing that can be read. What its group waits for counts too."""
+        found: dict[str, Span] = {}
+        is_stated = False
+        for owner in self.lineage(entry):
+            for field in (field for field in owner.fields if field.name == "needs"):
+                for line in field.values:
+                    said = task_fields.needs(line.text)
+                    found = dict(self._resolved(entry, line, said)) | found
+                    is_stated |= owner is entry and bool(said.none or said.is_all or found)
+                    if said.none:
+                        break
+                if owner is entry and field.values and not is_stated:
+                    words = quote(field.values[0].text.strip())
+                    message = f"{entry.id}: {words} names no task, so it follows the one before"
+                    help = 'write the numbers of the tasks, or "none"'
+                    self.report("unknown-dependency", message, help, field.values[0].span, entry.id)
+        if found and not is_stated:  # a subtask, which still follows the one before
+            before = list(self.entries)[: self.positions[entry.id]][-1:]
+            return found | {name: entry.task.span for name in before if name not in found}
+        return found if is_stated else None
+
+    def _resolved(
+        self, entry: Entry, line: Line, said: task_fields.Needs
+    ) -> Iterator[tuple[str, Span]]:
+        """Words around an id may soften it, so there it can only name a task further up."""
+        own = self.positions[entry.id]
+        if said.is_all:
+            yield from ((name, line.span) for name in list(self.entries)[:own])
+        for first, last, (start, end), is_listed in said.named:
+            span = line.start + start, line.start + end
+            names, ends = self.named(first), self.named(last or first)
+            if last and names and ends:
+                between = list(self.entries)[
+                    self.positions[names[0]] : self.positions[ends[-1]] + 1
+                ]
+                names = [name for name in between or names + ends if name != entry.id]
+            if names and ends:
+                yield from ((n, span) for n in names if is_listed or self.positions[n] < own)
+            elif said.is_bare:
+                yield (last if names else line.text[start:end]), span
+            elif is_listed:
+                message = f"{entry.id} depends on {line.text[start:end]}, which this plan lacks"
+                help = "correct it, or say in brackets which plan has it"
+                self.report("unknown-dependency", message, help, span, entry.id)
+
+    def named(self, number: str) -> list[str]:
+        """Unit 3 may stand for 3a to 3i."""
+        parts = (f"{_number(number)}{letter}" for letter in "abcdefghijklmnopqrstuvwxyz")
+        whole = self.members.get(_number(number))
+        return whole or [name for part in parts for name in self.members.get(part, ())]
+
+
+def _number(name: str) -> str:
+    return name.lower().lstrip("u0")
+
+
+def _parents(entries: Sequence[Entry]) -> dict[str, Entry]:
+    """A subtask extends its parent's number. Among headings of one level, 8.1 only follows 8."""
+    parents = {}
+    above: dict[str, Entry] = {}
+    for entry in entries:
+        parent = above.get(re.sub(r"\.\d+$|(?<=\d)[a-z]$", "", entry.id))
+        if parent:
+            ours, theirs = entry.lines[0], parent.lines[0]
+            is_deeper = (ours.level or 7, ours.indent) > (theirs.level or 7, theirs.indent)
+            if is_deeper or (entry.box and "." in entry.id):
+                parents[entry.id] = parent
+        above[entry.id] = entry
+    return parents

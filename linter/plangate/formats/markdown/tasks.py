@@ -1,0 +1,179 @@
+"""The numbered tasks of a Markdown plan, and the labelled fields of each."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from plangate.diagnostic import Fault, Place, Span
+from plangate.formats import checklist
+from plangate.formats.checklist.repeats import renumbered
+from plangate.formats.checklist.unclosed import uncovered
+from plangate.prose.task_fields import NUMBER, label_of
+from plangate.syntax import markdown
+from plangate.syntax.markdown import BULLET, Line
+
+_REST = r"(?![\w'’]) [*_]*+ (?P<stop>[ ]?[.:：)—–-])? [*_\s]*+ (?P<mark>\(P\)[ ]?)?"
+_BOX = r"\\?\[ (?P<box>[ xX~/-]{0,3}) \\?\] (?P<optional>\\?\*(?!\*))?"
+# `### Task 2: Title` or `- [ ] **U2. Title**`
+_NAMED = rf"""(?xi) [^\w\[|`"]*+ (?:\d+\.[ ])? (?:{_BOX})? [^\w`"]*+
+    (?: (?P<word>Task|Unit|Iteration)\W{{0,2}} | (?=U\d) ) (?P<id>U?{NUMBER}) {_REST}"""
+# `- [ ]* 2.1 Title`
+_BOXED = rf"(?x) [^\w\[|`]*+ (?:\d+\.[ ])? {_BOX} [\s*]*+ (?P<id>{NUMBER}) {_REST}"
+# `## 2. Title` or `2. Title`
+_NUMBERED = rf"(?x) (?:\#++[ ]++)? \**+ (?P<id>{NUMBER}) (?=[.:)]|(?<=\.\d)) {_REST}"
+# For the tasks that a broken fence hides.
+_DIALECT = checklist.Dialect(
+    id=rf"U?{NUMBER}",
+    tags=r"[*]*+(?:Task|Unit)[ ] | [*]*+(?=U\d++[.:]) | (?<=\][ ]) | (?<=\])\*[ ]",
+    parallel=r"\(P\)",
+    is_bare_task=lambda name, words: words.startswith((".", ":")),
+)
+
+
+class Field(NamedTuple):
+    name: str
+    label: Line
+    values: list[Line]  # the rest of the label's line, and the list or the lines below it
+
+
+class Entry(NamedTuple):
+    task: checklist.Task
+    lines: Sequence[Line]
+    end: int  # the offset, past any fence
+    word: str  # that stands before its number, such as "Task"
+    box: Span | None  # between the brackets
+    is_optional: bool
+    fields: list[Field]
+
+    @property
+    def id(self) -> str:
+        return self.task.id
+
+    @property
+    def title(self) -> str:
+        return self.task.text.partition("\n")[0].replace("**", "").strip()
+
+    def values(self, *names: str) -> list[Line]:
+        return [value for field in self.fields if field.name in names for value in field.values]
+
+
+class Outline(NamedTuple):
+    entries: list[Entry]
+    faults: dict[str, list[Fault]]
+
+
+def read(path: str, text: str, prefers_boxes: bool = False) -> Outline:
+    """One kind of opener counts in a file, since the others number its steps or its phases."""
+    checklist.limit(text)
+    lines, _, invalid = uncovered(path, text, _DIALECT)
+    entries: list[Entry] = []
+    for opener in (_BOXED, _NAMED) if prefers_boxes else (_NAMED, _BOXED, _NUMBERED):
+        entries = entries or _entries(lines, re.compile(opener), len(text))
+    tasks, duplicates = renumbered(path, [entry.task for entry in entries])
+    entries = [entry._replace(task=task) for entry, task in zip(entries, tasks, strict=True)]
+    invalid += checklist.merge_markers(path, lines, tasks)
+    invalid += [fault for entry in entries for fault in _unnumbered(path, entry)]
+    return Outline(entries, {"invalid-file": invalid, "duplicate-id": duplicates})
+
+
+def _entries(lines: list[Line], opener: re.Pattern[str], size: int) -> list[Entry]:
+    """A line with no box and no heading may only speak of a task, so it needs a field."""
+    heads = {at: head for at, line in enumerate(lines) if (head := opener.match(line.text))}
+    marked = {at for at in heads if lines[at].level or heads[at].groupdict().get("box") is not None}
+    if opener.pattern == _NUMBERED:  # any document has numbered sections and lists
+        heads = {at: heads[at] for at in marked} or heads
+        fielded = any(entry.fields for entry in _cut(lines, heads, size))
+        return list(_cut(lines, heads, size)) if fielded else []
+    ids = {heads[at]["id"] for at in marked}
+    heads = {at: head for at, head in heads.items() if at in marked or head["id"] not in ids}
+    tried = zip(heads, _cut(lines, heads, size), strict=True)
+    kept = [at for at, entry in tried if at in marked or _leads_fields(entry, heads[at])]
+    entries = list(_cut(lines, {at: heads[at] for at in kept}, size))
+    # A list of progress repeats the tasks that have headings.
+    headed = {entry.id for entry in entries if entry.task.is_heading}
+    return [e for e in entries if e.task.is_heading or e.fields or e.id not in headed]
+
+
+def _leads_fields(entry: Entry, head: re.Match[str]) -> bool:
+    following = next((line for line in entry.lines[1:] if line.text.strip()), None)
+    return bool(entry.fields and following and (head["stop"] or label_of(following.text)))
+
+
+def _cut(lines: list[Line], heads: dict[int, re.Match[str]], size: int) -> Iterator[Entry]:
+    for at, head in heads.items():
+        end = at + 1
+        while end < len(lines) and end not in heads and not _ends(lines[at], lines[end]):
+            end += 1
+        yield _entry(head, lines[at:end], lines[end].start if end < len(lines) else size)
+
+
+def _ends(first: Line, line: Line) -> bool:
+    """Below a task's heading, `# words` is a comment that has slipped out of a fence."""
+    if first.level and line.level == 1:
+        return first.level == 1
+    return 0 < line.level <= (first.level or 6) and not label_of(line.text, known=True)
+
+
+def _entry(head: re.Match[str], lines: list[Line], end: int) -> Entry:
+    first, parts = lines[0], head.groupdict()
+    words, stop = [first.text[head.end() :]], first.start + len(first.text)
+    for line in lines[1:]:
+        words += ["\n".rjust(line.start - stop), line.text]  # padded, so that offsets hold
+        stop = line.start + len(line.text)
+
+    def span(group: str) -> Span:
+        return first.start + head.start(group), first.start + head.end(group)
+
+    box = span("box") if parts.get("box") is not None else None
+    if box:
+        is_done = "x" in head["box"].lower()
+    else:
+        steps = [item.box.lower() for item in map(markdown.item, lines[1:]) if item and item.box]
+        is_done = "✅" in first.text or set(steps) == {"[x]"}
+    mark = span("mark") if head["mark"] else None
+    text, start = "".join(words).rstrip(), first.start + head.end()
+    task = checklist.Task(
+        head["id"], span("id"), start, text, mark, is_done, 0, "", first.level > 0
+    )
+    word, is_optional = parts.get("word") or "", bool(parts.get("optional"))
+    return Entry(task, lines, end, word, box, is_optional, list(_fields(lines)))
+
+
+def _fields(lines: list[Line]) -> Iterator[Field]:
+    for at, line in enumerate(lines):
+        label = label_of(line.text, known=True) if at else None
+        if label:
+            name, column = label
+            values = [Line(line.text[column:], line.start + column), *_below(lines, at)]
+            yield Field(name, line, [value for value in values if value.text.strip()])
+
+
+def _below(lines: list[Line], first: int) -> Iterator[Line]:
+    """A label's list ends at another label, a step, or a paragraph after a blank line."""
+    label, is_parted = lines[first], False
+    is_item = bool(re.match(rf"\s*{BULLET}", label.text))
+    for at in range(first + 1, len(lines)):
+        line = lines[at]
+        if not line.text.strip():
+            is_parted = True
+            continue
+        item = markdown.item(line)
+        is_inside = line.indent > label.indent
+        if line.level or markdown.is_break(line) or label_of(line.text, known=True):
+            return
+        if (label_of(line.text) and not is_inside) or (item and item.box and "Step" in item.text):
+            return
+        if not is_inside and (is_item if item else is_parted):
+            return
+        is_parted = False
+        yield Line(line.text[item.column :], line.start + item.column) if item else line
+
+
+def _unnumbered(path: str, entry: Entry) -> Iterator[Fault]:
+    """A box beside a numbered one is a task too."""
+    first = entry.lines[0]
+    for line in entry.lines[1:] if entry.box and not entry.word else ():
+        item = markdown.item(line) if line.indent <= first.indent else None
+        if item and item.box == "[ ]":
+            message = f"this task has no number, so it was read as part of {entry.id}"
+            yield Fault(message, "give it a number", Place(path, span=line.span), sure=False)

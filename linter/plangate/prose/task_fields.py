@@ -1,0 +1,132 @@
+"""What the labelled fields of a Markdown task say: its files, its dependencies and its duty."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from plangate.diagnostic import Span
+from plangate.prose import paths, unwritten
+from plangate.prose.task_files import TaskFile
+
+NUMBER = r"\d{1,6}+(?>(?:\.\d{1,4}){0,4})[a-z]?+"  # 3, 3.1 or 3a
+
+_KNOWN = re.compile(
+    r"""(?xi) [^\w`"|]*+ (?:\d+\.[ ])? [*_]*+ (?:
+        (?P<files> files?(?:\(s\))? (?:[ ](?:to[ ]\w+|changed|touched|modified))? )
+        | (?P<needs> depends(?:\W{0,2}on)? | dependenc(?:y|ies) | blocked[ ]by )
+        | (?P<criteria> acceptance(?:\W{1,2}criteria)? | done[ ]when )
+        | (?P<verify> verify ) | (?P<verification> verification )
+    ) (?: [*_]*+ [ ]?[:：=] (?:[*_]++(?![/.]))? | \.?\*\* | \s*+$ ) \s*+"""
+)
+# `**Approach:**`, but not the `**Modify:**` of a list of files.
+_OTHER = re.compile(
+    r"\W*?(?:\*\*|__)(?!(?:Create|Modify|Test|Delete|Move|Add|New)\W*[:*])\w[^*`\n]{0,80}"
+    r"(?::\*\*|\*\*:|\*\*\s*$)|\s*(?:Run|Expected|Goal|Approach):"
+)
+_ID = rf"(?:(?:Units?|Tasks?)[ ]?|\#|U)?({NUMBER})(?![\w-]\w*[a-z]{{2}}|\w)"
+_ITEM = re.compile(rf"(?ix) {_ID} (?: [ ]?(?:[-–—]|\.\.|through|to)[ ]? {_ID} )?")
+_BETWEEN = re.compile(r"(?i)(?:[\s,;/+&*`\[\]\"\u200b]|and\b|then\b)*+")
+_NONE = re.compile(r"(?i)[\s*_`\"]*+(none|nothing|n/a|no(?: \w+)?|\[\]|[-–—](?=\s*$))(?!\w)")
+_ALL = r"(?i)\W*(?:all|every(?:thing)?)\b(?! of\W+(?:U|Unit|Task)s? ?\d)"
+_APART = r"(?i)parallel|independent|\bnot?\b|\bplan\b"
+_NOT_WRITTEN = r"""(?xi) \W*+ (?:
+    read | reference | keep | inspect | verify | review | check | see | run | consumes | existing
+    | unchanged | no[ ] | none | \w+[ ]outside )\b (?![./-]\w|_)"""
+_UNTOUCHED = r"(?i)`\W*(?:read[- ]only|reference|verify(?: only|\))|no (?:change|edit)|unchanged)"
+_HEDGED = r"(?i)\b(?:if|optional(?:ly)?|possibly|maybe|may|as needed|likely|or)\b"
+_PERSON = r"""(?xi) \W*(?:manual(?:ly)?[ ](?:\w+[ ]){0,2}?(?:test|verif|valid|QA|smoke|check|review)
+    | (?:human|user|stakeholder)[ ](?:approval|acceptance|sign-?off) )
+    | .*[(\[](?:manual|human)[)\]]"""
+_PASSES = r"(?i)\W*(?:(?:all|both)\b[^.,;]{0,40}? |tests? |build )?(?:pass(?:es)?|successful)\b"
+
+
+class Need(NamedTuple):
+    first: str  # its number
+    last: str  # of a range, and otherwise empty
+    span: Span
+    is_listed: bool  # in the list that opens the value, and not in the words after it
+
+
+class Needs(NamedTuple):
+    named: list[Need]
+    none: Span | None  # the word that says so
+    is_all: bool
+    is_bare: bool  # the value has ids and nothing else
+
+
+def label_of(line: str, known: bool = False) -> tuple[str, int] | None:
+    """The field that a line starts, and the column of its value. Others have an empty name."""
+    if found := _KNOWN.match(line):
+        return str(found.lastgroup), found.end()
+    other = None if known else _OTHER.match(line)
+    return ("", other.end()) if other else None
+
+
+def needs(value: str) -> Needs:
+    """Nothing after "None" is a dependency, and nor is anything in round brackets."""
+    if none := _NONE.match(value):
+        return Needs([], none.span(1), False, True)
+    text = _without_remarks(value)
+    named, end, is_listed = [], 0, True
+    for found in _ITEM.finditer(text):
+        is_listed = is_listed and bool(_BETWEEN.fullmatch(text, end, found.start()))
+        end = found.end()
+        clause = re.split(r"[.;]\s", text[max(0, found.start() - 80) : found.start()])[-1]
+        is_named = found[0][0].isalpha() and not clause[-1:].isalnum()
+        if is_listed or (is_named and not re.search(_APART, clause)):
+            named.append(Need(found[1], found[2] or "", found.span(), is_listed))
+    is_bare = is_listed and not value[end:].strip(' \t\n.*_`]"') and text == value
+    return Needs(named, None, bool(re.match(_ALL, text)), is_bare)
+
+
+def written(entry: str) -> Iterator[TaskFile]:
+    """The paths in one entry of a list of files, such as "Modify: `a.py:3-9` (the parser)"."""
+    if re.match(_NOT_WRITTEN, entry) or unwritten.is_no_file(entry.strip()):
+        return
+    text = _without_remarks(entry)
+    text = re.split(r"(?<=[`\s]) ?(?:[—–]|--?) |(?<=`)[:.] ", text)[0]
+    is_sure = not re.search(_HEDGED, re.sub(r"`[^`]*`", "", entry))
+    for found in re.finditer(r"`([^`]++)`|(?:\{[^{}]*+\}|[^\s,;`])++", text):
+        start, end = found.span(1 if found[1] else 0)
+        word = re.sub(r"(?::L?\d[\d,:+ –-]*|#L\d.*|::.*|(?<=\w)[.:])$", "", text[start:end])
+        path = paths.slashed(word.strip("\"'\u200b\ufeff"))
+        is_alone = bool(found[1]) or len(text.split()) <= text.count(",") + 2
+        if _is_path(path, is_alone) and not re.match(_UNTOUCHED, entry[end : end + 30]):
+            yield TaskFile(path, (start, start + len(word)), is_sure)
+
+
+def is_for_a_person(title: str) -> bool:
+    return bool(re.match(_PERSON, title))
+
+
+def only_checks(title: str) -> bool:
+    return is_checkpoint(title) or unwritten.only_looks(title) or unwritten.may_only_look(title)
+
+
+def is_checkpoint(title: str) -> bool:
+    return bool(
+        re.search(
+            r"(?i)^\W*(?:\w+ )?check ?point\b|检查点|檢查點|체크포인트|チェックポイント", title
+        )
+    )
+
+
+def expects_a_pass(expected: str) -> bool:
+    """For the words after "Expected:"."""
+    is_qualified = re.search(r"(?i)fail|except|\bbut\b|\bor\b|\bif\b", expected)
+    return bool(re.match(_PASSES, expected)) and not is_qualified
+
+
+def _is_path(path: str, is_alone: bool) -> bool:
+    """Among words, `and/or` is none."""
+    if not paths.is_token(path.replace(" ", "_") if "/" in path.partition(" ")[0] else path):
+        return False
+    if paths.is_file(path) or path in ("LICENSE", "Gemfile", "Justfile", "justfile"):
+        return True
+    return "/" in path.strip("/.") + path[-1] and (is_alone or path.endswith(("/", "*")))
+
+
+def _without_remarks(text: str) -> str:
+    """Blanks out round brackets, apart from those in a path such as `app/(shop)/page.tsx`."""
+    remark = r"(?<![/\w])\((?>(?:`[^`]*+`|\([^()]*+\)|[^()])*)(?:\)(?!/)|$)"
+    return re.sub(remark, lambda found: " " * len(found[0]), text)
