@@ -78,6 +78,22 @@ def task_master(needs):
     return {".taskmaster/tasks/tasks.json": json.dumps(data, indent=2)}
 
 
+def kiro(needs):
+    waves = json.dumps({"waves": [{"id": 0, "tasks": ["1.1", "1.2"]}]})
+    text = "- [ ] 1.1 Create `src/app.py`\n- [ ] 1.2 Update `src/app.py`\n"
+    text += f"  - _Depends on: {', '.join(needs)}_\n" if needs else ""
+    return {".kiro/specs/app/tasks.md": f"{text}\n## Graph\n\n```json\n{waves}\n```\n"}
+
+
+def headed(path, opening, word):
+    def texts(needs):
+        files = "**Files:** `src/app.py`\n"
+        second = f"### {word}2: Finish\n**Depends on:** {', '.join(needs) or 'none'}\n{files}"
+        return {path: f"{opening}\n\n### {word}1: Start\n{files}\n{second}"}
+
+    return path, texts
+
+
 def plan_md_text(needs):
     text = "# Plan\n\n- [ ] one: Start (files: src/app.py)\n- [ ] two: Finish (files: src/app.py)"
     return {"docs/PLAN.md": f"{text}{_note(needs)}\n"}
@@ -89,6 +105,14 @@ SAMPLES = {
     "gsd": Sample("01-01", "01-02", "01-77", ".planning/phases/01-app/01-02-PLAN.md", gsd),
     "spec-kit": Sample("T001", "T002", "T077", "specs/001-app/tasks.md", spec_kit),
     "task-master": Sample("1", "2", "77", ".taskmaster/tasks/tasks.json", task_master),
+    "kiro": Sample("1.1", "1.2", "7.7", ".kiro/specs/app/tasks.md", kiro),
+    "compound-engineering": Sample(
+        "U1", "U2", "U77", *headed("docs/plans/app.md", "## Implementation Units", "U")
+    ),
+    "superpowers": Sample(
+        "1", "2", "77", *headed("docs/superpowers/plans/app.md", "# App", "Task ")
+    ),
+    "markdown": Sample("1", "2", "77", *headed("docs/plans/app.md", "# App", "Task ")),
     "plan-md": Sample("one", "two", "nowhere", "docs/PLAN.md", plan_md_text),
 }
 

@@ -112,7 +112,65 @@ TASK_MASTER = """\
   }
 }
 """
+KIRO = """\
+# Implementation Plan
+
+- [ ] 1. Build the shop
+  - [ ] 1.1 Add search to `src/app.py`
+    - _Requirements: 1.2_
+  - [ ] 1.2 Add paging
+    - Modify `src/app.py`
+- [ ] 2. Checkpoint - Ensure all tests pass
+
+## Task Dependency Graph
+
+```json
+{
+  "waves": [
+    { "id": 0, "tasks": ["1.1", "1.2"] }
+  ]
+}
+```
+"""
+HEADED = """\
+### Task 1: Add search
+
+**Files:**
+- Modify: `src/app.py`
+
+```python
+search("milk")
+```
+
+### Task 2: Add paging
+
+**Depends on:** none
+
+**Files:**
+- Create: `src/pages.py`
+- Modify: `src/app.py`
+"""
+COMPOUND = """\
+## Implementation Units
+
+- [ ] **Unit 1: Add search**
+
+**Dependencies:** None
+
+**Files:**
+- Modify: `src/app.py`
+
+- [ ] **Unit 2: Add paging**
+
+**Dependencies:** None
+
+**Files:** `src/pages.py`, `src/app.py`
+"""
 SAMPLES = {
+    "kiro": Sample("file-conflict", ".kiro/specs/shop/tasks.md", KIRO, {}),
+    "compound-engineering": Sample("file-conflict", "docs/plans/shop.md", COMPOUND, {}),
+    "superpowers": Sample("file-conflict", "docs/superpowers/plans/shop.md", HEADED, {}),
+    "markdown": Sample("file-conflict", "docs/plans/shop.md", HEADED, {}),
     "oh-my-link": Sample(
         "file-conflict",
         ".oh-my-link/tasks/two.json",

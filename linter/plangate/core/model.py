@@ -90,7 +90,6 @@ class Node:
     duty: Duty = "work"
     documents: Sequence[str] = ()  # the files that its worker should read first
     is_recorded = True  # whether its file can say that it is done; if not, only our journal does
-    definition = ""  # its fingerprint, where a loader or a store has fixed that
 
     # Not a dataclass, since importing that module would add a fifth to a small check.
     def __init__(
@@ -154,8 +153,9 @@ class Node:
 
     def fingerprint(self) -> str:
         """Changes with what the node asks for, never with its progress or its spacing."""
-        if self.definition:
-            return self.definition
+        fixed: str = vars(self).get("definition", "")  # by `replace`, for a run
+        if fixed:
+            return fixed
         texts = self.id, self.title, self.description, self.risk, self.kind, self.verify
         lists = self.criteria, self.scope, self.depends_on, self.decisions, self.new_files
         return digest([texts, lists, self.after, dict(self.details)])

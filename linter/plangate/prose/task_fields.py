@@ -1,11 +1,11 @@
-"""What the labelled fields of a Markdown task say: its files, its dependencies and its duty."""
+"""What the labelled fields of a Markdown task say: its files and its dependencies."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from plangate.diagnostic import Span
-from plangate.prose import paths, unwritten
+from plangate.prose import duties, paths, unwritten
 from plangate.prose.task_files import TaskFile
 
 NUMBER = r"\d{1,6}+(?>(?:\.\d{1,4}){0,4})[a-z]?+"  # 3, 3.1 or 3a
@@ -34,9 +34,8 @@ _NOT_WRITTEN = r"""(?xi) \W*+ (?:
     | unchanged | no[ ] | none | \w+[ ]outside )\b (?![./-]\w|_)"""
 _UNTOUCHED = r"(?i)`\W*(?:read[- ]only|reference|verify(?: only|\))|no (?:change|edit)|unchanged)"
 _HEDGED = r"(?i)\b(?:if|optional(?:ly)?|possibly|maybe|may|as needed|likely|or)\b"
-_PERSON = r"""(?xi) \W*(?:manual(?:ly)?[ ](?:\w+[ ]){0,2}?(?:test|verif|valid|QA|smoke|check|review)
-    | (?:human|user|stakeholder)[ ](?:approval|acceptance|sign-?off) )
-    | .*[(\[](?:manual|human)[)\]]"""
+_SENTENCE = re.compile(r" (?:is|may|can|might|could|does)\b")  # "U1 may refine it"
+_CHECKPOINT = r"(?i)check ?point|校验|验证|[检檢]查|検証|검증|체크포인트|チェックポイント"
 _PASSES = r"(?i)\W*(?:(?:all|both)\b[^.,;]{0,40}? |tests? |build )?(?:pass(?:es)?|successful)\b"
 
 
@@ -71,6 +70,7 @@ def needs(value: str) -> Needs:
     for found in _ITEM.finditer(text):
         is_listed = is_listed and bool(_BETWEEN.fullmatch(text, end, found.start()))
         end = found.end()
+        is_listed = is_listed and not _SENTENCE.match(text, end)
         clause = re.split(r"[.;]\s", text[max(0, found.start() - 80) : found.start()])[-1]
         is_named = found[0][0].isalpha() and not clause[-1:].isalnum()
         if is_listed or (is_named and not re.search(_APART, clause)):
@@ -95,20 +95,9 @@ def written(entry: str) -> Iterator[TaskFile]:
             yield TaskFile(path, (start, start + len(word)), is_sure)
 
 
-def is_for_a_person(title: str) -> bool:
-    return bool(re.match(_PERSON, title))
-
-
 def only_checks(title: str) -> bool:
-    return is_checkpoint(title) or unwritten.only_looks(title) or unwritten.may_only_look(title)
-
-
-def is_checkpoint(title: str) -> bool:
-    return bool(
-        re.search(
-            r"(?i)^\W*(?:\w+ )?check ?point\b|检查点|檢查點|체크포인트|チェックポイント", title
-        )
-    )
+    is_named_so = re.search(_CHECKPOINT, title) or unwritten.may_only_look(title)
+    return bool(is_named_so) or duties.duty(title) != "work"
 
 
 def expects_a_pass(expected: str) -> bool:

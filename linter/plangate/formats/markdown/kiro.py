@@ -82,7 +82,8 @@ class KiroFile(PlanFile):
 
     def _split(self, with_done: bool) -> tuple[Edit, dict[str, int]]:
         """The new text of the waves, and the position that each task's wave gets."""
-        text, numbers, added = self.text, {}, 0
+        text, added = self.text, 0
+        numbers: dict[str, int] = {}
         pieces, end = [], self._waves[0].span[0]
         for at, wave in enumerate(self._waves):
             copies = []

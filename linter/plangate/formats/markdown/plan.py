@@ -91,7 +91,7 @@ class PlanFile(SourceMap):
         previous: list[str] = []
         unfinished: list[str] = []
         for step in filter(None, steps):
-            after |= dict.fromkeys(step, list(dict.fromkeys(previous + unfinished)))
+            after |= dict.fromkeys(step, tuple(dict.fromkeys(previous + unfinished)))
             previous, unfinished = step, [n for n in step if not self.is_done(n)] or unfinished
         return after
 
@@ -110,7 +110,8 @@ class PlanFile(SourceMap):
         return Place(self.path, span=span)
 
     def how_to_order(self, before: Node, after: Node) -> str:
-        return f'add {self._spelt(before.id)} to "{self.word("depends_on")}" of {self._spelt(after.id)}'
+        first, second = self._spelt(before.id), self._spelt(after.id)
+        return f'add {first} to "{self.word("depends_on")}" of {second}'
 
     def order(self, before: Sequence[Node], after: Node) -> list[Edit]:
         entry, names = self.entries[after.id], [node.id for node in before]
@@ -204,6 +205,7 @@ class PlanFile(SourceMap):
                     said = task_fields.needs(line.text)
                     found = dict(self._resolved(entry, line, said)) | found
                     is_stated |= owner is entry and bool(said.none or said.is_all or found)
+                    is_stated |= owner is entry and any(need.is_listed for need in said.named)
                     if said.none:
                         break
                 if owner is entry and field.values and not is_stated:
@@ -232,7 +234,11 @@ class PlanFile(SourceMap):
                 ]
                 names = [name for name in between or names + ends if name != entry.id]
             if names and ends:
-                yield from ((n, span) for n in names if is_listed or self.positions[n] < own)
+                # Its own group stands for what comes before it there.
+                is_literal = is_listed and (
+                    entry.id not in names or (said.is_bare and len(names) == 1)
+                )
+                yield from ((n, span) for n in names if is_literal or self.positions[n] < own)
             elif said.is_bare:
                 yield (last if names else line.text[start:end]), span
             elif is_listed:

@@ -6,20 +6,21 @@ import re
 from plangate import formats
 from plangate.core.model import Duty, Node, Plan
 from plangate.diagnostic import Edit
+from plangate.formats import shell
 from plangate.formats.markdown.plan import PlanFile
 from plangate.formats.markdown.tasks import Entry
 from plangate.formats.status_store import StatusStore
 from plangate.project.files import Files
-from plangate.prose import task_fields
+from plangate.prose import commands, duties, task_fields
 
 _BESIDE = ("requirements.md", "bugfix.md", "design.md")
 _ORIGIN = r"(?im)^\W*(?:origin|spec|design)(?: doc\w*)?\W*:.{0,80}?([\w./-]+\.md)"
-_CODE = r"""(?x) \s*+ (?:[-*][ ])? (?:
+_CODE = re.compile(r"""(?x) \s*+ (?:[-*][ ])? (?:
     ```(?:(?:ba|z)?sh|shell)? [ \t\r]*+\n (?P<fenced>(?s:.*?)) \n\s*```
     | `(?P<inline>[^`\n]++)` (?= [ \t.]*+ (?:\r?\n|\Z|\W*Expected) )
-)"""
-_RUN = r"(?m)^\W*Run\**:\**"
-_EXPECTED = r"\W*Expected\**:(.*)"
+)""")
+_RUN = re.compile(r"\W*Run\**:\**")
+_EXPECTED = re.compile(r"\W*Expected\**:(.*)")
 _CREATES = r"(?i)\bcreate\W*(?:(?:a |new |the |file:? )+\W*)?$"
 
 
@@ -74,14 +75,11 @@ def _prepared(node: Node, documents: list[str]) -> Node:
 
 
 def _duty(entry: Entry, writes: bool) -> Duty:
-    if task_fields.is_for_a_person(entry.title):
+    if duties.duty(entry.title) == "person":
         return "sign-off" if writes else "person"
-    lists_none = entry.values("files") and not _names_a_file(entry)
+    listed = entry.values("files")
+    lists_none = listed and not any(any(task_fields.written(line.text)) for line in listed)
     return "check" if lists_none or task_fields.only_checks(entry.title) else "work"
-
-
-def _names_a_file(entry: Entry) -> bool:
-    return any(any(task_fields.written(line.text)) for line in entry.values("files"))
 
 
 def _documents(files: Files, plan: Plan) -> list[str]:
@@ -94,29 +92,15 @@ def _documents(files: Files, plan: Plan) -> list[str]:
 
 def _verify(text: str, entry: Entry) -> str:
     """A `Verify` field that is all code, or else the last `Run:`, if that is expected to pass."""
-    code = re.compile(_CODE)
-    commands = []
+    found: list[re.Match[str]] = []
     for field in (field for field in entry.fields if field.name == "verify"):
-        _, column = task_fields.label_of(field.label.text) or ("", 0)
-        at = field.label.start + column
-        while found := code.match(text, at, entry.end):
-            commands.append(found["fenced"] or found["inline"] or "")
-            at = found.end()
-    prose = {line.start: line for line in entry.lines}
-    runs = [(n.start, run) for n in prose.values() if (run := re.match(_RUN, n.text))]
-    if not commands and runs:
-        found = code.match(text, runs[-1][0] + runs[-1][1].end(), entry.end)
-        expected = found and re.compile(_EXPECTED).match(text, found.end(), entry.end)
-        if found and expected and task_fields.expects_a_pass(expected[1]):
-            commands.append(found["fenced"] or found["inline"] or "")
-    return _as_one("\n".join(commands))
-
-
-def _as_one(script: str) -> str:
-    """Every line must pass. Nothing, for a placeholder or for lines that `&&` cannot join."""
-    lines = [line.strip() for line in re.sub(r"\\\r?\n", " ", script).splitlines()]
-    lines = [line for line in lines if line and not line.startswith("#")]
-    is_tangled = r"[#;]|<<|\|\||[|&({]$|^(?:if|for|while|case)\b|^[^'\"]*['\"][^'\"]*$"
-    if len(lines) > 1 and any(re.search(is_tangled, line) for line in lines):
-        return ""
-    return "" if re.search(r"\s<[\w -]+>", script) else " && ".join(lines)
+        at = field.start
+        while code := _CODE.match(text, at, entry.end):
+            found.append(code)
+            at = code.end()
+    runs = [line.start + run.end() for line in entry.lines if (run := _RUN.match(line.text))]
+    if not found and runs and (code := _CODE.match(text, runs[-1], entry.end)):
+        expected = _EXPECTED.match(text, code.end(), entry.end)
+        found = [code] if expected and task_fields.expects_a_pass(expected[1]) else []
+    written = (code["fenced"] or code["inline"] or "" for code in found)
+    return shell.all_of([shell.script(each) for each in written if commands.is_command(each)])

@@ -33,6 +33,7 @@ _DIALECT = checklist.Dialect(
 class Field(NamedTuple):
     name: str
     label: Line
+    start: int  # of its value
     values: list[Line]  # the rest of the label's line, and the list or the lines below it
 
 
@@ -86,6 +87,8 @@ def _entries(lines: list[Line], opener: re.Pattern[str], size: int) -> list[Entr
         return list(_cut(lines, heads, size)) if fielded else []
     ids = {heads[at]["id"] for at in marked}
     heads = {at: head for at, head in heads.items() if at in marked or head["id"] not in ids}
+    ids = {head["id"] for head in heads.values() if head["stop"]}
+    heads = {at: h for at, h in heads.items() if at in marked or h["stop"] or h["id"] not in ids}
     tried = zip(heads, _cut(lines, heads, size), strict=True)
     kept = [at for at, entry in tried if at in marked or _leads_fields(entry, heads[at])]
     entries = list(_cut(lines, {at: heads[at] for at in kept}, size))
@@ -145,7 +148,9 @@ def _fields(lines: list[Line]) -> Iterator[Field]:
         if label:
             name, column = label
             values = [Line(line.text[column:], line.start + column), *_below(lines, at)]
-            yield Field(name, line, [value for value in values if value.text.strip()])
+            yield Field(
+                name, line, line.start + column, [value for value in values if value.text.strip()]
+            )
 
 
 def _below(lines: list[Line], first: int) -> Iterator[Line]:
