@@ -23,7 +23,7 @@ _OTHER = re.compile(
     r"\W*?(?:\*\*|__)(?!(?:Create|Modify|Test|Delete|Move|Add|New)\W*[:*])\w[^*`\n]{0,80}"
     r"(?::\*\*|\*\*:|\*\*\s*$)|\s*(?:Run|Expected|Goal|Approach):"
 )
-_ID = rf"(?:(?:Units?|Tasks?)[ ]?|\#|U)?({NUMBER})(?![\w-]\w*[a-z]{{2}}|\w)"
+_ID = rf"(?:(?:Units?|Tasks?)[ ]?|\#|U)?({NUMBER})(?!-[a-z]{{2}}|[^\W_])"
 _ITEM = re.compile(rf"(?ix) {_ID} (?: [ ]?(?:[-–—]|\.\.|through|to)[ ]? {_ID} )?")
 _BETWEEN = re.compile(r"(?i)(?:[\s,;/+&*`\[\]\"\u200b]|and\b|then\b)*+")
 _NONE = re.compile(r"(?i)[\s*_`\"]*+(none|nothing|n/a|no(?: \w+)?|\[\]|[-–—](?=\s*$))(?!\w)")
@@ -83,8 +83,8 @@ def written(entry: str) -> Iterator[TaskFile]:
     """The paths in one entry of a list of files, such as "Modify: `a.py:3-9` (the parser)"."""
     if re.match(_NOT_WRITTEN, entry) or unwritten.is_no_file(entry.strip()):
         return
-    text = _without_remarks(entry)
-    text = re.split(r"(?<=[`\s]) ?(?:[—–]|--?) |(?<=`)[:.] ", text)[0]
+    text = _without_remarks(re.sub(r"^[\s>*+–-]+ ", lambda lead: " " * len(lead[0]), entry))
+    text = re.split(r"(?<=\S) ?(?:[—–]| --?) (?!\w+: `)|(?<=`)[:.] ", text)[0]
     is_sure = not re.search(_HEDGED, re.sub(r"`[^`]*`", "", entry))
     for found in re.finditer(r"`([^`]++)`|(?:\{[^{}]*+\}|[^\s,;`])++", text):
         start, end = found.span(1 if found[1] else 0)

@@ -9,7 +9,7 @@ from plangate.core.model import Format, Plan
 from plangate.diagnostic import Unreadable
 from plangate.project.files import Files, within
 
-_UNIT = r"(?im)^[^\w\n]{0,20}+(?:x\W{1,5})?(?:Unit ?|U)\d+[a-z]?\b"
+_UNIT = r"(?m)^(?:#+|[-*](?: \[.\])?) [*_]*+(?:Unit |U)\d+[a-z]?[.:*]"  # "### U1." or "- Unit 1:"
 _TASK = r"(?im)^[^\w\n]{0,20}+(?:x\W{1,5})?(?:Task|Iteration) ?\d"
 _DEEPEST = 4
 
@@ -78,9 +78,9 @@ def _format_of(files: Files, path: str) -> Format | None:
 
 
 def _by_wording(path: str, text: str) -> Format | None:
-    if "mplementation Units" in text and re.search(_UNIT, text):
+    is_theirs = within(path, formats.SUPERPOWERS.markers[0]) or "superpowers:" in text
+    if re.search(_UNIT, text) and not (is_theirs and re.search(_TASK, text)):
         return formats.COMPOUND
     if not re.search(_TASK, text):
         return None
-    is_theirs = within(path, formats.SUPERPOWERS.markers[0]) or "superpowers:" in text
     return formats.SUPERPOWERS if is_theirs else formats.MARKDOWN

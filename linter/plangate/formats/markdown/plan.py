@@ -177,13 +177,19 @@ class PlanFile(SourceMap):
     def _written(self, name: str) -> list[TaskFile]:
         found: dict[str, TaskFile] = {}
         for line in self.entries[name].values("files"):
-            for path, (start, end), sure in task_fields.written(line.text):
-                is_outside = re.match(r"[/~$]|\.\./|\w:", path)
-                if self.profile.is_strict or not (is_outside or "<" in path):
-                    found.setdefault(
-                        path, TaskFile(path, (line.start + start, line.start + end), sure)
-                    )
-        return list(found.values())
+            for written, (start, end), sure in task_fields.written(line.text):
+                path = written if self.profile.is_strict else self._in_project(written)
+                file = TaskFile(path, (line.start + start, line.start + end), sure)
+                found.setdefault(path, file)
+        return [file for file in found.values() if file.text]
+
+    def _in_project(self, path: str) -> str:
+        """Agents also list scratch files, other repositories and names that are yet to be picked."""
+        if path.startswith("/") and not path.startswith("/tmp/"):
+            parts = path.split("/")[1:]
+            cuts = (at for at, part in enumerate(parts[:64]) if part and self.files.exists(part))
+            path = "/".join(parts[next(cuts, len(parts)) :])
+        return "" if re.match(r"[/~$]|\.\./|\w:|\.git/|.*<", path) else path
 
     def _report_unread_files(self, entry: Entry) -> None:
         for line in entry.values("files"):

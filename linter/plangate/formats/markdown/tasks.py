@@ -72,6 +72,7 @@ def read(path: str, text: str, prefers_boxes: bool = False) -> Outline:
         entries = entries or _entries(lines, re.compile(opener), len(text))
     tasks, duplicates = renumbered(path, [entry.task for entry in entries])
     entries = [entry._replace(task=task) for entry, task in zip(entries, tasks, strict=True)]
+    invalid = invalid or list(_hidden_fields(path, text))
     invalid += checklist.merge_markers(path, lines, tasks)
     invalid += [fault for entry in entries for fault in _unnumbered(path, entry)]
     return Outline(entries, {"invalid-file": invalid, "duplicate-id": duplicates})
@@ -172,6 +173,19 @@ def _below(lines: list[Line], first: int) -> Iterator[Line]:
             return
         is_parted = False
         yield Line(line.text[item.column :], line.start + item.column) if item else line
+
+
+def _hidden_fields(path: str, text: str) -> Iterator[Fault]:
+    """Plans quote Markdown with fences in it, and then the mark that closes them is a bare one."""
+    for opener, span, is_closed in markdown.split(text)[1]:
+        if is_closed or opener.lstrip("`~ ") in ("markdown", "md"):
+            continue
+        labels = (label_of(line.text, known=True) for line in markdown.raw_lines(text, *span))
+        if any(label and label[0] in ("files", "needs") for label in labels):
+            kind = "comment" if opener == "<!--" else "code fence"
+            message = f"this {kind} is not closed, and hides files or dependencies"
+            place = Place(path, span=(span[0], span[0] + len(opener)))
+            yield Fault(message, f"close the {kind}, or delete its mark", place, sure=False)
 
 
 def _unnumbered(path: str, entry: Entry) -> Iterator[Fault]:
