@@ -81,7 +81,7 @@ def task_master(needs):
 def kiro(needs):
     waves = json.dumps({"waves": [{"id": 0, "tasks": ["1.1", "1.2"]}]})
     text = "- [ ] 1.1 Create `src/app.py`\n- [ ] 1.2 Update `src/app.py`\n"
-    text += f"  - _Depends on: {', '.join(needs)}_\n" if needs else ""
+    text += f"  - _Depends on:_ {', '.join(needs)}\n" if needs else ""
     return {".kiro/specs/app/tasks.md": f"{text}\n## Graph\n\n```json\n{waves}\n```\n"}
 
 

@@ -2,7 +2,8 @@
 
 Older versions of GSD obey `wave`, and current ones work waves out from `depends_on`. With a wave
 that is too early, the older ones start a task beside one that it needs. With a wave that is too
-late, the current ones start it sooner than its author meant.
+late, the current ones start it sooner than its author meant. That seldom does harm, so it is
+reported only for a task with no dependencies, or if `[rules]` names this rule.
 
 `plangate fix` raises a wave that is too early, for the tasks behind it too. It never lowers one,
 since a late wave may be the only record of an order. Where such a task has no dependencies at all,
@@ -32,7 +33,8 @@ def check(context: Context) -> Iterator[Fault]:
         related = [need.at("wave")._replace(note=f"the wave of {need.id}")]
         help, fix = f"set wave to {raised.of[node.id]}", raised.fix(node)
         yield Fault(message, help, node.at("wave"), [node.id, need.id], related, fix)
-    yield from (_late(node, raised) for node in raised.nodes if raised.is_late(node))
+    if "wave-mismatch" in context.project.config.rules:
+        yield from (_late(node, raised) for node in raised.nodes if raised.is_late(node))
     yield from _unordered(context, raised)
 
 

@@ -15,7 +15,10 @@ from plangate.prose.task_files import TaskFile
 from plangate.syntax import json_text, markdown
 from plangate.syntax.text import fold, join, quote
 
-WAVES_KEY = r"""(?im)(?:^[^\w\n]{0,20}+|[{,] ?\W)waves\W{0,8}[\[{]|"waves\"\s*:|\{ ?"id": ?\d+, ?"tasks": ?\[ ?"\d"""
+WAVES_KEY = r"""(?imx)
+    (?: ^[^\w\n]{0,20}+ | [{,][ ]?\W ) waves \W{0,8} [\[{] | "waves" \s* :  # "waves": [
+    | \{[ ]? "id":[ ]?\d+,[ ]? "tasks":[ ]?\[[ ]?"\d  # a wave, under a key with a slip in it
+"""
 _SHAPE = 'write {"waves": [{"id": 0, "tasks": ["1.1", "1.2"]}]} in a code fence'
 
 

@@ -184,7 +184,7 @@ class PlanFile(SourceMap):
         return [file for file in found.values() if file.text]
 
     def _in_project(self, path: str) -> str:
-        """Agents also list scratch files, other repositories and names that are yet to be picked."""
+        """Agents also list scratch files, other repositories and names yet to be picked."""
         if path.startswith("/") and not path.startswith("/tmp/"):
             parts = path.split("/")[1:]
             cuts = (at for at, part in enumerate(parts[:64]) if part and self.files.exists(part))

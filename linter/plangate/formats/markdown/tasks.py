@@ -21,6 +21,7 @@ _NAMED = rf"""(?xi) [^\w\[|`"]*+ (?:\d+\.[ ])? (?:{_BOX})? [^\w`"]*+
 _BOXED = rf"(?x) [^\w\[|`]*+ (?:\d+\.[ ])? {_BOX} [\s*]*+ (?P<id>{NUMBER}) {_REST}"
 # `## 2. Title` or `2. Title`
 _NUMBERED = rf"(?x) (?:\#++[ ]++)? \**+ (?P<id>{NUMBER}) (?=[.:)]|(?<=\.\d)) {_REST}"
+_LISTED = r"(?m)^(?:<!--)?[ *-]*+(?:Files?|Depends on|Dependencies|Create|Modify)\**:"
 # For the tasks that a broken fence hides.
 _DIALECT = checklist.Dialect(
     id=rf"U?{NUMBER}",
@@ -112,8 +113,8 @@ def _cut(lines: list[Line], heads: dict[int, re.Match[str]], size: int) -> Itera
 
 
 def _ends(first: Line, line: Line) -> bool:
-    """Below a task's heading, `# words` is a comment that has slipped out of a fence."""
-    if first.level and line.level == 1:
+    """In a task, `# words` is a comment that has slipped out of a fence."""
+    if line.level == 1:
         return first.level == 1
     return 0 < line.level <= (first.level or 6) and not label_of(line.text, known=True)
 
@@ -180,8 +181,7 @@ def _hidden_fields(path: str, text: str) -> Iterator[Fault]:
     for opener, span, is_closed in markdown.split(text)[1]:
         if is_closed or opener.lstrip("`~ ") in ("markdown", "md"):
             continue
-        labels = (label_of(line.text, known=True) for line in markdown.raw_lines(text, *span))
-        if any(label and label[0] in ("files", "needs") for label in labels):
+        if re.search(_LISTED, text[slice(*span)]):
             kind = "comment" if opener == "<!--" else "code fence"
             message = f"this {kind} is not closed, and hides files or dependencies"
             place = Place(path, span=(span[0], span[0] + len(opener)))
