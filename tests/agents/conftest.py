@@ -7,6 +7,7 @@ import subprocess
 import sys
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
@@ -20,6 +21,8 @@ model_provider = "stand-in"
 check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
+# Or else its sandbox would let it write to all of a test's folders.
+sandbox_workspace_write.exclude_slash_tmp = true
 
 [model_providers.stand-in]
 name = "stand-in"
@@ -32,6 +35,12 @@ GEMINI = {
     "security": {"auth": {"selectedType": "gemini-api-key"}},
     "telemetry": {"enabled": False},
 }
+
+
+class Session(NamedTuple):
+    status: int
+    output: str
+    requests: list[str]  # all that the model had been told, before each of its turns
 
 
 class Machine:
@@ -52,9 +61,12 @@ class Machine:
             "GEMINI_CLI_NO_RELAUNCH": "1",  # which halves its start-up time
         }
 
-    def run(self, *command, cwd=None, input="") -> subprocess.CompletedProcess:
-        return subprocess.run(
-            [*OFFLINE, *command],
+    def run(self, *command, turns=(), cwd=None, input="") -> Session:
+        """With a model that takes these turns. Even an install needs one to answer it."""
+        script, log = self.home.write("script.json", json.dumps(turns)), self.home.write("log")
+        model = [sys.executable, Path(__file__).with_name("model.py"), script, log]
+        done = subprocess.run(
+            [*OFFLINE, *model, *command],
             cwd=cwd or self.home.root,
             env=self.variables,
             input=input,
@@ -63,12 +75,7 @@ class Machine:
             text=True,
             timeout=300,
         )
-
-    def converse(self, turns, *command, **options) -> tuple[subprocess.CompletedProcess, list[str]]:
-        """Runs the command with a model that takes these turns. Gives each request that it got."""
-        script, log = self.home.write("script.json", json.dumps(turns)), self.home.write("log")
-        model = [sys.executable, Path(__file__).with_name("model.py"), script, log]
-        return self.run(*model, *command, **options), log.read_text().splitlines()
+        return Session(done.returncode, done.stdout, log.read_text().splitlines())
 
 
 @cache

@@ -72,9 +72,8 @@ def gemini(turn, request):
         part = {"functionCall": {"name": "run_shell_command", "args": {"command": turn["run"]}}}
     else:
         part = {"text": turn["say"]}
-    return [
-        {"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}
-    ]
+    content = {"role": "model", "parts": [part]}
+    return [{"candidates": [{"content": content, "finishReason": "STOP"}]}]
 
 
 ROUTES = {r"/messages(\?|$)": claude, "/responses$": codex, ":streamGenerateContent": gemini}

@@ -1,4 +1,4 @@
-"""`plangate agent-hook` as a process, given the events that Claude Code sends."""
+"""`plangate agent-hook` as a process, given the events that the coding agents send."""
 
 import json
 import os
@@ -16,7 +16,7 @@ VAGUE = ["It works correctly"]
 
 
 def send(project, name, *arguments, **fields):
-    event = {"session_id": "s", "cwd": str(project.root), "hook_event_name": name} | fields
+    event = {"cwd": str(project.root), "hook_event_name": name} | fields
     done = project.run("agent-hook", *arguments, input=json.dumps(event))
     return done.returncode, done.stdout, done.stderr
 
@@ -42,6 +42,7 @@ def test_the_documented_settings_reach_the_hook(project):
     assert re.fullmatch(hooks["PostToolUse"][0]["matcher"], "Write")
     for name in ("PostToolUse", "Stop", "SubagentStop"):
         event = {"hook_event_name": name, "tool_input": {"file_path": str(written)}}
+        event["agent_type"] = "gsd-planner"
         command = hooks[name][0]["hooks"][0]["command"]
         done = subprocess.run(
             command, shell=True, cwd=project.root, input=json.dumps(event).encode(), stderr=-1
@@ -88,20 +89,83 @@ def test_every_format(project, write):
     assert status == 2 and "invalid-file" in told
 
 
-def test_a_stop_is_never_refused_twice_in_a_row(project):
-    plans.oh_my_link(project, sound=False)
-    assert stop(project, stop_hook_active=True) == SILENT
-
-
 def test_the_same_faults_are_told_once_in_a_conversation(project):
     plans.oh_my_link(project, sound=False)
-    log = transcript(project, began=1e9)
-    status, _, told = stop(project, transcript_path=log)
-    with open(log, "a") as file:
-        file.write(json.dumps({"message": told}) + "\n")
-    assert status == 2 and stop(project, transcript_path=log) == SILENT
+    session = str(project.root)
+    assert stop(project, session_id=session)[0] == 2
+    assert stop(project, session_id=session) == SILENT
+    assert stop(project, session_id=f"{session} again")[0] == 2
     project.task("c", depends_on=["nobody"])
-    assert stop(project, transcript_path=log)[0] == 2
+    assert stop(project, session_id=session)[0] == 2
+
+
+@pytest.mark.parametrize("name", ["Stop", "AfterAgent"])
+def test_a_stop_that_another_hook_has_refused_is_told_once(project, name):
+    plans.oh_my_link(project, sound=False)
+    fields = {"session_id": str(project.root), "stop_hook_active": True}
+    assert send(project, name, **fields)[0] == 2
+    assert send(project, name, **fields) == SILENT
+
+
+def test_an_agent_that_keeps_making_new_faults_is_let_go(project):
+    statuses = []
+    for number in range(6):
+        project.task("a", depends_on=[f"nobody-{number}"])
+        statuses.append(stop(project, session_id=str(project.root), stop_hook_active=True)[0])
+    assert statuses == [2, 2, 2, 2, 2, 0]
+    assert stop(project, session_id=str(project.root))[0] == 2  # the user's next turn
+
+
+@pytest.mark.parametrize("session", [None, "known"])
+def test_with_nowhere_to_note_it_a_stop_is_never_refused_twice(project, monkeypatch, session):
+    plans.oh_my_link(project, sound=False)
+    monkeypatch.setenv("XDG_STATE_HOME", str(project.write("../a-file")))
+    assert stop(project, session_id=session)[0] == 2
+    assert stop(project, session_id=session, stop_hook_active=True) == SILENT
+
+
+@pytest.mark.parametrize(
+    ("kind", "tool", "path", "status"),
+    [
+        ("general-purpose", "Write", f"/work/{TASKS}/a.json", 2),
+        ("general-purpose", "Edit", "C:\\work\\.oh-my-link\\tasks\\a.json", 2),
+        ("general-purpose", "Read", f"/work/{TASKS}/a.json", 0),
+        ("general-purpose", "Write", "/work/notes.md", 0),
+        ("gsd-planner", "Bash", "", 2),
+    ],
+)
+def test_a_subagent_is_told_only_if_it_plans(project, kind, tool, path, status):
+    plans.oh_my_link(project, sound=False)
+    call = {"type": "tool_use", "name": tool, "input": {"file_path": path}}
+    log = str(project.write("../log.jsonl", json.dumps({"message": {"content": [call]}})))
+    assert send(project, "SubagentStop", agent_type=kind, agent_transcript_path=log)[0] == status
+
+
+def test_every_file_of_a_codex_patch_is_checked(project):
+    for name in ("a", "b", "untouched"):
+        project.task(name, acceptance_criteria=VAGUE)
+    patch = [
+        "*** Begin Patch",
+        "*** Add File: README.md",
+        f"+*** Add File: {TASKS}/untouched.json",
+        f"*** Add File: {TASKS}/a.json\r",
+        f"*** Update File: {TASKS}/old.json",
+        f"*** Move to: {project.root}/{TASKS}/b.json",
+        "*** End Patch",
+    ]
+    fields = {"tool_name": "apply_patch", "tool_input": {"command": "\n".join(patch)}}
+    status, _, told = send(project, "PostToolUse", **fields)
+    assert status == 2
+    assert f"{TASKS}/a.json and {TASKS}/b.json were saved" in told
+    assert told.count("(vague-criterion)") == 2
+
+
+def test_gemini_keeps_its_tools_result_beside_the_faults(project):
+    project.task("a", acceptance_criteria=VAGUE)
+    fields = {"tool_name": "write_file", "tool_input": {"file_path": f"{TASKS}/a.json"}}
+    status, out, _ = send(project, "AfterTool", **fields)
+    assert status == 0
+    assert "vague-criterion" in json.loads(out)["hookSpecificOutput"]["additionalContext"]
 
 
 def test_a_draft_from_before_the_conversation_is_not_its_business(project):
@@ -111,7 +175,7 @@ def test_a_draft_from_before_the_conversation_is_not_its_business(project):
         os.utime(path, (1e9, 1e9))
     log = transcript(project, began=1e9 + 60)
     assert stop(project, transcript_path=log) == SILENT
-    assert send(project, "SubagentStop", agent_transcript_path=log) == SILENT
+    assert send(project, "SubagentStop", agent_type="planner", agent_transcript_path=log) == SILENT
     (project.root / TASKS / "c.json").unlink()
     assert stop(project, transcript_path=log)[0] == 2
 

@@ -10,7 +10,7 @@ def command(
         str | None, "The project to check when the agent stops. Default: the one it works in."
     ] = None,
 ) -> int:
-    """For Claude Code hooks: tell the planning agent what to mend. Reads the event as JSON."""
+    """For an agent's hooks: tell the planning agent what to mend. Reads the event as JSON."""
     try:
         from plangate.hooks import agent
 

@@ -1,7 +1,6 @@
 """What the planning agent is told, short enough that its host passes all of it on."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -11,18 +10,19 @@ from plangate.core.model import Plan, digest
 from plangate.engine import discover
 from plangate.engine.report import Finding, PlanReport, Report
 from plangate.hooks import check_command
+from plangate.hooks.conversation import Conversation
 from plangate.output import text
 from plangate.output.terminal import Paint, lines
 from plangate.project.files import relative
 from plangate.project.project import Project
-from plangate.syntax.text import fold, printable, shortened
+from plangate.syntax.text import fold, join, printable, shortened
 
 # Claude Code cuts at 10,000 UTF-16 units. No text has more of those than it has UTF-8 bytes.
 _ROOM = 7_000
 _LINE = 500
 _FINDINGS = 30
 _BLOCKED = (
-    "plangate: the plan is BLOCKED (report {}). Mend these issues before you finish. "
+    "plangate: the plan is BLOCKED. Mend these issues before you finish. "
     "Where one needs a decision from the user, ask for it; do not make one up or waive the rule."
 )
 
@@ -32,25 +32,36 @@ class Advice(NamedTuple):
     blocks: bool
 
 
-def after_write(written: str, cwd: str | None) -> Advice | None:
-    """The faults of the file that was just written, while the rest may not exist yet."""
-    try:
-        project, plans, _ = discover.plans(written, {})
-    except discover.NoPlan:
+def after_write(written: Sequence[str], cwd: str | None) -> Advice | None:
+    """The faults of the files that were just written, while the rest may not exist yet."""
+    project, findings, faulty = None, [], []
+    checked: list[PlanReport] = []  # one patch may write every task of a plan
+    for file in written:
+        if not (project and _holding(checked, _inside(file, project.root))):
+            if project and discover.root(file) != project.root:
+                continue  # a message has paths of one project; the stop tells of the other
+            try:
+                project, plans, _ = discover.plans(file, {})
+            except discover.NoPlan:
+                continue
+            plans = [plan for plan in plans if plan.holds(_inside(file, project.root))]
+            checked += engine.check_plans(project, plans, stage="running").plans if plans else []
+        path = _inside(file, project.root)
+        found = [each for plan in _holding(checked, path) for each in _of_file(plan, path)]
+        findings += found
+        faulty += [path] if found else []
+    if not (project and findings):
         return None
-    path = _inside(written, project.root)
-    plans = [plan for plan in plans if plan.holds(path)]
-    if not plans:
-        return None
-    report = engine.check_plans(project, plans, stage="running")
-    findings = [finding for plan in report.plans for finding in _of_file(plan, path)]
-    if not findings:
-        return None
+    saved = f"plangate: {join(faulty)} {'was' if len(faulty) == 1 else 'were'} saved"
     if any(finding.blocks for finding in findings):
-        opening = f"plangate: {path} was saved, but has faults that block the plan. Mend them now."
+        opening = f"{saved}, with faults that block the plan. Mend them now."
     else:
-        opening = f"plangate: {path} was saved, with warnings that do not block the plan."
+        opening = f"{saved}, with warnings that do not block the plan."
     return _worded(opening, findings, project, cwd)
+
+
+def _holding(reports: Sequence[PlanReport], path: str) -> list[PlanReport]:
+    return [report for report in reports if report.plan.holds(path)]
 
 
 def _of_file(report: PlanReport, path: str) -> Iterator[Finding]:
@@ -77,18 +88,15 @@ def _inside(path: str, root: str) -> str:
 
 def on_stop(event: Mapping[str, Any], path: str | None) -> Advice | None:
     """The faults of a whole plan, told once to the agent that has been writing it."""
-    is_subagent = event["hook_event_name"] == "SubagentStop"
-    key = "agent_transcript_path" if is_subagent else "transcript_path"
-    transcript = os.path.expanduser(event.get(key) or "")
+    conversation = Conversation(event)
     for start in _starts(event.get("cwd"), path):
-        report = _check_drafts(start, transcript)
+        report = _check_drafts(start, conversation)
         if not report or report.verdict == "READY":
             continue
         issues = report.issues
-        stamp = digest([(finding.rule, finding.message) for finding in issues])
         # A report that the agent has already seen, and not mended, needs the user.
-        if not any(stamp.encode() in line for line in _lines(transcript)):
-            return _worded(_BLOCKED.format(stamp), issues, report.project, event.get("cwd"))
+        if conversation.admit(digest([(finding.rule, finding.message) for finding in issues])):
+            return _worded(_BLOCKED, issues, report.project, event.get("cwd"))
     return None
 
 
@@ -100,15 +108,16 @@ def _starts(cwd: str | None, path: str | None) -> list[str]:
     return list(dict.fromkeys(map(discover.root, (cwd, home or cwd))))
 
 
-def _check_drafts(start: str, transcript: str) -> Report | None:
+def _check_drafts(start: str, conversation: Conversation) -> Report | None:
     try:
         project, plans, _ = discover.plans(start, {})
     except discover.NoPlan:
         return None
     drafts = [plan for plan in plans if not _is_under_way(plan)]
-    began = _start_time(transcript) if drafts else None
+    began = conversation.start_time() if drafts else None
     if began:
         drafts = [plan for plan in drafts if _last_change(plan, project) >= began]
+    drafts = [plan for plan in drafts if conversation.answers_for(plan.path)]
     return engine.check_plans(project, drafts, stage="running")
 
 
@@ -120,24 +129,6 @@ def _last_change(plan: Plan, project: Project) -> float:
         with suppress(OSError):
             latest = max(latest, os.stat(project.files.absolute(path)).st_mtime)
     return latest
-
-
-def _start_time(transcript: str) -> float | None:
-    """The time of the conversation's first dated entry, in seconds since the epoch."""
-    from datetime import datetime  # only a stop needs it
-
-    for line in _lines(transcript):
-        if found := re.search(rb'"timestamp": ?"([^"]{20,40})"', line):
-            with suppress(ValueError):
-                return datetime.fromisoformat(found[1].decode()).timestamp()
-    return None
-
-
-def _lines(transcript: str) -> Iterator[bytes]:
-    """The host's log of the conversation stands in for state of our own. It may be missing."""
-    if os.path.isfile(transcript):
-        with suppress(OSError), open(transcript, "rb") as file:
-            yield from file
 
 
 def _is_under_way(plan: Plan) -> bool:

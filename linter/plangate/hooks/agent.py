@@ -1,7 +1,11 @@
-"""Claude Code's hook protocol. Most events concern no plan, and end here without the engine."""
+"""The hook protocol of Claude Code, Codex and Gemini CLI.
+
+Most events concern no plan, and end here without the engine.
+"""
 
 import json
 import os
+import re
 import sys
 from collections.abc import Mapping
 from typing import Any
@@ -9,11 +13,17 @@ from typing import Any
 from plangate.diagnostic import UserError
 from plangate.output.terminal import emit
 
+_WRITES = ("PostToolUse", "AfterTool")
+_STOPS = ("Stop", "SubagentStop", "AfterAgent")
+_READERS = ("Read", "read_file")
+# A line of a Codex patch: `*** Update File: specs/001-login/tasks.md`
+_PATCHED = r"(?m)^\*\*\* (?:Add File|Update File|Move to): (.+)"
+
 
 def answer(project: str | None) -> int:
     """Status 2 hands standard error to the model. With 0, only JSON on standard output counts."""
     if sys.stdin.isatty():
-        emit("agent-hook reads a Claude Code hook event on standard input\n", sys.stderr)
+        emit("agent-hook reads a coding agent's hook event on standard input\n", sys.stderr)
         return 0
     data = sys.stdin.buffer.read()
     # A worker, ours or Oh-My-Link's, carries out the plan and must not be asked to rewrite it.
@@ -29,18 +39,19 @@ def answer(project: str | None) -> int:
 
 def _answer(event: Mapping[str, Any], project: str | None) -> int:
     name = event.get("hook_event_name")
-    path = _written(event) if name == "PostToolUse" else None
-    if path:
+    paths = _written(event) if name in _WRITES else []
+    if paths:
         from plangate.hooks import advice
 
-        told = advice.after_write(path, event.get("cwd"))
-    elif name in ("Stop", "SubagentStop") and not event.get("stop_hook_active"):
+        told = advice.after_write(paths, event.get("cwd"))
+    elif name in _STOPS:
         from plangate.hooks import advice
 
         told = advice.on_stop(event, project)
     else:
         return 0
-    if told and told.blocks:
+    # After a tool, Gemini CLI would put standard error in the place of the tool's own result.
+    if told and told.blocks and name != "AfterTool":
         emit(told.text, sys.stderr)
         return 2
     if told:
@@ -48,15 +59,19 @@ def _answer(event: Mapping[str, Any], project: str | None) -> int:
     return 0
 
 
-def _written(event: Mapping[str, Any]) -> str | None:
-    """The file that a tool wrote, if its path alone does not rule out every plan."""
-    path = event.get("tool_input", {}).get("file_path", "")
-    if event.get("tool_name") == "Read" or not path:
-        return None
+def _written(event: Mapping[str, Any]) -> list[str]:
+    """The files that a tool wrote, less those whose path alone rules out every plan."""
+    tool, given = event.get("tool_name"), event.get("tool_input", {})
+    if tool == "apply_patch":
+        names = [name.strip() for name in re.findall(_PATCHED, given.get("command", ""))]
+    elif given.get("file_path") and tool not in _READERS:
+        names = [given["file_path"]]
+    else:
+        return []
     from plangate import formats
 
-    path = os.path.abspath(os.path.join(event.get("cwd", ""), path))
-    return path if formats.may_read(path) else None
+    paths = (os.path.abspath(os.path.join(event.get("cwd", ""), name)) for name in names)
+    return [path for path in dict.fromkeys(paths) if formats.may_read(path)]
 
 
 def _reply(output: Mapping[str, object]) -> None:

@@ -1,0 +1,72 @@
+"""What is known of the conversation that a stop belongs to: from its transcript, and our notes."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from plangate.core.model import digest
+
+_MOST_REPORTS = 5
+# In a transcript: `{"type": "tool_use", "name": "Write", "input": {"file_path": …`
+_EDIT = re.compile(rb'"name": ?"(?:Write|Edit|MultiEdit|apply_patch)"')
+
+
+class Conversation:
+    """A subagent has one of its own."""
+
+    def __init__(self, event: Mapping[str, Any]) -> None:
+        self._event = event
+        self._is_subagent = event["hook_event_name"] == "SubagentStop"
+        key = "agent_transcript_path" if self._is_subagent else "transcript_path"
+        self._transcript = os.path.expanduser(event.get(key) or "")
+
+    def start_time(self) -> float | None:
+        """The time of its first dated entry, in seconds since the epoch."""
+        from datetime import datetime  # only a stop needs it
+
+        for line in self._lines():
+            if found := re.search(rb'"timestamp": ?"([^"]{20,40})"', line):
+                with suppress(ValueError):
+                    return datetime.fromisoformat(found[1].decode()).timestamp()
+        return None
+
+    def answers_for(self, plan_path: str) -> bool:
+        """A subagent does only if it plans. Oh-My-Link's architect has no such type to go by."""
+        kind = self._event.get("agent_type") or ""
+        if not self._is_subagent or re.search("(?i)architect|planner", kind):
+            return True
+        edits = (line.replace(b"\\\\", b"/") for line in self._lines() if _EDIT.search(line))
+        return any(plan_path.encode() in line for line in edits)
+
+    def admit(self, stamp: str) -> bool:
+        """Whether the report with this stamp may be told. If so, it is noted as told.
+
+        `stop_hook_active` is set after a refusal by any hook, so it cannot say whether the agent
+        has heard from us. Such a stop is refused only with a note made, and only a few times.
+        """
+        is_sent_back = bool(self._event.get("stop_hook_active"))
+        if not (self._event.get("session_id") or self._transcript):
+            return not is_sent_back
+        from plangate.runner.trees.snapshot import state_folder  # only a BLOCKED plan needs it
+
+        folder = f"{state_folder()}/told"
+        name = digest([self._event.get("session_id"), self._transcript])
+        try:
+            os.makedirs(folder, exist_ok=True)
+            with open(f"{folder}/{name}", "a+", encoding="ascii", errors="replace") as notes:
+                notes.seek(0)
+                told = notes.read().split()
+                if stamp in told or (is_sent_back and len(told) >= _MOST_REPORTS):
+                    return False
+                notes.write(f"{stamp}\n")
+        except OSError:
+            return not is_sent_back
+        return True
+
+    def _lines(self) -> Iterator[bytes]:
+        """The transcript may be missing."""
+        if os.path.isfile(self._transcript):
+            with suppress(OSError), open(self._transcript, "rb") as file:
+                yield from file
