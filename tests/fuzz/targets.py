@@ -10,7 +10,8 @@ from plangate import engine, formats
 from plangate.core import entries
 from plangate.core.globs import Patterns
 from plangate.diagnostic import Edit, Place, Unreadable
-from plangate.engine import fix
+from plangate.engine import discover, fix
+from plangate.formats.status_store import store_of
 from plangate.output import json as json_report
 from plangate.project.project import Project
 from plangate.prose import citations, intent, paths
@@ -19,12 +20,13 @@ from plangate.syntax import json_text
 from plangate.syntax.document import Document
 from plangate.validation import issues, requirements
 from plangate.validation.evidence import report
-from tests.formats.test_mutations import SPEC_KIT
+from tests.formats.test_mutations import COMPOUND, HEADED, KIRO, SPEC_KIT
 from tests.support import FIXTURES, TASKS, task
 from tests.validation.support import verdict_of
 
 NOWHERE = "/no/such/project"  # every file is given as unsaved text
 GSD = ".planning/phases/01-a"
+_RUN_STEP = "Depends on: 1-2 (a), Task 3\nVerify: `a`\nRun:\n```sh\nb\n```\nExpected: PASS\n"
 _ODD_CHECKLIST = """\
 - [ ] T001 [P] Edit a/b.py - [ ] T002 [P] Edit a/b.py
 - T003 [P] Edit it in the same file (depends on T001)
@@ -90,6 +92,17 @@ def checklists(text: str) -> None:
     _check({"specs/001-a/tasks.md": text, ".specify/feature.json": "{}"})
 
 
+def markdown_plans(text: str) -> None:
+    for path in (".kiro/specs/a/tasks.md", "docs/plans/a.md"):
+        _check({path: text})
+        project = Project(NOWHERE, {path: text})
+        for plan in discover.load(project, [path]):
+            store = store_of(NOWHERE, plan)
+            for node in store.prepared(project.files, plan).nodes[:3]:
+                ticked = Document(path, text).edited(store.edits(project.files, node, "done"))
+                assert abs(len(ticked) - len(text)) < 10
+
+
 def markdown(text: str) -> None:
     _check({f"{TASKS}/a.json": json.dumps(task("a")), ".oh-my-link/plans/decisions.md": text})
     checklists(text)
@@ -132,6 +145,7 @@ TARGETS = {
         _ODD_CHECKLIST,
         _ODD_CHECKLIST.replace("T0", "JOB-"),
     ],
+    markdown_plans: [KIRO, COMPOUND, HEADED, HEADED + _RUN_STEP],
     verdicts: _texts("report.md", "evidence-inventory.txt", "issues/*.md", "spec*.md"),
     manifests: _texts("platforms/*.yaml"),
 }

@@ -267,6 +267,11 @@ class Plan(NamedTuple):
         path = os.path.relpath(f"{root}/{self.path}")
         return f"{path}#{self.name}" if self.name else path
 
+    def own_files(self) -> set[str]:
+        """Those that it is read from, without the notes and results beside them."""
+        faulty = (fault.place.path for each in self.faults.values() for fault in each)
+        return {self.path, *self.side_files, *(node.path for node in self.nodes), *faulty}
+
     def holds(self, path: str) -> bool:
         return within(path, self.path) or path in self.side_files
 

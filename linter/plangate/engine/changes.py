@@ -70,13 +70,17 @@ class _Past:
 
     def is_edited(self, plan: Plan) -> bool:
         names = {*self._now.files.names(plan.path), *self._project.files.names(plan.path)}
-        paths = {plan.path, *plan.side_files, *(node.path for node in plan.nodes)}
-        paths |= {f"{plan.path}/{name}" for name in names}
-        if not any(self.differs(p) for p in paths if p.lower().endswith(plan.format.endings)):
+        paths = plan.own_files() | {f"{plan.path}/{name}" for name in names}
+        changed = {p for p in paths if p.lower().endswith(plan.format.endings) and self.differs(p)}
+        if not changed:
+            return False
+        twin = self._twin(plan)
+        if twin is None:
+            return True
+        if changed.isdisjoint(plan.own_files() | twin.own_files()):  # a note beside its tasks
             return False
         # Where plans share a file, the change may be to another of them.
-        twin = self._twin(plan) if self._sharers[plan.path] > 1 else None
-        return twin is None or _content(twin) != _content(plan)
+        return self._sharers[plan.path] == 1 or _content(twin) != _content(plan)
 
     def lacks_issue(self, now: PlanReport) -> bool:
         if now.verdict == "READY":

@@ -42,6 +42,7 @@ class _Commit:
         """A merge has no share in what one of its sides had already."""
         for parent in self._parents():
             changed = self._content.changed_since(parent)
+            changed -= {path for path in changed if _is_same_text(path, parent, self._content)}
             report = changes.since(report, parent, changed.__contains__, strict)
         return report
 
@@ -131,6 +132,12 @@ def _check_project(path: str | None, strict: bool, subject: _Commit | _OnDisk) -
     else:
         emit(f"{paint('warning:', 'yellow')} {paint(_note(report, check_command(path, strict)))}\n")
     return concerned.exit_status
+
+
+def _is_same_text(path: str, before: Revision, after: Revision) -> bool:
+    """As when only its mode has changed."""
+    old, new = before.entries.get(path), after.entries.get(path)
+    return bool(old and new and old.id == new.id)
 
 
 def _note(report: Report, recheck: str) -> str:

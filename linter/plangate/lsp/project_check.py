@@ -67,7 +67,7 @@ class ProjectCheck:
 
     @cached_property
     def members(self) -> set[str]:
-        paths = {config.PATH}.union(*map(_files_of, self.plans))
+        paths = {config.PATH}.union(*map(Plan.own_files, self.plans))
         if self.error and not self.plans:
             paths.update(p for p, each in self.buffers.items() if each.bears_on([*self._wanted]))
         return paths
@@ -114,13 +114,7 @@ class ProjectCheck:
         """A file that was deleted while open still keeps its plan in view."""
         if config.PATH in self.buffers or any(map(plan.holds, self._left_out)):
             return True
-        return not _files_of(plan).isdisjoint(self.buffers)
-
-
-def _files_of(plan: Plan) -> set[str]:
-    """The files that the plan is read from, without the notes and results beside them."""
-    faulty = (fault.place.path for each in plan.faults.values() for fault in each)
-    return {plan.path, *plan.side_files, *(node.path for node in plan.nodes), *faulty}
+        return not plan.own_files().isdisjoint(self.buffers)
 
 
 def _stamp(path: str) -> object:

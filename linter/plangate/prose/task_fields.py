@@ -84,7 +84,7 @@ def written(entry: str) -> Iterator[TaskFile]:
     if re.match(_NOT_WRITTEN, entry) or unwritten.is_no_file(entry.strip()):
         return
     text = _without_remarks(re.sub(r"^[\s>*+–-]+ ", lambda lead: " " * len(lead[0]), entry))
-    text = re.split(r"(?<=\S) ?(?:[—–]| --?) (?!\w+: `)|(?<=`)[:.] ", text)[0]
+    text = re.split(r"(?:[—–]| --?) (?!\w+: `)|(?<=`)[:.] ", text)[0]
     is_sure = not re.search(_HEDGED, re.sub(r"`[^`]*`", "", entry))
     for found in re.finditer(r"`([^`]++)`|(?:\{[^{}]*+\}|[^\s,;`])++", text):
         start, end = found.span(1 if found[1] else 0)
@@ -112,7 +112,8 @@ def _is_path(path: str, is_alone: bool) -> bool:
         return False
     if paths.is_file(path) or path in ("LICENSE", "Gemfile", "Justfile", "justfile"):
         return True
-    return "/" in path.strip("/.") + path[-1] and (is_alone or path.endswith(("/", "*")))
+    is_folder = "/" in path and bool(re.search(r"\w", path))
+    return is_folder and (is_alone or path.endswith(("/", "*")))
 
 
 def _without_remarks(text: str) -> str:

@@ -41,7 +41,8 @@ def merge_markers(path: str, lines: list[Line], tasks: list[Task]) -> list[Fault
     marker = next((line for line in lines if line.text.startswith("<<<<<<< ")), None)
     if not marker:
         return []
-    place, sure = Place(path, span=marker.span), not all(task.done for task in tasks)
+    is_whole = any(line.text.startswith(">>>>>>> ") for line in lines)
+    place, sure = Place(path, span=marker.span), is_whole and not all(task.done for task in tasks)
     help = "keep one side, and delete the markers"
     return [Fault("a merge conflict is left in this file", help, place, sure=sure)]
 

@@ -18,7 +18,7 @@ TAGS = re.compile(
 # What a task has in the place of an id, as in `TASK-7 Add`, `**TXXX** [P]` or `T 007 [P]`.
 _OTHER_ID = r"""(?x) [*`]*+ (?:
     ([A-Z][A-Z-]*+ \d[\w.-]* | T-[A-Z][A-Z-]*) \b
-    | ([\w.?\#-]{1,12} (?:[ ]\d++[a-z]?)?) (?=[*`:]*+[ ]?\[P\])
+    | (?![A-Z]?[a-z]++[ ]\[) ([\w.?\#-]{1,12} (?:[ ]\d++[a-z]?)?) (?=[*`:]*+[ ]?\[P\])
 )"""
 # A line that starts with a box, whole or broken, or with marks and then a word that has a digit.
 _ODD = re.compile(r"[\W\d]{0,20}?\[[ xX~/-]\]|(?:\W|[xX]\b)*+[A-Za-z-]{0,10}+\d")
@@ -56,6 +56,7 @@ def heads_in(text: str, lines: list[Line], dialect: Dialect) -> dict[int, Head]:
     pattern = _pattern(dialect)
     matches = ((at, pattern.match(line.text)) for at, line in enumerate(lines))
     found = {at: _head(match) for at, match in matches if match}
+    found = {at: head for at, head in found.items() if not _is_code(lines, at)}
     marked = {at: head for at, head in found.items() if head.box or lines[at].level}
     # Notes on the order also start with ids, so bare lines all count only where nothing else does.
     plain = marked or {
@@ -69,6 +70,7 @@ def heads_in(text: str, lines: list[Line], dialect: Dialect) -> dict[int, Head]:
     ids = {head.id for head in plain.values()}
     odd = {at for at, head in found.items() if head.id not in ids}
     odd |= {at for at, line in enumerate(lines) if at not in found and _ODD.match(line.text)}
+    odd = {at for at in odd if not _is_code(lines, at)}
     return _Strays(text, lines, plain, dialect).added(odd) if odd else plain
 
 
@@ -89,6 +91,13 @@ def unjoined(lines: Iterable[Line], dialect: Dialect) -> list[Line]:
         for start, end in zip(cuts, [*cuts[1:], len(line.text)], strict=True):
             found.append(Line(line.text[start:end], line.start + start, 0 if start else line.level))
     return found
+
+
+def _is_code(lines: list[Line], at: int) -> bool:
+    """An indented example, below a line that announces it and a blank one."""
+    if at < 2 or not lines[at].text.startswith("    ") or lines[at - 1].text.strip():
+        return False
+    return bool(re.match(r"(?i)(?=\w).*\b(?:example|e\.g|format)\b.*:\s*$", lines[at - 2].text))
 
 
 def _head(found: re.Match[str]) -> Head:

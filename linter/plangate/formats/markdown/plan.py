@@ -149,7 +149,7 @@ class PlanFile(SourceMap):
     def _node(self, entry: Entry, after: Sequence[str]) -> Node:
         # Files and dependencies are read from their fields, so the rules on prose skip those.
         listed = [f for f in entry.fields if f.name in ("files", "needs")]
-        spans = [(f.label.start, (f.values or [f.label])[-1].start) for f in listed]
+        spans = [(f.label.start, (f.values or [f.label])[-1].span[1]) for f in listed]
         words = (n for n in entry.lines[1:] if not any(a <= n.start <= b for a, b in spans))
         is_started = entry.box and self.text[slice(*entry.box)] in ("-", "~", "/")
         status = "in_progress" if is_started else "pending"
@@ -171,7 +171,9 @@ class PlanFile(SourceMap):
     def _lazy_fields(self, name: str) -> LazyFields:
         files = self.written(name)
         guessed = {at for at, file in enumerate(files) if not file.sure}
-        criteria = [line.text.strip() for line in self.entries[name].values(*self.profile.criteria)]
+        criteria = [
+            " ".join(v.text.split()) for v in self.entries[name].values(*self.profile.criteria)
+        ]
         return LazyFields([file.text for file in files], guessed, criteria)
 
     def _written(self, name: str) -> list[TaskFile]:

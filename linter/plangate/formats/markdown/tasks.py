@@ -149,14 +149,23 @@ def _fields(lines: list[Line]) -> Iterator[Field]:
         label = label_of(line.text, known=True) if at else None
         if label:
             name, column = label
-            values = [Line(line.text[column:], line.start + column), *_below(lines, at)]
+            values = [Line(line.text[column:], line.start + column)]
+            may_wrap = bool(values[0].text)
+            for value, is_item in _below(lines, at):
+                if may_wrap and not is_item:
+                    above = values[-1]
+                    padded = above.text.ljust(value.start - above.start)  # so that offsets hold
+                    values[-1] = Line(padded + value.text, above.start)
+                else:
+                    values.append(value)
+                    may_wrap = is_item
             yield Field(
                 name, line, line.start + column, [value for value in values if value.text.strip()]
             )
 
 
-def _below(lines: list[Line], first: int) -> Iterator[Line]:
-    """A label's list ends at another label, a step, or a paragraph after a blank line."""
+def _below(lines: list[Line], first: int) -> Iterator[tuple[Line, bool]]:
+    """Each with whether it starts an item, up to a label, a step or a new paragraph."""
     label, is_parted = lines[first], False
     is_item = bool(re.match(rf"\s*{BULLET}", label.text))
     for at in range(first + 1, len(lines)):
@@ -173,7 +182,8 @@ def _below(lines: list[Line], first: int) -> Iterator[Line]:
         if not is_inside and (is_item if item else is_parted):
             return
         is_parted = False
-        yield Line(line.text[item.column :], line.start + item.column) if item else line
+        column = item.column if item else 0
+        yield Line(line.text[column:], line.start + column), bool(item)
 
 
 def _hidden_fields(path: str, text: str) -> Iterator[Fault]:

@@ -1,0 +1,47 @@
+"""Runs of Markdown plans, with ticks and with only the journal."""
+
+import json
+
+from tests.runner.support import NOTE, configure, each, run, trace, verdict
+
+SPEC = ".kiro/specs/shop/tasks.md"
+KIRO = "\ufeff- [ ] 1. Shop\r\n  - [ ] 1.1 Search\r\n  - [ ] 1.2 Paging\r\n- [ ] 2. Orders\r\n"
+PLAIN = """\
+## Task 1: Search
+Files: src/1.py
+Verify: `test -f src/1.py`
+
+## Task 2: Paging
+Files: src/2.py
+"""
+
+
+def test_a_group_is_ticked_with_its_last_task_and_no_other_byte_changes(project):
+    file = project.write(SPEC, KIRO.encode())
+    configure(project, each(**{"1.2": "exit 1"}), retries=0)
+    assert verdict(run(project)) == "FAIL"
+    assert file.read_bytes() == KIRO.replace("[ ] 1.1", "[x] 1.1").encode()
+    configure(project)
+    assert verdict(run(project)) == "PASS"
+    assert file.read_bytes() == KIRO.replace("[ ]", "[x]").encode()
+
+
+def test_the_brief_has_the_group_and_the_documents(project):
+    project.write(SPEC, KIRO)
+    project.write(".kiro/specs/shop/design.md", "# Design")
+    configure(project, NOTE)
+    shown = run(project, "--dry-run").stdout
+    assert "It is part of 1: Shop" in shown
+    assert ".kiro/specs/shop/design.md" in shown
+
+
+def test_only_the_journal_records_a_task_with_no_box(project):
+    project.write("PLAN.md", PLAIN)
+    configure(project, each(**{"2": "exit 1"}), retries=0)
+    assert verdict(run(project, "--plan", "PLAN.md")) == "FAIL"
+    report = json.loads(project.run("waves", "PLAN.md", "--format", "json").stdout)
+    assert report["plans"][0]["waves"] == [["2"]]
+    configure(project)
+    assert verdict(run(project, "--plan", "PLAN.md")) == "PASS"
+    assert trace(project) == ["1", "2", "2"]
+    assert project.read("PLAN.md") == PLAIN
