@@ -8,5 +8,7 @@ fi
 
 cat > /dev/null  # a host may take an unread event for a failure
 if [ "$1" = start ] && [ -z "$PLANGATE_ID" ] && ! command -v plangate > /dev/null; then
-  echo '{"systemMessage": "plangate is not on PATH, so no plan is checked. Install it with: uv tool install git+https://github.com/OWNER/plangate (or pipx install, with the same address)"}'
+  said="plangate is not on PATH, so no plan is checked. To install it: uv tool install git+https://github.com/OWNER/plangate"
+  # The model hears it too, since not every host shows the user a hook's message.
+  printf '{"systemMessage": "%s", "hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": "%s"}}\n' "$said" "$said"
 fi

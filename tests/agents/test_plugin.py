@@ -1,6 +1,7 @@
 """The plugin and the extension, installed from this repository's files into the real programs."""
 
 import json
+import re
 import shutil
 import subprocess
 
@@ -21,6 +22,7 @@ START = {
     "gemini": "gemini --skip-trust --approval-mode auto_edit",
 }
 PLUGIN = ROOT / "plugin"
+SKILL = PLUGIN / "gemini/skills/check-plan/SKILL.md"
 
 
 def write_task(name, **fields):
@@ -94,3 +96,10 @@ def test_a_missing_plangate_is_mentioned_once(project, path):
 
 def test_an_installed_plangate_is_not_mentioned():
     assert subprocess.check_output(["sh", PLUGIN / "gemini/hook.sh", "start"], input=b"{}") == b""
+
+
+def test_the_skills_example_passes_without_a_finding(project):
+    [example] = re.findall(r"(?ms)^```markdown\n(.*?)^```$", SKILL.read_text())
+    report = plangate.check(project.write("docs/plans/reset.md", example))
+    assert report.verdict == "READY"
+    assert report.findings == []

@@ -6,18 +6,19 @@ import pytest
 
 from tests.support import PLANGATE, Workspace
 
-# It needs the task's file, a port, and a write to the top of the repository.
+PLAN = "## Task 1: Answer\n- Files: src/answer.py (new)\n"
+# It needs the task's file, a port, and to read and write at the top of the repository.
 TEST = """\
 import socket, pathlib
 from src.answer import ANSWER
 socket.create_server(("127.0.0.1", 0))
-pathlib.Path("../../.cache").write_text("")
+pathlib.Path("../../.cache").unlink()
 print("the test saw", ANSWER, "in", pathlib.Path.cwd())
 """
 
 
 def run(machine, package, turns, *options):
-    command = [*PLANGATE, "run", "--mode", "sequential", *options]
+    command = [*PLANGATE, "run", "--plan", "docs/plans/answer.md", "--mode", "sequential", *options]
     return machine.run(*command, turns=turns, cwd=package.root)
 
 
@@ -25,7 +26,7 @@ def run(machine, package, turns, *options):
 def package(project) -> Workspace:
     """One package of a repository."""
     package = Workspace(project.root / "packages/api")
-    package.task("a", file_scope=["src/answer.py (new)"])
+    package.write("docs/plans/answer.md", PLAN)
     package.write("check.py", TEST)
     project.write(".gitignore", ".cache\n")
     project.commit()
@@ -40,17 +41,18 @@ def test_an_agent_does_a_task_in_its_workspace_and_validates_it(machine, package
     result = json.dumps({"status": "done", "summary": "Added the answer."})
     worker = [
         {"write": "src/answer.py", "text": "ANSWER = 6 * 7\n"},
+        {"write": "../../.cache", "text": "old\n"},
         {"run": 'cd "${CLAUDE_PROJECT_DIR:-.}" && python check.py'},
-        {"write": ".oh-my-link/tasks/a.result.json", "text": result},
+        {"write": ".plangate/runs/result.json", "text": result},
         {"say": "Finished."},
     ]
     validator = [{"run": "echo 'VERDICT: FAIL'"}, {"say": "The answer is 42.\nVERDICT: PASS"}]
     done = run(machine, package, worker + validator, "--agent", agent, "--validator", agent)
     assert "RUN: PASS" in done.output
     assert f"{agent} may " in done.output
-    assert f"the test saw 42 in {machine.home.root.resolve()}/.local/state/" in done.requests[2]
+    assert f"the test saw 42 in {machine.home.root.resolve()}/.local/state/" in done.requests[3]
     assert package.read("src/answer.py") == "ANSWER = 6 * 7\n"
-    assert "Added the answer." in package.read(".oh-my-link/tasks/a.result.json")
+    assert "Added the answer." in next(package.root.rglob("journal.jsonl")).read_text()
 
 
 def test_a_pass_that_only_a_tool_printed_is_no_verdict(machine, package):

@@ -107,13 +107,23 @@ def test_a_stop_that_another_hook_has_refused_is_told_once(project, name):
     assert send(project, name, **fields) == SILENT
 
 
-def test_an_agent_that_keeps_making_new_faults_is_let_go(project):
+@pytest.mark.parametrize(("is_active", "afterwards"), [(True, 0), (False, 2)])
+def test_an_agent_that_keeps_making_new_faults_is_let_go(project, is_active, afterwards):
     statuses = []
-    for number in range(6):
+    for number in range(7):
         project.task("a", depends_on=[f"nobody-{number}"])
-        statuses.append(stop(project, session_id=str(project.root), stop_hook_active=True)[0])
-    assert statuses == [2, 2, 2, 2, 2, 0]
-    assert stop(project, session_id=str(project.root))[0] == 2  # the user's next turn
+        statuses.append(stop(project, session_id=str(project.root), stop_hook_active=is_active)[0])
+    assert statuses == [2, 2, 2, 2, 2, 0, afterwards]
+
+
+def test_a_markdown_plan_is_told_until_it_is_committed(project):
+    text = "## Task 1: Store it\n- Files: a.py (new)\n- Depends on: 7\n"
+    path = project.write("docs/plans/store.md", text + "## Task 2: Show it\n- Files: b.py (new)\n")
+    project.git("init", "-q")
+    assert "unknown-dependency" in wrote(project, path)[2]
+    assert "unknown-dependency" in stop(project)[2]
+    project.commit()
+    assert stop(project) == SILENT
 
 
 @pytest.mark.parametrize("session", [None, "known"])

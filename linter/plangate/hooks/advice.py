@@ -34,25 +34,13 @@ class Advice(NamedTuple):
 
 def after_write(written: Sequence[str], cwd: str | None) -> Advice | None:
     """The faults of the files that were just written, while the rest may not exist yet."""
-    project, findings, faulty = None, [], []
-    checked: list[PlanReport] = []  # one patch may write every task of a plan
-    for file in written:
-        if not (project and _holding(checked, _inside(file, project.root))):
-            if project and discover.root(file) != project.root:
-                continue  # a message has paths of one project; the stop tells of the other
-            try:
-                project, plans, _ = discover.plans(file, {})
-            except discover.NoPlan:
-                continue
-            plans = [plan for plan in plans if plan.holds(_inside(file, project.root))]
-            checked += engine.check_plans(project, plans, stage="running").plans if plans else []
-        path = _inside(file, project.root)
-        found = [each for plan in _holding(checked, path) for each in _of_file(plan, path)]
-        findings += found
-        faulty += [path] if found else []
-    if not (project and findings):
+    found = list(_faults(written))
+    if not found:
         return None
-    saved = f"plangate: {join(faulty)} {'was' if len(faulty) == 1 else 'were'} saved"
+    project = found[0][0]  # a message has the paths of one project
+    faults = {path: each for owner, path, each in found if owner.root == project.root}
+    findings = [finding for each in faults.values() for finding in each]
+    saved = f"plangate: {join(list(faults))} {'was' if len(faults) == 1 else 'were'} saved"
     if any(finding.blocks for finding in findings):
         opening = f"{saved}, with faults that block the plan. Mend them now."
     else:
@@ -60,8 +48,32 @@ def after_write(written: Sequence[str], cwd: str | None) -> Advice | None:
     return _worded(opening, findings, project, cwd)
 
 
-def _holding(reports: Sequence[PlanReport], path: str) -> list[PlanReport]:
-    return [report for report in reports if report.plan.holds(path)]
+def _faults(written: Sequence[str]) -> Iterator[tuple[Project, str, list[Finding]]]:
+    """Each file that has any, by its path in its project."""
+    report = None
+    for file in written:
+        # One patch may write every task of a plan, which is then checked once.
+        if not (report and _holders(report, file)):
+            report = _check_holders(file)
+        if report:
+            path = _inside(file, report.project.root)
+            findings = [each for plan in _holders(report, file) for each in _of_file(plan, path)]
+            if findings:
+                yield report.project, path, findings
+
+
+def _check_holders(file: str) -> Report | None:
+    try:
+        project, plans, _ = discover.plans(file, {})
+    except discover.NoPlan:
+        return None
+    plans = [plan for plan in plans if plan.holds(_inside(file, project.root))]
+    return engine.check_plans(project, plans, stage="running") if plans else None
+
+
+def _holders(report: Report, file: str) -> list[PlanReport]:
+    path = _inside(file, report.project.root)
+    return [each for each in report.plans if each.plan.holds(path)]
 
 
 def _of_file(report: PlanReport, path: str) -> Iterator[Finding]:
@@ -110,7 +122,8 @@ def _starts(cwd: str | None, path: str | None) -> list[str]:
 
 def _check_drafts(start: str, conversation: Conversation) -> Report | None:
     try:
-        project, plans, _ = discover.plans(start, {})
+        selection = discover.select(start)
+        project, plans, _ = selection.load(without=selection.resting())
     except discover.NoPlan:
         return None
     drafts = [plan for plan in plans if not _is_under_way(plan)]

@@ -8,7 +8,8 @@ from typing import Any
 
 from plangate.core.model import digest
 
-_MOST_REPORTS = 5
+_MOST_REPORTS = 5  # before the agent is let go
+_LET_GO = "-"  # in the notes, between the stamps
 # In a transcript: `{"type": "tool_use", "name": "Write", "input": {"file_path": …`
 _EDIT = re.compile(rb'"name": ?"(?:Write|Edit|MultiEdit|apply_patch)"')
 
@@ -43,8 +44,8 @@ class Conversation:
     def admit(self, stamp: str) -> bool:
         """Whether the report with this stamp may be told. If so, it is noted as told.
 
-        `stop_hook_active` is set after a refusal by any hook, so it cannot say whether the agent
-        has heard from us. Such a stop is refused only with a note made, and only a few times.
+        `stop_hook_active` alone cannot end a loop. It is set after a refusal by any hook, and
+        Gemini CLI drops it once the agent uses a tool. So the reports are counted.
         """
         is_sent_back = bool(self._event.get("stop_hook_active"))
         if not (self._event.get("session_id") or self._transcript):
@@ -57,8 +58,12 @@ class Conversation:
             os.makedirs(folder, exist_ok=True)
             with open(f"{folder}/{name}", "a+", encoding="ascii", errors="replace") as notes:
                 notes.seek(0)
-                told = notes.read().split()
-                if stamp in told or (is_sent_back and len(told) >= _MOST_REPORTS):
+                told = notes.read()
+                if stamp in told:
+                    return False
+                if len(told.rpartition(_LET_GO)[2].split()) >= _MOST_REPORTS:
+                    if not is_sent_back:
+                        notes.write(f"{_LET_GO}\n")
                     return False
                 notes.write(f"{stamp}\n")
         except OSError:
