@@ -1,0 +1,160 @@
+import subprocess
+
+import pytest
+
+from tests.formats.gsd_plans import PHASE, plan
+from tests.runner.plans import Gsd, done, ready, step
+from tests.runner.support import WORK, configure, run, states, trace, verdict
+
+SUMMARY = f"{PHASE}/03-01-SUMMARY.md"
+SUMMARISE = f"{WORK}; echo 'In my own words.' > {SUMMARY}"
+LOOK = step("Look at the page", kind="checkpoint:human-verify")
+DECIDE = step("Pick a provider", kind="checkpoint:decision")
+
+
+def verify(project, *commands, name="Build it") -> str:
+    plan(project, "03-01", body=step(name, *commands))
+    return ready(project)["03-01"].verify
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("a &amp;&amp; b 2&gt;&amp;1", "a && b 2>&1"),
+        ("a && grep '&amp;' b", "a && grep '&amp;' b"),
+        ("curl 'x?a=1&copy=2'", "curl 'x?a=1&copy=2'"),
+        ("`npm test`", "npm test"),
+        ("\n```bash\nnpm test\n```\n", "npm test"),
+        ("<![CDATA[a && b]]>", "a && b"),
+        ("MISSING — Wave 0 must create tests/a.py first", ""),
+        ("Open the page and look", ""),
+        ("cd /home/kim/shop && npm test", "npm test"),
+    ],
+)
+def test_what_an_automated_element_means(project, written, meant):
+    assert verify(project, written) == meant
+
+
+@pytest.mark.parametrize(
+    ("commands", "passes"),
+    [
+        (["false", "true"], False),
+        (["true", "false"], False),
+        (["exit 0", "false"], False),
+        (["cd .planning", "test -d .planning"], True),
+        (["cd .planning\ntest -d phases"], True),
+        (["false\ntrue"], False),
+        (["false\nfalse || true\ntest 1"], False),
+        (["# why\ntrue # because\ntest 1 &&\n  test \\\n 2", "true"], True),
+        (['test "a\nb" != ""\ntrue'], True),
+        (["for a in 1 2; do\ntest $a\ndone", "true"], True),
+        (["[[ -d .planning ]]", "test -d .planning"], True),
+    ],
+)
+def test_the_verify_passes_only_if_every_command_does(project, commands, passes):
+    shell = subprocess.run(["sh", "-c", verify(project, *commands)], cwd=project.root)
+    assert shell.returncode == (0 if passes else 1)
+
+
+def test_a_check_that_is_meant_to_fail_is_left_out(project):
+    assert verify(project, "pytest", name="Task 1 (RED): tests") == ""
+
+
+def test_a_verify_in_prose_or_in_an_action_is_no_command(project):
+    body = '<task type="auto"><action><automated>a</automated></action><verify>b</verify></task>'
+    plan(project, "03-01", body=body)
+    assert ready(project)["03-01"].verify == ""
+
+
+def test_gate_3_shows_every_line(project):
+    verify(project, "make one", 'python -c "\nprint(2)\n"')
+    shown = run(project, "--dry-run").stdout
+    assert '    | (make one) &&\n    | (python -c "\n    | print(2)\n    | ")\n' in shown
+
+
+def test_the_brief_has_the_plan_and_its_documents(project):
+    project.touch(".planning/STATE.md", f"{PHASE}/03-CONTEXT.md")
+    plan(project, "03-01", body="<action>Use a trie.</action>" + step("Build") + LOOK)
+    shown = run(project, "--dry-run").stdout
+    assert "Use a trie." in shown
+    assert f"- .planning/STATE.md\n  - {PHASE}/03-CONTEXT.md" in shown
+    assert "Look at the page" not in shown
+
+
+@pytest.mark.parametrize("isolation", ["workspace", "none"])
+def test_the_workers_own_summary_is_the_record(project, isolation):
+    plan(project, "03-01")
+    configure(project, SUMMARISE, isolation=isolation)
+    assert verdict(run(project)) == "PASS"
+    assert project.read(SUMMARY) == "In my own words.\n"
+
+
+def test_a_summary_that_says_blocked_fails_the_task(project):
+    plan(project, "03-01")
+    configure(project, rf"{WORK}; printf -- '---\nstatus: blocked\n---\nNo key.' > {SUMMARY}")
+    assert verdict(run(project)) == "FAIL"
+    assert states(project)["03-01"]["reason"].endswith('says "blocked": "No key."')
+
+
+def test_undo_keeps_an_edited_summary_and_restores_a_stopped_one(project):
+    stopped = "---\nstatus: blocked\n---\n"
+    plan(project, "03-01")
+    project.write(SUMMARY, stopped)
+    configure(project)
+    assert verdict(run(project)) == "PASS"
+    project.write(SUMMARY, "My notes.")
+    project.run("undo", "03-01")
+    assert project.read(SUMMARY) == stopped
+    kept = (project.root / ".plangate/runs/summaries" / PHASE).iterdir()
+    assert "My notes." in [file.read_text() for file in kept]
+
+
+def test_a_workers_edit_to_the_state_file_does_not_land(project):
+    plan(project, "03-01")
+    project.write(".planning/STATE.md", "before")
+    configure(project, f"{WORK}; echo after > .planning/STATE.md")
+    assert verdict(run(project)) == "PASS"
+    assert project.read(".planning/STATE.md") == "before"
+
+
+def test_a_checkpoint_holds_back_the_summary_and_the_dependants(project):
+    plan(project, "03-01", body=step("Build") + LOOK)
+    plan(project, "03-02", 2, '["03-01"]')
+    configure(project, SUMMARISE)
+    assert verdict(run(project)) == "INCOMPLETE"
+    assert verdict(run(project)) == "INCOMPLETE"
+    assert trace(project) == ["03-01"]
+    assert done(project) == []
+    project.run("accept", "03-01")
+    assert project.read(SUMMARY) == "In my own words.\n"
+    assert verdict(run(project)) == "PASS"
+
+
+@pytest.mark.parametrize(
+    ("body", "more", "duty"),
+    [
+        (LOOK, "", "person"),
+        (DECIDE + step("Build"), "", "person"),
+        (step("Build") + DECIDE, "", "sign-off"),
+        (step("Build") + LOOK + step("Polish"), "", "sign-off"),
+        (step("Build"), "autonomous: false", "sign-off"),
+        (step("Build"), "autonomous: true", "work"),
+    ],
+)
+def test_who_does_a_plan(project, body, more, duty):
+    plan(project, "03-01", body=body, more=more)
+    assert ready(project)["03-01"].duty == duty
+
+
+def test_a_plan_with_no_files_needs_no_change(project):
+    project.write(f"{PHASE}/03-01-PLAN.md", "---\nfiles_modified: []\n---\n" + step("Audit", "true"))
+    configure(project, f"echo Fine. > {SUMMARY}")
+    assert verdict(run(project)) == "PASS"
+
+
+def test_gsd_sees_the_same_plans_done(project):
+    Gsd().write(project)
+    configure(project)
+    run(project, "03-02")
+    for theirs in Gsd().done_in_its_tool(project):
+        assert theirs == {"03-01", "03-02"}
