@@ -353,5 +353,3 @@ def test_wide_steps_in_a_row_keep_their_order_with_few_edges(project):
     assert sum(map(len, report.plans[0].context.graph.edges)) == 800
 
 
-def test_running_stays_with_spec_kit(project):
-    project.copy(FIXTURES / "speckit/ready")

@@ -24,7 +24,7 @@ def step(name: str, *commands: str, kind: str = "auto") -> str:
 
 def item(id, title: str = "", **fields) -> dict:
     usual = {"description": "Do it.", "details": "", "status": "pending", "dependencies": []}
-    return {"id": id, "title": title or f"Add part {id}", **usual, **fields}
+    return {"id": id, "title": title or f"Add part {id}", "priority": "high", **usual, **fields}
 
 
 def write_tag(project: Workspace, *tasks: dict, **other_tags: list) -> None:

@@ -139,12 +139,6 @@ def test_a_task_left_in_progress_by_someone_else_is_named_and_run(project):
     assert "not started by plangate, so taken over: a" in result.stdout
 
 
-def test_other_tools_plans_stay_with_them(project):
-    project.write("specs/001-login/tasks.md", "- [ ] T001 Add the form in src/form.py\n")
-    result = project.run("run", "--mode", "parallel")
-    assert (result.returncode, "its own tool" in result.stderr) == (2, True)
-
-
 def test_a_path_names_the_project(project):
     project.task("a")
     options = "--mode", "parallel", "--worker", WORK

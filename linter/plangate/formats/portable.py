@@ -14,11 +14,11 @@ from plangate.project.files import Files, folders
 _START = r"(?<![\w.~/\\$})*-])"
 _REST = r"(?P<rest>(?>(?:[/\\]++[\w.@+-]++)*)[/\\]?)"
 _ABSOLUTE = rf"""(?x) (?P<cd> \bcd[ ]++["']? )? {_START}
-    (?P<home>  # a folder that holds checkouts, and is none
+    (?P<home> (?>  # a folder that holds checkouts, and is none
         (?: /mnt/\w | /\w | [A-Za-z]: )? [/\\]++ (?:Users|home|Volumes) [/\\]++ [\w.-]++
       | /mnt/\w\b | [A-Za-z]:(?=[/\\]\w++[/\\]) | /(?:root|workspaces|opt|srv|var/www)\b
       | (?=/workspace\b)
-    )
+    ) )
     (?=[/\\]++[^.])  # not into a hidden folder, as `~/.claude` is
     {_REST}
 """

@@ -73,10 +73,11 @@ class StatusStore:
             for _ in range(5):  # an editor may save the file meanwhile
                 files = Files(self.root, {})
                 now = self.current(files, node)
-                if now is None or now.fingerprint() != node.fingerprint():
+                is_same = now is not None and now.fingerprint() == node.fingerprint()
+                if now is None or (not is_same and now.status != "in_progress"):
                     return False
-                if save(files, now.path, self.edits(files, now, status)):
-                    return True
+                if save(files, now.path, self.edits(files, now, status if is_same else "pending")):
+                    return is_same
         raise Unreadable("keeps changing", "stop whatever else writes to it")
 
     def result_path(self, node: Node) -> str:
