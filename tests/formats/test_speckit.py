@@ -351,5 +351,3 @@ def test_wide_steps_in_a_row_keep_their_order_with_few_edges(project):
     assert report.findings == []
     assert [len(wave) for wave in report.plans[0].waves] == [400, 400]
     assert sum(map(len, report.plans[0].context.graph.edges)) == 800
-
-

@@ -147,7 +147,9 @@ def test_who_does_a_plan(project, body, more, duty):
 
 
 def test_a_plan_with_no_files_needs_no_change(project):
-    project.write(f"{PHASE}/03-01-PLAN.md", "---\nfiles_modified: []\n---\n" + step("Audit", "true"))
+    project.write(
+        f"{PHASE}/03-01-PLAN.md", "---\nfiles_modified: []\n---\n" + step("Audit", "true")
+    )
     configure(project, f"echo Fine. > {SUMMARY}")
     assert verdict(run(project)) == "PASS"
 

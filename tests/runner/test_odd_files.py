@@ -1,6 +1,7 @@
 """Every kind of file lands, shows in a diff that git takes, and is undone, byte for byte."""
 
 import os
+import sys
 import shutil
 import subprocess
 
@@ -9,7 +10,9 @@ import pytest
 from tests.runner.support import RESULT, WORK, configure, files, run, verdict
 from tests.support import Workspace
 
-NAMES = ["two words", "new\nline", 'quo"te\\', "-rf", ":(top)*", "tiếng", os.fsdecode(b"caf\xe9")]
+NAMES = ["two words", "new\nline", 'quo"te\\', "-rf", ":(top)*", "tiếng"]
+if sys.platform == "linux":  # macOS refuses a name that is not UTF-8
+    NAMES.append(os.fsdecode(b"caf\xe9"))
 CHANGE = r"""
 cd odd
 for name in names/*; do echo edited >>"$name"; cp -- "$name" "$name.copy"; done

@@ -32,7 +32,11 @@ def test_the_brief_has_code_blocks_the_heading_and_the_documents(project):
     write(project, "## Setup", "- [ ] T001 Add a.py", "  ```", "  x = 1", "  ```", "", "Later.")
     task = ready(project)["T001"]
     assert task.description == "Add a.py\n  ```\n  x = 1\n  ```\n\nIt stands under: Setup"
-    assert [path.rpartition("/")[2] for path in task.documents] == ["spec.md", "api.yaml", "tasks.md"]
+    assert [path.rpartition("/")[2] for path in task.documents] == [
+        "spec.md",
+        "api.yaml",
+        "tasks.md",
+    ]
 
 
 def test_a_command_in_the_prose_is_never_run(project):

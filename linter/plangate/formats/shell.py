@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
-_QUOTED = r"""(?s)\\.|"(?:[^"\\]|\\.)*+"|'[^']*+'|(?<!\S)#[^\n]*+"""
+_QUOTED = r"""(?s)\\.|"(?>(?:[^"\\]|\\.)*)"|'[^']*+'|(?<!\S)#[^\n]*+"""
 # Lines that cannot be taken apart: a loop, a here-document, or a look at the last status.
 _PROGRAM = r"(?m)<<|\$\?|[({]\s*$|(?:^|[;&|])\s*(?:if|for|while|until|case|set)\s"
 _BASH_ONLY = r"\[\[ |<\(|<<<|&>|\|&|PIPESTATUS|pipefail|(?<![^\s(])source |\w\{\w[^\s{}]*,| == "

@@ -5,7 +5,7 @@ import re
 _NO_COMMAND = r"""(?x)
     (?i: missing | none | n/a | tbd | todo | manual | skip | no | not | see | same | run )
         (?![\w./=-])
-  | [A-Z][A-Za-z]*+ (?![\w./=-])  # a sentence: "Open the page"
+  | (?!Rscript|MSBuild) [A-Z][A-Za-z]*+ (?![\w./=-])  # a sentence: "Open the page"
   | [\[{(] [A-Za-z][\w ,/-]*+ [\]})] \s*$  # [test command]
   | <
   | [^\w\s!(\[{./~$"':]  # a bullet or a dash
@@ -20,7 +20,7 @@ _REMARK = r"""(?xm)
     \s (?: passes | succeeds | (?:exits|returns)\ \d | should\ \w | must\ \w | [—→] \s )
   | \w \ \( [a-z]++ \ [^()]*+ \) \s*$
 """
-_QUOTED = r"""(?s)"(?:[^"\\]|\\.)*+"|'[^']*+'|(?<!\S)#[^\n]*+|<<.*+"""
+_QUOTED = r"""(?s)"(?>(?:[^"\\]|\\.)*)"|'[^']*+'|(?<!\S)#[^\n]*+|<<.*+"""
 _FAILS_FIRST = r"""(?x)
     \bRED\b (?! .* \bGREEN\b )
   | (?i: \b expect\w* \ (?:to\ )? fail | \b (?:should|must) \ fail )
@@ -36,9 +36,8 @@ _WANTS_FAILURE = r"""(?x)
 
 def is_command(text: str) -> bool:
     """False for a placeholder, for prose, and for a command with prose after it."""
-    code = re.sub(_QUOTED, "''", text).strip()
-    code = re.sub(r"^(?:''\s*\n\s*)+", "", code)  # comments above it
-    if not code.strip("'") or re.match(_NO_COMMAND, code):
+    code = re.sub(_QUOTED, lambda found: "" if found[0][0] == "#" else "''", text).strip()
+    if not code or re.match(_NO_COMMAND, code):
         return False
     return not re.search(_UNFILLED, code) and not re.search(_REMARK, code)
 
