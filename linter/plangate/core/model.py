@@ -208,11 +208,6 @@ class Format(NamedTuple):
     keeps_progress: bool = True  # if not, a plan that is committed and unchanged is only counted
     status_module: str = ""  # has `Store`, which is a `StatusStore`
 
-    @property
-    def can_run(self) -> bool:
-        """Tasks need a store for their status. A platform's result is its evidence."""
-        return bool(self.status_module) or "evidence" in self.states
-
     def find(self, files: Files) -> Iterable[str]:
         """The paths of the project's plans. Cheap, and blind to other tools' files."""
         if not any(map(files.exists, self.markers)):

@@ -34,7 +34,7 @@ def render(report: Report, paint: Paint | None = None, *, gate: bool = True) -> 
         blocks += [_tally(report), ["Resolve these issues before execution can proceed."]]
     elif len(report.plans) == 1:
         blocks.append(waves(report.plans[0], paint))
-    if ready and gate and any(p.plan.format.can_run and p.waves for p in report.plans):
+    if ready and gate and any(p.waves for p in report.plans):
         blocks.append(GATE_3)
     return "\n".join(lines(block) for block in blocks if block)
 
