@@ -1,9 +1,9 @@
 """Every kind of file lands, shows in a diff that git takes, and is undone, byte for byte."""
 
 import os
-import sys
 import shutil
 import subprocess
+import sys
 
 import pytest
 

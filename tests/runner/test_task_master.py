@@ -51,3 +51,19 @@ def test_what_task_master_would_not_offer_waits(project, status):
 def test_task_master_sees_the_same_tasks_done(project, family):
     run(project, "1")
     assert TaskMaster().done_in_its_tool(project) == [{"1", "1.1", "1.2"}]
+
+
+def test_a_status_follows_its_task_when_the_file_is_reordered(project):
+    write_tag(project, item("3", status="cancelled"), item("2"), item("1", status="in-progress"))
+    project.write("../reordered.json", project.read(TASKS_JSON))
+    write_tag(project, item(1), item(2))
+    configure(project, f'{WORK}; cp "$OUT/reordered.json" "$PLANGATE_CHECKOUT/{TASKS_JSON}"')
+    run(project, "1")
+    assert sorted(done(project)) == ["1", "3"]
+
+
+def test_a_status_is_added_where_a_task_has_none(project):
+    project.write(TASKS_JSON, '{"tasks":[{"id":1,"title":"Say \\"status\\": \\"pending\\"]"}]}')
+    configure(project)
+    run(project)
+    assert project.read(TASKS_JSON).endswith('\\"pending\\"]","status":"done"}]}')

@@ -65,14 +65,18 @@ def to_review(path: str | None, name: str | None = None) -> tuple[Project, Plan]
         help = "`plangate audit` judges platforms"
         raise discover.NoPlan(f"there are no tasks in {path or 'this project'}", help)
     names = [name] if name else []
-    plan = _last_run(project, tasks) or to_run(project, tasks, names) or tasks[0]
+    plan = _last_run(project, _holding(tasks, names)) or to_run(project, tasks, names) or tasks[0]
     return project, store_of(project.root, plan).ready(project.files, plan)
 
 
 def _candidates(plans: Sequence[Plan], names: Sequence[str]) -> list[Plan]:
-    wanted = set(map(fold, names))
-    holding = [plan for plan in plans if wanted <= {fold(node.id) for node in plan.nodes}]
+    holding = _holding(plans, names)
     return [plan for plan in holding if plan.format.home] or holding or list(plans[:1])
+
+
+def _holding(plans: Sequence[Plan], names: Sequence[str]) -> list[Plan]:
+    wanted = set(map(fold, names))
+    return [plan for plan in plans if wanted <= {fold(node.id) for node in plan.nodes}]
 
 
 def _left(project: Project, plan: Plan) -> int:

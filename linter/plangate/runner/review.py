@@ -21,7 +21,7 @@ def undo(project: Project, plan: Plan, node: Node) -> int:
     with _opened(project, plan, node) as (context, view):
         history, graph = context.history, Graph(plan.nodes)
         if not history.of(node).change and history.of(node).state != "done":
-            help = f"to run it again, set its status to pending in {node.path}"
+            help = f"to run it again, mark it as not done in {plan.label}"
             raise UserError(f"plangate has no change of {node.id} on record", help)
         members = [
             each.id

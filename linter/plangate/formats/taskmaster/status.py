@@ -1,72 +1,114 @@
 """Running a Task Master tag. Only the value of a task's `status` is ever written."""
 
+import json
+import re
+from contextlib import suppress
 from functools import reduce
 from operator import getitem
 from typing import Any
 
 from plangate.core.model import Duty, Node, Plan, digest
-from plangate.diagnostic import Edit
+from plangate.diagnostic import Edit, Place, Route, Span
 from plangate.formats.status_store import StatusStore, json_object
 from plangate.project.files import Files
 from plangate.prose import duties
-from plangate.syntax.values import text_of
+from plangate.syntax.values import text_of, texts_of
 
 _DOCUMENTS = ".taskmaster/docs"
 _FINISHED = ("done", "completed", "cancelled")
 _NOT_OFFERED = ("deferred", "blocked", "review")  # Task Master's `next` passes these over too
 _TEXTS = ("title", "description", "details", "testStrategy")
+_GAP = re.compile(r"[\s,:]*")
 Task = dict[str, Any]
 
 
 class Store(StatusStore):
+    _parsed: tuple[str, Task] = "", {}
+
     def prepared(self, files: Files, plan: Plan) -> Plan:
-        if not plan.nodes:
-            return plan
-        data = json_object(files, plan.path)
         names = [name for name in files.names(_DOCUMENTS) if "prd" in name.lower()]
         documents = [f"{_DOCUMENTS}/{name}" for name in names if name.endswith((".md", ".txt"))]
-        return plan._replace(nodes=[_whole(data, node, documents) for node in plan.nodes])
+        nodes = [_whole(node, *self._family(files, node), documents) for node in plan.nodes]
+        return plan._replace(nodes=nodes)
+
+    def current(self, files: Files, node: Node) -> Node | None:
+        """Nearly always it is where it was, and the other tasks need not be read."""
+        with suppress(LookupError, TypeError, AttributeError):
+            if _definition(*self._family(files, node)) == node.fingerprint():
+                return node
+        return super().current(files, node)
 
     def edits(self, files: Files, node: Node, status: str) -> list[Edit]:
         """Task Master has no word for a failure, so such a task is pending again."""
-        task, _ = _task_and_parent(json_object(files, node.path), node)
-        now = _status(task)
+        task, _ = self._family(files, node)
+        now, place = _status(task), node.at("status")
         wanted = {"done": "done", "in_progress": "in-progress"}.get(status, "pending")
-        if status == "done":
-            is_right = now in _FINISHED
-        else:  # a person's own word, such as `deferred`, stays
-            is_right = now == wanted or now in ("cancelled", *_NOT_OFFERED)
-        return [] if is_right else [Edit("set", node.at("status"), wanted)]
+        # A person's own word, such as `deferred`, stays until the task is done.
+        if now in (_FINISHED if status == "done" else (wanted, "cancelled", *_NOT_OFFERED)):
+            return []
+        if "status" not in task:
+            return [Edit("set", place, wanted)]
+        span = _span(files.text(node.path), place.route)
+        return [Edit("set", Place(node.path, span=span), f'"{wanted}"')]
+
+    def _family(self, files: Files, node: Node) -> tuple[Task, Task]:
+        """The task, and its parent or nothing."""
+        if self._parsed[0] != files.text(node.path) or not self._parsed[1]:
+            self._parsed = files.text(node.path), json_object(files, node.path)
+        route: tuple[Any, ...] = node.at("status").route[:-1]
+        is_subtask = len(route) > 3 and route[-2] == "subtasks"
+        parent = reduce(getitem, route[:-2], self._parsed[1]) if is_subtask else {}
+        return reduce(getitem, route, self._parsed[1]), parent
 
 
-def _whole(data: Task, node: Node, documents: list[str]) -> Node:
-    task, parent = _task_and_parent(data, node)
+def _whole(node: Node, task: Task, parent: Task, documents: list[str]) -> Node:
     parts = [node.description, text_of(task.get("details"))]
     if parent:
         name = f"{text_of(parent['id'])}, {text_of(parent.get('title'))}"
         parts.append(f"## The task that this is one step of: {name}")
         parts += [text_of(parent.get(key)) for key in _TEXTS[1:]]
-    asked = [text_of(each.get(key)) for each in (task, parent) for key in _TEXTS]
-    own = [name for name in node.after if not parent]  # its subtasks
     return node.replace(
-        definition=digest([node.id, asked, node.depends_on, own]),
+        definition=_definition(task, parent),
         description="\n\n".join(filter(None, parts)),
-        duty=_duty(node, task, parent, has_subtasks=bool(own)),
+        duty=_duty(node, task, parent),
         documents=documents,
     )
 
 
-def _duty(node: Node, task: Task, parent: Task, has_subtasks: bool) -> Duty:
+def _definition(task: Task, parent: Task) -> str:
+    """Task Master turns ids from numbers into text and back, which changes nothing."""
+    asked = [text_of(each.get(key)) for each in (task, parent) for key in ("id", *_TEXTS)]
+    listed = task.get("subtasks")
+    subtasks = len(listed) if isinstance(listed, list) else 0
+    return digest([asked, texts_of(task.get("dependencies")), subtasks])
+
+
+def _duty(node: Node, task: Task, parent: Task) -> Duty:
     if _status(task) in _NOT_OFFERED or _status(parent) in _NOT_OFFERED:
         return "person"
-    return "group" if has_subtasks else duties.duty(node.title)
-
-
-def _task_and_parent(data: Task, node: Node) -> tuple[Task, Task]:
-    route: tuple[Any, ...] = node.at("status").route[:-1]
-    is_subtask = route[-2] == "subtasks" and len(route) > 2
-    return reduce(getitem, route, data), reduce(getitem, route[:-2], data) if is_subtask else {}
+    return "group" if node.after and not parent else duties.duty(node.title)
 
 
 def _status(task: Task) -> str:
     return text_of(task.get("status")).lower() or "pending"
+
+
+def _span(text: str, route: Route) -> Span:
+    """Of a value that is there. To skip the others whole is far quicker than to scan tokens."""
+    skip = json.JSONDecoder().raw_decode
+
+    def after_gap(at: int) -> int:
+        gap = _GAP.match(text, at)
+        return gap.end() if gap else at
+
+    span = after_gap(0), len(text)
+    for wanted in route:
+        at, position = after_gap(span[0] + 1), 0
+        while text[at] not in "]}":
+            key, at = skip(text, at) if isinstance(wanted, str) else (position, at)
+            start = after_gap(at)
+            end = skip(text, start)[1]
+            if key == wanted:  # of two equal keys, the last counts
+                span = start, end
+            at, position = after_gap(end), position + 1
+    return span
