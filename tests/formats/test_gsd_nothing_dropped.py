@@ -160,8 +160,10 @@ def test_a_summary_of_stopped_work_finishes_nothing(project, line, rules):
     assert project.rules() == rules
 
 
-@pytest.mark.parametrize("text", ["---\nstatus: complete\n---\nstatus: failed", "Status: failed"])
-def test_only_the_front_matter_of_a_summary_is_its_status(project, text):
+@pytest.mark.parametrize(
+    "text", ["---\nstatus: complete\n---\nstatus: failed", "# A\n## Test 1\nStatus: failed"]
+)
+def test_only_the_head_of_a_summary_gives_its_status(project, text):
     plan(project, "03-01")
     project.write(f"{PHASE}/03-01-SUMMARY.md", text)
     assert waves(project) == []

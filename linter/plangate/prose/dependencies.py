@@ -9,7 +9,6 @@ from plangate.diagnostic import Span
 from plangate.syntax.markdown import BULLET
 
 _CUE = r"""(?i:
-    (?P<denied> \b(?:not|no|never)[ ] | n't[ ] | [不无] )?
     (?: \b(?P<cue>
         depend(?:s|ent|ing)?[\s_-]++(?:up)?on | depends | dependenc(?:y|ies|ias?) | deps?
         | blocked\s+by | gated\s+on | requires | needs | prerequisites?
@@ -18,6 +17,18 @@ _CUE = r"""(?i:
     ) | 依[赖賴存][于於]? )
     [\s:：*`\[-]*+ (?:tasks?\s)?
 )"""
+# The words before a cue by which it orders nothing.
+_NO_ORDER = r"""(?xi) (?:
+    (?: \b(?:not|no|never|without|nor) | n['’]t )  # "need not run after", "no longer needs"
+    (?: [ ] (?:longer|needs?|have|to|be|run|come|done|hard|direct|real|\w+ly) )*
+    | \b(?: (?:before|during|with|alongside) [ ]? (?:or|/) | before[ ]and )  # before or after
+    | \b(?: was: | previously | formerly | originally | used[ ]to )
+    | \b(?: modell?ed | patterned | named | styled | fashioned | shaped )  # modelled after
+      (?:[ ]\w+ly)?
+    | \b(?: model | pattern | name | style ) [ ] (?:it|them|this)
+    | [不无]
+) [ *_]*$"""
+_STRUCK = r"~~[^~]++~~"
 # Japanese, Korean and Chinese may put the cue after the id.
 _TRAILING_CUE = r"[ ]?(?:に依存|完了後|の後|이후|완료[ ]후|之后|完成后)"
 _RANGE = r"\s?(?:[-–—]|\.{2,3}|through|to)\s?"
@@ -41,8 +52,9 @@ class Dependency(NamedTuple):
 def stated(text: str, id: str) -> Iterator[Dependency]:
     """`id` is the verbose pattern of a task's id."""
     phrases = rf"(?x){_CUE}(?P<ids>{id}(?>(?:(?:{_RANGE}|{_SEPARATOR}){id})*))"
+    text = _unstruck(text)
     for phrase in re.finditer(phrases, text):
-        if not phrase["denied"]:
+        if not _orders_nothing(phrase):
             plain = _is_plain(phrase)
             for first, last, span in listed(text, id, phrase.span("ids")):
                 yield Dependency(first, last, span, plain)
@@ -53,6 +65,7 @@ def stated(text: str, id: str) -> Iterator[Dependency]:
 
 def noted(line: str, id: str) -> Iterator[tuple[Span, Span]]:
     """For each sentence such as "T004 blocks T006, T007": the ids that wait, and those needed."""
+    line = _unstruck(line)
     if _MAY_NOTE.search(line):
         for found in _note(id).finditer(line[:_LONGEST_NOTE]):
             left, right = found.span("left"), found.span("right")
@@ -76,6 +89,16 @@ def listed(text: str, id: str, within: Span | None = None) -> Iterator[tuple[str
     entry = re.compile(rf"(?x)({id})(?:{_RANGE}({id}))?")
     for found in entry.finditer(text, *(within or (0, len(text)))):
         yield found[1], found[2] or "", found.span()
+
+
+def _unstruck(text: str) -> str:
+    """With blanks for struck words, so that offsets hold."""
+    return re.sub(_STRUCK, lambda found: " " * len(found[0]), text) if "~~" in text else text
+
+
+def _orders_nothing(phrase: re.Match[str]) -> bool:
+    before = phrase.string[max(0, phrase.start() - 50) : phrase.start()]
+    return not before.endswith("(") and bool(re.search(_NO_ORDER, before))
 
 
 def _is_plain(phrase: re.Match[str]) -> bool:

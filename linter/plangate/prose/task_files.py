@@ -31,6 +31,15 @@ _SAME_FILE = r"""(?x)
       | (?:\(same[ ]file | \bFiles?\**:\**[ ][Ss]ame) (?=[ ]as[ ][A-Z][A-Z-]*\d)  # as T012
     ) (?:[ ]as[ ](?P<id>[A-Z][A-Z-]*\d\w*))?
 """
+_MAY_BE_A_FILE = r"""(?x) (?<![\w/.@-]) (?:
+    @\.?\w[\w./\[\]-]*\.[A-Za-z]\w*+  # @src/a.py, as an agent is shown a file
+    | (?:[\w.-]++/)*? (?:bin|scripts|libexec|\.husky|\.githooks) / [\w-]++  # bin/deploy
+    | (?:[\w.-]++/)* (?:(?:Gem|Proc|Rake|Pod|[Jj]ust|Jenkins|Caddy|Vagrant)file | CODEOWNERS)
+) (?![\w/*{<-]|\.\w)"""
+_CUE = r"@|(?:bin|scripts|libexec|husky|hooks)/|[mcedtsy]file|CODEOWNERS"  # a quick first test
+# "Verify email on signup in", where the product is to verify. A check of the work has a verb.
+_VERIFIES = r"(?i)\W*+(?:verify|check|confirm) (?:[\w-]++ ){1,6}in `?$"
+_STATES = r"(?i)\b(?:that|is|are|all|no|has|have|works?|pass(?:es)?|exists?|existing|\w+ly)\b"
 
 
 class TaskFile(NamedTuple):
@@ -44,7 +53,7 @@ def written(text: str, references: str) -> Iterator[TaskFile]:
 
     A file that matches the pattern `references` counts only where it is plainly changed.
     """
-    judged = [(span, _intent(text, span, references)) for span in paths.names(text)]
+    judged = [(span, _intent(text, span, references)) for span in _names(text)]
     lacks_file = all(wanted != "changed" for _, wanted in judged)
     notes = re.search(_NOTES, text) if "\n" in text else None
     last = len(text)  # the end of the last sure name
@@ -90,8 +99,20 @@ def is_setting(name: str) -> bool:
     return bool(re.search(r"^\.|file$|config\.|\.(?:json|toml|ya?ml|txt|mod|md)$", name))
 
 
+def _names(text: str) -> list[Span]:
+    """Also those that only the project can tell from a package or a folder."""
+    spans = paths.names(text)
+    if not re.search(_CUE, text):
+        return spans
+    return sorted({*spans, *(found.span() for found in re.finditer(_MAY_BE_A_FILE, text))})
+
+
 def _intent(text: str, span: Span, references: str) -> Intent:
     wanted = intent(text, *span)
+    if wanted == "cited" and span[0] < 200:
+        before, name = text[: span[0]], text[span[0] : span[1]]
+        if re.match(_VERIFIES, before) and not re.search(_STATES, before) and not is_setting(name):
+            wanted = "named"
     is_reference = wanted != "changed" and re.search(references, text[span[0] : span[1]])
     return "cited" if is_reference else wanted
 

@@ -16,6 +16,28 @@ _NO_FILE = r"""(?xi)
     [(\[<]? (?:none | n/a | tbd | no[ ]\w++) (?![\w./-])  # "None", "(no changes)"
     | \([^/]*+$  # "(decided later)"
 """
+# The whole of a heading, since "Format dates" and "Deferred loading" are work.
+_ASIDE_HEADING = r"""(?xi) [\W\d]*+ (?: (?:task|checklist)[ ] )? (?:
+    removed | dropped | cancell?ed | obsolete | superseded | rejected | descoped | deferred
+    | out[ -]of[ -]scope | not[ ]in[ ]scope | non-goals | won['’]t[ ](?:do|fix)
+    | format | legend | template | examples?(?=[\W_]*+$)
+) (?:[ ](?:tasks?|items|work))? [\W_]*? (?: $ | \( | :\W*+(?:ID|T\w{3})\b )"""
+# "(removed, merged into T001)", "[CANCELLED]" or "DROPPED: add a cache"
+_WITHDRAWN = r"""(?xi) (?: ^\W*+ | [(\[]\**+ | [ ][—–-][ ]\**+ ) (?:
+    (?: removed | dropped | cancell?ed | obsolete | superseded | descoped | skipped )
+    \**+ (?: [,;:)\]] | [ ][—–-] | \.?$ )
+    | (?: merged[ ]into | superseded[ ]by | replaced[ ]by ) [ ] T\d
+)"""
+
+
+def is_aside(heading: str) -> bool:
+    """Whether the lines under a heading only look like work to do."""
+    return bool(re.match(_ASIDE_HEADING, heading))
+
+
+def is_withdrawn(line: str) -> bool:
+    """Whether a task's first line says that it will not be done."""
+    return bool(re.search(_WITHDRAWN, line[:1000]))
 
 
 def only_looks(name: str) -> bool:

@@ -11,16 +11,18 @@ def judged(context: Context) -> list[Fault]:
     """Those that block are `sure`."""
     wants_every_warning = "weak-criterion" in context.project.config.rules
     faults = []
+    sound = set()  # the tasks that have a sound criterion
     for node in context.nodes:
-        has_sound_one = False
         of_node = []
         for index, text in enumerate(node.criteria):
             judgement = judge(text)
             if judgement:
                 of_node.append(_fault(node, index, judgement, context))
             elif text.strip():
-                has_sound_one = True
-        if has_sound_one and not wants_every_warning:
+                sound.add(node.id)
+        # Where criteria are only advice, a task's also serves for its subtasks, which follow it.
+        parent = "" if context.plan.format.criteria_can_block else node.id.rpartition(".")[0]
+        if (node.id in sound or parent in sound) and not wants_every_warning:
             of_node = [fault for fault in of_node if fault.sure]
         faults += of_node
     return faults

@@ -2,7 +2,8 @@
 
 It is told to read or import a file that does not exist yet and that only concurrent tasks claim. Or
 it cites such a task's summary or output, as in "the result of task-02" or `a.py (from plan 03-01)`.
-Started too early, its worker fails or makes up what is missing.
+Started too early, its worker fails or makes up what is missing. It is also reported where a task
+marks the file as new and waits for the one that needs it, unless that one writes tests.
 
 The title and the description are read, and GSD's `<context>` and `<read_first>`. A sentence that
 allows for the absence, such as "if it exists", does not count.
@@ -10,6 +11,7 @@ allows for the absence, such as "if it exists", does not count.
 Make the task depend on the other. `plangate fix` adds the dependency.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import islice
@@ -32,20 +34,27 @@ class _Need(NamedTuple):
 
 
 def check(context: Context) -> Iterator[Fault]:
-    if len(context.graph.waves) == len(context.graph.nodes):  # one at a time
+    is_serial = len(context.graph.waves) == len(context.graph.nodes)
+    if is_serial and "tree" not in context.plan.states:
         return
     pairs: dict[tuple[Node, Node], dict[str, _Need]] = {}
     for need in _Needs(context).all():
         pairs.setdefault((need.mention.node, need.maker), {}).setdefault(need.what, need)
     for (reader, maker), found in pairs.items():
-        yield _fault(reader, maker, list(found.values()))
+        graph = context.graph
+        is_reversed = not graph.concurrent(graph.index[reader.id], graph.mask([maker.id]))
+        yield _fault(reader, maker, list(found.values()), is_reversed)
 
 
-def _fault(reader: Node, maker: Node, found: list[_Need]) -> Fault:
+def _fault(reader: Node, maker: Node, found: list[_Need], is_reversed: bool) -> Fault:
     what = join([need.what for need in found], 4)
     message = f"{reader.id} needs {what} from {maker.id}, but does not wait for it"
     help = f"move {reader.id} after {maker.id}, or reword it"
     fault = Fault(message, help, found[0].mention.place, [reader.id, maker.id])
+    if is_reversed:
+        message = f"{reader.id} needs {what} from {maker.id}, which waits for {reader.id}"
+        help = f"run {maker.id} first, or let {reader.id} create what it needs"
+        return fault._replace(message=message, help=help)
     if not reader.source.can_order(maker, reader):
         return fault
     help = reader.source.how_to_order(maker, reader)
@@ -112,7 +121,7 @@ class _Needs:
             return None
         reader = graph.index[mention.node.id]
         holders, writers = self._claimants(area)
-        makers = graph.concurrent(reader, writers)
+        makers = graph.concurrent(reader, writers) or self._later(reader, writers, area)
         if not makers:
             return None
         # If a finished task's file is absent, it has since been moved or deleted.
@@ -122,6 +131,16 @@ class _Needs:
         if not makers:
             return None
         return _Need(mention, graph.nodes[next(bits(makers))], area.path)
+
+    def _later(self, reader: int, writers: int, area: Area) -> int:
+        """The first writer of a file that is marked as new, if it waits for the reader."""
+        if not writers or not area.new:
+            return 0
+        # Tests are often written first, against a file that is still to come.
+        if any(re.search("(?i)test|spec", path) for path in self._graph.nodes[reader].scope):
+            return 0
+        first = next(bits(writers))
+        return 1 << first if self._graph.upstream[first] >> reader & 1 else 0
 
     def _find_claimants(self, area: Area) -> tuple[int, int]:
         """The tasks whose scopes cover a file, and those that plainly name it."""

@@ -9,10 +9,15 @@ from plangate.project.files import Files
 
 
 def find(files: Files) -> list[str]:
-    return [path for path in folders.phases(files) if _has_plan(files, path)]
+    phases = [path for path in folders.phases(files) if _has_plan(files, path)]
+    return [*phases, *folders.loose_plans(files)]
 
 
 def load(files: Files, path: str) -> list[Plan]:
+    if path.endswith(".md"):
+        folder, _, name = path.rpartition("/")
+        fault = overlooked.misnamed(folder, [name], "not checked as a plan:")
+        return [Plan(GSD, path, (), {"invalid-file": [fault]})]
     phase = Phase(files, path)
     plan = Plan(GSD, path, phase.nodes, phase.faults, phase.unread)
     return [plan] if phase.nodes or phase.unread else []

@@ -19,7 +19,7 @@ _PATH_AND_NOTE = rf"(?:{BULLET})?`?([^\s`<:]++)`?(?:\s++([(\[–—#-].*+))?"  #
 _FILE_LIST = rf"""(?xim)
     ^[^\w\n\[]*+
     (?: (?: (?:new|modified|changed|target)[-_ ] )? files? (?:\(s\))?  # **Files to modify:**
-        (?: [-_ ]? (?:to[-_ ])? (?:modi|chang|creat|touch|affect|edit|updat|delet) [\w/]*+ )?
+        (?: [-_ ]? (?:to[-_ ])? (?:modi|chang|creat|touch|affect|edit|updat|delet|add) [\w/]*+ )?
         [*"'\ ]*+ (?: [:>]\** | (?=\r?$) )
       | \[(?:new|modify|delete)\]  # ### [NEW] src/a.py
     )

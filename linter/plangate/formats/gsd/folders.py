@@ -10,10 +10,23 @@ from plangate.syntax.text import natural
 ROOT = ".planning"
 _NUMBER = r"\d++[A-Za-z]?(?>(?:\.\d++)*)"  # `03`, `2b` or `03.1`
 _NO_PROJECT = r"(?i)^\.|\.(?:md|json)$|^(?:phases|milestones|workstreams|quick)$|archive|backup"
-_SUMMARY = r"""(?xi) (?:plans/)?
+_OF_PLANS = r"(?i)[\d.]++(?:$|-\d++(?![a-z]))|(?:plans?|wave)(?:$|[-_ ]?\d)"
+_SUMMARY = r"""(?xi) (?:[^/]++/)?
     (?: (?!\.) .*\d-\d.* | [\d.]++ (?-i:[a-z\d-]*) (?:-plan)? | )  # `03-01-auth`, `03` or nothing
     [-_ ]? summary (?:-\d.*)? \.md
 """
+
+
+def loose_plans(files: Files) -> Iterator[str]:
+    """Unfinished plans that were saved beside the phases' folders, and not in one."""
+    for base in _bases(files):
+        for holder in (base, f"{base}/phases"):
+            names = files.names(holder)
+            for id, name in ids(names, "PLAN"):
+                if len(numbers(id)) == 2 and f"{id}-SUMMARY.md" not in names:
+                    phase, plan = numbers(id)
+                    if plan not in index(files).plans(phase):
+                        yield f"{holder}/{name}"
 
 
 def phases(files: Files) -> Iterator[str]:
@@ -37,11 +50,10 @@ def _bases(files: Files) -> Iterator[str]:
 
 
 def contents(files: Files, path: str) -> list[str]:
-    """The names in a phase's folder, and those in its `plans/`."""
+    """The names in a phase's folder, and those in its `plans/` or a folder such as `03-02/`."""
     names = files.names(path)
-    if "plans" not in names:
-        return names
-    return [*names, *(f"plans/{name}" for name in files.names(f"{path}/plans"))]
+    inner = [name for name in names if not name.endswith(".md") and re.match(_OF_PLANS, name)]
+    return [*names, *(f"{each}/{name}" for each in inner for name in files.names(f"{path}/{each}"))]
 
 
 def is_summary(name: str) -> bool:

@@ -5,7 +5,7 @@ So the parser is asked only where the line reader is not sure.
 """
 
 import re
-from collections.abc import Container
+from collections.abc import Callable, Collection
 from functools import cached_property
 
 from plangate.diagnostic import Span, Unreadable
@@ -32,6 +32,7 @@ _ODD_LINE = re.compile(r"\n(?=[^ \t\r\n#\]])(?![\w-]++:|-\s)")
 _ODD_ITEM = rf"""(?xs)
     [&|>] | !\S*+\s | \*[\w-]++\Z  # an anchor, a block of text, a tag or an alias
     | [-?]\s | \[.*\]\Z  # a list in a list
+    | \{{?\s*+[\w -]++:\s*+\[  # a list under a heading, as in `modify: [a.py]`
     | (?=["']) (?!(?:{_QUOTED})\Z)  # quotes that do not end where the item does
 """
 _BLANKS = r"#.*+|[ \t\r\n]++"  # comments too
@@ -71,16 +72,21 @@ class FrontMatter:
     is_editable = True
     _parsed: dict[str, list[Span]] | None = None  # each key's items, if the parser read them
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, may_parse: Callable[[int], bool] = lambda size: True) -> None:
+        """`may_parse` tells whether there is time to parse so many characters."""
         self.text = text
         self.start, self.end, self.closed = bounds(text)
         parts = _KEY.split(text[self.start : self.end])
         self._fields = dict(zip(parts[1::2], parts[2::2], strict=True))
-        self.keys: Container[str] = self._fields
+        self.keys: Collection[str] = self._fields
         self._lists: dict[str, list[str]] = {}
         if self.start and (doubt := self._doubt(parts[1::2])):
             self.is_editable = False
-            self._ask_the_parser(doubt)
+            if may_parse(self.end - self.start):
+                self._ask_the_parser(doubt)
+            else:
+                message = "was read only in part: the project has too much unusual YAML"
+                self.problem = Unreadable(message, "write plain keys and lists", doubt)
 
     def _doubt(self, keys: list[str]) -> int | None:
         """The offset of something that the line reader may have misread."""
@@ -265,6 +271,6 @@ def _opening(text: str) -> int:
     pattern = r"(?:(?:#.*+|<!--.*+|```\w*+|)[ \t\r]*+\n){0,8}?---[ \t\r]*+(?=\n)"
     found = re.match(pattern, text)
     is_meant = found and (
-        text.startswith("---") or re.match(r"\s*+(?:phase|plan|wave):", text[found.end() :])
+        text.startswith("---") or re.match(r"\s*+(?:phase|plan|wave|status):", text[found.end() :])
     )
     return found.end() if found and is_meant else 0

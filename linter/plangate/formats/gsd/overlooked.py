@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from plangate.core.model import Node
 from plangate.diagnostic import Fault, Place, Span, Unreadable
 from plangate.formats.gsd import folders
-from plangate.formats.gsd.frontmatter import FrontMatter
+from plangate.formats.gsd.frontmatter import FrontMatter, bounds
 from plangate.formats.gsd.references import References
 from plangate.project.files import Files
 from plangate.prose.unwritten import MEANS_DEPENDS_ON
@@ -14,9 +14,14 @@ from plangate.syntax.text import join, quote
 
 _NUMBERED_PLAN = r"(?i)(?:[\d.]++-)?PLAN-\d.*\.md"  # `01-PLAN-02.md`
 _MAY_BE_A_PLAN = r"(?i:.*plan.*\.(?:md|markdown|txt))|[\d.]++-\d[^A-Z]*\.md"
-_NOTE_OR_COPY = r"""(?xi) ^\. | summary
-    | plan.* (?:check | review | outline | bounce | copy | old | ba(?:c)?k | orig | supersede)
+_PLAN_NUMBERS = r"[\d.]++-\d++(?![a-z\d])"  # whatever follows them, as in `01-02-PLNA.md`
+_SHELVED = r"""(?xi) ^\. | summary | ~$
+    | plan.* (?<![a-z]) (?:outline | bounce | old\b | ba(?:c)?k(?:up)?\b | orig | supersede | tmp)
 """
+_NOTE_OR_COPY = r"(?i)plan.*(?:check|review|copy)"
+# After a stray `---`, the lines of YAML go on to the one that was meant to close them.
+_CUT_SHORT = r"""(?x) \n---.*+ (?>(?:\n\r?(?=\n))*)
+    (?>(?: \n (?: [ \t]++\S | -[ ] | [a-z_]++: ) .*+ (?>(?:\n\r?(?=\n))*) )+) \n---"""
 _DEPENDENCY = rf"""(?xim)
     ^[^\w\n]*+ (?P<key>{MEANS_DEPENDS_ON}) [*"'\ ]*+ [:=]  # **Depends on:** 03-01
     [\s*\["'`-]*+ (?:plan[ ])? (?P<id> \d[\d.]*+-\d++ | 0\d\b | \d++(?=["']?[,\]]) )
@@ -29,8 +34,9 @@ def plan_files(files: Files, path: str) -> dict[str, str]:
     phase = path.rpartition("/")[2].partition("-")[0]
     found: dict[str, str] = {}
     for name in folders.contents(files, path):
-        if name not in usual and _looks_like_a_plan(files, path, name):
-            stem = re.sub(r"(?i)^plan(?=-\d)", lambda _: phase, name.rpartition("/")[2])
+        if name not in usual and _looks_like_a_plan(files, path, name, usual):
+            own = name.replace("/", "-") if name.endswith("/PLAN.md") else name.rpartition("/")[2]
+            stem = re.sub(r"(?i)^plan(?=-\d)", lambda _: phase, own)
             short = re.sub(r"(?i)[-_ .]?plan|(?:\.md)?\.(?:md|markdown|txt)$", "", stem) or "PLAN"
             found[name if short in found else short] = name
     return found
@@ -43,16 +49,23 @@ def misnamed(path: str, names: list[str], what: str) -> Fault:
     return Fault(f"{what} {join(names, 4)}", help, place, sure=False)
 
 
-def _looks_like_a_plan(files: Files, path: str, name: str) -> bool:
+def _looks_like_a_plan(files: Files, path: str, name: str, usual: set[str]) -> bool:
+    """A name that could be a note's counts only with numbers that no usual plan has."""
     own = name.rpartition("/")[2]
-    if not re.fullmatch(_MAY_BE_A_PLAN, own) or re.search(_NOTE_OR_COPY, own):
+    is_likely = re.fullmatch(_MAY_BE_A_PLAN, own) and not re.search(_NOTE_OR_COPY, own)
+    numbers = re.match(_PLAN_NUMBERS, own)
+    if not (is_likely or numbers) or re.search(_SHELVED, own):
         return False
-    if re.fullmatch(_NUMBERED_PLAN, own):
+    if not is_likely and numbers and any(each.startswith(f"{numbers[0]}-") for each in usual):
+        return False
+    if is_likely and re.fullmatch(_NUMBERED_PLAN, own):
         return True
     try:
         text = files.text(f"{path}/{name}")
     except Unreadable:
         return False
+    if not is_likely:  # a review may quote a plan
+        return "\nfiles_modified:" in text[: bounds(text)[1]]
     return "\nfiles_modified:" in text or "<task type=" in text
 
 
@@ -83,6 +96,10 @@ def front_matter(node: Node, front: FrontMatter) -> Fault | None:
         why, help = "is never closed, so GSD", "end it with a line of ---"
     elif opening:
         why, help = "does not start the file, so GSD", "move it to the first line"
+    elif _is_cut_short(front):
+        message = f"{node.id}: this line ends the front matter, so what follows it is not read"
+        place = Place(node.path, span=(front.end + 1, front.end + 4))
+        return Fault(message, "delete the line", place, [node.id])
     elif any(node.depends_on) and (spot := front.broken()):
         why, help = "is not valid YAML, so current GSD", "put this whole value in single quotes"
         at = spot
@@ -92,3 +109,9 @@ def front_matter(node: Node, front: FrontMatter) -> Fault | None:
         return None
     message = f"{node.id}: the front matter {why} reads none of it, depends_on included"
     return Fault(message, help, Place(node.path, span=at), [node.id])
+
+
+def _is_cut_short(front: FrontMatter) -> bool:
+    if front.text[front.end + 4 : front.end + 12].lstrip().startswith(("<", "#")):
+        return False  # nearly every plan, for which the pattern need not be compiled
+    return bool(re.compile(_CUT_SHORT).match(front.text, front.end))

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache, partial
 
 from plangate import formats
 from plangate.core.graph import Graph
@@ -16,7 +17,28 @@ from plangate.project.files import Files
 from plangate.syntax.text import in_natural_order, join
 
 MAX_CHARACTERS = 500_000
+MAX_PARSED = 300_000  # characters of front matter; the YAML parser takes seconds for a million
 _GAP = "gap-closure"
+
+
+class _Allowance:
+    """How much of a project the YAML parser has been given."""
+
+    def __init__(self) -> None:
+        self._granted: set[str] = set()
+        self._left = MAX_PARSED
+
+    def grants(self, path: str, size: int) -> bool:
+        if path not in self._granted and size <= self._left:
+            self._granted.add(path)
+            self._left -= size
+        return path in self._granted
+
+
+@lru_cache(maxsize=2)
+def _allowance(files: Files, is_done: bool) -> _Allowance:
+    """Finished plans have their own, so that a long history takes nothing from the rest."""
+    return _Allowance()
 
 
 class Phase:
@@ -92,7 +114,7 @@ class Phase:
             self.unread.add(name)
             return None
         if text and not text.isspace():
-            return PlanFile(text)
+            return PlanFile(text, partial(_allowance(self._files, name in self._done).grants, path))
         self._blank.append(name)
         if name not in self._done:
             self.unread.add(name)

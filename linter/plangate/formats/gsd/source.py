@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from plangate.core.model import LazyFields, Node, SourceMap
@@ -21,12 +21,12 @@ _PATH_FIELD = r"""(?:^|[{\s])(?:path|file): ++["']?([^"'\s,}]++)"""
 class PlanFile(SourceMap):
     """One plan's text. Positions are worked out only for what is reported."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, may_parse: Callable[[int], bool] = lambda size: True) -> None:
         super().__init__(_WORDS)
         self._saved = text
         # Lines that end in a lone CR are read through a copy that has the same offsets.
         self.text = text if "\n" in text else text.replace("\r", "\n")
-        self.front = FrontMatter(self.text)
+        self.front = FrontMatter(self.text, may_parse)
         self._found: dict[str, list[Span]] = {}
 
     def title(self) -> str:
@@ -102,7 +102,9 @@ class PlanFile(SourceMap):
         """The files that the plan names outside the keys that GSD reads."""
         text, front = self.text, self.front
         found = body.files(text, front.end, declared)
-        if declared and "files_modified" in front.keys:
+        keys = " ".join(front.keys).lower()
+        # Nearly every plan has this one key for its files.
+        if declared and "files_modified" in front.keys and keys.count("file") == 1:
             return found
         end = front.end if declared or "</files>" in text else len(text)
         return found + body.labelled_files(text, end, [*declared, *(path for path, _ in found)])
@@ -137,6 +139,11 @@ class PlanFile(SourceMap):
             if style == "[":
                 return (start + 1, start + 1), listed
             return (first.pos, span(first)[1] if style else first.pos), f" [{listed}]"
+        if len(items) == 1 and self.front.scalar("depends_on").lower() in ("none", "n/a"):
+            if style == "-":
+                lead = self._newline + self.text[items[0].start() + 1 : last[0]]
+                return last, lead.join(written)
+            return last, listed if style == "[" else f"[{listed}]"
         if style == "-":
             end = items[-1].start("item") + len(items[-1]["item"].removesuffix("\r"))
             lead = self._newline + self.text[items[-1].start() + 1 : last[0]]

@@ -11,6 +11,10 @@ _STOPPED = (
     *("blocked", "halted", "paused", "partial", "failed", "stopped", "aborted", "incomplete"),
     *("in_progress", "in-progress", "in progress"),
 )
+# Only as the whole status: a plan that is "pending review" has done its work.
+_NOT_BEGUN = r"(?i)(?:pending|planned|to.?do|not.started|checkpoint(?:.reached)?) *+"
+# `**Status:** PAUSED`, above the first section.
+_STATUS_LINE = r"(?im)^(?:- )?\**+status\**+:[^\w\n]*+([\w -]*+)"
 _HEAD = 100_000  # characters in which the status is looked for
 
 
@@ -53,7 +57,15 @@ def stopped(text: str) -> re.Match[str] | None:
     head = text[:_HEAD].replace("\r", "\n")
     start, end, _ = bounds(head)
     status = re.search(_STATUS, head[:end]) if start else None
-    return status if status and status[1].lower().startswith(_STOPPED) else None
+    if not status:
+        section = head.find("\n## ", end)
+        stop = section if section >= 0 else len(head)
+        if "status" in head[end:stop].lower():
+            status = re.compile(_STATUS_LINE).search(head, end, stop)
+    if not status or status[1].lower().startswith("complete"):
+        return None
+    is_stopped = status[1].lower().startswith(_STOPPED) or re.fullmatch(_NOT_BEGUN, status[1])
+    return status if is_stopped else None
 
 
 def _key(name: str, path: str, phase: str) -> tuple[str, ...]:

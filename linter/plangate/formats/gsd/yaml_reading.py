@@ -49,6 +49,8 @@ class _Reader:
         if isinstance(value, list):
             for index, item in enumerate(value):
                 yield from self.listed((*route, index), item)
+        elif isinstance(value, dict) and all(isinstance(each, list) for each in value.values()):
+            yield from self.items(route, value)
         elif value is not None:
             yield self._span(route)
 

@@ -16,6 +16,8 @@ _HOMES = ("specs", ".specify/specs")
 _POINTER = ".specify/feature.json"
 _DEEPEST = 4  # as in specs/<domain>/<epic>/<feature>, with one to spare
 _SHELVED = r"(?i)[\W_]*(?:archive[ds]?|done|completed|old|deprecated|templates?|node_modules)$"
+_COPY = r"(?i)^\.|template|archive|backup|(?<![a-z])(?:old|bak|orig|original|v\d)(?![a-z])"
+_OPEN_TASK = r"(?m)^[ \t]*+[-*] \[ \] \**+(T\d{3,}+)"
 _OTHER_TOOLS = ("requirements.md", "bugfix.md", "design.md", "proposal.md")  # Kiro and OpenSpec
 
 
@@ -26,12 +28,17 @@ def find(files: Files) -> list[str]:
     depth = _DEEPEST if files.exists(".specify") else 1
     folders = [*(each for home in homes for each in _features(files, home, depth)), *named]
     plans = (_plan_in(files, folder) for folder in dict.fromkeys(folders))
-    return [path for path in plans if path]
+    strays = (path for folder in dict.fromkeys(folders) for path in _strays(files, folder))
+    return [*filter(None, plans), *strays]
 
 
 def load(files: Files, path: str) -> list[Plan]:
     from plangate.formats.speckit.tasks import TasksFile
 
+    if os.path.basename(path).lower() != "tasks.md":
+        message = f"{path} has tasks, but was not checked: Spec Kit reads only tasks.md"
+        fault = Fault(message, "move its tasks to tasks.md", Place(path), sure=False)
+        return [Plan(formats.SPEC_KIT, path, [], {"invalid-file": [fault]})]
     try:
         text = files.text(path)
         for dialect in (STANDARD, OTHER_IDS):
@@ -77,10 +84,27 @@ def _features(files: Files, home: str, depth: int) -> Iterator[str]:
     """The folders that may be features. One that has no tasks.md may be a group of them."""
     for name in files.names(home):
         folder = f"{home}/{name}"
-        if any(each.lower() == "tasks.md" for each in files.names(folder)):
+        names = [each.lower() for each in files.names(folder)]
+        if "tasks.md" in names or "spec.md" in names:
             yield folder
-        elif depth > 1 and not re.match(_SHELVED, name):
+        if "tasks.md" not in names and depth > 1 and not re.match(_SHELVED, name):
             yield from _features(files, folder, depth - 1)
+
+
+def _strays(files: Files, folder: str) -> Iterator[str]:
+    """Files such as `task.md` or `tasks-phase2.md`, with open tasks that tasks.md lacks."""
+    names = [name for name in files.names(folder) if "task" in name.lower()]
+    usual = [name for name in names if name.lower() == "tasks.md"]
+    for name in names:
+        if name in usual or not name.lower().endswith(".md") or re.search(_COPY, name):
+            continue
+        try:
+            ids = set(re.findall(_OPEN_TASK, files.text(f"{folder}/{name}")))
+            known = re.findall(r"T\d++", files.text(f"{folder}/{usual[0]}")) if usual else []
+        except Unreadable:
+            continue
+        if ids.difference(known):
+            yield f"{folder}/{name}"
 
 
 def _plan_in(files: Files, folder: str) -> str | None:

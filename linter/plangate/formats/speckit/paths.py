@@ -20,7 +20,7 @@ REFERENCES = r"""(?x)
 """
 _ROUTE = r"/(?:api|v\d+|\.well-known|dev|etc|opt|proc|tmp|usr|var)/|.*\.(?:json|xml|txt|html)$"
 _CHECKOUT = r"[A-Za-z]:/|/(?:Users|home|mnt|root|Volumes|workspaces?)/"
-_PLACEHOLDER = re.compile(r"[*<]|\{[^,]*\}|\}.*\{|XXX|NNN|YYYY|\.git/")
+_PLACEHOLDER = re.compile(r"path/to/|[*<]|\{[^,]*\}|\}.*\{|XXX|NNN|YYYY|\.git/")
 
 
 class TaskPaths:
@@ -56,6 +56,16 @@ class TaskPaths:
         path = re.sub(r"(?<=\w)//+", "/", path) if "//" in path else path
         if path.startswith(("~", "$")) or ".." in path.split("/") or "//" in path:
             return None
+        if path.startswith("@"):
+            path = path[1:]
+            # Otherwise it is a package, or an alias of the bundler.
+            if path not in self._named and not self._files.exists(path.partition("/")[0]):
+                return None
+            file = file._replace(text=path)
+        if re.search(r"/[^./]++(?<!file)$", path):  # with no extension, it may be a folder
+            if self._files.names(path):
+                return None
+            sure = sure and self._files.exists(path)
         if _is_absolute(path):
             path = self._relative(path, sure)
             # Two absolute paths that lead to one file show that the checkout was guessed wrongly.

@@ -1,5 +1,6 @@
 """A checklist's tasks as nodes: where their parts stand in tasks.md, and how to order them."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -13,7 +14,10 @@ from plangate.formats.speckit import dialects
 from plangate.formats.speckit.order import TaskOrder
 from plangate.formats.speckit.paths import TaskPaths
 from plangate.project.files import Files
+from plangate.prose import unwritten
 from plangate.syntax.text import fold, join
+
+_BOX = r"[\[\]✅✔☑✓☐⬜❌⏳]"  # whole or broken
 
 
 class ChecklistNode(LazyNode):
@@ -92,8 +96,7 @@ class TasksFile(SourceMap):
         """The file's own order decides which task goes first."""
         positions = sorted({at for other in before for at in self._to_unmark(other, after)})
         marks = [self._tasks[at].parallel for at in positions]
-        edits = [Edit("set", Place(after.path, span=mark)) for mark in marks if mark]
-        return edits + self.notes(before, after) if edits else []
+        return [Edit("set", Place(after.path, span=mark)) for mark in marks if mark]
 
     def notes(self, before: Sequence[Node], after: Node) -> list[Edit]:
         """On the examples that start a task beside one that it must now follow."""
@@ -105,8 +108,31 @@ class TasksFile(SourceMap):
         ]
 
     def _lazy_fields(self, name: str) -> LazyFields:
-        files = self._paths.of(self._positions[name])
-        return LazyFields([f.text for f in files], {i for i, f in enumerate(files) if not f.sure})
+        at = self._positions[name]
+        files = self._paths.of(at)
+        is_doubtful = bool(files) and self._may_be_no_work(self._tasks[at])
+        guessed = {index for index, file in enumerate(files) if is_doubtful or not file.sure}
+        return LazyFields([file.text for file in files], guessed)
+
+    def _may_be_no_work(self, task: checklist.Task) -> bool:
+        """A sample, a withdrawn task, or a list of ideas. Its conflicts only warn."""
+        if self._boxed_headings and task.heading not in self._boxed_headings:
+            return True
+        if unwritten.is_aside(task.heading):
+            return True
+        words = self._text[task.span[1] : task.start] + task.text  # with its tags
+        return unwritten.is_withdrawn(words.partition("\n")[0].rstrip())
+
+    @cached_property
+    def _boxed_headings(self) -> set[str]:
+        """The headings that have a task with a box, or one that is itself a heading."""
+        found = set()
+        for task in self._tasks:
+            if task.heading not in found:
+                lead = self._text[max(0, task.span[0] - 30) : task.span[0]].rpartition("\n")[2]
+                if task.is_heading or re.search(_BOX, lead):
+                    found.add(task.heading)
+        return found
 
     def _position(self, node: Node) -> int:
         return self._positions[node.id]

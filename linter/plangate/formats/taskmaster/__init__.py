@@ -7,7 +7,7 @@ from plangate import formats
 from plangate.core.model import Plan
 from plangate.diagnostic import Fault, Place, Route, Unreadable
 from plangate.formats import TASK_MASTER
-from plangate.formats.taskmaster.tasks import TagReader
+from plangate.formats.taskmaster.tasks import TagReader, holds_tasks
 from plangate.project.files import Files
 from plangate.syntax import json_text
 from plangate.syntax.text import quote
@@ -52,17 +52,25 @@ def load(files: Files, path: str) -> list[Plan]:
 
 
 def _broken_tags(path: str, data: object) -> Iterator[Fault]:
-    """Tags that hold tasks, but not in a list called `tasks`."""
+    """Tasks that are in no tag's list called `tasks`, as a misplaced brace leaves them."""
     for name, tag in data.items() if isinstance(data, dict) else ():
-        if isinstance(tag, dict) and not isinstance(tag.get("tasks"), list):
-            for key, value in tag.items():
-                if value and (key == "tasks" or _has_tasks(value)):
-                    message = (
-                        f"the tag {quote(name)} has no list called tasks, so it was not checked"
-                    )
-                    place = Place(path, (name, key), on_key=True)
-                    yield Fault(message, 'write "tasks": […]', place, sure=key == "tasks")
-                    break
+        if not isinstance(tag, dict):
+            continue
+        if isinstance(tag.get("tasks"), list):
+            lost = [key for key in tag if key != "tasks" and holds_tasks(tag[key])]
+            yield from (_misplaced(path, (name, key)) for key in lost)
+        elif lists := [k for k in tag if tag[k] and (k == "tasks" or _has_tasks(tag[k]))]:
+            message = f"the tag {quote(name)} has no list called tasks, so it was not checked"
+            place = Place(path, (name, lists[0]), on_key=True)
+            yield Fault(message, 'write "tasks": […]', place, sure=lists[0] == "tasks")
+        elif holds_tasks(tag):
+            yield _misplaced(path, (name,))
+
+
+def _misplaced(path: str, route: tuple[str, ...]) -> Fault:
+    message = f"what is under {quote(route[-1])} is in no tag's tasks, so it was not checked"
+    help = "look for a misplaced brace: tags stand at the top, and tasks in a tag's list"
+    return Fault(message, help, Place(path, route, on_key=True), sure=False)
 
 
 def _has_tasks(value: object) -> bool:

@@ -141,7 +141,14 @@ def _unread_field(task: dict[str, Any], key: str, is_subtask: bool) -> str:
     if re.fullmatch(MEANS_DEPENDS_ON, key, re.IGNORECASE):
         is_lost = set(texts_of(task[key])) - set(texts_of(task.get("dependencies")))
         return "move its value to dependencies" if is_lost else ""
-    return ""
+    return "move the tasks in it to a list of tasks or subtasks" if holds_tasks(task[key]) else ""
+
+
+def holds_tasks(value: object) -> bool:
+    """Whether it is a task, or has one at any depth."""
+    if isinstance(value, dict):
+        return value.keys() >= {"id", "title", "dependencies"} or holds_tasks([*value.values()])
+    return isinstance(value, list) and any(map(holds_tasks, value))
 
 
 def _nested(families: Sequence[Sequence[Node]]) -> list[Node]:
