@@ -86,6 +86,8 @@ def test_a_late_wave_is_never_lowered(project):
     plan(project, "03-01")
     plan(project, "03-02", 2)
     plan(project, "03-03", 3, '["03-01"]')
+    assert project.rules() == ["wave-mismatch"]
+    project.config('[rules]\nwave-mismatch = "warning"\n')
     assert project.rules() == ["wave-mismatch"] * 2
     mend(project)
     assert declared(project) == {"03-01": (1, []), "03-02": (2, ["03-01"]), "03-03": (3, ["03-01"])}

@@ -324,7 +324,7 @@ def test_a_plan_further_down_is_found_beside_a_sound_one_at_the_top(project, wri
 
 def test_a_hidden_folder_is_no_project(project):
     project.commit()
-    plans.spec_kit(Workspace(project.root / ".kiro"), sound=False)
+    plans.spec_kit(Workspace(project.root / ".cursor"), sound=False)
     project.git("add", "-A")
     assert project.run("hook").returncode == 0
 

@@ -180,7 +180,7 @@ def _last_parsed(check: ProjectCheck, path: str) -> tuple[Files, list[Plan]]:
 def _slot(text: str, offset: int, words: Collection[str]) -> _Slot | None:
     """`words` are the format's names for the list. A space or a capital marks them as prose."""
     start = max(offset - _REACH, 0)
-    pattern = rf"(?<![\w-])(?i:{'|'.join(map(re.escape, words))})"
+    pattern = rf"(?<![^\W_])(?<!-)(?<!\w_)(?i:{'|'.join(map(re.escape, words))})"
     openers = list(re.compile(pattern).finditer(text, start, offset))
     if not openers:
         return None

@@ -25,7 +25,7 @@ _OTHER = re.compile(
 )
 _ID = rf"(?:(?:Units?|Tasks?)[ ]?|\#|U)?({NUMBER})(?!-[a-z]{{2}}|[^\W_])"
 _ITEM = re.compile(rf"(?ix) {_ID} (?: [ ]?(?:[-–—]|\.\.|through|to)[ ]? {_ID} )?")
-_BETWEEN = re.compile(r"(?i)(?:[\s,;/+&*`\[\]\"\u200b]|and\b|then\b)*+")
+_BETWEEN = re.compile(r"(?i)(?>(?:[\s,;/+&*`\[\]\"\u200b]|and\b|then\b)*)")
 _NONE = re.compile(r"(?i)[\s*_`\"]*+(none|nothing|n/a|no(?: \w+)?|\[\]|[-–—](?=\s*$))(?!\w)")
 _ALL = r"(?i)\W*(?:all|every(?:thing)?)\b(?! of\W+(?:U|Unit|Task)s? ?\d)"
 _APART = r"(?i)parallel|independent|\bnot?\b|\bplan\b"
@@ -86,7 +86,7 @@ def written(entry: str) -> Iterator[TaskFile]:
     text = _without_remarks(re.sub(r"^[\s>*+–-]+ ", lambda lead: " " * len(lead[0]), entry))
     text = re.split(r"(?:[—–]| --?) (?!\w+: `)|(?<=`)[:.] ", text)[0]
     is_sure = not re.search(_HEDGED, re.sub(r"`[^`]*`", "", entry))
-    for found in re.finditer(r"`([^`]++)`|(?:\{[^{}]*+\}|[^\s,;`])++", text):
+    for found in re.finditer(r"`([^`]++)`|(?>(?:\{[^{}]*+\}|[^\s,;`])+)", text):
         start, end = found.span(1 if found[1] else 0)
         word = re.sub(r"(?::L?\d[\d,:+ –-]*|#L\d.*|::.*|(?<=\w)[.:])$", "", text[start:end])
         path = paths.slashed(word.strip("\"'\u200b\ufeff"))
