@@ -125,6 +125,15 @@ def test_a_field_that_cannot_be_read_warns(project, field, rule):
     assert findings(project, f"## Task 1: A\n{field}\n") == [(rule, "warning")]
 
 
+def test_the_files_of_a_task_with_a_spoilt_heading_warn(project):
+    text = "## Task 1: A\nFiles: a.py\n## Tsak 2: B\nFiles: b.py\n"
+    assert findings(project, text) == [("invalid-file", "warning")]
+
+
+def test_old_mac_line_ends_do_not_change_the_format(project):
+    assert findings(project, COMPOUND.replace("\n", "\r")) == [("file-conflict", "warning")]
+
+
 def kiro(*listed):
     tasks = "".join(f"- [ ] 1.{n} Update `src/f{n % 2}.py`\n" for n in (1, 2, 3, 10))
     return f'{tasks}- [ ] 2. Checkpoint\n\n```json\n{{"waves": [{", ".join(listed)}]}}\n```\n'
@@ -133,6 +142,11 @@ def kiro(*listed):
 def test_a_wave_s_number_is_read_as_it_is_written(project):
     expected = [["1.1", "1.10"], ["1.2", "1.3"], ["2"]]
     assert waves(project, kiro("[1.1, 1.10]", "[1.2, 1.3]"), SPEC) == expected
+
+
+def test_files_in_brackets_after_a_title_are_the_task_s_own(project):
+    text = '- [ ] 1. Bar (`web/a.js`)\n- [ ] 2. Head (`web/a.js`)\n```\n{"waves": [[1, 2]]}\n```\n'
+    assert findings(project, text, SPEC) == [("file-conflict", "error")]
 
 
 def test_a_group_in_a_wave_takes_turns(project):

@@ -9,8 +9,8 @@ from plangate.core.model import Format, Plan
 from plangate.diagnostic import Unreadable
 from plangate.project.files import Files, within
 
-_UNIT = r"(?m)^(?:#+|[-*](?: \[.\])?) [*_]*+(?:Unit |U)\d+[a-z]?[.:*]"  # "### U1." or "- Unit 1:"
-_TASK = r"(?im)^[^\w\n]{0,20}+(?:x\W{1,5})?(?:Task|Iteration) ?\d"
+_UNIT = r"(?<![^\r\n])(?:#+|[-*](?: \[.\])?) [*_]*+(?:Unit |U)\d+[a-z]?[.:*]"  # ### U1.
+_TASK = r"(?i)(?<![^\r\n])[^\w\r\n]{0,20}+(?:x\W{1,5})?(?:Task|Iteration) ?\d"
 _DEEPEST = 4
 
 

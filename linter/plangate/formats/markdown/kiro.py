@@ -19,6 +19,8 @@ WAVES_KEY = r"""(?imx)
     (?: ^[^\w\n]{0,20}+ | [{,][ ]?\W ) waves \W{0,8} [\[{] | "waves" \s* :  # "waves": [
     | \{[ ]? "id":[ ]?\d+,[ ]? "tasks":[ ]?\[[ ]?"\d  # a wave, under a key with a slip in it
 """
+# Triage bar (`web/render.js` + `web/events.js`)
+_TITLE_WITH_FILES = r"[^(\n]*+(\((?:`[^`\n]++`[ +,]*+)+\))[ \r]*+(?:\n|$)"
 _SHAPE = 'write {"waves": [{"id": 0, "tasks": ["1.1", "1.2"]}]} in a code fence'
 
 
@@ -175,9 +177,13 @@ class KiroFile(PlanFile):
         return self._steps[node.id], self.positions[node.id]
 
     def _written(self, name: str) -> list[TaskFile]:
-        start = self.entries[name].task.start
-        files = self._paths.of(self.positions[name])
-        return [file._replace(span=(start + file.span[0], start + file.span[1])) for file in files]
+        task, found = self.entries[name].task, []
+        is_work = not task_fields.only_checks(self.entries[name].title)
+        listed = re.match(_TITLE_WITH_FILES, task.text) if is_work else None
+        for path, (start, end), sure in self._paths.of(self.positions[name]):
+            is_listed = bool(listed and listed.start(1) < start < listed.end(1) and "/" in path)
+            found.append(TaskFile(path, (task.start + start, task.start + end), sure or is_listed))
+        return found
 
     @cached_property
     def _paths(self) -> TaskPaths:

@@ -33,7 +33,7 @@ class PlanFile(SourceMap):
     def __init__(self, files: Files, path: str, profile: Profile) -> None:
         self.files, self.path, self.profile = files, path, profile
         self.text = files.text(path)
-        entries, self.faults = tasks.read(path, self.text, self.prefers_boxes)
+        entries, self.faults, self._lines = tasks.read(path, self.text, self.prefers_boxes)
         formats.limit(path, len(entries))
         self.parents = _parents(entries)
         # Where every subtask is optional, the work itself is the parent's.
@@ -41,6 +41,7 @@ class PlanFile(SourceMap):
             self.parents[e.id].id for e in entries if e.id in self.parents and not e.is_optional
         }
         self.entries = {entry.id: entry for entry in entries if entry.id not in groups}
+        self._ids = list(self.entries)
         self.positions = {name: at for at, name in enumerate(self.entries)}
         self.members: dict[str, list[str]] = {}  # the tasks that each number stands for
         for entry in self.entries.values():
@@ -58,8 +59,10 @@ class PlanFile(SourceMap):
         if not self.entries:
             message = f"{self.path} has no task that can be read, so it was not checked"
             self.report("invalid-file", message, formats.TASK_FORM, (0, 1))
-        for entry in self.entries.values() if self.profile.is_strict else ():
-            self._report_unread_files(entry)
+        if self.profile.is_strict:
+            self._report_stray_files()
+            for entry in self.entries.values():
+                self._report_unread_files(entry)
         after = self.implied()
         nodes = [self._node(entry, after.get(entry.id, ())) for entry in self.entries.values()]
         return Plan(self.profile.format, self.path, nodes, self.faults)
@@ -193,6 +196,16 @@ class PlanFile(SourceMap):
             path = "/".join(parts[next(cuts, len(parts)) :])
         return "" if re.match(r"[/~$]|\.\./|\w:|\.git/|.*<", path) else path
 
+    def _report_stray_files(self) -> None:
+        """A list of files that is not a task's first shows where a task's opening was spoilt."""
+        lists = ([f.label for f in e.fields if f.name == "files"] for e in self.entries.values())
+        firsts = {labels[0] for labels in lists if labels}
+        for line in self._lines:
+            is_list = not line.level and re.match(r"[\s*-]*+Files\**:", line.text)
+            if is_list and line not in firsts:
+                message = "these files seem to belong to no task of their own"
+                self.report("invalid-file", message, 'put "## Task N: Title" above', line.span)
+
     def _report_unread_files(self, entry: Entry) -> None:
         for line in entry.values("files"):
             words = line.text.strip()
@@ -222,7 +235,8 @@ class PlanFile(SourceMap):
                     help = 'write the numbers of the tasks, or "none"'
                     self.report("unknown-dependency", message, help, field.values[0].span, entry.id)
         if found and not is_stated:  # a subtask, which still follows the one before
-            before = list(self.entries)[: self.positions[entry.id]][-1:]
+            at = self.positions[entry.id]
+            before = self._ids[at - 1 : at]
             return found | {name: entry.task.span for name in before if name not in found}
         return found if is_stated else None
 
@@ -232,14 +246,12 @@ class PlanFile(SourceMap):
         """Words around an id may soften it, so there it can only name a task further up."""
         own = self.positions[entry.id]
         if said.is_all:
-            yield from ((name, line.span) for name in list(self.entries)[:own])
+            yield from ((name, line.span) for name in self._ids[:own])
         for first, last, (start, end), is_listed in said.named:
             span = line.start + start, line.start + end
             names, ends = self.named(first), self.named(last or first)
             if last and names and ends:
-                between = list(self.entries)[
-                    self.positions[names[0]] : self.positions[ends[-1]] + 1
-                ]
+                between = self._ids[self.positions[names[0]] : self.positions[ends[-1]] + 1]
                 names = [name for name in between or names + ends if name != entry.id]
             if names and ends:
                 # Its own group stands for what comes before it there.

@@ -62,6 +62,7 @@ class Entry(NamedTuple):
 class Outline(NamedTuple):
     entries: list[Entry]
     faults: dict[str, list[Fault]]
+    lines: list[Line]
 
 
 def read(path: str, text: str, prefers_boxes: bool = False) -> Outline:
@@ -76,7 +77,7 @@ def read(path: str, text: str, prefers_boxes: bool = False) -> Outline:
     invalid = invalid or list(_hidden_fields(path, text))
     invalid += checklist.merge_markers(path, lines, tasks)
     invalid += [fault for entry in entries for fault in _unnumbered(path, entry)]
-    return Outline(entries, {"invalid-file": invalid, "duplicate-id": duplicates})
+    return Outline(entries, {"invalid-file": invalid, "duplicate-id": duplicates}, lines)
 
 
 def _entries(lines: list[Line], opener: re.Pattern[str], size: int) -> list[Entry]:
