@@ -11,6 +11,7 @@ from tests.runner.support import (
     LINES,
     MEET,
     WORK,
+    after,
     background,
     configure,
     diff,
@@ -252,3 +253,19 @@ def test_starting_over_with_git_forgets_the_work_that_went(project):
     project.git("stash", "--include-untracked")
     assert verdict(run(project, "--worker", WORK)) == "PASS"
     assert diff(project).count("+work") == 1
+
+
+@pytest.mark.parametrize("larger", ["a", "b"])
+def test_an_edit_that_two_tasks_made_stays_until_both_are_undone(project, larger):
+    project.write("notes.txt", LINES)
+    project.task("a")
+    project.task("b")
+    more = f"[ $PLANGATE_ID != {larger} ] || sed -i.old s/9/nine/ notes.txt"
+    both = f"{MEET}; {WORK}; sed -i.old s/1/one/ notes.txt; {more}; rm notes.txt.old"
+    configure(project, each(a=both, b=f"{both}; {after('a')}"))
+    run(project, mode="parallel")
+    assert project.run("undo", "a").returncode == 0
+    shared = LINES.replace("1", "one")
+    assert project.read("notes.txt") == (shared.replace("9", "nine") if larger == "b" else shared)
+    assert project.run("undo", "b").returncode == 0
+    assert project.read("notes.txt") == LINES

@@ -52,12 +52,15 @@ class Landing:
 
     def shared(self) -> Change:
         """The part of its change that another task had made too, and so was there already."""
-        rest = {
-            path: step for path, step in self._attempt.change.items() if path not in self.landed
-        }
-        others = self._context.history.pasts.values() if rest and self._attempt.workspace else ()
+        found: Change = {}
+        for path, (before, after) in self._attempt.change.items():
+            met, merged = self.landed.get(path, (after, after))
+            if merged == after and met != before:
+                found[path] = before, met
+        others = self._context.history.pasts.values() if found and self._attempt.workspace else ()
         landed = [change for past in list(others) for change in past.landed.values()]
-        return {p: step for p, step in rest.items() if any(each.get(p) == step for each in landed)}
+        starts = {(path, before) for change in landed for path, (before, _) in change.items()}
+        return {path: step for path, step in found.items() if (path, step[0]) in starts}
 
     def _put_in(self) -> None:
         context, attempt = self._context, self._attempt

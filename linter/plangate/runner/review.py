@@ -33,12 +33,9 @@ def undo(project: Project, plan: Plan, node: Node) -> int:
         nodes = [
             each for each in behind if history.of(each).change or history.status(each) == "done"
         ]
-        unknown = [
-            n.id
-            for n in nodes
-            if n.duty == "work" and history.status(n) == "done" and not history.of(n).landed
-        ]
-        changes = map(apply.reverse, _landed_last_first(history, nodes))
+        done = [n for n in nodes if n.duty == "work" and history.status(n) == "done"]
+        unknown = [each.id for each in done if not history.of(each).landed]
+        changes = _undoing(history, nodes)
         help = "undo the later task that changed it, or take out your own edit; nothing was changed"
         written = _apply(context, node, changes, "cannot be undone", help)
         context.record("undo", None, id=node.id, tasks=[each.id for each in nodes])
@@ -99,18 +96,23 @@ def accept(project: Project, plan: Plan, node: Node) -> int:
     return 0
 
 
-def _landed_last_first(history: History, nodes: list[Node]) -> list[Change]:
-    """What these tasks have in the checkout, less what a task that stays has made too."""
+def _undoing(history: History, nodes: list[Node]) -> list[Change]:
+    """What takes these tasks' work out, less what a task that stays has made too."""
     going = [history.of(node) for node in nodes]
     staying = [past for past in history.pasts.values() if past not in going]
     needed = {step for past in staying for step in past.shared.items()}
-    owned = {step for past in staying for each in past.landed.values() for step in each.items()}
+    owned = _starts(change for past in staying for change in past.landed.values())
     landings = {at: change for past in going for at, change in past.landed.items()}
     changes = [landings[at] for at in sorted(landings, reverse=True)]
-    changes.append(
-        dict(step for past in going for step in past.shared.items() if step not in owned)
-    )
-    return [dict(step for step in change.items() if step not in needed) for change in changes]
+    changes += [{p: s for p, s in past.shared.items() if (p, s[0]) not in owned} for past in going]
+    changes = [dict(step for step in change.items() if step not in needed) for change in changes]
+    taken = _starts(changes)  # a larger edit may go that holds one which is needed
+    put_back = [{path: step} for path, step in sorted(needed) if (path, step[0]) in taken]
+    return [*map(apply.reverse, changes), *put_back]
+
+
+def _starts(changes: Iterable[Change]) -> set[tuple[str, str]]:
+    return {(path, before) for change in changes for path, (before, _) in change.items()}
 
 
 @contextmanager
