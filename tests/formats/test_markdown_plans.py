@@ -134,6 +134,11 @@ def test_old_mac_line_ends_do_not_change_the_format(project):
     assert findings(project, COMPOUND.replace("\n", "\r")) == [("file-conflict", "warning")]
 
 
+def test_too_many_dependencies_are_refused(project):
+    text = "".join(f"## Task {n}\nDepends on: all\n" for n in range(1, 1100))
+    assert findings(project, text) == [("invalid-file", "error")]
+
+
 def kiro(*listed):
     tasks = "".join(f"- [ ] 1.{n} Update `src/f{n % 2}.py`\n" for n in (1, 2, 3, 10))
     return f'{tasks}- [ ] 2. Checkpoint\n\n```json\n{{"waves": [{", ".join(listed)}]}}\n```\n'

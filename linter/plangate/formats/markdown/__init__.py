@@ -47,11 +47,12 @@ def format_of_named(files: Files, path: str) -> Format | None:
 
     try:
         text = files.text(path)
-        if not tasks.read(path, text).entries:
-            return None
+        entries = tasks.read(path, text).entries
     except Unreadable:
         return formats.MARKDOWN  # whose loader says why
-    if re.search(kiro.WAVES_KEY, text):
+    if not entries:
+        return None
+    if not entries[0].word and entries[0].box and re.search(kiro.WAVES_KEY, text):
         return formats.KIRO
     return _by_wording(path, text) or formats.MARKDOWN
 

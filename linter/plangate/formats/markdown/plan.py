@@ -6,7 +6,7 @@ from functools import cache
 
 from plangate import formats
 from plangate.core.model import LazyFields, LazyNode, Node, Plan, SourceMap, digest
-from plangate.diagnostic import Edit, Fault, Place, Span
+from plangate.diagnostic import Edit, Fault, Place, Span, Unreadable
 from plangate.formats.markdown import Profile, tasks
 from plangate.formats.markdown.tasks import Entry
 from plangate.project.files import Files
@@ -15,6 +15,7 @@ from plangate.prose.task_files import TaskFile
 from plangate.syntax.markdown import BOX, Line
 from plangate.syntax.text import quote
 
+MAX_DEPENDENCIES = 500_000  # with each range and "all" counted in full
 _CLOSED = r"""(?xi) ---\s*?\n (?:(?!---).*\n){0,50}?  # front matter
     status:\W*(?:complete|done|shipped|superseded|abandoned|cancel)"""
 
@@ -49,6 +50,7 @@ class PlanFile(SourceMap):
             for number in numbers:
                 self.members.setdefault(_number(number), []).append(entry.id)
         self._is_closed = bool(re.match(_CLOSED, self.text))
+        self._room = MAX_DEPENDENCIES
         self._needs = {entry.id: self._read_needs(entry) for entry in self.entries.values()}
         self.written = cache(self._written)
         labels = (f.label.text for e in entries for f in e.fields if f.name == "needs")
@@ -151,9 +153,12 @@ class PlanFile(SourceMap):
 
     def _node(self, entry: Entry, after: Sequence[str]) -> Node:
         # Files and dependencies are read from their fields, so the rules on prose skip those.
-        listed = [f for f in entry.fields if f.name in ("files", "needs")]
-        spans = [(f.label.start, (f.values or [f.label])[-1].span[1]) for f in listed]
-        words = (n for n in entry.lines[1:] if not any(a <= n.start <= b for a, b in spans))
+        ends = {f.label.start: f.end for f in entry.fields if f.name in ("files", "needs")}
+        words, end = [], 0
+        for line in entry.lines[1:]:
+            end = ends.get(line.start, end)
+            if line.start >= end:
+                words.append(line)
         is_started = entry.box and self.text[slice(*entry.box)] in ("-", "~", "/")
         status = "in_progress" if is_started else "pending"
         node = MarkdownNode(
@@ -224,7 +229,12 @@ class PlanFile(SourceMap):
             for field in (field for field in owner.fields if field.name == "needs"):
                 for line in field.values:
                     said = task_fields.needs(line.text)
-                    found = dict(self._resolved(entry, line, said)) | found
+                    for name, span in self._resolved(entry, line, said):
+                        found.setdefault(name, span)
+                        self._room -= 1
+                        if self._room < 0:
+                            message = f"has more than {MAX_DEPENDENCIES:,} dependencies"
+                            raise Unreadable(message, "name only the nearest of each task")
                     is_stated |= owner is entry and bool(said.none or said.is_all or found)
                     is_stated |= owner is entry and any(need.is_listed for need in said.named)
                     if said.none:

@@ -12,6 +12,7 @@ from plangate.prose.task_fields import NUMBER, label_of
 from plangate.syntax import markdown
 from plangate.syntax.markdown import BULLET, Line
 
+_LONGEST_VALUE = 5000  # past this, a wrapped line is a value of its own
 _REST = r"(?![\w'’]) [*_]*+ (?P<stop>[ ]?[.:：)—–-])? [*_\s]*+ (?P<mark>\(P\)[ ]?)?"
 _BOX = r"\\?\[ (?P<box>[ xX~/-]{0,3}) \\?\] (?P<optional>\\?\*(?!\*))?"
 # `### Task 2: Title` or `- [ ] **U2. Title**`
@@ -36,6 +37,10 @@ class Field(NamedTuple):
     label: Line
     start: int  # of its value
     values: list[Line]  # the rest of the label's line, and the list or the lines below it
+
+    @property
+    def end(self) -> int:
+        return (self.values or [self.label])[-1].span[1]
 
 
 class Entry(NamedTuple):
@@ -153,7 +158,7 @@ def _fields(lines: list[Line]) -> Iterator[Field]:
             values = [Line(line.text[column:], line.start + column)]
             may_wrap = bool(values[0].text)
             for value, is_item in _below(lines, at):
-                if may_wrap and not is_item:
+                if may_wrap and not is_item and len(values[-1].text) < _LONGEST_VALUE:
                     above = values[-1]
                     padded = above.text.ljust(value.start - above.start)  # so that offsets hold
                     values[-1] = Line(padded + value.text, above.start)
