@@ -139,6 +139,19 @@ def test_too_many_dependencies_are_refused(project):
     assert findings(project, text) == [("invalid-file", "error")]
 
 
+def test_the_diff_of_a_long_plan_applies_and_is_small(project):
+    pair = "## Task {0}1\nFiles: a{0}.py\n## Task {0}2\nDepends on: none\n"
+    pair += "## Task {0}3\nFiles: a{0}.py\n"
+    text = "".join(pair.format(n) for n in range(1, 200))
+    project.write(PLAN, text)
+    project.git("init", "-q")
+    patch = project.run("fix").stdout
+    project.write("fix.patch", patch)
+    project.git("apply", "fix.patch")
+    assert project.check().verdict == "READY"
+    assert "\n-" not in patch
+
+
 def kiro(*listed):
     tasks = "".join(f"- [ ] 1.{n} Update `src/f{n % 2}.py`\n" for n in (1, 2, 3, 10))
     return f'{tasks}- [ ] 2. Checkpoint\n\n```json\n{{"waves": [{", ".join(listed)}]}}\n```\n'

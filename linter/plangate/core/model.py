@@ -88,6 +88,7 @@ class Node:
 
     # For a run. A format's `StatusStore.prepared` sets them where they differ.
     duty: Duty = "work"
+    text = ""  # the whole task, for its brief, where that is more than its description
     documents: Sequence[str] = ()  # the files that its worker should read first
     is_recorded = True  # whether its file can say that it is done; if not, only our journal does
 

@@ -12,25 +12,40 @@ from plangate.syntax.text import count, printable
 
 _COLOURS: dict[str, Colour] = {"+": "green", "-": "red", "@": "cyan"}
 _LONG = 1000  # lines
+_NEAR = 100  # the most lines that are taken as added or removed at one spot
 
 
 class _Matcher(SequenceMatcher[str]):
-    """difflib is quadratic where many lines change. A long checklist keeps each in its place."""
+    """difflib is quadratic where many lines change. A long file is compared in one pass."""
 
     def __init__(self, old: str, new: str) -> None:
         self.old, self.new = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (old, new))
         super().__init__(None, self.old, self.new)
 
     def get_matching_blocks(self) -> list[Match]:
-        size = len(self.old)
-        if size < _LONG or size != len(self.new):
+        if len(self.old) < _LONG:
             return super().get_matching_blocks()
-        blocks, start = [], 0
-        for end in [*(at for at in range(size) if self.old[at] != self.new[at]), size]:
-            if start < end:
-                blocks.append(Match(start, start, end - start))
-            start = end + 1
-        return [*blocks, Match(size, size, 0)]
+        blocks = []
+        a = b = 0
+        while a < len(self.old) and b < len(self.new):
+            size = 0
+            while self._is_same(a + size, b + size):
+                size += 1
+            blocks += [Match(a, b, size)] if size else []
+            a, b = self._next_match(a + size, b + size)
+        return [*blocks, Match(len(self.old), len(self.new), 0)]
+
+    def _is_same(self, a: int, b: int) -> bool:
+        return a < len(self.old) and b < len(self.new) and self.old[a] == self.new[b]
+
+    def _next_match(self, a: int, b: int) -> tuple[int, int]:
+        """Past lines that were added or removed, or else past one that was replaced."""
+        surplus = (len(self.new) - b) - (len(self.old) - a)
+        for skipped in range(1, min(abs(surplus), _NEAR) + 1):
+            found = (a, b + skipped) if surplus > 0 else (a + skipped, b)
+            if self._is_same(*found) and not self._is_same(a + 1, b + 1):
+                return found
+        return a + 1, b + 1
 
 
 def render(mended: FixResult, paint: Paint) -> str:
