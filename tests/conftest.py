@@ -6,6 +6,17 @@ import pytest
 
 from tests.support import Workspace
 
+NEEDS_POSIX = "needs the links, file names, modes, signals or shell of POSIX"
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", f"posix: {NEEDS_POSIX}, and so is skipped on Windows")
+
+
+def pytest_runtest_setup(item):
+    if os.name != "posix" and item.get_closest_marker("posix"):
+        pytest.skip(NEEDS_POSIX)
+
 
 @pytest.fixture(autouse=True)
 def plain_environment(monkeypatch, tmp_path_factory):

@@ -1,10 +1,13 @@
 """A real project folder to write plans into, and to run plangate on."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 import plangate
 
@@ -61,7 +64,7 @@ class Workspace:
 
     def rebuild(self, listing: Path) -> None:
         """Makes an empty file for each path of a `.tree` list that is not there yet."""
-        for path in listing.read_text().splitlines():
+        for path in listing.read_text("utf-8").splitlines():
             if not (self.root / path).exists():
                 self.write(path)
 
@@ -83,6 +86,8 @@ class Workspace:
         return subprocess.run([*PLANGATE, *arguments], **defaults | options)
 
     def git(self, *arguments: str) -> str:
+        if os.name == "nt" and not shutil.which("git"):
+            pytest.skip("needs git, which Wine lacks")
         command = ["git", *arguments]
         return subprocess.run(
             command, cwd=self.root, check=True, capture_output=True, text=True

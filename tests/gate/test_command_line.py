@@ -2,8 +2,6 @@ import functools
 import inspect
 import json
 import os
-import pty
-import resource
 import subprocess
 import sys
 
@@ -105,9 +103,10 @@ def test_version_help_and_explain(project):
 
 
 @pytest.mark.parametrize(("variables", "coloured"), [({}, True), ({"NO_COLOR": "1"}, False)])
+@pytest.mark.posix
 def test_colour_on_a_terminal(project, variables, coloured):
     project.task("a")
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     environment = os.environ | {"TERM": "xterm"} | variables
     subprocess.run(PLANGATE, cwd=project.root, stdout=theirs, env=environment, check=True)
     assert (b"\x1b[" in os.read(ours, 65536)) == coloured
@@ -121,7 +120,7 @@ def test_a_closed_pipe_keeps_the_verdict(project):
     assert (result.returncode, result.stderr) == (1, "")
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 def test_output_to_a_full_disk_is_an_error(project):
     project.task("a")
     with open("/dev/full", "w") as full:
@@ -129,10 +128,12 @@ def test_output_to_a_full_disk_is_an_error(project):
     assert (result.returncode, result.stderr) == (2, "error: No space left on device\n")
 
 
+@pytest.mark.posix
 def test_a_write_that_fails_midway_changes_no_file(project):
     for name, size in zip("abc", (1, 1, 5000), strict=True):
         project.task(name, file_scope=["x (new)"], description="Go. " * size)
     project.commit()
+    resource = pytest.importorskip("resource")
     limit = lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))  # noqa: E731
     result = project.run("fix", "--write", preexec_fn=limit)
     assert (result.returncode, project.git("status", "--short")) == (2, "")

@@ -6,6 +6,7 @@ import plangate
 from tests.support import TASKS
 
 
+@pytest.mark.posix
 def test_a_link_into_a_plan_finds_its_project(project, tmp_path_factory):
     project.task("a")
     link = tmp_path_factory.mktemp("elsewhere") / "tasks"
@@ -14,6 +15,7 @@ def test_a_link_into_a_plan_finds_its_project(project, tmp_path_factory):
 
 
 @pytest.mark.parametrize("folder", [".oh-my-link/plans", ".plangate"])
+@pytest.mark.posix
 def test_a_folder_that_cannot_be_listed_is_an_error(project, folder):
     project.task("a")
     os.symlink(os.path.basename(folder), project.root / folder)
@@ -21,6 +23,7 @@ def test_a_folder_that_cannot_be_listed_is_an_error(project, folder):
         project.check()
 
 
+@pytest.mark.posix
 def test_trouble_in_another_feature_s_history_is_not_ours(project):
     project.task("a")
     project.touch(".oh-my-link/history/keep")

@@ -133,9 +133,16 @@ def test_every_other_byte_stays(project, before, after, encoding):
     text = json.dumps(task("b", title="Tạo 1.50", file_scope=["x"], depends_on="@"), indent="\t")
     text = "\ufeff" + text.replace("\n", "\r\n").replace("/", "\\/")
     file = project.write(f"{TASKS}/b.json", text.replace('"@"', before).encode(encoding))
-    file.chmod(0o640)
     mend(project)
     assert file.read_bytes() == text.replace('"@"', after).encode(encoding)
+
+
+@pytest.mark.posix
+def test_permissions_stay(project):
+    project.task("a", file_scope=["x (new)"])
+    file = project.task("b", file_scope=["x"])
+    file.chmod(0o640)
+    assert list(mend(project).texts) == [f"{TASKS}/b.json"]
     assert file.stat().st_mode & 0o777 == 0o640
 
 
@@ -163,7 +170,7 @@ def test_the_preview_writes_nothing_and_is_a_patch(project):
     preview = project.run("fix")
     assert (preview.returncode, project.git("status", "--short")) == (1, "")
     assert "Waves: 1 -> 2." in preview.stderr
-    subprocess.run(["git", "apply"], input=preview.stdout, text=True, cwd=project.root, check=True)
+    subprocess.run(["git", "apply"], input=preview.stdout.encode(), cwd=project.root, check=True)
     assert project.check().verdict == "READY"
 
 
@@ -208,5 +215,5 @@ def test_the_preview_of_a_long_checklist_is_a_patch(project):
     project.write("specs/001-app/tasks.md", "".join(lines))
     project.commit()
     preview = project.run("fix")
-    subprocess.run(["git", "apply"], input=preview.stdout, text=True, cwd=project.root, check=True)
+    subprocess.run(["git", "apply"], input=preview.stdout.encode(), cwd=project.root, check=True)
     assert project.check().verdict == "READY"

@@ -16,7 +16,7 @@ NAMES = [
     "a",
     "b",
     "ab",
-    "B",
+    "C",  # no two names differ only in case, since on macOS they would be one file
     "a.c",
     "a b",
     "a ",
@@ -31,7 +31,7 @@ NAMES = [
     "a\t",
 ]
 PIECES = [
-    *("a", "b", "B", ".c", "1", "é", "-", "]", " ", "\t", "*", "*", "*", "?", "??"),
+    *("a", "b", "B", "C", ".c", "1", "é", "-", "]", " ", "\t", "*", "*", "*", "?", "??"),
     *("[ab]", "[!a]", "[^b]", "[a-c]", "[b-a]", "[]a]", "[!]]", "[a-]", r"[\]1]", "[+-9]", "[a/]"),
     *("[[:digit:]]", "[![:alpha:]]", "[[:punct:]a]", "[[:odd:]]", "[a"),
     *(r"\*", r"\ ", r"\#", r"\!", "\\\\", r"\a", "\\", "#"),
@@ -92,6 +92,7 @@ def random_rules(rng):
 
 
 @pytest.mark.parametrize("layout", ["clone", "package", "worktree"])
+@pytest.mark.posix
 def test_it_agrees_with_git(project, home, layout):
     rng = random.Random(layout)
     project.commit()
@@ -143,6 +144,7 @@ def test_the_users_settings_are_read_as_git_reads_them(project, home, config):
     assert ignored(project, ["a.log", "a.txt"]) == {"a.log"}
 
 
+@pytest.mark.posix
 def test_odd_files_neither_hang_nor_hide_the_other_rules(project, home):
     project.commit()
     home.write(".gitconfig", "[include]\npath = .gitconfig\npath = .gitconfig\npath = a\0b\n[")

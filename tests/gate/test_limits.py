@@ -1,6 +1,6 @@
 """Very large input ends in a verdict or a refusal, within 1 GiB."""
 
-import resource
+import sys
 
 import pytest
 
@@ -8,6 +8,8 @@ from plangate.rules import MAX_FAULTS
 
 
 def within_a_gibibyte():
+    import resource  # Windows has none
+
     resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 
 
@@ -24,7 +26,8 @@ def within_a_gibibyte():
 def test_scopes_past_a_limit_are_refused(project, scope, refusal):
     for number in range(10):  # one file could not hold it
         project.task(f"t{number}", file_scope=scope[number::10])
-    done = project.run(preexec_fn=within_a_gibibyte)
+    # Only Linux can limit the memory of a process in this way.
+    done = project.run(preexec_fn=within_a_gibibyte if sys.platform == "linux" else None)
     assert done.returncode == 2
     assert refusal in done.stderr
 

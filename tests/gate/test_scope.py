@@ -131,12 +131,14 @@ def test_an_absolute_path_inside_the_project_is_that_file(project):
 
 
 @pytest.mark.parametrize("other", ["real/a.ts", "real/", "real/*.ts", "links/"])
+@pytest.mark.posix
 def test_a_path_through_a_link_is_claimed_under_both_names(project, other):
     project.touch("real/a.ts", "links/keep")
     os.symlink("../real", project.root / "links/to")
     assert len(conflicts(project, "links/to/a.ts", other)) == 1
 
 
+@pytest.mark.posix
 def test_two_claims_through_one_link_are_one_finding(project):
     project.touch("real/a.ts")
     os.symlink("real", project.root / "to")
@@ -152,14 +154,18 @@ def test_two_claims_through_one_link_are_one_finding(project):
         "C:\\Windows\\a",
         "\\\\host\\a",
         "sub/.GIT/config",
-        "out/a",
-        "out/*.ts",
         "{a,../b}/c",
         "a\nb",
-        "hooks/x",
     ],
 )
 def test_unsafe_paths_block(project, path):
+    project.task("a", file_scope=[path], new_files=["a/c"])
+    assert project.rules() == ["unsafe-path"]
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize("path", ["out/a", "out/*.ts", "hooks/x"])
+def test_a_path_that_a_link_makes_unsafe_blocks(project, path):
     project.touch(".git/hooks/keep")
     os.symlink(project.root.parent, project.root / "out")
     os.symlink(".git/hooks", project.root / "hooks")
@@ -168,6 +174,7 @@ def test_unsafe_paths_block(project, path):
 
 
 @pytest.mark.parametrize("target", ["loop", "loop/inner", "gone"])
+@pytest.mark.posix
 def test_a_link_that_leads_nowhere_is_only_a_missing_path(project, target):
     os.symlink(target, project.root / "loop")
     project.task("a", file_scope=["loop/a.ts", "**/*.ts"])
@@ -179,6 +186,7 @@ def link_out(project):
     os.symlink("../elsewhere", project.root / "out")
 
 
+@pytest.mark.posix
 def test_a_committed_link_to_an_outside_folder_is_one_warning(project):
     link_out(project)
     project.task("a", file_scope=["out/a.ts", "out/deep/*.css"])
@@ -187,6 +195,7 @@ def test_a_committed_link_to_an_outside_folder_is_one_warning(project):
     assert [(f.rule, f.severity) for f in project.check().findings] == [("unsafe-path", "warning")]
 
 
+@pytest.mark.posix
 def test_claims_behind_a_committed_link_still_conflict(project):
     link_out(project)
     project.commit()
@@ -194,6 +203,7 @@ def test_claims_behind_a_committed_link_still_conflict(project):
 
 
 @pytest.mark.parametrize("how", ["staged", "repointed", "file", "git"])
+@pytest.mark.posix
 def test_any_other_link_to_outside_blocks(project, how):
     project.commit()
     link_out(project)
@@ -210,6 +220,7 @@ def test_any_other_link_to_outside_blocks(project, how):
     assert [f.rule for f in project.check().issues] == ["unsafe-path"]
 
 
+@pytest.mark.posix
 def test_git_is_not_started_for_a_link_that_stays_inside(project):
     project.touch("real/a.ts")
     os.symlink("real", project.root / "to")

@@ -79,11 +79,11 @@ def test_a_bad_file_is_one_finding_and_the_rest_is_checked(project, content, cau
 @pytest.mark.parametrize(
     "make",
     [
-        os.mkfifo,
         os.mkdir,
-        lambda p: os.symlink(p, p),
-        lambda p: os.symlink("/dev/zero", p),
-        lambda p: os.symlink("gone", p),
+        pytest.param(lambda p: os.mkfifo(p), marks=pytest.mark.posix),
+        pytest.param(lambda p: os.symlink(p, p), marks=pytest.mark.posix),
+        pytest.param(lambda p: os.symlink("/dev/zero", p), marks=pytest.mark.posix),
+        pytest.param(lambda p: os.symlink("gone", p), marks=pytest.mark.posix),
     ],
 )
 def test_what_is_not_a_file_is_one_finding(project, make):

@@ -79,7 +79,7 @@ class Editor:
 
     async def shown(self) -> dict[Path, list[types.Diagnostic]]:
         """The server answers a request only after it has published what was due."""
-        request = types.HoverParams(_named(Path("/none")), types.Position(0, 0))
+        request = types.HoverParams(_named(Path("/none").absolute()), types.Position(0, 0))
         await self.client.text_document_hover_async(request)
         return {_file(uri): list(each) for uri, each in self.client.diagnostics.items() if each}
 

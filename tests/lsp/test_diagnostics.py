@@ -101,6 +101,7 @@ async def test_other_files_get_no_message(editor, project, path):
     assert editor.client.published == []
 
 
+@pytest.mark.posix
 async def test_a_folder_that_cannot_be_listed_is_no_error_in_another_file(editor, project):
     (project.root / "specs").symlink_to("specs")
     editor.open(project.write("README.md"))
@@ -173,6 +174,7 @@ async def test_projects_are_kept_apart(editor, project):
     assert await editor.rules() == {"c.json": ["schema"]}
 
 
+@pytest.mark.posix
 async def test_a_project_behind_a_link_keeps_the_editors_spelling(editor, project, tmp_path):
     for name in "ab":
         project.task(name, file_scope=SHARED)
@@ -185,6 +187,7 @@ async def test_a_project_behind_a_link_keeps_the_editors_spelling(editor, projec
     assert await editor.rules() == {}
 
 
+@pytest.mark.posix
 async def test_a_plan_folder_that_is_a_link_stays_in_its_project(editor, project, tmp_path):
     Workspace(tmp_path / "store").task("a", file_scope=["src/app.py"], depends_on=["gone"])
     (project.root / ".oh-my-link").symlink_to(tmp_path / "store/.oh-my-link")
