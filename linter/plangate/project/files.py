@@ -1,18 +1,22 @@
 """Reads and writes a project's files. Paths are relative to its root, with forward slashes."""
 
+import errno
 import os
 import stat
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from json import detect_encoding
 
-from plangate.diagnostic import Location, Place, Unreadable
+from plangate.diagnostic import Location, Place, Unreadable, UserError
 from plangate.syntax.document import Document
 
 MAX_BYTES = 16 * 2**20
 _FIRST_READ = 2**16
 # Without O_NONBLOCK, opening a named pipe would wait for a writer.
 _FLAGS = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+# Windows gives the last for a name that no file can have there, such as `a*`.
+_NO_FOLDER = (errno.ENOENT, errno.ENOTDIR, errno.EINVAL)
 
 
 class Files:
@@ -37,8 +41,11 @@ class Files:
         if folder not in self._names:
             below = (path for path in self.unsaved if path.startswith(folder + "/"))
             names = {path[len(folder) + 1 :].partition("/")[0] for path in below}
-            with suppress(FileNotFoundError, NotADirectoryError):
+            try:
                 names.update(os.listdir(self.absolute(folder)))
+            except OSError as error:
+                if error.errno not in _NO_FOLDER:
+                    raise
             self._names[folder] = sorted(names)
         return self._names[folder]
 
@@ -88,10 +95,15 @@ def folders(path: str) -> Iterator[str]:
         yield f"{path}/"
 
 
+def slashed(path: str) -> str:
+    """A path that the system gave, with forward slashes on Windows too."""
+    return path.replace(os.sep, "/")
+
+
 def relative(path: str, root: str) -> str:
     """An absolute path as the project spells it. Outside the project, it starts with `..`."""
     try:
-        spelled = os.path.relpath(path, root).replace(os.sep, "/")
+        spelled = slashed(os.path.relpath(path, root))
     except ValueError:  # another drive
         return ".."
     return "" if spelled == "." else spelled
@@ -111,29 +123,60 @@ def write(path: str, data: bytes) -> None:
 
 
 def write_all(contents: Mapping[str, bytes]) -> None:
-    """No file is replaced until all are safely on disk, so a full disk changes none."""
-    suffix = f".tmp.{os.getpid()}"
-    waiting = set(contents)
+    """Replaces all of the files or none, even if the disk is full or one of them is held open."""
+    new = {path: f"{path}.tmp.{os.getpid()}" for path in contents}
+    old: dict[str, str] = {}  # copies to put back, made while a full disk can still do no harm
+    replaced = []
     try:
         for path, data in contents.items():
-            _discard(path + suffix)
-            with open(path + suffix, "xb") as file:
-                file.write(data)
-            with suppress(FileNotFoundError):
-                os.chmod(path + suffix, stat.S_IMODE(os.stat(path).st_mode))
+            _stage(new[path], data, like=path)
+            if len(contents) > 1 and os.path.isfile(path):
+                old[path] = new[path] + ".old"
+                with open(path, "rb") as file:
+                    _stage(old[path], file.read(), like=path)
         for path in contents:
-            os.replace(path + suffix, path)
-            waiting.remove(path)
-    except OSError as error:
-        error.filename = path  # not the temporary name, which the user never sees
+            os.replace(new[path], path)
+            replaced.append(path)
+    except BaseException as error:
+        if isinstance(error, OSError):
+            error.filename = path  # not the temporary name, which the user never sees
+            if sys.platform == "win32" and isinstance(error, PermissionError):
+                error.strerror = "is open in another program, or is not writable"
+        _put_back({path: old.pop(path, None) for path in replaced})
         raise
     finally:
-        for unplaced in waiting:
-            _discard(unplaced + suffix)
+        for leftover in (*(new[path] for path in new.keys() - replaced), *old.values()):
+            _discard(leftover)
+
+
+def _stage(path: str, data: bytes, like: str) -> None:
+    _discard(path)
+    with open(path, "xb") as file:
+        file.write(data)
+    with suppress(FileNotFoundError):
+        os.chmod(path, stat.S_IMODE(os.stat(like).st_mode))
+
+
+def _put_back(copies: Mapping[str, str | None]) -> None:
+    """A file with no copy was new. A copy that cannot be put back stays on disk."""
+    stranded = []
+    for path, copy in copies.items():
+        if copy is None:
+            _discard(path)
+            continue
+        try:
+            os.replace(copy, path)
+        except OSError:
+            stranded.append(f"{copy} to {os.path.basename(path)}")
+    if stranded:
+        message = "writing failed, and not every file could be put back as it was"
+        raise UserError(message, f"rename {', '.join(stranded)}")
 
 
 def _discard(path: str) -> None:
     with suppress(OSError):
+        if sys.platform == "win32":  # which deletes no read-only file
+            os.chmod(path, stat.S_IWRITE)
         os.unlink(path)
 
 
