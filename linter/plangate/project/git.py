@@ -35,7 +35,9 @@ def output(folder: str, *arguments: str) -> bytes:
             capture_output=True,
         )
     except OSError as error:
-        raise GitError(f"git cannot be started: {error.strerror}", "install git") from None
+        if isinstance(error, FileNotFoundError) and error.filename != folder:
+            raise GitError("git is not installed", "install git") from None
+        raise GitError(f"git cannot be started: {error.strerror}") from None
     if done.returncode:
         reason = os.fsdecode(done.stderr).strip().partition("\n")[0]
         raise GitError(f"git {arguments[0]} failed: {reason or f'exit status {done.returncode}'}")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from plangate.project.files import bytes_or_nothing, relative, within
+from plangate.project.files import bytes_or_nothing, relative, slashed, within
 from plangate.project.gitignore import compile_lines
 
 # A line of git's configuration: `[includeIf "gitdir:~/work/"]`, or `path = "a b"  # note`.
@@ -31,7 +31,7 @@ class Checkout:
     def exclude_files(self) -> list[str]:
         """The ignore files outside the tree, the stronger first."""
         users = self._settings.get("core.excludesfile", _users_file("ignore"))
-        return [f"{self.common}/info/exclude", os.path.join(self.top, os.path.expanduser(users))]
+        return [f"{self.common}/info/exclude", os.path.join(self.top, _expanded(users))]
 
     @property
     def ignores_case(self) -> bool:
@@ -44,7 +44,7 @@ class Checkout:
 
     @cached_property
     def _settings(self) -> dict[str, str]:
-        paths = [_users_file("config"), os.path.expanduser("~/.gitconfig")]
+        paths = [_users_file("config"), _expanded("~/.gitconfig")]
         if "GIT_CONFIG_GLOBAL" in os.environ:
             paths = [os.environ["GIT_CONFIG_GLOBAL"]]
         if not os.environ.get("GIT_CONFIG_NOSYSTEM"):
@@ -59,7 +59,7 @@ class Checkout:
         folder = os.path.dirname(path)
         for key, condition, value in _config_entries(path):
             if key in ("include.path", "includeif.path"):
-                included = os.path.join(folder, os.path.expanduser(value))
+                included = os.path.join(folder, _expanded(value))
                 for name, setting in self._with_includes(included, seen):
                     # The condition is dear to test, and few such files set anything of ours.
                     if name.startswith("core.") and self._holds(condition, folder):
@@ -72,12 +72,13 @@ class Checkout:
         kind, _, pattern = condition.partition(":")
         if kind not in ("gitdir", "gitdir/i"):
             return not condition
-        pattern = folder + pattern[1:] if pattern.startswith("./") else os.path.expanduser(pattern)
+        is_beside = pattern.startswith("./")
+        pattern = slashed(folder) + pattern[1:] if is_beside else _expanded(pattern)
         if not pattern.startswith("/"):
             pattern = "**/" + pattern
         if pattern.endswith("/"):
             pattern += "**"
-        return compile_lines([pattern], kind == "gitdir/i").match_file(self._git_folder)
+        return compile_lines([pattern], kind == "gitdir/i").match_file(slashed(self._git_folder))
 
 
 def checkout_at(folder: str) -> Checkout | None:
@@ -124,8 +125,15 @@ def _config_entries(path: str) -> Iterator[tuple[str, str, str]]:
             yield f"{section}.{line['key']}".lower(), subsection, value
 
 
+def _expanded(path: str) -> str:
+    """git goes by HOME on Windows too, where Python does not."""
+    if path.startswith("~/") and os.environ.get("HOME"):
+        return slashed(os.environ["HOME"]).removesuffix("/") + path[1:]
+    return slashed(os.path.expanduser(path))
+
+
 def _users_file(name: str) -> str:
-    return f"{os.environ.get('XDG_CONFIG_HOME') or os.path.expanduser('~/.config')}/git/{name}"
+    return f"{os.environ.get('XDG_CONFIG_HOME') or _expanded('~/.config')}/git/{name}"
 
 
 def _text(path: str) -> str:

@@ -1,11 +1,13 @@
 """The project's tree, listed one folder at a time and only when asked."""
 
 import os
+import stat
+import sys
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from plangate.project.files import Files, relative, within
+from plangate.project.files import Files, relative, slashed, within
 from plangate.syntax.text import fold
 
 if TYPE_CHECKING:
@@ -83,7 +85,7 @@ class Tree:
             folder = self.folder(parent)
             link = folder.prefix + (name if name in folder.entries else folder.folded[fold(name)])
             target = ask(self._files.root, "cat-file", "blob", f"HEAD:./{link}")
-            is_same = target and target == os.readlink(self._files.absolute(link))
+            is_same = target and target == slashed(os.readlink(self._files.absolute(link)))
             self._committed[path] = link if is_same and self.find(link)[1] != "file" else None
         return self._committed[path]
 
@@ -106,4 +108,8 @@ class Tree:
 
 
 def _kind(entry: os.DirEntry[str]) -> EntryKind:
+    if sys.platform == "win32":  # where a junction is the usual link to a folder
+        tag = entry.stat(follow_symlinks=False).st_reparse_tag
+        if tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
+            return "link"
     return "link" if entry.is_symlink() else "folder" if entry.is_dir() else "file"

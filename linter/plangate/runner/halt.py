@@ -4,8 +4,6 @@ import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
-
 
 class Halt:
     """Plain attributes, since a signal handler must take no lock."""
@@ -25,8 +23,9 @@ class Halt:
     @contextmanager
     def on_signals(self) -> Iterator[None]:
         """Under `nohup`, a hang-up stays ignored."""
-        nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
-        caught = [number for number in _SIGNALS if not (nohup and number == signal.SIGHUP)]
+        caught = [signal.SIGINT, signal.SIGTERM, signal.SIGQUIT]
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            caught.append(signal.SIGHUP)
         before = {number: signal.signal(number, self._receive) for number in caught}
         try:
             yield

@@ -1,11 +1,14 @@
 """One runner to a plan, and no runner inside a run."""
 
-import fcntl
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from plangate.diagnostic import UserError
+
+if sys.platform != "win32":  # a dry run, which works there too, takes no lock
+    import fcntl
 
 
 def refuse_nesting() -> None:
@@ -23,14 +26,25 @@ def refuse_busy(folder: str) -> None:
 
 @contextmanager
 def exclusive(folder: str) -> Iterator[None]:
-    """The kernel holds the lock, so it cannot outlive a runner that is killed."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
+    with ExitStack() as stack:
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            stack.enter_context(held(folder, wait=False))
         except BlockingIOError:
             message = "another `plangate run` is already running this plan"
             raise UserError(message, "wait for it to finish, or stop it") from None
         yield
+
+
+@contextmanager
+def held(folder: str, wait: bool) -> Iterator[None]:
+    """The kernel holds the lock, so it cannot outlive a runner that is killed.
+
+    Raises `BlockingIOError` if it is taken and we are not to wait.
+    """
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+        yield
     finally:
+        fcntl.flock(descriptor, fcntl.LOCK_UN)  # a child that is being started may share it
         os.close(descriptor)

@@ -1,10 +1,10 @@
 """The user's own tree: its last settled state, and every write that a run makes to it."""
 
-import fcntl
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, suppress
+from functools import cached_property
 from threading import Lock
 
 from plangate import journal
@@ -12,6 +12,7 @@ from plangate.core.model import Plan
 from plangate.journal.history import Change
 from plangate.project.files import relative
 from plangate.project.project import Project
+from plangate.runner import lock
 from plangate.runner.trees import apply
 from plangate.runner.trees.snapshot import Scanner, Selection
 from plangate.runner.trees.store import Snapshot, Store, difference
@@ -20,7 +21,6 @@ from plangate.runner.trees.store import Snapshot, Store, difference
 class Checkout:
     def __init__(self, project: Project, plan: Plan) -> None:
         self.root = project.root
-        self.store = Store(project.root)
         self.selection = Selection(project, plan)
         self.top = self.selection.top
         self.scanner = Scanner(self.top, self.selection, is_checkout=True)
@@ -33,6 +33,11 @@ class Checkout:
         self._tree = ""
         self._index_lock = Lock()
 
+    @cached_property
+    def store(self) -> Store:
+        """It needs git, which a dry run can do without."""
+        return Store(self.root)
+
     def open(self) -> None:
         """Under the plan's lock, before anything is stored."""
         self.store.create(self._folder)
@@ -44,16 +49,9 @@ class Checkout:
         """The paths as seen from the project's root."""
         return [relative(f"{self.top}/{path}", self.root) for path in paths]
 
-    @contextmanager
-    def locked(self, wait: bool = True) -> Iterator[None]:
+    def locked(self, wait: bool = True) -> AbstractContextManager[None]:
         """One landing at a time, across threads and plans. May raise `BlockingIOError`."""
-        descriptor = os.open(self.top, os.O_RDONLY)
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
-            yield
-        finally:
-            fcntl.flock(descriptor, fcntl.LOCK_UN)  # a child that is being started may share it
-            os.close(descriptor)
+        return lock.held(self.top, wait)
 
     def scan(self) -> Snapshot:
         """Under the lock, so that it sees no change that may yet be taken out."""
