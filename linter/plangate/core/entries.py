@@ -130,6 +130,9 @@ def _normal(path: str, root: str) -> str:
 
 def _inside(path: str, root: str) -> str:
     """The project may be reached through a link, as /tmp is on macOS."""
+    drive, own = (os.path.normcase(os.path.splitdrive(each)[0]) for each in (path, root))
+    if drive.startswith("\\\\") and drive != own:
+        return path  # Windows would sign in to the host of //host/share just to resolve it
     try:
         return relative(os.path.realpath(path), root) or "."
     except (ValueError, OSError):

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from importlib import import_module
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, Self
 
 from plangate.diagnostic import Edit, Fault, Place, Route
-from plangate.project.files import Files, within
+from plangate.project.files import Files, slashed, within
 
 Stage = Literal["gate", "running", "replay"]
 # What a format may or may not be able to state. A rule that needs what it lacks is not run.
@@ -260,8 +261,10 @@ class Plan(NamedTuple):
 
     def argument(self, root: str) -> str:
         """How a command line names it, from the working folder."""
-        path = os.path.relpath(f"{root}/{self.path}")
-        return f"{path}#{self.name}" if self.name else path
+        path = f"{root}/{self.path}"
+        with suppress(ValueError):  # it is on another drive
+            path = os.path.relpath(path)
+        return slashed(path) + (f"#{self.name}" if self.name else "")
 
     def own_files(self) -> set[str]:
         """Those that it is read from, without the notes and results beside them."""

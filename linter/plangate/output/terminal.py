@@ -1,5 +1,6 @@
 """Writing to standard output: the same bytes everywhere, and colour only on a terminal."""
 
+import errno
 import os
 import re
 import sys
@@ -9,6 +10,7 @@ from plangate.syntax.text import printable
 
 Colour = Literal["bold", "dim", "red", "green", "yellow", "cyan"]
 _CODES = {"bold": 1, "dim": 2, "red": "1;31", "green": "1;32", "yellow": 33, "cyan": 36}
+_CLOSED_PIPE = errno.EINVAL if os.name == "nt" else errno.EPIPE
 
 
 class Paint:
@@ -25,6 +27,8 @@ class Paint:
 def paint_for(stream: TextIO | None = None) -> Paint:
     stream = stream or sys.stdout
     wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    if os.name == "nt" and not any(map(os.environ.get, ("WT_SESSION", "TERM", "TERM_PROGRAM"))):
+        wanted = False  # the old console would print the codes as text
     return Paint(wanted and stream is not None and stream.isatty())
 
 
@@ -45,7 +49,7 @@ def emit(
     except OSError as error:
         # Python would try the same write again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        if not isinstance(error, BrokenPipeError):
+        if error.errno != _CLOSED_PIPE:
             raise
 
 
