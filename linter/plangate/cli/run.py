@@ -7,6 +7,7 @@ from plangate.cli.options import PlanOption, StrictOption
 from plangate.core.model import Plan
 from plangate.diagnostic import UserError
 from plangate.engine import discover
+from plangate.project.files import slashed
 from plangate.project.project import Project
 from plangate.runner.settings import Options, Request
 from plangate.syntax.spelling import nearest
@@ -88,7 +89,7 @@ def _path_and_names(words: list[str], plan: str | None) -> tuple[str | None, lis
     paths = [
         word
         for word in words
-        if "/" in word
+        if "/" in slashed(word)
         or (word.lower().endswith(".md") and os.path.isfile(word))
         or (word.startswith(".") and os.path.lexists(word))
         or (os.path.isdir(word) and discover.root(word) == os.path.realpath(word))
