@@ -33,10 +33,12 @@ _SAME_FILE = r"""(?x)
 """
 _MAY_BE_A_FILE = r"""(?x) (?<![\w/.@-]) (?:
     @\.?\w[\w./\[\]-]*\.[A-Za-z]\w*+  # @src/a.py, as an agent is shown a file
-    | (?:[\w.-]++/)*? (?:bin|scripts|libexec|\.husky|\.githooks) / [\w-]++  # bin/deploy
-    | (?:[\w.-]++/)* (?:(?:Gem|Proc|Rake|Pod|[Jj]ust|Jenkins|Caddy|Vagrant)file | CODEOWNERS)
+    | (?:[\w.-]{1,60}+/){0,9}? (?:
+        (?:bin|scripts|libexec|\.husky|\.githooks) / [\w-]{1,60}+  # bin/deploy
+        | (?:Gem|Proc|Rake|Pod|[Jj]ust|Jenkins|Caddy|Vagrant)file | CODEOWNERS
+    )
 ) (?![\w/*{<-]|\.\w)"""
-_CUE = r"@|(?:bin|scripts|libexec|husky|hooks)/|[mcedtsy]file|CODEOWNERS"  # a quick first test
+_CUES = ("@", "bin/", "scripts/", "libexec/", ".husky/", ".githooks/", "file", "CODEOWNERS")
 # "Verify email on signup in", where the product is to verify. A check of the work has a verb.
 _VERIFIES = r"(?i)\W*+(?:verify|check|confirm) (?:[\w-]++ ){1,6}in `?$"
 _STATES = r"(?i)\b(?:that|is|are|all|no|has|have|works?|pass(?:es)?|exists?|existing|\w+ly)\b"
@@ -102,9 +104,10 @@ def is_setting(name: str) -> bool:
 def _names(text: str) -> list[Span]:
     """Also those that only the project can tell from a package or a folder."""
     spans = paths.names(text)
-    if not re.search(_CUE, text):
-        return spans
-    return sorted({*spans, *(found.span() for found in re.finditer(_MAY_BE_A_FILE, text))})
+    for cue in _CUES:  # far quicker than the pattern, which few tasks need
+        if cue in text:
+            return sorted({*spans, *(found.span() for found in re.finditer(_MAY_BE_A_FILE, text))})
+    return spans
 
 
 def _intent(text: str, span: Span, references: str) -> Intent:

@@ -32,12 +32,15 @@ _WITHDRAWN = r"""(?xi) (?: ^\W*+ | [(\[]\**+ | [ ][—–-][ ]\**+ ) (?:
 
 def is_aside(heading: str) -> bool:
     """Whether the lines under a heading only look like work to do."""
-    return bool(re.match(_ASIDE_HEADING, heading))
+    is_phase = heading.lstrip("#* ").startswith("Phase")  # as most are, which saves compiling
+    return not is_phase and bool(re.match(_ASIDE_HEADING, heading))
 
 
 def is_withdrawn(line: str) -> bool:
     """Whether a task's first line says that it will not be done."""
-    return bool(re.search(_WITHDRAWN, line[:1000]))
+    line = line[:1000].lower()
+    # The pattern is slow, and each of its words but one is a participle.
+    return ("ed" in line or "obsolete" in line) and bool(re.search(_WITHDRAWN, line))
 
 
 def only_looks(name: str) -> bool:

@@ -20,7 +20,7 @@ REFERENCES = r"""(?x)
 """
 _ROUTE = r"/(?:api|v\d+|\.well-known|dev|etc|opt|proc|tmp|usr|var)/|.*\.(?:json|xml|txt|html)$"
 _CHECKOUT = r"[A-Za-z]:/|/(?:Users|home|mnt|root|Volumes|workspaces?)/"
-_PLACEHOLDER = re.compile(r"path/to/|[*<]|\{[^,]*\}|\}.*\{|XXX|NNN|YYYY|\.git/")
+_PLACEHOLDER = re.compile(r"[*<]|\{[^,]*\}|\}.*\{|XXX|NNN|YYYY|\.git/")
 
 
 class TaskPaths:
@@ -62,7 +62,8 @@ class TaskPaths:
             if path not in self._named and not self._files.exists(path.partition("/")[0]):
                 return None
             file = file._replace(text=path)
-        if re.search(r"/[^./]++(?<!file)$", path):  # with no extension, it may be a folder
+        # With no extension, it may be a folder.
+        if path.rfind("/") > path.rfind(".") and not path.endswith("file"):
             if self._files.names(path):
                 return None
             sure = sure and self._files.exists(path)
@@ -73,7 +74,8 @@ class TaskPaths:
         elif "/" not in path:
             placed = task_files.placed(text, file, self._files.exists(path))
             return placed and self._completed(placed)
-        sure = sure and not _PLACEHOLDER.search(path) and path.count("/") < 32
+        is_sample = "path/to/" in path or _PLACEHOLDER.search(path)
+        sure = sure and not is_sample and path.count("/") < 32
         return TaskFile(path, span, sure) if path else None
 
     def _completed(self, file: TaskFile) -> TaskFile:

@@ -1,6 +1,5 @@
 """A checklist's tasks as nodes: where their parts stand in tasks.md, and how to order them."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -17,7 +16,7 @@ from plangate.project.files import Files
 from plangate.prose import unwritten
 from plangate.syntax.text import fold, join
 
-_BOX = r"[\[\]✅✔☑✓☐⬜❌⏳]"  # whole or broken
+_BOX = "[]✅✔☑✓☐⬜❌⏳"  # whole or broken
 
 
 class ChecklistNode(LazyNode):
@@ -116,23 +115,22 @@ class TasksFile(SourceMap):
 
     def _may_be_no_work(self, task: checklist.Task) -> bool:
         """A sample, a withdrawn task, or a list of ideas. Its conflicts only warn."""
-        if self._boxed_headings and task.heading not in self._boxed_headings:
-            return True
-        if unwritten.is_aside(task.heading):
+        if task.heading in self._aside_headings:
             return True
         words = self._text[task.span[1] : task.start] + task.text  # with its tags
         return unwritten.is_withdrawn(words.partition("\n")[0].rstrip())
 
     @cached_property
-    def _boxed_headings(self) -> set[str]:
-        """The headings that have a task with a box, or one that is itself a heading."""
-        found = set()
+    def _aside_headings(self) -> set[str]:
+        """Those that say so, and those with no box under them in a file that has boxes."""
+        boxed = set()
         for task in self._tasks:
-            if task.heading not in found:
+            if task.heading not in boxed:
                 lead = self._text[max(0, task.span[0] - 30) : task.span[0]].rpartition("\n")[2]
-                if task.is_heading or re.search(_BOX, lead):
-                    found.add(task.heading)
-        return found
+                if task.is_heading or any(mark in lead for mark in _BOX):
+                    boxed.add(task.heading)
+        headings = {task.heading for task in self._tasks}
+        return set(filter(unwritten.is_aside, headings)) | (headings - boxed if boxed else set())
 
     def _position(self, node: Node) -> int:
         return self._positions[node.id]
