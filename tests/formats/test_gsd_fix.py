@@ -82,7 +82,6 @@ def test_a_new_edge_follows_the_declared_waves(project):
 
 
 def test_a_late_wave_is_never_lowered(project):
-    project.config('[rules]\nwave-mismatch = "warning"\n')
     plan(project, "03-01")
     plan(project, "03-02", 2)
     plan(project, "03-03", 3, '["03-01"]')

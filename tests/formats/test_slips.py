@@ -218,3 +218,15 @@ def test_a_task_needs_a_file_from_one_that_waits_for_it(project, own, rules):
     project.task("a", description="Import x from src/b.py.", file_scope=[f"{own} (new)"])
     project.task("b", file_scope=["src/b.py (new)"], depends_on=["a"])
     assert project.rules() == rules
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["- [ ] Both [P] tasks above add docstrings in src/models.py"],
+        ["", "Example:", "", "    - [ ] T002 [P] Create src/models.py"],
+        ["", "<<<<<<< starts a merge conflict"],
+    ],
+)
+def test_prose_that_looks_like_a_task_or_a_marker_does_not_block(project, lines):
+    assert not any(finding.blocks for finding in check(project, FIRST, *lines).findings)
