@@ -14,11 +14,14 @@ _USES = r"""(?xi)\b(?:
     )\b"""
 # The author knows that it may not be there yet, or only writes its name down.
 _CAN_DO_WITHOUT = r"""(?xi)\b(?:
-    (?:do|does|must|should|may|might)\ not | don't | never | avoid | instead\ of | no\ need
+    (?:do|does|must|should|may|might)\ not | don't | never | avoid | instead\ of
     | not\ yet | will | later | optional | parallel | concurrently | stubs? | mocks?
     | if\ (?:\w+\ ){0,3}(?:exists?|present|available|done|landed|merged)  # if it exists
+    | independent\w*\ of | regardless\ of | (?:not|no|without)\ (?:need|us|depend|rel[yi])\w*
     | link\ (?:to|from) | mention | document
     )\b"""
+# In "Import it from FILE and do not copy it", the ban is about something else.
+_NEXT_ORDER = r"(?i)(?:,|\b(?:and|so)) (?:do not|don't|never|avoid)\b|\binstead of\b"
 # "the output of task-02", "T004's result"
 _OUTPUT = r"""(?xi)
     \b(?:output|result|summary)s?\ (?:of|from)\ (?:task\ |plan\ )?`?(\w[\w.-]*(?<![.-]))
@@ -65,6 +68,7 @@ def credited(text: str, end: int) -> list[str]:
 def _sentence(text: str, start: int, end: int) -> tuple[str, str]:
     before = re.split(_SENTENCE_END, text[max(0, start - _REACH) : start])[-1]
     after = re.split(_SENTENCE_END, text[end : end + _REACH])[0]
+    after = re.split(_NEXT_ORDER, after)[0]
     # A word of another path, such as src/mocks/a.ts, says nothing.
     return re.sub(r"\S*/\S*", "", before), re.sub(r"\S*/\S*", "", after)
 
