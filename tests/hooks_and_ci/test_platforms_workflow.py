@@ -25,7 +25,8 @@ files = {
     "step-01-health.txt": f"200 after {seen}",
     ".hidden: notes": "an artifact would drop this",
     "facts.json": json.dumps({"user_count": int(users)}),
-    "report.md": f"## Health\\n\\nVerdict: {verdict}\\n\\nSee step-01-health.txt.\\n\\n**Overall verdict:** {verdict}\\n",
+    "report.md": f"## Health\\n\\nVerdict: {verdict}\\n\\nSee step-01-health.txt.\\n\\n"
+    f"**Overall verdict:** {verdict}\\n",
 }
 files["evidence-inventory.txt"] = "\\n".join(files)
 for name, text in files.items():
