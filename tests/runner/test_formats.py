@@ -15,6 +15,7 @@ from tests.runner.support import (
     trace,
     verdict,
 )
+from tests.runner.test_crashes import cut_at_each_write
 
 HANG_ONCE = f'[ -e "$OUT/ready" ] || {{ {say("ready")}; sleep 60; }}'
 
@@ -125,3 +126,21 @@ def test_plan_picks_a_tag(project):
     configure(project)
     assert verdict(run(project, "--plan", ".taskmaster/tasks/tasks.json#later")) == "PASS"
     assert trace(project) == ["7"]
+
+
+@pytest.mark.parametrize("command", ["run", "undo", "accept"])
+def test_after_a_kill_at_any_write_the_mark_agrees_with_the_work(project, plan, command):
+    first = plan.ids[0]
+    configure(project, f"{WORK}; {say('armed')}")
+    before = files(project)
+    if command != "run":
+        run(project, first)
+    if command == "accept":
+        project.run("undo", first)
+    options = ["--mode", "sequential"] if command == "run" else []
+    for _ in cut_at_each_write(project, "kill", command, first, *options):
+        if verdict(run(project, first, "--worker", "false")) == "PASS":
+            assert done(project) == [first]
+            assert project.read(f"src/{first}.py") == "work\n"
+        else:
+            assert files(project) == before
