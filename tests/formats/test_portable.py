@@ -18,7 +18,7 @@ def test_text_scope_and_command_agree(project, root):
     root = root.replace("OWN", str(project.root))
     path = f"{root}/web/app.ts"
     task = prepared(project, f"Edit `{path}`.", f"cd {root} && cat {path}", [path])
-    assert "Edit `web/app.ts`." in task.description
+    assert "Edit `web/app.ts`." in task.text
     assert task.scope == ["web/app.ts"]
     assert task.verify == "cat web/app.ts"
 
@@ -47,4 +47,4 @@ def test_a_command_keeps_its_meaning_after_cd(project, written, meant):
     ],
 )
 def test_other_paths_stay(project, path):
-    assert f"See {path}\n" in prepared(project, f"See {path}", "cd /home/kim/x && ls").description
+    assert f"See {path}\n" in prepared(project, f"See {path}", "cd /home/kim/x && ls").text

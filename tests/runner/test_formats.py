@@ -128,7 +128,11 @@ def test_plan_picks_a_tag(project):
     assert trace(project) == ["7"]
 
 
-@pytest.mark.parametrize("command", ["run", "undo", "accept"])
+@pytest.mark.parametrize(
+    ("plan", "command"),
+    [("gsd", "run"), ("spec-kit", "undo"), ("task-master", "accept")],
+    indirect=["plan"],
+)
 def test_after_a_kill_at_any_write_the_mark_agrees_with_the_work(project, plan, command):
     first = plan.ids[0]
     configure(project, f"{WORK}; {say('armed')}")

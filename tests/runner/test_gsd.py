@@ -160,3 +160,10 @@ def test_gsd_sees_the_same_plans_done(project):
     run(project, "03-02")
     for theirs in Gsd().done_in_its_tool(project):
         assert theirs == {"03-01", "03-02"}
+
+
+def test_a_run_warns_of_no_more_than_check_does(project):
+    plan(project, "03-01")
+    plan(project, "03-02", body="<action>Update src/03-01.py with the new name.</action>")
+    assert project.rules() == []
+    assert "Warnings" not in run(project, "--dry-run").stdout

@@ -31,7 +31,7 @@ def test_the_brief_has_code_blocks_the_heading_and_the_documents(project):
     project.touch("specs/001-search/spec.md", "specs/001-search/contracts/api.yaml")
     write(project, "## Setup", "- [ ] T001 Add a.py", "  ```", "  x = 1", "  ```", "", "Later.")
     task = ready(project)["T001"]
-    assert task.description == "Add a.py\n  ```\n  x = 1\n  ```\n\nIt stands under: Setup"
+    assert task.text == "Add a.py\n  ```\n  x = 1\n  ```\n\nIt stands under: Setup"
     assert [path.rpartition("/")[2] for path in task.documents] == [
         "spec.md",
         "api.yaml",

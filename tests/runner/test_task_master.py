@@ -21,7 +21,7 @@ def test_a_parent_is_done_with_its_subtasks_and_no_other_byte_changes(project, f
 
 
 def test_a_subtasks_brief_has_its_parents_text(project, family):
-    assert "1, Add search\n\nDo it.\n\nUse a trie." in ready(project)["1.2"].description
+    assert "1, Add search\n\nDo it.\n\nUse a trie." in ready(project)["1.2"].text
 
 
 @pytest.mark.parametrize(("undone", "left"), [("1", []), ("1.2", ["1.1"])])

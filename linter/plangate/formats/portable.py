@@ -4,12 +4,11 @@ import os
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator
 from contextlib import suppress
 
 from plangate.core.model import Node, Plan
 from plangate.diagnostic import Unreadable
-from plangate.project.files import Files, folders
+from plangate.project.files import Files, folders, within
 
 _START = r"(?<![\w.~/\\$})*-])"
 _REST = r"(?P<rest>(?>(?:[/\\]++[\w.@+-]++)*)[/\\]?)"
@@ -27,7 +26,7 @@ _USUAL = frozenset("src tests test docs lib package.json pyproject.toml README.m
 
 
 def portable(files: Files, plan: Plan) -> Plan:
-    """The tasks keep their fingerprints, since the guess may change as the project grows."""
+    """Fix the tasks' fingerprints first, since the guess may change as the project grows."""
     roots = _checkouts(files, plan)
     if not roots:
         return plan
@@ -41,9 +40,9 @@ def _rewritten(node: Node, pattern: str) -> Node:
         return re.sub(pattern, _from_root, text)
 
     return node.replace(
-        definition=node.fingerprint(),
         title=relative(node.title),
         description=relative(node.description),
+        text=relative(node.text),
         criteria=list(map(relative, node.criteria)),
         scope=list(map(relative, node.scope)),
         new_files=list(map(relative, node.new_files)),
@@ -104,15 +103,10 @@ def _checkouts(files: Files, plan: Plan) -> list[str]:
     roots = [own] if own in whole else []
     name = posixpath.basename(next(iter(roots + ranked), ""))
     for root in ranked:
-        is_nested = any(f"{a}/".startswith(f"{b}/") for a, b in _pairs(root, roots))
+        is_nested = any(within(root, other) or within(other, root) for other in roots)
         if posixpath.basename(root) == name and not is_nested:
             roots.append(root)
     return roots
-
-
-def _pairs(root: str, others: list[str]) -> Iterator[tuple[str, str]]:
-    for other in others:
-        yield from ((root, other), (other, root))
 
 
 def _likeness(files: Files, planned: set[str], rest: list[str], is_worked_in: bool) -> int:
@@ -131,7 +125,7 @@ def _likeness(files: Files, planned: set[str], rest: list[str], is_worked_in: bo
 
 
 def _texts(node: Node) -> list[str]:
-    return [node.title, node.description, node.verify, *node.criteria, *node.scope]
+    return [node.title, node.text, node.verify, *node.criteria, *node.scope]
 
 
 def _slashed(path: str) -> str:

@@ -41,13 +41,23 @@ class StatusStore:
         return []
 
     def ready(self, files: Files, plan: Plan) -> Plan:
-        """The plan as a run sees it."""
-        return portable(files, self.prepared(files, plan))
+        """The plan as a run sees it. Its rules read the same descriptions as those of `check`."""
+        whole = self.prepared(files, plan)
+        descriptions = {node.id: node.description for node in plan.nodes}
+        nodes = [
+            node.replace(
+                definition=node.fingerprint(),
+                text=node.description,
+                description=descriptions.get(node.id, ""),
+            )
+            for node in whole.nodes
+        ]
+        return portable(files, whole._replace(nodes=nodes))
 
     def load(self, files: Files) -> Plan | None:
-        """The plan as it is now, ready."""
+        """The plan as it is now. One of tasks is made ready."""
         plan = self._unprepared(files)
-        return plan and self.ready(files, plan)
+        return self.ready(files, plan) if plan and plan.noun == "task" else plan
 
     def current(self, files: Files, node: Node) -> Node | None:
         """The task as its file has it now. A store may know a way that reads less."""

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from textwrap import indent
 
 from plangate.core.graph import Graph
 from plangate.core.model import Node, Plan
 from plangate.diagnostic import Place, Unreadable, UserError
-from plangate.formats.status_store import store_of
+from plangate.formats.status_store import RESULT, store_of
 from plangate.journal.history import History
 from plangate.project import config
 from plangate.project.project import Project
@@ -111,7 +112,7 @@ class Briefing:
         return {
             "id": node.id,
             "title": node.title,
-            "description": node.description.strip(),
+            "description": (node.text or node.description).strip(),
             "criteria": bullets(node.criteria),
             "scope": bullets(dict.fromkeys([*node.scope, *node.new_files])),
             "decisions": bullets(node.decisions),
@@ -133,10 +134,10 @@ class Briefing:
             return "\n".join(filter(None, [f"{node.id}: {node.title}", changed, past.summary]))
         if node.status != "done":
             return f"{node.id}: {node.title}\n(Its result will stand here.)"
-        try:
-            status, summary = self._statuses.result(self._root, node)
-        except Unreadable:
-            status, summary = "", ""
+        status, summary = "", ""
+        if self._statuses.result_path(node) != RESULT:  # which any task may have written
+            with suppress(Unreadable):
+                status, summary = self._statuses.result(self._root, node)
         return f"{node.id}: {node.title}\n{summary[:2000] if status == 'done' else ''}"
 
     def _last_failure(self, node: Node) -> str:

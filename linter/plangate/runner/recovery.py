@@ -8,6 +8,7 @@ from contextlib import suppress
 from plangate.core.model import Node, SourceMap, digest
 from plangate.diagnostic import UserError
 from plangate.journal.history import Change, Past, combined
+from plangate.project.files import Files
 from plangate.runner.context import RunContext
 from plangate.runner.landing import restore
 from plangate.runner.trees.snapshot import state_folder
@@ -18,6 +19,7 @@ from plangate.syntax.text import join
 
 def recover(context: RunContext) -> None:
     """Under the checkout's lock. Also mends the statuses that a worker or a host left wrong."""
+    _remove_half_written(context)
     history = context.history
     nodes = {node.id: node for node in context.plan.nodes}
     for node in nodes.values():
@@ -51,6 +53,16 @@ def remove_workspaces(context: RunContext) -> None:
     for record in context.session.journal.records("workspaces"):
         with suppress(OSError):
             delete(_folder(context, str(record.get("name"))))
+
+
+def _remove_half_written(context: RunContext) -> None:
+    """A status goes through a temporary file, whose name ends with its runner's process id."""
+    endings = tuple(f".tmp.{run.get('pid')}" for run in context.session.journal.records("run"))
+    files = Files(context.session.root, {})
+    for folder in {os.path.dirname(node.path) for node in context.plan.nodes}:
+        for name in files.names(folder):
+            if name.endswith(endings):
+                os.unlink(files.absolute(f"{folder}/{name}"))
 
 
 def _folder(context: RunContext, name: str) -> str:

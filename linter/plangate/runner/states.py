@@ -151,7 +151,7 @@ def _is_expected(area: Area) -> bool:
     """For a format that marks no file as new: a task plainly writes it, and none removes it."""
     node, _, index = area.claims[0]
     name = area.path.rpartition("/")[2]
-    texts = (f"{each.title}\n{each.description}" for each, _, _ in area.claims)
+    texts = (f"{each.title}\n{each.text}" for each, _, _ in area.claims)
     return index not in node.guessed and not any(duties.may_remove(text, name) for text in texts)
 
 
