@@ -162,4 +162,6 @@ def _named(file: Path) -> types.TextDocumentIdentifier:
 
 
 def _file(uri: str) -> Path:
-    return Path(to_fs_path(uri))
+    """pygls puts a drive's letter in lower case, and the file would then get a second URI."""
+    path = to_fs_path(uri)
+    return Path(path[0].upper() + path[1:])

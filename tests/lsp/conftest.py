@@ -1,5 +1,7 @@
 """Each test runs against two real servers, which live through all the tests as an editor's does."""
 
+import os
+
 import pytest_asyncio
 import pytest_lsp
 from lsprotocol import types
@@ -7,6 +9,9 @@ from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
 
 from tests.lsp.client import Editor
 from tests.support import PLANGATE
+
+# These need signals, a terminal, and editors that keep their settings under HOME.
+collect_ignore = [] if os.name == "posix" else ["test_set_ups.py"]
 
 
 def recording_client() -> LanguageClient:
