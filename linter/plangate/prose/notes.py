@@ -72,7 +72,15 @@ _REFUSAL = re.compile(
             | reject(?:s|ed)? | refuse[sd]? | denied | error | invalid | wrong )\b""",
     re.VERBOSE,
 )
-_ABOUT_REFUSAL = r"\b(?:reject|refus|den[iy]|invalid|wrong|expired|forbid|unauthori|40[0139]|422)"
+_ABOUT_REFUSAL = re.compile(
+    r"""\b(?: reject | refus | den[iy] | declin | block | invalid | wrong | bad\b | expired | forbid
+            | unauthori | error | fail | missing | not\ found | 4(?:0[0-9]|1[035]|2[239])\b )""",
+    re.VERBOSE,
+)
+# What an expected refusal may bring with it.
+_WITH_REFUSAL = "no not none nothing error fail invalid wrong bad missing block limit empty"
+# Even in what the product printed, these are a reservation: a stand-in, or a server's crash.
+_NEVER_MEANT = re.compile(r"mock|stub|\b50[0234]\b")
 # Known words that still hold something back: "after 3 reloads", "confirmed by the owner".
 _HELD_BACK = re.compile(
     r"""  \b to\ (?:be|run|check|confirm|test|verify|follow|finish|complete)\b
@@ -102,6 +110,12 @@ _SPELT_OUT = SMALL | SEEN  # "of" and "issued" have the stems of "off" and "issu
 _FAULTS = {stem(word) for word in FAULTS}
 
 
+def is_refusal(text: str) -> bool:
+    """Whether it speaks of something that the product turns down. "No errors" does not."""
+    affirmed = re.sub(r"\b(?:no|not(?! found)|never|without|0|zero)(?: \w+){1,2}", "", text.lower())
+    return bool(_ABOUT_REFUSAL.search(affirmed))
+
+
 class Topic:
     """What a journey is about. A note may repeat its texts, and use their words."""
 
@@ -111,7 +125,7 @@ class Topic:
         self.sentences = [text for text in plain if text.count(" ") > 1]
         # A criterion of "0 console errors" must not make "2 console errors" harmless.
         self.stems = {stem(word) for text in plain for word in _WORD.findall(_STOCK.sub("", text))}
-        self.is_refusal = any(re.search(_ABOUT_REFUSAL, text) for text in plain)
+        self.is_refusal = any(map(is_refusal, plain))
 
 
 ANYTHING = Topic()
@@ -155,6 +169,18 @@ def has_doubt(text: str) -> bool:
     return _clauses(text, ANYTHING) is None
 
 
+def adds_doubt(seen: str, expected: str, topic: Topic) -> bool:
+    """Whether what was seen has a word of doubt that the expectation does not account for."""
+    is_nonzero = re.fullmatch(r"(?:exit\w* )?(?:code |status )?[1-9]", expected)
+    if is_refusal(expected) or is_nonzero:
+        expected = f"{expected} {_WITH_REFUSAL}"
+    own = {stem(word) for word in _WORD.findall(expected)}
+    words = _WORD.findall(_STOCK.sub(" ", _QUOTED.sub(_unquoted, seen)))
+    is_held_back = has_short_tally(seen) and not has_short_tally(expected)
+    doubts = (_is_doubt(word, topic) for word in words if stem(word) not in own)
+    return is_held_back or any(doubts) or bool(re.search("[†‡⚠❌✗✘]", seen))
+
+
 def has_short_tally(text: str) -> bool:
     """`2/3`, `2 of 3`, or `0/0`."""
     return any(int(part) < int(whole) or not int(whole) for part, whole in _SHARE.findall(text))
@@ -177,9 +203,8 @@ def _clauses(text: str, topic: Topic) -> list[list[str]] | None:
 
 
 def _unquoted(quotation: re.Match[str]) -> str:
-    """What a screen said is a value, unless it speaks of a fault."""
-    is_fault = any(stem(word) in _FAULTS for word in _WORD.findall(quotation[0].lower()))
-    return quotation[0] if is_fault else _THING
+    """What the product said is a value, and not the validator's doubt."""
+    return quotation[0] if _NEVER_MEANT.search(quotation[0].lower()) else _THING
 
 
 def _without_stock(text: str, topic: Topic) -> str:
@@ -193,7 +218,7 @@ def _without_stock(text: str, topic: Topic) -> str:
 def _is_doubt(word: str, topic: Topic) -> bool:
     if word in HEDGES or word.endswith(("n't", "n’t")):
         return True
-    is_fault = stem(word) in _FAULTS or re.search(r"mock|^50[0234]$", word)
+    is_fault = stem(word) in _FAULTS or _NEVER_MEANT.search(word)
     return bool(is_fault) and word not in _SPELT_OUT and stem(word) not in topic.stems
 
 

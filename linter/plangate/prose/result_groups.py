@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from plangate.prose import notes
-from plangate.prose.verdicts import MARK, Stated, spelling, worst
+from plangate.prose.verdicts import MARK, Stated, spelling
 from plangate.syntax.markdown import Line, cells, is_break, is_rule, item
 
 # Words that a title may have around its result: "2. Journeys that were skipped in this run (1)"
@@ -31,8 +31,6 @@ _NO_TITLE = re.compile(r"error|warn|timeout|rejected|ok|ship|success|verified|va
 _NOTHING = re.compile(
     r"(?i)\W*+(?:there \w+ )?(?:none|nothing|n/?a|nil|0|no (?:journey|test|fail)\w*)\b\W*+"
 )
-_TOTAL = re.compile(r"(?i)\b(pass|fail|skip|block)[a-z]*[\s:=|]++(\d{1,6})\b")
-_TOTALS: dict[str, Stated] = {"fail": "FAIL", "skip": "CONDITIONAL", "block": "BLOCKED"}
 _BETWEEN_NAMES = re.compile(r"[,;](?![^(]*\))| and | & ")
 # Where a sentence leaves its subject: "Export, since there is no bucket"
 _AFTER_NAME = re.compile(
@@ -74,14 +72,6 @@ def titled(title: str) -> Stated | None:
     if found and not found.note.strip() and not _NO_TITLE.match(words):
         return "SKIPPED" if found.value == "UNFILLED" else found.value
     return next((value for form, value in _TITLES.items() if re.fullmatch(form, words)), None)
-
-
-def total(text: str) -> Stated | None:
-    """What a line of totals owns up to: `Passed: 3, Failed: 1` or `| FAIL | 1 |`."""
-    if re.search(r"[^\W\d]", _TOTAL.sub("", re.sub(r"(?i)^totals?\b", "", text))):
-        return None
-    found = [_TOTALS.get(word.lower()) for word, number in _TOTAL.findall(text) if int(number)]
-    return worst(filter(None, found)) if any(found) else None
 
 
 def entries(text: str) -> list[str]:

@@ -9,6 +9,8 @@ from plangate.prose.verdicts import (
     MARK,
     Stated,
     clean,
+    is_alone,
+    is_loud_word,
     kind_of,
     spelling,
     spelt,
@@ -33,10 +35,29 @@ _LEADING = re.compile(
 _GOES_ON = re.compile(
     r"\s*+(?:\(|[a-z](?!.*(?::|(?i:pass))))|[\s*_>-]*+(?i:but|however|except|although)\b"
 )
+# A refusal that the journey was to show: "❌ A guest cannot export, as designed"
+INTENDED = re.compile(
+    r"""as\ (?:expected|designed|specified|intended|required|it\ should) | correctly
+      | denied | refused | ^\W*+no\ """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 # `own` gives a journey its result. `part` is that of a criterion, and can only count against it.
 # `status` yields to a verdict in its section, and `guess` to any other result.
 Role = Literal["own", "part", "status", "guess"]
+
+
+def with_code_quoted(text: str) -> str:
+    """Code is what the product printed, so it is read as a quotation. A result in it stays one."""
+
+    def quoted(code: re.Match[str]) -> str:
+        is_first = not re.search(r"[^\W\d]", text[max(0, code.start() - 200) : code.start()])
+        is_name = is_first and not code[1][0].isdigit()
+        if is_name or is_loud_word(code[1]) or is_bare(code[1]) or notes.is_description(code[1]):
+            return code[0]
+        return code[0] if is_alone(code[1]) and len(code[1].split()) < 3 else f"“{code[1]}”"
+
+    return re.sub(r"`([^`|]++)`", quoted, text)
 
 
 def with_next(text: str, following: Line) -> str:
@@ -93,6 +114,23 @@ def _is_sure(text: str) -> bool:
     )
 
 
+def is_remark(text: str, topic: Topic) -> bool:
+    """Whether a text that starts with a word of failure tells what the product did.
+
+    It does if it is a quotation, or if it is a sentence in a journey that is about such a failure.
+    """
+    if text.startswith(('"', "“", "'")):
+        return True
+    found = spelling(text)
+    if not found or found.is_loud or found.value == "PASS":
+        return False
+    if found.value == "FAIL" and re.match(r"(?i)\w+[ ,(—–-]++as (?:exp|des|int|req)", text):
+        return True  # "failed, as expected"
+    is_own_word = notes.stem(text.partition(" ")[0].lower()) in topic.stems
+    is_meant = found.value in ("FAIL", "BLOCKED") and (topic.is_refusal or INTENDED.search(text))
+    return not is_alone(text) and bool(is_own_word or is_meant)
+
+
 def after_name(after: str, topic: Topic) -> tuple[Stated | None, Role]:
     """The verdict that follows a journey's name, perhaps after a label or a subtitle."""
     for between, rest in [("", after), *splits(after)]:
@@ -106,7 +144,7 @@ def after_name(after: str, topic: Topic) -> tuple[Stated | None, Role]:
                 and (not is_plain or _SENTENCE.search(between))
             ):
                 value = "RESERVED"
-            return value, "own" if is_sure else "guess"
+            return value, "own" if is_sure and not is_remark(rest, topic) else "guess"
     return None, "own"
 
 

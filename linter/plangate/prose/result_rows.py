@@ -5,8 +5,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from plangate.prose import notes
+from plangate.prose.expectations import ACTUAL, EXPECTED, compare
 from plangate.prose.notes import Topic
-from plangate.prose.verdicts import NOT_CHECKED, Stated, is_loud_word, kind_of, spelt, worst
+from plangate.prose.verdicts import (
+    NOT_CHECKED,
+    Stated,
+    is_alone,
+    is_loud_word,
+    kind_of,
+    spelt,
+    worst,
+)
 
 # A column of yes and no.
 _QUESTION = re.compile(r"(?i)(?:criteria )?(?:pass(?:ed)?|met|ok|match(?:es)?)\W*+")
@@ -17,6 +26,10 @@ _NOTHING = re.compile(r"(?i)[\s(—–-]*+(?:none|n/?a|nil|no)?[\s.)]*+")
 _WAS_RUN = re.compile(r"(?i)(?:run|ran|tested|checked|executed|verified|complete\w*|real)\b")
 # A column about another run, or about what should have happened.
 _OTHER_RUN = re.compile(r"(?i)\b(?:expect\w*|previous|prior|before|last|baseline|first|initial)\b")
+# A column in which "OK" is a remark, or the product's own word.
+_TELLS = re.compile(
+    r"(?i)\b(?:note|comment|detail|remark|observation|evidence|proof|response|output)s?\b"
+)
 # A column that says what was to be done, when or by whom, and not how it went.
 _PLANNED = re.compile(
     r"""^\W*+$ | \b(?: criteri\w+ | descri\w+ | steps? | goal | action | request | check | command
@@ -30,6 +43,20 @@ _PLANNED = re.compile(
 class Cell(NamedTuple):
     title: str  # of its column
     text: str
+    is_among_results: bool
+
+
+class Table(NamedTuple):
+    head: Sequence[str]
+    result_columns: frozenset[int]  # those that hold results, whatever their titles
+
+    @classmethod
+    def of(cls, head: Sequence[str], rows: Sequence[Sequence[str]]) -> "Table":
+        columns: dict[int, list[str]] = {}
+        for row in rows:
+            for at, text in enumerate(row[: len(head)]):
+                columns.setdefault(at, []).append(text)
+        return cls(head, frozenset(at for at in columns if _holds_results(head[at], columns[at])))
 
 
 class RowResult(NamedTuple):
@@ -41,23 +68,45 @@ def is_verdict_column(title: str) -> bool:
     return bool(kind_of(title) or _QUESTION.fullmatch(title)) and not _OTHER_RUN.search(title)
 
 
-def read(head: Sequence[str], row: Sequence[str], name_at: int, topic: Topic) -> RowResult | None:
+def _holds_results(title: str, texts: Sequence[str]) -> bool:
+    """A PASS or a tick makes it so. "OK" may be the product's word, so it must be the usual one."""
+    if _TELLS.search(title):
+        return False
+    passes = [text for text in texts if is_alone(text) and spelt(text) == "PASS"]
+    is_usual = 2 * len(passes) >= len(texts) and not (kind_of(title) or ACTUAL.match(title))
+    return is_usual or any(re.match(r"(?i)pass|\W", text) for text in passes)
+
+
+def read(table: Table, row: Sequence[str], name_at: int, topic: Topic) -> RowResult | None:
     """The worst of its verdicts. The other cells may hold a reservation against a PASS."""
+    head = table.head
     if len(row) > len(head) and not _has_one_verdict(row):
         return RowResult("UNFILLED")  # the bars of a template's `PASS | FAIL` make more cells
     padded = [*row, *[""] * (len(head) - len(row))]
     titles = [*head, *["notes"] * (len(row) - len(head))]
-    every = [Cell(*pair) for pair in zip(titles, padded, strict=True)]
+    every = [Cell(titles[at], text, at in table.result_columns) for at, text in enumerate(padded)]
     del every[name_at]
+    expected = [cell.text for cell in every if EXPECTED.match(cell.title)]
     others = [cell for cell in every if not _OTHER_RUN.search(cell.title)]
+    actual = _actual(others) if expected else []
+    others = [cell for cell in others if cell not in actual]
     values = _values(others, topic)
+    compared = [compare(one, cell.text, topic) for one, cell in zip(expected, actual, strict=False)]
     if not values:
-        return None
-    value = worst(values.values())
+        return RowResult("CONDITIONAL") if "CONDITIONAL" in compared else None
+    value = worst([*values.values(), *compared])
     if value == "PASS" and not all(_is_plain(c, topic) for c in others if c not in values):
         value = "RESERVED"
     is_named = any(is_verdict_column(cell.title) or is_loud_word(cell.text) for cell in values)
     return RowResult(value, not is_named)
+
+
+def _actual(cells: list[Cell]) -> list[Cell]:
+    """Those to compare with what was expected. Beside a verdict, Result may be one."""
+    has_verdict = any(cell.is_among_results for cell in cells)
+    told = [cell for cell in cells if not cell.is_among_results]
+    titled = [cell for cell in told if ACTUAL.match(cell.title)]
+    return titled or [c for c in told if has_verdict and c.title.lower() == "result"]
 
 
 def _has_one_verdict(row: Sequence[str]) -> bool:
@@ -65,7 +114,14 @@ def _has_one_verdict(row: Sequence[str]) -> bool:
 
 
 def _values(cells: list[Cell], topic: Topic) -> dict[Cell, Stated]:
-    """Those of the verdict columns. With none, each cell that is a verdict: a browser's, say."""
+    """Each cell of a column of results owes a pass, beside those of the verdict columns."""
+    owed = [cell for cell in cells if cell.is_among_results and not is_verdict_column(cell.title)]
+    stated = _stated([cell for cell in cells if cell not in owed], topic)
+    return stated | {cell: spelt(cell.text, topic) or "UNFILLED" for cell in owed}
+
+
+def _stated(cells: list[Cell], topic: Topic) -> dict[Cell, Stated]:
+    """Those of the verdict columns. With none, each cell that is a verdict."""
     named = [cell for cell in cells if is_verdict_column(cell.title)]
     if not named:
         shown = [cell for cell in cells if not _EVIDENCE.search(cell.title)]
@@ -74,13 +130,15 @@ def _values(cells: list[Cell], topic: Topic) -> dict[Cell, Stated]:
     values = {cell: value for cell in named if (value := _value(cell, topic))}
     if any(kind_of(cell.title) != "status" and cell in values for cell in named):
         # Beside a verdict, a status may be that of something else, such as an order.
-        values = {
-            c: v for c, v in values.items() if kind_of(c.title) != "status" or is_loud_word(c.text)
-        }
+        values = {c: v for c, v in values.items() if not _may_be_others(c) or is_loud_word(c.text)}
     unread = [cell for cell in named if cell not in values]
-    owed = [cell for cell in unread if kind_of(cell.title) != "status" or not values]
-    owed = [cell for cell in owed if not _describes(cell, topic)]
+    owed = [cell for cell in unread if not _may_be_others(cell) or not values]
+    owed = [cell for cell in owed if cell.is_among_results or not _describes(cell, topic)]
     return values | dict.fromkeys(owed, "UNFILLED")
+
+
+def _may_be_others(cell: Cell) -> bool:
+    return kind_of(cell.title) == "status" and not cell.is_among_results
 
 
 def _value(cell: Cell, topic: Topic) -> Stated | None:
@@ -100,6 +158,8 @@ def _is_plain(cell: Cell, topic: Topic) -> bool:
     if _NOTHING.fullmatch(cell.text):
         is_denied = cell.text.lower() == "no" and _WAS_RUN.match(cell.title)
         return not cell.text or not (is_evidence or is_denied)
+    if is_alone(cell.text) and spelt(cell.text) in ("INCOMPLETE", "SKIPPED"):
+        return False  # "timed out", under any title
     if _COUNTED.fullmatch(cell.title):
         return cell.text == "0"
     if is_evidence or not _PLANNED.search(cell.title):

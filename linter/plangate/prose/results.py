@@ -9,27 +9,33 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from plangate.prose import journey_names, notes, result_groups, result_rows
+from plangate.prose import journey_names, notes, result_groups, result_rows, result_totals
+from plangate.prose.expectations import ACTUAL, EXPECTED, compare
 from plangate.prose.journey_names import Journeys, Mention
 from plangate.prose.notes import Topic, has_doubt
 from plangate.prose.result_groups import Group
 from plangate.prose.result_ledger import Entry, Ledger, Result, Results
 from plangate.prose.result_lines import (
     ATTEMPT,
+    INTENDED,
     Role,
     after_label,
     after_name,
     is_bare,
     is_count,
     is_plain_name,
+    is_remark,
     subject_and_verdict,
+    with_code_quoted,
     with_next,
 )
+from plangate.prose.result_rows import Table
 from plangate.prose.verdicts import (
     MARK,
     LabelKind,
     Stated,
     clean,
+    is_alone,
     is_loud_word,
     kind_of,
     spelling,
@@ -71,12 +77,6 @@ _NO_JOURNEY = re.compile(r"(?i)\W*+(?:(?:upstream\W++)?(?:db|api)$|no )")
 # A heading under which a tick says that a journey was chosen, and not that it passed.
 _TO_DO = re.compile(r"(?i)^\W*+(?:(?:\w+ )?plan(?:ned)?|scope|to[ -]?do|not \w+)\W*+$")
 _LOUD = re.compile(r"\b(?:PASS|FAIL|SKIP|BLOCKED|CONDITIONAL|PARTIAL|NOT )")
-# A refusal that the journey was to show: "❌ A guest cannot export, as designed"
-_INTENDED = re.compile(
-    r"(?i)as (?:expected|designed|specified|intended|it should)|correctly|denied|refused|^\W*+no "
-)
-# "Score: 6/7 journeys PASS"
-_JOURNEY_TALLY = re.compile(r"(?i)(?:\w+: )?\d+ ?(?:/|of) ?\d+ journeys pass(?:ed)?(?:$|[.,;])")
 _LINE_LEVEL, _ITEM_LEVEL = 7, 8  # of a line and of a list item that act as headings
 
 
@@ -89,6 +89,7 @@ class _Section:
     is_reserved: bool = False  # its heading has a note beside the journey's name
     indent: int = -1  # of a list item that acts as a heading
     is_journey: bool = False  # its own heading names the journey
+    expected: str = ""  # what its last `Expected:` line gave, until an `Actual:` line answers
 
     @property
     def is_part(self) -> bool:
@@ -109,14 +110,16 @@ class _Label(NamedTuple):
 
 def read(lines: Sequence[Line], journeys: Journeys) -> Results:
     """With no journeys given, they are those that the report lists."""
-    reader = _Reader(journeys)
-    for line, following in zip(lines, [*lines[1:], Line("", 0)], strict=False):
-        reader.take(line, following)
+    reader = _Reader(journeys, lines)
+    for at in range(len(lines)):
+        reader.take(at)
     return reader.finish()
 
 
 class _Reader:
-    def __init__(self, journeys: Journeys) -> None:
+    def __init__(self, journeys: Journeys, lines: Sequence[Line]) -> None:
+        self._lines = [*lines, Line("", 0)]
+        self._texts = [clean(with_code_quoted(e.title if e.level else e.text)) for e in self._lines]
         self._journeys = journeys
         self._ledger = Ledger(journeys.topics)
         self._closing: Entry | None = None  # an overall line below an aside counts if it is last
@@ -124,16 +127,19 @@ class _Reader:
         self._label: _Label | None = None
         self._after_aside = False  # in the list or table that "The last run gave:" introduces
         self._head: list[str] = []  # of the table that is being read
+        self._table = Table([], frozenset())
         self._row_journey: str | None = None
         self._group: Group | None = None
 
-    def take(self, line: Line, following: Line) -> None:
-        text = clean(line.title if line.level else line.text)
+    def take(self, at: int) -> None:
+        line, following, text = self._lines[at], self._lines[at + 1], self._texts[at]
         is_head = is_rule(cells(following.text))
         is_row = not line.level and (text.startswith("|") or is_head or self._head)
         row = cells(text) if is_row else []
         if not row:
             self._head, self._row_journey = [], None
+        if not is_head:
+            self._totals(line, text, row)
         if text and not is_head and self._grouped(line, text):
             return
         if is_break(line):
@@ -145,7 +151,7 @@ class _Reader:
                 self._sections.pop()
             self._after_aside &= bool(row or item(line) or line.text.lstrip().startswith(">"))
             if row:
-                self._row(line, row, is_head)
+                self._row(at, row, is_head)
             else:
                 self._line(line, with_next(text, following))
 
@@ -155,14 +161,18 @@ class _Reader:
             self._ledger.add(None, self._closing)
         return self._ledger.results()
 
+    def _totals(self, line: Line, text: str, row: list[str]) -> None:
+        if row and all(cell.isdigit() for cell in row):  # under `| Passed | Failed |`
+            text = ", ".join(map(": ".join, zip(self._head, row, strict=False)))
+        journeys, is_in_journey = len(self._journeys.topics), bool(self._section.journey)
+        self._add(None, result_totals.read(text, journeys, is_in_journey), line)
+
     # Under a title that is a result
 
     def _grouped(self, line: Line, text: str) -> bool:
         """Reads `Skipped: Login` and the lines below `## Skipped`. True if that is all there is."""
         if self._group and not self._group.holds(line, text):
             self._group = None
-        if not self._section.journey:
-            self._add(None, result_groups.total(text), line)
         title, rest = result_groups.title_and_rest(line, text)
         value = result_groups.titled(title) if title else None
         if not value or self._journeys.mention(text) or self._is_verdict(line, text):
@@ -210,7 +220,7 @@ class _Reader:
             return
         if journey := self._section.journey:
             is_seen = value == "BLOCKED" and notes.is_description(text, self._topic(journey))
-            if not is_seen and not (value == "FAIL" and _INTENDED.search(text)):
+            if not is_seen and not (value == "FAIL" and INTENDED.search(text)):
                 self._add(journey, value, line, "part")
         elif value != "CONDITIONAL":
             self._add(self._listed(next(splits(text), (text, ""))[0]), value, line)
@@ -281,6 +291,7 @@ class _Reader:
     def _line(self, line: Line, text: str) -> None:
         subject, rest = next(splits(text), (text, ""))
         mention = self._journeys.mention(text)
+        self._compare(line, subject, rest)
         if mention:
             is_title = item(line) or not mention.after or line.text.lstrip().startswith("**")
             self._mentioned(line, mention, self._open(line, text) if is_title else None)
@@ -290,6 +301,15 @@ class _Reader:
             self._after_aside |= not rest and bool(_ASIDE.search(subject)) and text.endswith(":")
         elif not self._labelled(line, text):
             self._unlabelled(line, text)
+
+    def _compare(self, line: Line, label: str, text: str) -> None:
+        section = self._section
+        if EXPECTED.match(label):
+            section.expected = text
+        elif section.journey and section.expected and ACTUAL.match(label):
+            value = compare(section.expected, text, self._topic(section.journey))
+            self._add(section.journey, value, line, "part")
+            section.expected = ""
 
     def _is_answer(self, label: _Label, text: str) -> bool:
         """Below a heading, "Both journeys passed on my laptop" is prose and not its value."""
@@ -354,6 +374,8 @@ class _Reader:
         )
         if value == "UNFILLED" and label.lower() == "overall" and not text.isupper():
             role = "guess"  # "Overall: quick and tidy" may be a remark beside the real line
+        if kind == "status" and journey and _is_products(line, text, value, self._topic(journey)):
+            role = "guess"
         if _PART.match(label) or (section.is_part and re.search(r"\d", section.title)):
             role = "part"
         if value and self._is_aside and kind == "overall":
@@ -373,13 +395,13 @@ class _Reader:
             self._close_label()
         is_bold = re.fullmatch(r"[\s\d.-]*+\*\*[^*]++\*\*:?\s*+", line.text)
         may_open = not section.journey or section.level >= _LINE_LEVEL
-        is_alone = is_bare(re.split(r"[(—–]| - |[.:] ", text)[0]) and not item(line)
+        is_verdict = is_bare(re.split(r"[(—–]| - |[.:] ", text)[0]) and not item(line)
         # "N/A" is also what a heading such as "Remediation" gets when there is nothing to say.
         is_filler = text.upper().startswith("N/A") and not section.is_journey
-        if is_alone and not is_filler and not is_count(text):
+        if is_verdict and not is_filler and not is_count(text):
             self._state("verdict", line, "", text)
-        elif _JOURNEY_TALLY.match(text):
-            self._add(None, "FAIL" if notes.has_short_tally(text[:40]) else None, line)
+        elif result_totals.counts_journeys(text):
+            return
         elif may_open and not _GENERAL.match(text) and (is_bold or journey_names.is_numbered(text)):
             self._note_sibling(line, text)
             self._open(line, text)
@@ -439,15 +461,18 @@ class _Reader:
             is_marked = (
                 _LOUD.search(text) or text.startswith(("❌", "✗", "✘")) or value == "SKIPPED"
             )
-            is_checked = is_marked and not section.is_general and not _INTENDED.search(text)
+            is_checked = is_marked and not section.is_general and not INTENDED.search(text)
             if is_criterion or is_checked or ATTEMPT.search(subject):
                 self._add(journey, value, line, "part", subject)
 
     # Tables
 
-    def _row(self, line: Line, row: list[str], is_head: bool) -> None:
+    def _row(self, at: int, row: list[str], is_head: bool) -> None:
+        line, is_first = self._lines[at], not self._head
         is_head = is_head or not (self._head or any(map(spelling, row[1:])))
         self._head = row if is_head else self._head or [""] * len(row)
+        if is_head or is_first:
+            self._table = Table.of(self._head, self._rows_from(at + is_head))
         kind = None if spelling(row[0]) or self._journeys.named(row[0]) else kind_of(row[0])
         verdicts = [cell for cell in row[1:] if spelling(cell)]
         if kind and len(row) > 1 and (not is_head or (len(row) == 2 and verdicts)):
@@ -456,6 +481,15 @@ class _Reader:
             self._line(line._replace(text=row[1]), f"Journey: {row[1]}")
         elif not is_head and not is_count(" ".join(row)):
             self._result_row(line, row)
+
+    def _rows_from(self, at: int) -> list[list[str]]:
+        """As far as the table's end, or the head of the next."""
+        rows = []
+        while (row := cells(self._texts[at])) and not is_rule(cells(self._texts[at + 1])):
+            if not is_rule(row):
+                rows.append(row)
+            at += 1
+        return rows
 
     def _result_row(self, line: Line, row: list[str]) -> None:
         titled = [at for at, title in enumerate(self._head[: len(row)]) if _JOURNEYS.search(title)]
@@ -474,10 +508,10 @@ class _Reader:
         is_result |= bool(titled and has_column)
         owner = self._row_journey if not (row[at] and row[0]) else None
         if (owner := owner or self._section.journey) and is_result:
-            found = result_rows.read(self._head, row, at, self._topic(owner))
+            found = result_rows.read(self._table, row, at, self._topic(owner))
             self._add(owner, found and found.value, line, "part", row[at])
         elif not owner and (is_result or self._row_journey) and not _is_field(row[at]):
-            if not titled and not result_rows.read(self._head, row, at, self._journeys.whole):
+            if not titled and not result_rows.read(self._table, row, at, self._journeys.whole):
                 return  # a measurement, such as `| Console errors | 0 |`
             name, bracket, note = row[at].partition("(")
             note = "" if is_plain_name(row[at]) else bracket + note
@@ -486,7 +520,7 @@ class _Reader:
     def _journey_row(self, line: Line, row: list[str], at: int, mention: Mention) -> None:
         journey, before, after = mention
         self._row_journey, topic = journey, self._topic(journey)
-        found = result_rows.read(self._head, row, at, topic)
+        found = result_rows.read(self._table, row, at, topic)
         if self._label and found:
             self._label = self._label._replace(is_owed=False)  # a table is its value
         if _ASIDE.search(after):
@@ -524,6 +558,14 @@ class _Reader:
             value = "RESERVED"
         attempt = ATTEMPT.search(subject) or ATTEMPT.search(section.title)
         self._ledger.add(journey, Entry(Result(value, line), role, section, attempt))
+
+
+def _is_products(line: Line, text: str, value: Stated | None, topic: Topic) -> bool:
+    """Whether a status is no result by itself, as that of an order is not: "Pending shipment"."""
+    if value == "UNFILLED":
+        return bool(spelling(text)) or not result_groups.titled(text)  # "Known issue" is one
+    is_shown = line.text.lstrip().startswith(">") and not is_alone(text)
+    return value not in ("PASS", "RESERVED") and (is_shown or is_remark(text, topic))
 
 
 def _is_field(name: str) -> bool:

@@ -52,7 +52,8 @@ _WORD = re.compile(
 # "Failed with a 500" is a verdict, and "Failed logins are refused" is none.
 _ENDS = re.compile(
     r"\s*+(?:$|[^\w\s'\"-]|-+\s)"
-    r"|(?<=ed) (?:with|because|due|on|at|in|to|after|for|by|as|until|but|except|all|when)\b"
+    r"|(?<=ed) (?:with|because|due|on|at|in|to|after|for|by|as|until|but|except|when)\b"
+    r"|(?<=passed) all\b"
 )
 _CHOICE = re.compile(r"\s*+(?:\\?[|/]|or\b|,(?=\s*+[A-Z]{4}))", re.IGNORECASE)
 _ARROW = re.compile(r"\s*+(?:→|-+>|=>)")
@@ -108,6 +109,14 @@ def is_loud_word(text: str) -> bool:
     """Whether the text starts with a verdict in capitals."""
     found = spelling(text)
     return bool(found and found.is_loud)
+
+
+def is_alone(text: str) -> bool:
+    """Whether it is a result by itself, perhaps with a reason, and not the start of a sentence."""
+    found = _WORD.match(text)
+    if not found:
+        return bool(re.match(MARK, text))
+    return bool(re.match(r"\s*+(?:$|[^\w\s'\"-]|-+\s|because\b|due\b)", text[found.end() :]))
 
 
 def worst(values: Iterable[Stated]) -> Stated:
@@ -305,10 +314,10 @@ def _against(line: str) -> list[Stated]:
             continue
         if found.value == "PASS":
             return ["RESERVED"] if NOT_CHECKED.search(found.note) else []
-        is_alone = not re.search(r"\w", found.note) and found.value in ("FAIL", "CONDITIONAL")
+        is_only = not re.search(r"\w", found.note) and found.value in ("FAIL", "CONDITIONAL")
         is_loud = found.is_loud and found.value != "UNFILLED"  # an order may be PENDING
         is_plain = found.value == "SKIPPED" or re.match(r"(?i)fail|not |unmet|partial", part)
-        if is_loud or (is_criterion and is_plain) or is_alone or re.match(MARK, part):
+        if is_loud or (is_criterion and is_plain) or is_only or re.match(MARK, part):
             return [found.value]
     return []
 
