@@ -42,6 +42,7 @@ def junit(**states: str) -> str:
         ("Export: 🔴 Broken", "FAIL", 'the journey "Export" failed'),
         ("Export: deferred", "CONDITIONAL", 'the journey "Export" was not checked'),
         ("Export: PASS (on paper)", "CONDITIONAL", "a note that may be a reservation"),
+        ("Export: PASS\n\n1 passed, 1 skipped", "CONDITIONAL", "the totals do not count every"),
         ("Export: BLOCKED", "INCOMPLETE", 'the journey "Export" was blocked'),
         ("The download gave a 500.", "INCOMPLETE", 'no result for the journey "Export"'),
         ("Export: PASS\n\n| Job | Status |\n|-|-|\n| 18 | failed |", "PASS", "every journey"),
@@ -52,6 +53,23 @@ def test_an_overall_pass_is_no_better_than_the_journeys(web, export, verdict, re
     result = audit(web).results["web"]
     assert result.verdict == verdict
     assert reason in result.reason
+
+
+@pytest.mark.parametrize(
+    ("note", "below"),
+    [
+        ('"Payment failed" banner shown, cart kept', ""),
+        ("prints `error: card_declined`", ""),
+        ("", "- Declined card: failed with a 402, and the cart was kept"),
+        ("", "## Declined card\n- Status: failed"),
+    ],
+)
+@pytest.mark.parametrize(("name", "passes"), [("Declined card", True), ("Checkout", False)])
+def test_the_products_failure_passes_only_in_a_journey_about_one(name, passes, note, below):
+    journeys = [{"name": name, "acceptance_criteria": ["The cart has 2 items"]}]
+    table = f"| Journey | Verdict | Notes |\n|-|-|-|\n| {name} | PASS | {note} |\n\n"
+    verdict = verdict_of(table + below.replace("Declined card", name), journeys)
+    assert (verdict == "PASS") == passes
 
 
 def test_the_row_that_a_report_lacks_is_shown(web):
@@ -126,6 +144,7 @@ THREE = [{"name": name, "acceptance_criteria": ["It returns 200"]} for name in N
 LAYOUTS = [
     ("| Journey | Verdict | Evidence |\n|-|-|-|\n", "| {} | {} | step-01.png |\n"),
     ("| # | Journey | Status |\n|-|-|-|\n", "| 1 | **{}** | {} |\n"),
+    ("| Journey | Chrome | Safari | Verdict |\n|-|-|-|-|\n", "| {} | PASS | {} | PASS |\n"),
     ("## Results\n\n", "- **{}**: {}\n"),
     ("", "## {}\n\n**Verdict:** {}\n\nEvidence: step-01.png\n\n"),
     ("## Journeys\n\n", "### {} — {}\n\n"),

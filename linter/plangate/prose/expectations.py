@@ -14,7 +14,8 @@ _NUMBER = r"(?<![\w.])\d{1,15}(?:\.\d{1,15})?"
 # "under 2 s", "at least 1 hit"
 _BOUND = re.compile(
     rf"""(?: (?P<most> <=? | ≤ | under | within | below | at\ most | less\ than | no\ more\ than )
-           | >=? | ≥ | over | above | at\ least | more\ than ) \ ?\$? (?P<number>{_NUMBER})""",
+           | >=? | ≥ | over | above | at\ least | more\ than ) \ ?\$? (?P<number>{_NUMBER})
+        \ ?(?P<unit>[a-z%]*)""",
     re.VERBOSE,
 )
 _DENIED = re.compile(r"(?:\b(?:no|not|never|nothing|without|(?<!\.)0)|n['’]t) ((?:\w+ ?){1,3})")
@@ -48,13 +49,14 @@ def _words_agree(wanted: str, seen: str, topic: Topic) -> bool:
     is_refusal = notes.is_refusal(wanted)
     if not seen_words:  # "as expected"
         return not (is_refusal and re.search(r"\bok\b|succe", seen))
-    if is_refusal:
-        return notes.is_refusal(seen)
+    if is_refusal or _DENIED.search(_BOUND.sub("", wanted)):
+        return notes.is_refusal(seen) or bool(_DENIED.search(seen))
     if notes.is_refusal(seen) and not (topic.is_refusal and wanted_words):
         return False
     if not wanted_words:
         return True
-    changed = sum(one != other for one, other in zip(wanted_words, seen_words, strict=False))
+    pairs = zip(wanted_words, seen_words, strict=False)
+    changed = sum(one != other and not other.isdigit() for one, other in pairs)
     is_swap = changed == 1 and len(wanted_words) == len(seen_words)  # "sorted up", "sorted down"
     return bool(set(wanted_words) & set(seen_words)) and not is_swap
 
@@ -62,6 +64,7 @@ def _words_agree(wanted: str, seen: str, topic: Topic) -> bool:
 def _plain(text: str) -> str:
     """With `1,000` as 1000, and `2 s` as 2000 ms."""
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text[:2000].lower())
+    text = re.sub(r"\bv?(\d+)\.(\d+)\.(\d+)", r"\1.\g<2>000\3", text)  # a version is one number
     return re.sub(
         rf"({_NUMBER}) ?s(?:ec(?:ond)?s?)?\b", lambda time: f"{float(time[1]) * 1000:.0f} ms", text
     )
@@ -73,7 +76,8 @@ def _words(text: str) -> list[str]:
 
 def _denies(one: str, other: str) -> bool:
     """Whether the first has "no rows" or "not saved" where the second has "rows" or "saved"."""
-    return bool((_denied(one) - _affirmed(one)) & (_affirmed(other) - _denied(other)))
+    denied = _denied(one) - _affirmed(one)
+    return bool(denied) and denied <= _affirmed(other) - _denied(other)
 
 
 def _denied(text: str) -> set[str]:
@@ -95,6 +99,7 @@ def _numbers_agree(wanted: str, seen: str) -> bool | None:
     if others and not exact <= set(found):
         return False
     if bound and others:
-        limit = float(bound["number"])
-        return others[-1] <= limit if bound["most"] else others[0] >= limit
+        alike = re.findall(rf"({_NUMBER}) ?{bound['unit']}", seen) if bound["unit"] else []
+        measured, limit = float((alike or others)[0]), float(bound["number"])
+        return measured <= limit if bound["most"] else measured >= limit
     return True

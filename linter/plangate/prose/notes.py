@@ -79,8 +79,7 @@ _ABOUT_REFUSAL = re.compile(
 )
 # What an expected refusal may bring with it.
 _WITH_REFUSAL = "no not none nothing error fail invalid wrong bad missing block limit empty"
-# Even in what the product printed, these are a reservation: a stand-in, or a server's crash.
-_NEVER_MEANT = re.compile(r"mock|stub|\b50[0234]\b")
+_ALARM = re.compile(r"(?i)error|exception|fail|crash|wrong")
 # Known words that still hold something back: "after 3 reloads", "confirmed by the owner".
 _HELD_BACK = re.compile(
     r"""  \b to\ (?:be|run|check|confirm|test|verify|follow|finish|complete)\b
@@ -116,6 +115,11 @@ def is_refusal(text: str) -> bool:
     return bool(_ABOUT_REFUSAL.search(affirmed))
 
 
+def is_never_meant(text: str) -> bool:
+    """Whether it shows a stand-in or a server's crash, whoever said so."""
+    return bool(re.search(r"(?i)mock|stub|\b50[0234]\b", text))
+
+
 class Topic:
     """What a journey is about. A note may repeat its texts, and use their words."""
 
@@ -126,6 +130,8 @@ class Topic:
         # A criterion of "0 console errors" must not make "2 console errors" harmless.
         self.stems = {stem(word) for text in plain for word in _WORD.findall(_STOCK.sub("", text))}
         self.is_refusal = any(map(is_refusal, plain))
+        words = {stem(word) for text in plain for word in _WORD.findall(text) if word not in SMALL}
+        self.may_fail = self.is_refusal or not _FAULTS.isdisjoint(words & self.stems)
 
 
 ANYTHING = Topic()
@@ -172,10 +178,11 @@ def has_doubt(text: str) -> bool:
 def adds_doubt(seen: str, expected: str, topic: Topic) -> bool:
     """Whether what was seen has a word of doubt that the expectation does not account for."""
     is_nonzero = re.fullmatch(r"(?:exit\w* )?(?:code |status )?[1-9]", expected)
-    if is_refusal(expected) or is_nonzero:
+    is_adverse = is_refusal(expected) or bool(is_nonzero)
+    if is_adverse:
         expected = f"{expected} {_WITH_REFUSAL}"
     own = {stem(word) for word in _WORD.findall(expected)}
-    words = _WORD.findall(_STOCK.sub(" ", _QUOTED.sub(_unquoted, seen)))
+    words = _WORD.findall(_STOCK.sub(" ", _unquoted(seen, is_adverse or topic.may_fail)))
     is_held_back = has_short_tally(seen) and not has_short_tally(expected)
     doubts = (_is_doubt(word, topic) for word in words if stem(word) not in own)
     return is_held_back or any(doubts) or bool(re.search("[†‡⚠❌✗✘]", seen))
@@ -196,15 +203,21 @@ def _clauses(text: str, topic: Topic) -> list[list[str]] | None:
     text = _FILE.sub(_THING, text)
     if has_short_tally(text):
         return None
-    text = _without_stock(_QUOTED.sub(_unquoted, text), topic)
+    text = _without_stock(_unquoted(text, topic.may_fail), topic)
     clauses = [_WORD.findall(clause) for clause in _CLAUSE_END.split(text)]
     doubts = (_is_doubt(word.lower(), topic) for clause in clauses for word in clause)
     return None if _ODD_SIGN.search(text) or _HELD_BACK.search(text) or any(doubts) else clauses
 
 
-def _unquoted(quotation: re.Match[str]) -> str:
-    """What the product said is a value, and not the validator's doubt."""
-    return quotation[0] if _NEVER_MEANT.search(quotation[0].lower()) else _THING
+def _unquoted(text: str, may_fail: bool) -> str:
+    """What the product said is a value, unless it is an alarm where no failure was looked for."""
+
+    def value(quotation: re.Match[str]) -> str:
+        if _ALARM.search(quotation[0]) and not may_fail:
+            return " failure "
+        return quotation[0] if is_never_meant(quotation[0]) else _THING
+
+    return _QUOTED.sub(value, text)
 
 
 def _without_stock(text: str, topic: Topic) -> str:
@@ -218,7 +231,7 @@ def _without_stock(text: str, topic: Topic) -> str:
 def _is_doubt(word: str, topic: Topic) -> bool:
     if word in HEDGES or word.endswith(("n't", "n’t")):
         return True
-    is_fault = stem(word) in _FAULTS or _NEVER_MEANT.search(word)
+    is_fault = stem(word) in _FAULTS or is_never_meant(word)
     return bool(is_fault) and word not in _SPELT_OUT and stem(word) not in topic.stems
 
 

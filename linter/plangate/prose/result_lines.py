@@ -117,18 +117,21 @@ def _is_sure(text: str) -> bool:
 def is_remark(text: str, topic: Topic) -> bool:
     """Whether a text that starts with a word of failure tells what the product did.
 
-    It does if it is a quotation, or if it is a sentence in a journey that is about such a failure.
+    A quotation does, and so does a sentence about a failure that the journey was to show.
     """
     if text.startswith(('"', "“", "'")):
         return True
     found = spelling(text)
-    if not found or found.is_loud or found.value == "PASS":
+    if not found or found.is_loud or found.value == "PASS" or notes.is_never_meant(text):
         return False
-    if found.value == "FAIL" and re.match(r"(?i)\w+[ ,(—–-]++as (?:exp|des|int|req)", text):
-        return True  # "failed, as expected"
-    is_own_word = notes.stem(text.partition(" ")[0].lower()) in topic.stems
-    is_meant = found.value in ("FAIL", "BLOCKED") and (topic.is_refusal or INTENDED.search(text))
-    return not is_alone(text) and bool(is_own_word or is_meant)
+    if re.match(r"(?i)\w+[ ,(—–-]++as (?:expected|designed|intended|required)", text):
+        return True
+    if is_alone(text):
+        return topic.is_refusal and bool(re.match(r"(?i)rejected|error", text))
+    if found.value not in ("FAIL", "BLOCKED"):
+        return notes.stem(text.partition(" ")[0].lower()) in topic.stems
+    is_refusal = topic.is_refusal and re.match(r"\w+ (?:with|after) ", text)  # not "on Safari"
+    return bool(is_refusal or INTENDED.search(text))
 
 
 def after_name(after: str, topic: Topic) -> tuple[Stated | None, Role]:
@@ -144,6 +147,7 @@ def after_name(after: str, topic: Topic) -> tuple[Stated | None, Role]:
                 and (not is_plain or _SENTENCE.search(between))
             ):
                 value = "RESERVED"
+            is_sure |= is_alone(rest)
             return value, "own" if is_sure and not is_remark(rest, topic) else "guess"
     return None, "own"
 

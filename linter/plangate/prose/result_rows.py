@@ -22,6 +22,7 @@ _QUESTION = re.compile(r"(?i)(?:criteria )?(?:pass(?:ed)?|met|ok|match(?:es)?)\W
 _ANSWERS: dict[str, Stated] = {"yes": "PASS", "y": "PASS", "no": "FAIL", "n": "FAIL"}
 _EVIDENCE = re.compile(r"(?i)\b(?:evidence|proof)\b")
 _COUNTED = re.compile(r"(?i)fail(?:ed|ures)?|skipped")
+_STATE = re.compile(r"(?i)\b(?:status|state|http|response)\b")
 _NOTHING = re.compile(r"(?i)[\s(—–-]*+(?:none|n/?a|nil|no)?[\s.)]*+")
 _WAS_RUN = re.compile(r"(?i)(?:run|ran|tested|checked|executed|verified|complete\w*|real)\b")
 # A column about another run, or about what should have happened.
@@ -49,6 +50,10 @@ class Cell(NamedTuple):
 class Table(NamedTuple):
     head: Sequence[str]
     result_columns: frozenset[int]  # those that hold results, whatever their titles
+
+    @property
+    def has_verdicts(self) -> bool:
+        return any(is_verdict_column(self.head[at]) for at in self.result_columns)
 
     @classmethod
     def of(cls, head: Sequence[str], rows: Sequence[Sequence[str]]) -> "Table":
@@ -98,6 +103,7 @@ def read(table: Table, row: Sequence[str], name_at: int, topic: Topic) -> RowRes
     if value == "PASS" and not all(_is_plain(c, topic) for c in others if c not in values):
         value = "RESERVED"
     is_named = any(is_verdict_column(cell.title) or is_loud_word(cell.text) for cell in values)
+    is_named |= any(cell.is_among_results and values[cell] != "PASS" for cell in values)
     return RowResult(value, not is_named)
 
 
@@ -153,6 +159,12 @@ def _describes(cell: Cell, topic: Topic) -> bool:
     return bool(is_filled) and notes.is_description(cell.text, topic)
 
 
+def _is_products(state: str) -> bool:
+    """`404 Not Found`, or one word such as an order's `Pending`."""
+    is_short = re.fullmatch(r"[1-4]\d\d(?: [A-Z]\w+){0,3}|[A-Z]?[a-z]+", state)
+    return bool(is_short) and not notes.is_never_meant(state)
+
+
 def _is_plain(cell: Cell, topic: Topic) -> bool:
     is_evidence = bool(_EVIDENCE.search(cell.title))
     if _NOTHING.fullmatch(cell.text):
@@ -160,7 +172,11 @@ def _is_plain(cell: Cell, topic: Topic) -> bool:
         return not cell.text or not (is_evidence or is_denied)
     if is_alone(cell.text) and spelt(cell.text) in ("INCOMPLETE", "SKIPPED"):
         return False  # "timed out", under any title
-    if _COUNTED.fullmatch(cell.title):
+    is_others = kind_of(cell.title) is None or cell.text[:1].isdigit()
+    if _STATE.search(cell.title) and is_others and _is_products(cell.text):
+        return True
+    is_errors = cell.title.lower().endswith("errors") and cell.text.isdigit()
+    if _COUNTED.fullmatch(cell.title) or (is_errors and not topic.is_refusal):
         return cell.text == "0"
     if is_evidence or not _PLANNED.search(cell.title):
         return notes.is_description(cell.text, topic)

@@ -13,7 +13,7 @@ _RESULT = r"""(?: pass(?:ed)? | fail(?:ed|ures?)? | skip(?:ped)? | blocked | def
 _COUNTS = re.compile(
     rf"""(?: [^\w"“'] | \d++\b
            | (?: {_RESULT} | totals? | summary | results? | score | tally | overall | journeys?
-               | all | of | out | the | and | was | were ) \b )*
+               | all | only | run | ran | executed | of | out | the | and | was | were ) \b )*
          (?: $ | [,;.(—–] )""",
     re.VERBOSE,
 )
@@ -29,23 +29,30 @@ def read(text: str, journeys: int, is_in_journey: bool) -> Stated | None:
     """What the line owns up to. In one journey's section, counts may be of anything."""
     text = re.sub(r"[a-z]+", _as_digits, text[:200].lower())
     start = _COUNTS.match(text)
-    if not start or (text.startswith("|") and start[0] != text):
-        return None
-    line = start[0]
+    line = start[0] if start and (start[0] == text or not text.startswith("|")) else ""
+    counts = _counts(line)
+    if not counts:  # under any other label, they are of journeys if they add up to those
+        counts = _counts(re.sub(r'["“][^"”]*+["”]', "", text))
+        if len(counts) < 2 or sum(number for _, number in counts) != journeys:
+            counts = []
     if is_in_journey and not re.search(r"journey|total.*pass", line):
         return None
-    is_word_first = len(_WORD_FIRST.findall(line)) == len(re.findall(_RESULT, line, re.VERBOSE))
-    counts = (_WORD_FIRST if is_word_first else _NUMBER_FIRST).finditer(line)
-    found = [_against(count["word"], int(count["number"]), journeys) for count in counts]
-    if notes.has_short_tally(line) and re.search(r"pass|total", line):
-        found.append("FAIL")
+    found = [_against(word, number, journeys) for word, number in counts]
+    if notes.has_short_tally(line) and re.search(r"pass|total|journey", line):
+        found.append("FAIL" if re.search(r"pass|total", line) else "CONDITIONAL")
     return worst(filter(None, found)) if any(found) else None
 
 
-def counts_journeys(text: str) -> bool:
-    """`Score: 4/4 journeys PASS` is no journey with a PASS."""
+def _counts(line: str) -> list[tuple[str, int]]:
+    is_word_first = len(_WORD_FIRST.findall(line)) == len(re.findall(_RESULT, line, re.VERBOSE))
+    found = (_WORD_FIRST if is_word_first else _NUMBER_FIRST).finditer(line)
+    return [(count["word"], int(count["number"])) for count in found]
+
+
+def is_totals(text: str) -> bool:
+    """`Score: 4/4 journeys PASS` is such a line, and no journey with a PASS."""
     start = _COUNTS.match(text[:200].lower())
-    return bool(start and re.search(r"\d journeys", start[0]))
+    return bool(start and (_counts(start[0]) or re.search(r"\d journeys", start[0])))
 
 
 def _as_digits(word: re.Match[str]) -> str:

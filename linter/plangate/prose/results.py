@@ -89,6 +89,7 @@ class _Section:
     is_reserved: bool = False  # its heading has a note beside the journey's name
     indent: int = -1  # of a list item that acts as a heading
     is_journey: bool = False  # its own heading names the journey
+    has_passes: bool = False  # it lists `Chrome: PASS`, so the like items are results too
     expected: str = ""  # what its last `Expected:` line gave, until an `Actual:` line answers
 
     @property
@@ -162,10 +163,18 @@ class _Reader:
         return self._ledger.results()
 
     def _totals(self, line: Line, text: str, row: list[str]) -> None:
-        if row and all(cell.isdigit() for cell in row):  # under `| Passed | Failed |`
+        if (
+            row and all(cell.isdigit() for cell in row[1:]) and any(map(spelling, self._head))
+        ):  # under `| Passed | Failed |`
             text = ", ".join(map(": ".join, zip(self._head, row, strict=False)))
         journeys, is_in_journey = len(self._journeys.topics), bool(self._section.journey)
-        self._add(None, result_totals.read(text, journeys, is_in_journey), line)
+        value = result_totals.read(text, journeys, is_in_journey)
+        if value and not (
+            _ASIDE.search(text)
+            or re.match(r"(?i)\W*+upstream", text)
+            or self._journeys.mention(text)
+        ):
+            self._add(None, value, line)
 
     # Under a title that is a result
 
@@ -400,7 +409,7 @@ class _Reader:
         is_filler = text.upper().startswith("N/A") and not section.is_journey
         if is_verdict and not is_filler and not is_count(text):
             self._state("verdict", line, "", text)
-        elif result_totals.counts_journeys(text):
+        elif result_totals.is_totals(text):
             return
         elif may_open and not _GENERAL.match(text) and (is_bold or journey_names.is_numbered(text)):
             self._note_sibling(line, text)
@@ -446,7 +455,8 @@ class _Reader:
 
     def _in_journey(self, journey: str, line: Line, text: str) -> None:
         """The result of a criterion or an attempt, or a reservation that calls itself one."""
-        section = self._section
+        section, topic = self._section, self._topic(journey)
+        label, rest = next(splits(text), (text, ""))
         is_criterion = _PART.match(text) or section.is_part
         is_short = re.match(r"(?i)criteria\b[\w ]*: ?\d", text) and notes.has_short_tally(text)
         if is_short or text.lower().startswith("confidence: low"):
@@ -456,11 +466,15 @@ class _Reader:
         elif text.startswith(("[ ]", "☐")):
             if is_criterion or not section.is_general:
                 self._add(journey, "SKIPPED", line, "part")
-        elif stated := subject_and_verdict(text, self._topic(journey)):
+        elif section.has_passes and item(line) and is_alone(rest) and not is_remark(rest, topic):
+            self._add(journey, spelt(rest), line, "part", label)  # "Safari: timed out"
+        elif stated := subject_and_verdict(text, topic):
             subject, value = stated
             is_marked = (
                 _LOUD.search(text) or text.startswith(("❌", "✗", "✘")) or value == "SKIPPED"
             )
+            section.has_passes |= value == "PASS" and bool(item(line) and is_bare(rest))
+            is_marked = is_marked and not re.search(r"(?i)\w (?:status|state)$", subject)
             is_checked = is_marked and not section.is_general and not INTENDED.search(text)
             if is_criterion or is_checked or ATTEMPT.search(subject):
                 self._add(journey, value, line, "part", subject)
@@ -486,6 +500,8 @@ class _Reader:
         """As far as the table's end, or the head of the next."""
         rows = []
         while (row := cells(self._texts[at])) and not is_rule(cells(self._texts[at + 1])):
+            if self._lines[at].level:
+                break
             if not is_rule(row):
                 rows.append(row)
             at += 1
@@ -506,10 +522,13 @@ class _Reader:
         is_result = any(map(_LOUD.match, row)) or "verdict" in map(kind_of, self._head)
         is_result |= any(_PART.match(title) or title.lower() == "expected" for title in self._head)
         is_result |= bool(titled and has_column)
+        is_result |= bool(self._section.journey) and self._table.has_verdicts
         owner = self._row_journey if not (row[at] and row[0]) else None
         if (owner := owner or self._section.journey) and is_result:
             found = result_rows.read(self._table, row, at, self._topic(owner))
-            self._add(owner, found and found.value, line, "part", row[at])
+            is_owed = found and found.value == "UNFILLED" and self._table.has_verdicts
+            value = "INCOMPLETE" if is_owed else found and found.value
+            self._add(owner, value, line, "part", row[at])
         elif not owner and (is_result or self._row_journey) and not _is_field(row[at]):
             if not titled and not result_rows.read(self._table, row, at, self._journeys.whole):
                 return  # a measurement, such as `| Console errors | 0 |`
@@ -563,7 +582,11 @@ class _Reader:
 def _is_products(line: Line, text: str, value: Stated | None, topic: Topic) -> bool:
     """Whether a status is no result by itself, as that of an order is not: "Pending shipment"."""
     if value == "UNFILLED":
-        return bool(spelling(text)) or not result_groups.titled(text)  # "Known issue" is one
+        is_own_word = notes.stem(text.rpartition(" ")[2].lower()) in topic.stems
+        is_result = is_alone(text) or (result_groups.titled(text) and not is_own_word)
+        return not is_result and not re.search(r"(?i)test|verif|validat|run\b", text)
+    if text == "failed" and topic.is_refusal:
+        return True
     is_shown = line.text.lstrip().startswith(">") and not is_alone(text)
     return value not in ("PASS", "RESERVED") and (is_shown or is_remark(text, topic))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from plangate.prose import result_totals
 from plangate.prose.verdicts import Stated, clean, worst
 from plangate.syntax.markdown import Line
 from plangate.syntax.redact import MASK, redact_values
@@ -83,6 +84,8 @@ def _worst(said: Iterable[Said]) -> Said:
 def _of_overall(said: Said) -> str:
     if not said.line:
         return f"{said.source} states no verdict"
+    if said.value != "PASS" and result_totals.is_totals(clean(said.line.title)):
+        return f"the totals do not count every journey as passed, {said.quoted}"
     if said.value in ("PASS", "CONDITIONAL", "FAIL"):
         return f"{said.source} says {said.value}"
     if said.value == "UNFILLED":
