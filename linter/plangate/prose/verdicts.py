@@ -206,7 +206,7 @@ _VERDICT_LABEL = re.compile(
 )
 # What may stand before the label in its sentence.
 _OWN_VERDICT = re.compile(
-    r"""(?: [^\w"'“‘>+|] | \d+[.)] )*+                  # no sign of a quotation or a diff
+    r"""(?> (?: [^\w"'“‘>+|] | \d+[.)] )* )             # no sign of a quotation or a diff
         (?: (?:so|my|the|final|overall|task|review|validator|validation|conclusion|answer|result)
             \W++ ){0,3}""",
     re.IGNORECASE | re.VERBOSE,
