@@ -148,3 +148,14 @@ def test_after_a_kill_at_any_write_the_mark_agrees_with_the_work(project, plan, 
             assert project.read(f"src/{first}.py") == "work\n"
         else:
             assert files(project) == before
+
+
+def test_an_old_plan_that_records_no_progress_is_passed_over(project):
+    old = "# Old Implementation Plan\n\n### Task 1: Add it\n\n**Files:**\n- Create: `src/1.py`\n"
+    project.write("docs/superpowers/plans/old.md", old)
+    FORMATS["spec-kit"].write(project)
+    configure(project)
+    assert "2 unfinished plans" in run(project).stderr
+    project.commit()
+    assert verdict(run(project)) == "PASS"
+    assert trace(project) == ["T001", "T002", "T003"]

@@ -22,11 +22,17 @@ def require_posix() -> None:
 
 
 def found(path: str | None) -> tuple[Project, list[Plan]]:
-    """`tasks.json#name` picks one of the plans of a file."""
+    """`tasks.json#name` picks one of the plans of a file.
+
+    Beside others, an old plan that records no progress counts only if it is named or has been run.
+    """
     name = None
     if path and "#" in path and not os.path.lexists(path):
         path, _, name = path.rpartition("#")
-    project, plans, _ = discover.plans(path, {})
+    selection = discover.select(path)
+    project, plans, _ = selection.load()
+    resting = selection.resting()
+    plans = [p for p in plans if p.path not in resting or _last_run(project, [p])] or plans
     named = [plan for plan in plans if name in (None, plan.name)]
     if not named:
         names = join([plan.name for plan in plans if plan.name])

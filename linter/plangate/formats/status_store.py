@@ -27,7 +27,7 @@ class StatusStore:
         self.root = root
         self.plan = plan
         self.writing = Lock()  # many tasks may share one file
-        self._read: tuple[str, dict[str, Node]] = "", {}  # a file's text, and the tasks then
+        self._read: tuple[str, dict[str, Node]] = "", {}  # a file's outline, and its tasks
 
     def prepared(self, files: Files, plan: Plan) -> Plan:
         """With what only a run needs: each task's whole text, `verify`, `documents` and `duty`.
@@ -61,11 +61,16 @@ class StatusStore:
 
     def current(self, files: Files, node: Node) -> Node | None:
         """The task as its file has it now. A store may know a way that reads less."""
-        if self._read[0] != files.text(node.path):
+        outline = self.outline(files.text(node.path))
+        if self._read[0] != outline:
             plan = self._unprepared(files)
             nodes = self.prepared(files, plan).nodes if plan else ()
-            self._read = files.text(node.path), {each.id: each for each in nodes}
+            self._read = outline, {each.id: each for each in nodes}
         return self._read[1].get(node.id)
+
+    def outline(self, text: str) -> str:
+        """While this stays the same, `current` does not read the file's tasks again."""
+        return text
 
     def _unprepared(self, files: Files) -> Plan | None:
         plan = self.plan

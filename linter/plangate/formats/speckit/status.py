@@ -16,7 +16,7 @@ from plangate.syntax import markdown
 _DOCUMENTS = ("spec.md", "plan.md", "data-model.md", "research.md", "quickstart.md")
 _CONSTITUTION = ".specify/memory/constitution.md"
 _BOX = re.compile(r"\[([^\]\nP]{0,2})\]")
-_TICKED = r"(?<=\[)[xX](?=\])"
+_TICK = "[xX✅✔☑✓]"
 _FENCE = r"\s*(?:```|~~~)"
 
 
@@ -33,10 +33,14 @@ class Store(StatusStore):
         nodes = [_whole(text, node, limits, documents) for node in plan.nodes]
         return plan._replace(nodes=nodes)
 
+    def outline(self, text: str) -> str:
+        """A tick moves nothing, and `edits` looks at the box itself."""
+        return _unticked(text)
+
     def edits(self, files: Files, node: Node, status: str) -> list[Edit]:
         text = files.text(node.path)
         box = _box(text, _task(node))
-        if not box or (node.status == "done") == (status == "done"):
+        if not box or bool(re.search(_TICK, text[slice(*box)])) == (status == "done"):
             return []
         # Spec Kit asks for a capital, and many agents write a small one.
         tick = "x" if text.count("[x]") > text.count("[X]") else "X"
@@ -49,12 +53,16 @@ def _whole(text: str, node: Node, limits: dict[int, int], documents: list[str]) 
     words = _words(text, task, limits[_line_start(text, task.span[0])])
     under = f"\n\nIt stands under: {task.heading.strip('#* ')}" if task.heading else ""
     return node.replace(
-        definition=digest([node.id, re.sub(_TICKED, " ", words).split()]),
+        definition=digest([node.id, _unticked(words).split()]),
         description=words + under,
         duty=duties.duty(node.title, text[task.span[1] : task.start]),
         documents=documents,
         is_recorded=bool(_box(text, task)),
     )
+
+
+def _unticked(text: str) -> str:
+    return text.replace("[x]", "[ ]").replace("[X]", "[ ]")
 
 
 def _words(text: str, task: Task, limit: int) -> str:
