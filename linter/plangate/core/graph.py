@@ -1,6 +1,6 @@
 """The order among a plan's nodes. A vertex is an index; a set of vertices is an integer's bits."""
 
-from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -249,7 +249,7 @@ def reach(edges: Edges, groups: Iterable[Sequence[int]], size: int) -> list[int]
     return reached[:size]
 
 
-def reachable(edges: Edges, starts: Iterable[int]) -> set[int]:
+def reachable(edges: Edges | Mapping[int, Sequence[int]], starts: Iterable[int]) -> set[int]:
     """The starts and all that they lead to."""
     found = set(starts)
     waiting = list(found)
