@@ -139,16 +139,28 @@ def test_a_write_that_fails_midway_changes_no_file(project):
     assert (result.returncode, project.git("status", "--short")) == (2, "")
 
 
+def heavy_imports(project, *arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "plangate", *arguments]
+    log = subprocess.run(command, cwd=project.root, capture_output=True, text=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "plangate.engine" in loaded
+    return loaded & {"typer", "networkx", "jsonschema", "rich", "ruamel.yaml", "dataclasses"}
+
+
 @pytest.mark.parametrize("arguments", [[], ["check", "--format=json", "--strict"], ["waves"]])
 def test_a_sound_plan_loads_no_heavy_library(project, arguments):
     project.copy(FIXTURES / "ready")
-    command = [sys.executable, "-X", "importtime", "-m", "plangate", *arguments]
-    log = subprocess.run(
-        command, cwd=project.root, capture_output=True, text=True, check=True
-    ).stderr
-    loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-    assert "plangate.engine" in loaded
-    assert not loaded & {"typer", "networkx", "jsonschema", "rich", "ruamel.yaml", "dataclasses"}
+    assert not heavy_imports(project, *arguments)
+
+
+@pytest.mark.parametrize(
+    "fields", [{"depends_on": ["b"]}, {"title": ["x"]}, {"status": "todo"}, {"file_scope": []}]
+)
+def test_nor_does_a_cycle_or_a_bad_field(project, fields):
+    project.task("a", **fields)
+    project.task("b", depends_on=["a"])
+    assert project.check().verdict == "BLOCKED"
+    assert not heavy_imports(project)
 
 
 @pytest.mark.parametrize(

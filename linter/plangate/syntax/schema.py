@@ -1,12 +1,13 @@
-"""The JSON Schemas. A compiled copy clears valid values, so jsonschema loads only for faults."""
+"""The JSON Schemas, which are the one definition of a valid file."""
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 from plangate.diagnostic import Place, Route
+from plangate.syntax.schema_keywords import Schema
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _SUFFIX = ".schema.json"
@@ -40,31 +41,20 @@ def source(name: str) -> str:
 
 
 @cache
-def _compiled(name: str) -> Callable[[object], object]:
-    import fastjsonschema
-
-    schema = json.loads(source(name), object_hook=_without_blank_pattern)
-    formats: dict[str, Any] = {"filled": str.strip}
-    validate: Callable[[object], object] = fastjsonschema.compile(
-        schema, formats=formats, use_default=False, detailed_exceptions=False
-    )
-    return validate
+def load(name: str) -> Schema:
+    return Schema(json.loads(source(name)))
 
 
-def _without_blank_pattern(part: dict[str, Any]) -> dict[str, Any]:
-    """`str.strip` finds blank text too, and saves 3% of a check of 1,000 tasks."""
-    if part.get("pattern") == r"\S":
-        del part["pattern"]
-        part["format"] = "filled"
-    return part
+def are_valid(name: str, values: Sequence[Any]) -> bool:
+    """Far quicker than asking of each value by itself."""
+    schema = load(name)
+    return schema.allows(schema.root, values)
 
 
 def problems(name: str, value: Any) -> list[Problem]:
     """Everything in the value that the named schema forbids."""
-    try:
-        _compiled(name)(value)
-    except (ValueError, OverflowError):
-        from plangate.syntax.schema_errors import explain
+    if are_valid(name, [value]):
+        return []
+    from plangate.syntax.schema_errors import explain
 
-        return explain(name, value)
-    return []
+    return explain(load(name), value)

@@ -1,20 +1,19 @@
-"""Puts jsonschema's errors into plain words. A field's `description` is its help line."""
+"""Puts what a schema forbids into plain words. A field's `description` is its help line."""
 
 import json
-from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
-from functools import cache
+from collections.abc import Iterator
 from itertools import islice
-from typing import Any
-
-from jsonschema import Draft7Validator, ValidationError
+from typing import Any, NamedTuple
 
 from plangate.diagnostic import Route
-from plangate.syntax.schema import Problem, source
+from plangate.syntax.schema import Problem
+from plangate.syntax.schema_keywords import Part, Schema
 from plangate.syntax.spelling import nearest
 from plangate.syntax.text import join, quote
 
 MAX_PROBLEMS = 100  # for one file
+_SHAPE = frozenset(("required", "type", "not"))
+_INDIRECT = ("$ref", "if", "additionalProperties", "propertyNames")
 _KINDS = {
     "array": "a list",
     "boolean": "true or false",
@@ -26,52 +25,70 @@ _KINDS = {
 }
 
 
-@cache
-def _validator(name: str) -> Draft7Validator:
-    return Draft7Validator(json.loads(source(name)))
+class _Breach(NamedTuple):
+    route: Route
+    value: Any
+    part: Part
+    keyword: str  # of that part
 
 
-def explain(name: str, value: Any) -> list[Problem]:
+def explain(schema: Schema, value: Any) -> list[Problem]:
     """At most one problem for each spot."""
-    validator = _validator(name)
     found: dict[Route, Problem] = {}
-    for error in islice(_causes(validator.iter_errors(value)), MAX_PROBLEMS):
-        for problem in _problems(error, validator.schema):
+    for breach in islice(_breaches(schema, schema.root, value, ()), MAX_PROBLEMS):
+        for problem in _problems(breach, schema):
             found.setdefault(problem.route, problem)
     return list(found.values())
 
 
-def _causes(errors: Iterable[ValidationError]) -> Iterator[ValidationError]:
-    """Where the schema has alternatives, the errors of the first whose shape the value has."""
-    for error in errors:
-        branches: dict[object, list[ValidationError]] = {}
-        for inner in error.context or ():
-            branches.setdefault(inner.relative_schema_path[0], []).append(inner)
-        if branches:
-            yield from _causes(min(branches.values(), key=_misses_the_shape))
+def _breaches(schema: Schema, part: Part, value: Any, route: Route) -> Iterator[_Breach]:
+    """Of alternatives, those of the first whose shape the value has."""
+    broken = schema.broken(part, [value])
+    if any(keyword in _INDIRECT and part[keyword] is not False for keyword in broken):
+        yield from _traced(schema, part, value, route)
+        return
+    for keyword in broken:
+        rule = part[keyword]
+        if keyword == "properties":
+            for key in (key for key in rule if key in value):
+                yield from _breaches(schema, rule[key], value[key], (*route, key))
+        elif keyword == "items":
+            for index, item in enumerate(value):
+                yield from _breaches(schema, rule, item, (*route, index))
+        elif keyword == "allOf":
+            for each in rule:
+                yield from _breaches(schema, each, value, route)
+        elif keyword == "anyOf":
+            fitting = (each for each in rule if _SHAPE.isdisjoint(schema.broken(each, [value])))
+            yield from _breaches(schema, next(fitting, rule[0]), value, route)
         else:
-            yield error
+            yield _Breach(route, value, part, keyword)
 
 
-def _misses_the_shape(errors: list[ValidationError]) -> bool:
-    return any(e.validator in ("required", "type", "not") and not e.relative_path for e in errors)
+def _traced(schema: Schema, part: Part, value: Any, route: Route) -> Iterator[_Breach]:
+    """jsonschema follows references and conditions. It is slow to import, and tasks have none."""
+    from jsonschema import Draft7Validator
+
+    validator: Any = Draft7Validator(schema.root).evolve(schema=part)
+    for error in validator.iter_errors(value):
+        yield _Breach((*route, *error.path), error.instance, error.schema, error.validator)
 
 
-def _problems(error: ValidationError, root: Any) -> Iterator[Problem]:
-    route: Route = tuple(error.absolute_path)
-    schema: Any = error.schema
-    value: Any = error.instance
-    if error.validator == "required":
+def _problems(breach: _Breach, root: Schema) -> Iterator[Problem]:
+    route, value, schema, keyword = breach
+    if keyword == "required":
         for key in schema["required"]:
             if key not in value:
                 help = _help(root, (*route, key)) or f"add {key}"
                 yield Problem(
                     (*route, key), f"{_name((*route, key))} is missing", help, missing=True
                 )
-    elif error.validator == "additionalProperties":
+    elif keyword == "additionalProperties":
         for key in islice((key for key in value if key not in schema["properties"]), MAX_PROBLEMS):
             yield _unknown_key(route, key, schema["properties"])
-    elif error.validator == "enum":
+    elif keyword == "enum":
+        from difflib import get_close_matches
+
         choices = [str(choice) for choice in schema["enum"]]
         message = f"{_name(route)} is {_shown(value)}, not {join(choices, word='or')}"
         # A far guess can do harm: "todo" is nearest to "done".
@@ -80,7 +97,7 @@ def _problems(error: ValidationError, root: Any) -> Iterator[Problem]:
         yield Problem(route, message, help)
     else:
         help = _help(root, route) or "correct the value"
-        yield Problem(route, f"{_name(route)} {_complaint(error)}", help)
+        yield Problem(route, f"{_name(route)} {_complaint(value, keyword, schema[keyword])}", help)
 
 
 def _unknown_key(holder: Route, key: str, properties: dict[str, Any]) -> Problem:
@@ -93,16 +110,14 @@ def _unknown_key(holder: Route, key: str, properties: dict[str, Any]) -> Problem
     return Problem(route, message, f"did you mean {meant}?", on_key=True, meant=meant)
 
 
-def _complaint(error: ValidationError) -> str:
-    value: Any = error.instance
-    rule: Any = error.validator_value
-    if error.validator == "type":
+def _complaint(value: Any, keyword: str, rule: Any) -> str:
+    if keyword == "type":
         kinds = [_KINDS[kind] for kind in ([rule] if isinstance(rule, str) else rule)]
         kinds = [kind for kind in kinds if kind != "null"] or kinds
         return f"must be {join(kinds, word='or')}, not {_shown(value)}"
     if value in ([], {}) or (isinstance(value, str) and not value.strip()):
         return "is empty"
-    if error.validator == "minimum":
+    if keyword == "minimum":
         return f"must be at least {rule}"
     return f"cannot be {_shown(value)}"
 
@@ -124,9 +139,10 @@ def _name(route: Route) -> str:
     return name.removeprefix(".") or "the file"
 
 
-def _help(root: Any, route: Route) -> str:
+def _help(root: Schema, route: Route) -> str:
     """The last description on the way to a field, worded as a help line."""
-    schema, text = root, ""
+    schema: Any = root.root
+    text = ""
     for step in route:
         if isinstance(step, int):
             schema = schema.get("items", {})
@@ -135,6 +151,6 @@ def _help(root: Any, route: Route) -> str:
         if not isinstance(schema, dict):
             break
         if reference := schema.get("$ref"):
-            schema = root["definitions"][reference.rpartition("/")[2]]
+            schema = root.definition(reference)
         text = schema.get("description", text)
     return text[:1].lower() + text[1:].removesuffix(".")

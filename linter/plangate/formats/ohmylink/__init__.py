@@ -26,8 +26,7 @@ def load(files: Files, path: str) -> list[Plan]:
     names = in_natural_order(filter(_is_task, files.names(path)))
     formats.limit(path, len(names))
     reader = Reader(files)
-    for name in names:
-        reader.read(f"{path}/{name}", name[:-5])
+    reader.read([f"{path}/{name}" for name in names])
     record = decisions.read(files)
     faults = reader.faults()
     faults["invalid-file"] += record.unreadable

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from plangate.core.model import JsonSourceMap, Node
@@ -16,6 +16,7 @@ from plangate.syntax.text import composed, fold, quote
 from plangate.syntax.values import text_of, texts_of
 
 MAX_CHARACTERS = 500_000
+_BATCH = 64  # files
 _KEYS = {"criteria": "acceptance_criteria", "decisions": "locked_decisions"}
 _TEXTS = ("link_id", "id", "title", "description", "status", "risk", "kind", "verify")
 _LISTS = (*_KEYS.values(), "file_scope", "files_in_scope", "depends_on", "new_files")
@@ -45,7 +46,20 @@ class Reader:
         self.nodes: list[Node] = []
         self.unread: set[str] = set()
 
-    def read(self, path: str, stem: str) -> None:
+    def read(self, paths: Sequence[str]) -> None:
+        """A batch is validated in one go. Only if it has a fault is each file looked at."""
+        for start in range(0, len(paths), _BATCH):
+            batch = {path: self._parse(path) for path in paths[start : start + _BATCH]}
+            tasks = [parsed[0] for parsed in batch.values() if isinstance(parsed, tuple)]
+            are_valid = schema.are_valid("task", tasks)
+            for path, parsed in batch.items():
+                if isinstance(parsed, Unreadable):
+                    self._faults["invalid-file"].append(parsed.fault(path))
+                else:
+                    self._add(path, *parsed, are_valid)
+
+    def _parse(self, path: str) -> tuple[dict[str, Any], list[Unreadable]] | Unreadable:
+        """The task and its repeated keys, or why there is none."""
         text = ""
         try:
             text = self._files.text(path)
@@ -56,10 +70,16 @@ class Reader:
                 help = "write one task to a file, as {…}; move other files out of this folder"
                 raise Unreadable("is not a JSON object", help, len(text) - len(text.lstrip()))
         except Unreadable as unreadable:
-            self._faults["invalid-file"].append(unreadable.fault(path))
-            self.unread.update([stem], re.findall(r'"(?:link_)?id"\s*:\s*"([^"]+)"', text)[:1])
-            return
-        problems = schema.problems("task", data)
+            ids = re.findall(r'"(?:link_)?id"\s*:\s*"([^"]+)"', text)
+            self.unread.update([_stem(path)], ids[:1])
+            return unreadable
+        return data, repeats
+
+    def _add(
+        self, path: str, data: dict[str, Any], repeats: list[Unreadable], is_valid: bool
+    ) -> None:
+        stem = _stem(path)
+        problems = () if is_valid else schema.problems("task", data)
         usable = _salvage(data) if problems else data
         node = _node(usable, path, stem)
         self.nodes.append(node)
@@ -87,6 +107,10 @@ class Reader:
                 message = f"{node.id}: {key} differs from the file name, {stem}.json"
                 help = f"rename the file to {node.id}.json, or set {key} to {quote(stem)}"
                 yield Fault(message, help, node.at("id"), [node.id])
+
+
+def _stem(path: str) -> str:
+    return path[path.rfind("/") + 1 : -len(".json")]
 
 
 def _node(data: dict[str, Any], path: str, stem: str) -> Node:
