@@ -24,7 +24,10 @@ def components(needs: Edges, vertices: Collection[int]) -> list[list[int]]:
         return [list(knot), *([vertex] for vertex in reversed(behind))]
     import networkx as nx
 
-    condensed = nx.condensation(nx.DiGraph(part))
+    graph: nx.DiGraph[int] = nx.DiGraph()
+    graph.add_nodes_from(part)
+    graph.add_edges_from((vertex, need) for vertex in part for need in part[vertex])
+    condensed = nx.condensation(graph)
     order = reversed(list(nx.topological_sort(condensed)))
     return [sorted(condensed.nodes[group]["members"]) for group in order]
 

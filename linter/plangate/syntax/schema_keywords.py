@@ -121,7 +121,7 @@ def _have_type(rule: str | list[str], types: set[type], values: Sequence[Any]) -
         if any(_is(each, kind) for kind in kinds):
             continue
         may_be_whole = "integer" in kinds and issubclass(each, float)  # as 2.0 is
-        if not may_be_whole or not all(v.is_integer() for v in values if type(v) is each):
+        if not may_be_whole or not all(v.is_integer() for v in values if isinstance(v, float)):
             return False
     return True
 

@@ -21,7 +21,7 @@ _OTHER_ID = r"""(?x) [*`]*+ (?:
     | (?![A-Z]?[a-z]++[ ]\[) ([\w.?\#-]{1,12} (?:[ ]\d++[a-z]?)?) (?=[*`:]*+[ ]?\[P\])
 )"""
 # A line that starts with a box, whole or broken, or with marks and then a word that has a digit.
-_ODD = re.compile(r"[\W\d]{0,20}?\[[ xX~/-]\]|(?:\W|[xX]\b)*+[A-Za-z-]{0,10}+\d")
+_ODD = re.compile(r"[\W\d]{0,20}?\[[ xX~/-]\]|(?>(?:\W|[xX]\b)*)[A-Za-z-]{0,10}+\d")
 _LATE_BOX = re.compile(r" \[[ xX]\] (?<=.{7})")  # past where a line's own box stands
 
 

@@ -47,7 +47,7 @@ class Store(StatusStore):
 
 def _defines(files: Files, node: Node) -> bool:
     reader = Reader(files)
-    reader.read(node.path, node.id)
+    reader.read([node.path])
     return reader.nodes[0].fingerprint() == node.fingerprint()
 
 
