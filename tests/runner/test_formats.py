@@ -152,6 +152,7 @@ def test_after_a_kill_at_any_write_the_mark_agrees_with_the_work(project, plan, 
 
 def test_an_old_plan_that_records_no_progress_is_passed_over(project):
     old = "# Old Implementation Plan\n\n### Task 1: Add it\n\n**Files:**\n- Create: `src/1.py`\n"
+    project.commit()
     project.write("docs/superpowers/plans/old.md", old)
     FORMATS["spec-kit"].write(project)
     configure(project)
