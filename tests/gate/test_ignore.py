@@ -42,7 +42,6 @@ PIECES = [
 def home(tmp_path, monkeypatch):
     home = Workspace(tmp_path / "home")
     monkeypatch.setenv("HOME", str(home.root))
-    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.delenv("GIT_CONFIG_GLOBAL")
     monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
     return home
@@ -96,6 +95,8 @@ def random_rules(rng):
 def test_it_agrees_with_git(project, home, layout):
     rng = random.Random(layout)
     project.commit()
+    # Where git ignores case, as on macOS, a capital in `[…]` matches nothing. Ours does match.
+    project.git("config", "core.ignoreCase", "false")
     top = project
     if layout == "worktree":
         project.git("worktree", "add", "-q", "../linked")
@@ -261,6 +262,7 @@ def test_check_reads_the_rules_without_starting_git(project, monkeypatch):
     assert "subprocess" not in imported
 
 
+@pytest.mark.posix
 def test_if_changed_sees_a_package_as_check_does(project):
     package = Workspace(project.root / "pkg")
     manifest(package, "db")

@@ -4,6 +4,7 @@ import errno
 import os
 import stat
 import sys
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from json import detect_encoding
@@ -135,7 +136,7 @@ def write_all(contents: Mapping[str, bytes]) -> None:
                 with open(path, "rb") as file:
                     _stage(old[path], file.read(), like=path)
         for path in contents:
-            os.replace(new[path], path)
+            _replace(new[path], path)
             replaced.append(path)
     except BaseException as error:
         if isinstance(error, OSError):
@@ -157,6 +158,15 @@ def _stage(path: str, data: bytes, like: str) -> None:
         os.chmod(path, stat.S_IMODE(os.stat(like).st_mode))
 
 
+def _replace(source: str, target: str) -> None:
+    """On Windows even a reader is in the way, so an editor or a virus scanner gets a second."""
+    for _ in range(20 if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            return os.replace(source, target)
+        time.sleep(0.05)
+    return os.replace(source, target)
+
+
 def _put_back(copies: Mapping[str, str | None]) -> None:
     """A file with no copy was new. A copy that cannot be put back stays on disk."""
     stranded = []
@@ -165,7 +175,7 @@ def _put_back(copies: Mapping[str, str | None]) -> None:
             _discard(path)
             continue
         try:
-            os.replace(copy, path)
+            _replace(copy, path)
         except OSError:
             stranded.append(f"{copy} to {os.path.basename(path)}")
     if stranded:
