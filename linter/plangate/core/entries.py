@@ -17,7 +17,7 @@ _OUTSIDE = r"\.\.(?:/|$)|/|~[\w.-]*(?:/|$)|[A-Za-z]:/|\$HOME/|%\w+%/"  # ../a, ~
 _SEGMENT = r"[\w@\[(+$][\w.@\[\]()+$-]{0,127}+"  # src, [id], (shop), +page.ts
 
 # Nearly every entry is already clean, and skips all that follows.
-is_clean = re.compile(rf"(?>(?:{_SEGMENT}/){{0,15}}){_SEGMENT}(?<![.)])", re.ASCII).fullmatch
+is_clean = re.compile(rf"{_SEGMENT}(?>(?:/{_SEGMENT}){{0,15}})(?<![.)])", re.ASCII).fullmatch
 
 
 class Refused(Exception):

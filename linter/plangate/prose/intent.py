@@ -285,7 +285,8 @@ def _sentence(before: str) -> tuple[list[str], list[str] | None]:
         before = re.sub(r"\[`?[^\[\]\s]*\]\($|\]\([^()\s]*\)", "", before)
     levels: list[list[str]] = [[]]
     heading: list[str] = []  # of the list that is open
-    for token in _token_pattern().findall(before.lower().replace("’", "'")):
+    pattern = _token_pattern(has_ideographs=max(before, default="") >= "\u2e80")
+    for token in pattern.findall(before.lower().replace("’", "'")):
         if token.isalpha() and token.isascii():
             levels[-1].append(token)
         elif token in "(（":
@@ -317,18 +318,21 @@ def _word(token: str) -> str:
 
 
 @cache
-def _token_pattern() -> re.Pattern[str]:
+def _token_pattern(has_ideographs: bool) -> re.Pattern[str]:
+    """Their ranges take milliseconds to compile, so they are left out where they can be."""
     known = vocab.VERBS | vocab.SOURCES | vocab.PLACES | vocab.ITEMS | vocab.MODELS | vocab.LABELS
-    ideographs = "|".join(sorted(word for word in known if word > "\u2e80"))
     compounds = "|".join(sorted(re.escape(word) for word in known if " " in word))
-    letter = r"[^\W\u2e80-\u9fff]"
+    letter, ideographs = r"\w", ""
+    if has_ideographs:
+        words = "|".join(sorted(word for word in known if word > "\u2e80"))
+        letter, ideographs = r"[^\W\u2e80-\u9fff]", rf"| {words} | [\u2e80-\u2fff\u3040-\u9fff]"
     return re.compile(
         rf"""
         # A new paragraph, item or label ends a sentence. A wrapped line does not.
         \n[ \t\r]*+ (?: (?=\n) | {MARKER}\s(?:\[.\])? | (?=\*\*|\#|\w+:\s) )
         | `[^`]*+`
         | e\.g\. | i\.e\. | cf\. | file\(s\) | (?:{compounds})\b
-        | {ideographs} | [\u2e80-\u2fff\u3040-\u9fff]
+        {ideographs}
         | {letter}++ (?>(?:[-./\\':]++{letter}++)*) /?  # don't, src/a.py
         | -- | -> | [.!?](?!\w) | [-,;:()+&/|→—–（）。；：，、]
         """,

@@ -140,7 +140,7 @@ def _ending_at(text: str, end: int) -> Span | None:
 def _trimmed(name: str, is_code: bool) -> str:
     """Less emphasis, and less the words of a script that puts no space before a path."""
     name = re.sub(r"^(?:-+|\*+(?=\w)|\*\*(?=\.))", "", name)
-    if is_code:
+    if is_code or name.isascii():
         return name
     return re.sub(r"^[^/]*[\u2e80-\ud7ff](?=[A-Za-z]|\.\w+[/.])", "", name)
 

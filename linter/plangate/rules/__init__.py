@@ -49,6 +49,8 @@ class Rule(NamedTuple):
 
     def _all_faults(self, context: Context) -> Iterator[Fault]:
         yield from context.plan.faults.get(self.name, ())
+        if not context.nodes and self.pass_ != "audit":  # most plans of a repository are finished
+            return
         if self.has_check and (self.needs is None or self.needs in context.plan.states):
             yield from self._module().check(context)
 

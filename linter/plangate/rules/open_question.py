@@ -15,8 +15,6 @@ from plangate.syntax.text import quote
 
 
 def check(context: Context) -> Iterator[Fault]:
-    if not context.nodes:
-        return
     for text, place in context.plan.questions:
         help = 'write the answer in its cell or after "Answer:", or tick its box'
         yield Fault(f"open question: {quote(text, 120)}", help, place)

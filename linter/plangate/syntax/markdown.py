@@ -15,9 +15,10 @@ MARKER = r"(?:[-*+•]|[0-9]{1,9}[.)])"  # "-", "12." or "3)"
 BULLET = rf"{MARKER}[ \t]++"  # a marker with the space that makes it one
 BOX = r"\[[ xX~/-]\]"  # "[ ]" is open, "[x]" is ticked, and the others mean started
 
-_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _ITEM = rf"[ \t]*+({MARKER})(?:[ \t]++|$)(?:({BOX})(?![(\[])[ \t]*+)?"  # "  - [x] "
 _BREAK = r"\s*+([-*_])(?>(?:\s*+\1){2,})\s*+"  # "---" or "* * *"
+
+_Row = tuple[str, int]  # a line and its offset, which is quicker to make than a `Line`
 
 
 class Line(NamedTuple):
@@ -106,20 +107,33 @@ def split(text: str) -> tuple[list[Line], list[Block]]:
     """The prose, and what is left out of it."""
     lines: list[Line] = []
     blocks: list[Block] = []
-    for line in _unfenced(text, blocks):
-        bare = line.text.strip()
-        if bare.startswith("#") and re.match(r"#{1,6}(?:\s|$)", bare):
-            line = Line(line.text, line.start, len(bare) - len(bare.lstrip("#")))
-        elif bare.startswith(("==", "--")) and not bare.strip(bare[0]) and _stands_alone(lines):
-            lines[-1] = lines[-1]._replace(level=1 if bare[0] == "=" else 2)
-            continue
-        lines.append(line)
+    for line, start in _unfenced(text, blocks):
+        bare, level = line.strip(), 0
+        if bare.startswith(("#", "==", "--")):
+            if re.match(r"#{1,6}(?:\s|$)", bare):
+                level = len(bare) - len(bare.lstrip("#"))
+            elif bare[0] != "#" and not bare.strip(bare[0]) and _stands_alone(lines):
+                lines[-1] = lines[-1]._replace(level=1 if bare[0] == "=" else 2)
+                continue
+        lines.append(Line(line, start, level))
     return lines, blocks
 
 
 def raw_lines(text: str, start: int, end: int) -> Iterator[Line]:
     """The lines of a span as they are written, whatever hides them."""
-    return (Line(match[1], match.start()) for match in _LINE.finditer(text, start, end))
+    return (Line(line, start + offset) for line, offset in _rows(text[start:end]))
+
+
+def _rows(text: str) -> Iterator[_Row]:
+    """The last is always empty, whether or not the text has a final line end."""
+    start = 0
+    has_returns = "\r" in text
+    for line in text.replace("\r\n", "\n").replace("\r", "\n").split("\n"):
+        yield line, start
+        start += len(line)
+        start += 2 if has_returns and text.startswith("\r\n", start) else 1
+    if line:
+        yield "", len(text)
 
 
 def _stands_alone(lines: list[Line]) -> bool:
@@ -129,33 +143,32 @@ def _stands_alone(lines: list[Line]) -> bool:
     return len(lines) == 1 or not lines[-2].text.strip()
 
 
-def _unfenced(text: str, blocks: list[Block]) -> Iterator[Line]:
+def _unfenced(text: str, blocks: list[Block]) -> Iterator[_Row]:
     """Adds each fence and comment to `blocks`."""
     comment_end = 0
-    matches = _LINE.finditer(text)
-    for match in matches:
-        line, start = match[1], match.start()
+    rows = _rows(text)
+    for line, start in rows:
         bare = line.strip()
         if start < comment_end:
             hidden = min(comment_end - start, len(line))
-            yield Line(" " * hidden + line[hidden:], start)
+            yield " " * hidden + line[hidden:], start
         elif bare.startswith(("```", "~~~")) and "`" not in bare.lstrip("`"):
-            blocks.append(_fence(bare, start + line.index(bare), matches))
-        elif (at := line.find("<!--")) >= 0 and line.count("`", 0, at) % 2 == 0:
+            blocks.append(_fence(bare, start + line.index(bare), rows))
+        elif "<!--" in line and line.count("`", 0, at := line.index("<!--")) % 2 == 0:
             blocks.append(_comment(text, start + at))
             comment_end = blocks[-1].span[1]
             rest = line[comment_end - start :]
-            yield Line(line[:at].ljust(len(line) - len(rest)) + rest, start)
+            yield line[:at].ljust(len(line) - len(rest)) + rest, start
         else:
-            yield Line(line, start)
+            yield line, start
 
 
-def _fence(opener: str, start: int, following: Iterator[re.Match[str]]) -> Block:
+def _fence(opener: str, start: int, following: Iterator[_Row]) -> Block:
     """Takes the fence's lines from those that follow."""
     fence = opener[: len(opener) - len(opener.lstrip(opener[0]))]
     end, holds_opener = start + len(opener), False
-    for match in following:
-        bare, end = match[1].strip(), match.end(1)
+    for line, offset in following:
+        bare, end = line.strip(), offset + len(line)
         if bare.startswith(fence):
             if not bare.strip(fence[0]):
                 return Block(opener, (start, end), not holds_opener)
@@ -212,7 +225,7 @@ def items(lines: Sequence[Line]) -> list[Item]:
 
 def is_break(line: Line) -> bool:
     """Whether the line is a rule across the page."""
-    return bool(re.fullmatch(_BREAK, line.text))
+    return line.text.rstrip().endswith(("-", "*", "_")) and bool(re.fullmatch(_BREAK, line.text))
 
 
 def sections(lines: Sequence[Line]) -> list[Section]:

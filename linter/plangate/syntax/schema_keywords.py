@@ -6,7 +6,8 @@ many values at once, so that a thousand task files need one walk through their s
 
 import re
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, repeat
+from operator import contains
 from typing import Any
 
 Part = dict[str, Any]  # a schema, or one that is nested in it
@@ -67,10 +68,10 @@ class Schema:
             case "properties":
                 return all(
                     self.allows(rule[key], [value[key] for value in values if key in value])
-                    for key in rule.keys() & chain.from_iterable(values)
+                    for key in rule.keys() & set().union(*values)
                 )
             case "required":
-                return all(key in value for key in rule for value in values)
+                return all(all(map(contains, values, repeat(key))) for key in rule)
             case "additionalProperties":
                 known = part.get("properties", ())
                 others = [value[key] for value in values for key in value if key not in known]
@@ -78,9 +79,9 @@ class Schema:
             case "items" | "propertyNames":
                 return self.allows(rule, list(chain.from_iterable(values)))
             case "minItems" | "minLength":
-                return all(len(value) >= rule for value in values)
+                return bool(min(map(len, values), default=rule) >= rule)
             case "maxLength":
-                return all(len(value) <= rule for value in values)
+                return bool(max(map(len, values), default=rule) <= rule)
             case "pattern":
                 # `str.strip` finds blank text too, and several times faster.
                 return all(map(str.strip if rule == r"\S" else re.compile(rule).search, values))

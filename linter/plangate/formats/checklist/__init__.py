@@ -8,7 +8,7 @@ from plangate.formats.checklist.heads import Dialect
 from plangate.formats.checklist.repeats import renumbered, without_repeats
 from plangate.formats.checklist.tasks import Task, tasks_in
 from plangate.formats.checklist.unclosed import uncovered
-from plangate.syntax.markdown import Line
+from plangate.syntax.markdown import Line, split
 
 __all__ = ["Checklist", "Dialect", "Task", "limit", "merge_markers", "read"]
 
@@ -27,7 +27,7 @@ class Checklist(NamedTuple):
 def read(path: str, text: str, dialect: Dialect) -> Checklist:
     """Raises `Unreadable` past a limit."""
     limit(text)
-    lines, heads, unclosed = uncovered(path, text, dialect)
+    lines, heads, unclosed = uncovered(path, text, split(text), dialect)
     if len(heads) > MAX_TASKS:
         raise Unreadable(f"has more than {MAX_TASKS:,} tasks", "split the plan")
     tasks, duplicates = renumbered(path, without_repeats(tasks_in(lines, heads, dialect)))

@@ -11,12 +11,12 @@ _MOST_MENDS = 5  # each costs another reading of the file
 
 
 def uncovered(
-    path: str, text: str, dialect: Dialect
+    path: str, text: str, split: tuple[list[Line], list[Block]], dialect: Dialect
 ) -> tuple[list[Line], dict[int, Head], list[Fault]]:
     """The prose and its heads, as if each such block ended before the tasks in it."""
     faults: list[Fault] = []
+    lines, blocks = split
     while True:
-        lines, blocks = markdown.split(text)
         lines = unjoined(lines, dialect)
         heads = heads_in(text, lines, dialect)
         known = {head.id for head in heads.values()}
@@ -33,6 +33,7 @@ def uncovered(
         if not _wraps_the_file(text, block):
             faults.append(_fault(path, block, lost, is_read=True))
         text = _opened(text, block, dialect)
+        lines, blocks = markdown.split(text)
 
 
 def _suspects(text: str, blocks: list[Block]) -> list[Block]:

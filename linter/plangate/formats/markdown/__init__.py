@@ -9,8 +9,9 @@ from plangate.core.model import Format, Plan
 from plangate.diagnostic import Unreadable
 from plangate.project.files import Files, within
 
-_UNIT = r"(?<![^\r\n])(?:#+|[-*](?: \[.\])?) [*_]*+(?:Unit |U)\d+[a-z]?[.:*]"  # ### U1.
-_TASK = r"(?i)(?<![^\r\n])[^\w\r\n]{0,20}+(?:x\W{1,5})?(?:Task|Iteration) ?\d"
+# Each starts with a line end, since a search skips quickly to a fixed character.
+_UNIT = r"\n(?:#+|[-*](?: \[.\])?) [*_]*+(?:Unit |U)\d+[a-z]?[.:*]"  # ### U1.
+_TASK = r"(?i)\n[^\w\n]{0,20}+(?:x\W{1,5})?(?:Task|Iteration) ?\d"
 _DEEPEST = 4
 
 
@@ -80,6 +81,7 @@ def _format_of(files: Files, path: str) -> Format | None:
 
 def _by_wording(path: str, text: str) -> Format | None:
     is_theirs = within(path, formats.SUPERPOWERS.markers[0]) or "superpowers:" in text
+    text = "\n" + text.replace("\r", "\n")
     if re.search(_UNIT, text) and not (is_theirs and re.search(_TASK, text)):
         return formats.COMPOUND
     if not re.search(_TASK, text):

@@ -10,7 +10,7 @@ from plangate.formats.checklist.repeats import renumbered
 from plangate.formats.checklist.unclosed import uncovered
 from plangate.prose.task_fields import NUMBER, label_of
 from plangate.syntax import markdown
-from plangate.syntax.markdown import BULLET, Line
+from plangate.syntax.markdown import BULLET, Block, Line
 
 _LONGEST_VALUE = 5000  # past this, a wrapped line is a value of its own
 _REST = r"(?![\w'’]) [*_]*+ (?P<stop>[ ]?[.:：)—–-])? [*_\s]*+ (?P<mark>\(P\)[ ]?)?"
@@ -73,13 +73,14 @@ class Outline(NamedTuple):
 def read(path: str, text: str, prefers_boxes: bool = False) -> Outline:
     """One kind of opener counts in a file, since the others number its steps or its phases."""
     checklist.limit(text)
-    lines, _, invalid = uncovered(path, text, _DIALECT)
+    lines, blocks = markdown.split(text)
+    lines, _, invalid = uncovered(path, text, (lines, blocks), _DIALECT)
     entries: list[Entry] = []
     for opener in (_BOXED, _NAMED) if prefers_boxes else (_NAMED, _BOXED, _NUMBERED):
         entries = entries or _entries(lines, re.compile(opener), len(text))
     tasks, duplicates = renumbered(path, [entry.task for entry in entries])
     entries = [entry._replace(task=task) for entry, task in zip(entries, tasks, strict=True)]
-    invalid = invalid or list(_hidden_fields(path, text))
+    invalid = invalid or list(_hidden_fields(path, text, blocks))
     invalid += checklist.merge_markers(path, lines, tasks)
     invalid += [fault for entry in entries for fault in _unnumbered(path, entry)]
     return Outline(entries, {"invalid-file": invalid, "duplicate-id": duplicates}, lines)
@@ -91,15 +92,17 @@ def _entries(lines: list[Line], opener: re.Pattern[str], size: int) -> list[Entr
     marked = {at for at in heads if lines[at].level or heads[at].groupdict().get("box") is not None}
     if opener.pattern == _NUMBERED:  # any document has numbered sections and lists
         heads = {at: heads[at] for at in marked} or heads
-        fielded = any(entry.fields for entry in _cut(lines, heads, size))
-        return list(_cut(lines, heads, size)) if fielded else []
+        entries = list(_cut(lines, heads, size))
+        return entries if any(entry.fields for entry in entries) else []
     ids = {heads[at]["id"] for at in marked}
     heads = {at: head for at, head in heads.items() if at in marked or head["id"] not in ids}
     ids = {head["id"] for head in heads.values() if head["stop"]}
     heads = {at: h for at, h in heads.items() if at in marked or h["stop"] or h["id"] not in ids}
-    tried = zip(heads, _cut(lines, heads, size), strict=True)
+    entries = list(_cut(lines, heads, size))
+    tried = zip(heads, entries, strict=True)
     kept = [at for at, entry in tried if at in marked or _leads_fields(entry, heads[at])]
-    entries = list(_cut(lines, {at: heads[at] for at in kept}, size))
+    if len(kept) < len(heads):
+        entries = list(_cut(lines, {at: heads[at] for at in kept}, size))
     # A list of progress repeats the tasks that have headings.
     headed = {entry.id for entry in entries if entry.task.is_heading}
     return [e for e in entries if e.task.is_heading or e.fields or e.id not in headed]
@@ -192,9 +195,9 @@ def _below(lines: list[Line], first: int) -> Iterator[tuple[Line, bool]]:
         yield Line(line.text[column:], line.start + column), bool(item)
 
 
-def _hidden_fields(path: str, text: str) -> Iterator[Fault]:
+def _hidden_fields(path: str, text: str, blocks: list[Block]) -> Iterator[Fault]:
     """Plans quote Markdown with fences in it, and then the mark that closes them is a bare one."""
-    for opener, span, is_closed in markdown.split(text)[1]:
+    for opener, span, is_closed in blocks:
         if is_closed or opener.lstrip("`~ ") in ("markdown", "md"):
             continue
         if re.search(_LISTED, text[slice(*span)]):

@@ -16,7 +16,7 @@ from plangate.syntax.text import composed, fold, quote
 from plangate.syntax.values import text_of, texts_of
 
 MAX_CHARACTERS = 500_000
-_BATCH = 64  # files
+_BATCH = 128  # files
 _KEYS = {"criteria": "acceptance_criteria", "decisions": "locked_decisions"}
 _TEXTS = ("link_id", "id", "title", "description", "status", "risk", "kind", "verify")
 _LISTS = (*_KEYS.values(), "file_scope", "files_in_scope", "depends_on", "new_files")

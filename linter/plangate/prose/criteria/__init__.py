@@ -15,6 +15,8 @@ def judge(text: str) -> Judgement | None:
     if len(text) > prefilter.MOST_CHARACTERS:
         return None
     words = prefilter.rough_words(text)
+    if prefilter.is_plainly_sound(text, words):
+        return None
     if not words and (mark := text.strip()) and not any(map(str.isalnum, mark)):
         return Judgement(True, text.index(mark), len(text.rstrip()), *PLACEHOLDER)
     if prefilter.may_be_foreign(text, words) and (found := _load("foreign")(text)):

@@ -62,7 +62,6 @@ _CHINESE = Language(
 _SUBJECT_WORDS = 7
 _SUBJECT_IDEOGRAPHS = 10
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_IDEOGRAPH = re.compile("[\u4e00-\u9fff]")
 
 
 def judge(text: str) -> Judgement | None:
@@ -82,8 +81,13 @@ def _fold(text: str) -> str:
     return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.lower())).replace("đ", "d")
 
 
+def _ideographs(text: str) -> int:
+    """A pattern for this range would take a millisecond to compile."""
+    return sum("\u4e00" <= letter <= "\u9fff" for letter in text)
+
+
 def _candidates(folded: str) -> tuple[Language, ...]:
-    if _IDEOGRAPH.search(folded):
+    if _ideographs(folded):
         return (_CHINESE,)
     known = not prefilter.FOREIGN.isdisjoint(prefilter.rough_words(folded))
     return (_SPANISH_AND_PORTUGUESE, _VIETNAMESE) if known else ()
@@ -111,5 +115,5 @@ def _is_topic(subject: str) -> bool:
     """A topic is a few plain words, with no number or code."""
     words = subject.split()
     plain = all(word.replace("-", "").isalpha() for word in words)
-    short = len(words) <= _SUBJECT_WORDS and len(_IDEOGRAPH.findall(subject)) <= _SUBJECT_IDEOGRAPHS
+    short = len(words) <= _SUBJECT_WORDS and _ideographs(subject) <= _SUBJECT_IDEOGRAPHS
     return plain and short

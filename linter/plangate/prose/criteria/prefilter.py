@@ -6,6 +6,7 @@ from plangate.prose.criteria import vague_words
 MOST_CHARACTERS = 400
 _MOST_WORDS = 14
 _MOST_FOREIGN_CHARACTERS = 90
+_LONGEST_PLACEHOLDER = 4  # words
 
 _LETTERS = bytes(byte if 97 <= byte <= 122 else 32 for byte in bytes(range(256)).lower())
 _EVERYDAY = vague_words.words("without should does it is the and up production nothing with")
@@ -35,6 +36,7 @@ FOREIGN = _keys(
     pendiente hoat chay viec hanh xong hoan moi
 """)
 )
+_SUSPECT = _SOFT | _REMINDERS | FOREIGN
 
 
 def rough_words(text: str) -> list[bytes]:
@@ -42,11 +44,16 @@ def rough_words(text: str) -> list[bytes]:
     return text.encode("ascii", "replace").translate(_LETTERS).split()
 
 
+def is_plainly_sound(text: str, words: list[bytes]) -> bool:
+    """Tell, in one look at the words, that neither judge has anything to look at."""
+    return len(words) > _LONGEST_PLACEHOLDER and text.isascii() and _SUSPECT.isdisjoint(words)
+
+
 def may_be_soft(text: str, words: list[bytes]) -> bool:
     """Tell whether the English judge has anything to look at."""
     if not _SOFT.isdisjoint(words) or not _REMINDERS.isdisjoint(words[:2]):
         return len(text.split()) <= _MOST_WORDS
-    return len(words) <= 4 and b"-".join(words) in _PLACEHOLDERS
+    return len(words) <= _LONGEST_PLACEHOLDER and b"-".join(words) in _PLACEHOLDERS
 
 
 def may_be_foreign(text: str, words: list[bytes]) -> bool:
