@@ -1,12 +1,17 @@
 """Seeded plans of several shapes, and one plan written in each format."""
 
+from __future__ import annotations
+
 import json
 from random import Random
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from tests.support import TASKS, Workspace
+if TYPE_CHECKING:  # it brings pytest, whose memory would count as that of each timed process
+    from tests.support import Workspace
 
+TASKS = ".oh-my-link/tasks"
 SHAPES = ("typical", "blocked", "chain", "dense", "one-file", "globs", "missing")
+FORMATS = ("gsd", "spec_kit", "task_master", "markdown", "kiro", "compound", "superpowers")
 NOUNS = "order invoice session profile report ticket basket coupon webhook export".split()
 CRITERIA = (
     "GET /{noun}s/{n} returns 404 for an unknown id",
@@ -80,16 +85,21 @@ def oh_my_link(project: Workspace, tasks: list[Task], tree: bool = True) -> None
             project.touch(*(path for path in task.files if "*" not in path))
 
 
-def gsd(project: Workspace, tasks: list[Task]) -> None:
+def waves_of(tasks: list[Task]) -> list[int]:
     waves: list[int] = []
     for task in tasks:
         waves.append(1 + max((waves[need] for need in task.needs), default=0))
+    return waves
+
+
+def gsd(project: Workspace, tasks: list[Task]) -> None:
+    for task, wave in zip(tasks, waves_of(tasks), strict=True):
         needs = ", ".join(f'"01-{need + 1:02}"' for need in task.needs)
         files = "".join(f"  - {path}\n" for path in task.files)
         truths = "".join(f"    - {json.dumps(text)}\n" for text in task.criteria)
         project.write(
             f".planning/phases/01-build/01-{task.number + 1:02}-PLAN.md",
-            f"---\nphase: 01-build\nplan: {task.number + 1:02}\nwave: {waves[-1]}\n"
+            f"---\nphase: 01-build\nplan: {task.number + 1:02}\nwave: {wave}\n"
             f"depends_on: [{needs}]\nfiles_modified:\n{files}autonomous: true\n"
             f"must_haves:\n  truths:\n{truths}---\n\n"
             f"<objective>\n{task.description}\n</objective>\n\n"
@@ -125,6 +135,54 @@ def task_master(project: Workspace, tasks: list[Task]) -> None:
         for task in tasks
     ]
     project.write(".taskmaster/tasks/tasks.json", json.dumps({"master": {"tasks": rows}}, indent=2))
+
+
+def markdown(project: Workspace, tasks: list[Task]) -> None:
+    parts = [
+        f"## Task {task.number + 1}: Add the {task.noun} handler\n"
+        f"Files: {', '.join(task.files)}\n"
+        f"Depends on: {', '.join(str(need + 1) for need in task.needs) or 'none'}\n"
+        f"Acceptance criteria:\n- {task.criteria[0]}\n"
+        for task in tasks
+    ]
+    project.write("docs/plans/shop.md", "\n".join(parts))
+
+
+def kiro(project: Workspace, tasks: list[Task]) -> None:
+    lines = ["# Implementation Plan", ""]
+    members: dict[int, list[str]] = {}
+    for task, wave in zip(tasks, waves_of(tasks), strict=True):
+        lines += [
+            f"- [ ] {task.number + 1}. Add the {task.noun} handler",
+            f"  - {task.description}",
+        ]
+        members.setdefault(wave, []).append(str(task.number + 1))
+    waves = [{"id": wave - 1, "tasks": members[wave]} for wave in sorted(members)]
+    lines += ["", "```json", json.dumps({"waves": waves}), "```", ""]
+    project.write(".kiro/specs/shop/tasks.md", "\n".join(lines))
+
+
+def compound(project: Workspace, tasks: list[Task]) -> None:
+    parts = [
+        f"### U{task.number + 1}. Add the {task.noun} handler\n\n"
+        f"**Dependencies:** {', '.join(f'U{need + 1}' for need in task.needs) or 'None'}\n\n"
+        f"**Files:**\n{_created(task)}\n**Verification:**\n- {task.criteria[0]}\n"
+        for task in tasks
+    ]
+    project.write("docs/plans/shop.md", "\n".join(parts))
+
+
+def superpowers(project: Workspace, tasks: list[Task]) -> None:
+    parts = [
+        f"### Task {task.number + 1}: Add the {task.noun} handler\n\n"
+        f"**Files:**\n{_created(task)}\n- [ ] **Step 1: Run the tests**\n\n```sh\npytest\n```\n"
+        for task in tasks
+    ]
+    project.write("docs/superpowers/plans/shop.md", "\n".join(parts))
+
+
+def _created(task: Task) -> str:
+    return "".join(f"- Create: `{path}`\n" for path in task.files)
 
 
 def platforms(project: Workspace, size: int) -> None:

@@ -1,9 +1,11 @@
 """Times whole processes side by side, and prints Markdown tables.
 
-    python -m tests.benchmarks.run [peers] [interfaces] [shapes] [--seed N] [--runs N]
+    python -m tests.benchmarks.run [peers] [interfaces] [shapes] [formats] [corpus]
+        [--seed N] [--runs N]
 
 Peers are left out unless they are installed: check-jsonschema on PATH, and get-shit-done-cc in the
 node_modules folder that PLANGATE_NODE_MODULES names.
+`corpus` times each real project under PLANGATE_SHARED, if that is set.
 """
 
 import argparse
@@ -19,11 +21,13 @@ from statistics import median
 from typing import NamedTuple
 
 from tests.benchmarks import plans
-from tests.support import ROOT, TASKS, Workspace
+from tests.benchmarks.plans import TASKS
 
+ROOT = Path(__file__).parents[2]
 SIZES = (20, 1000, 10_000)
+FORMAT_SIZES = (20, 300, 3000)  # one Markdown file may not hold 10,000 such tasks
 PLANGATE = str(Path(sys.executable).with_name("plangate"))
-FAULTS = {"cycle": "depends_on", "bad-field": "title"}  # each needs a library to explain it
+FAULTS = {"cycle": "depends_on", "bad-field": "title"}
 BARE_READ = f"""
 import json, os
 for name in os.listdir("{TASKS}"):
@@ -36,7 +40,7 @@ for name in os.listdir("{TASKS}"):
 class Case(NamedTuple):
     folder: Path
     command: list[str]
-    status: int = 0
+    status: int | None = 0  # None for either verdict
     stdin: str = ""
 
     def run(self) -> tuple[float, float]:
@@ -53,7 +57,7 @@ class Case(NamedTuple):
         child.stdin.close()
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode != self.status:
+        if child.returncode not in ((0, 1) if self.status is None else (self.status,)):
             sys.exit(f"{self.command[:4]} in {self.folder.name} exited {child.returncode}")
         return (time.perf_counter() - start) * 1000, usage.ru_maxrss / 1024
 
@@ -63,22 +67,37 @@ class Bench:
         self.home, self.seed, self.runs = home, seed, runs
 
     def project(self, kind: str, size: int) -> Path:
-        folder = self.home / f"{kind}-{size}"
+        return self.written(f"{kind}-{size}", lambda project: self._write(project, kind, size))
+
+    def written(self, name: str, write) -> Path:
+        folder = self.home / name
         if not folder.exists():
             # In a child, since a child's peak memory is never reported as less than its parent's.
             if not (child := os.fork()):
-                self._write(Workspace(folder), kind, size)
+                from tests.support import Workspace
+
+                write(Workspace(folder))
                 os._exit(0)
             os.waitpid(child, 0)
         return folder
 
-    def _write(self, project: Workspace, kind: str, size: int) -> None:
+    def _write(self, project, kind: str, size: int) -> None:
         if kind == "platforms":
             return plans.platforms(project, size)
         if kind == "tree":
             plans.oh_my_link(project, plans.generate(20, "typical", self.seed))
             project.task("stray", file_scope=["auth/index.ts"])  # makes the whole tree a suspect
             return project.touch(*(f"lib/a{n // 2000}/b{n // 20}/f{n}.ts" for n in range(size)))
+        if kind == "staged":
+            self._write(project, "typical", size)
+            project.git("init", "-q")
+            project.git("config", "user.name", "Benchmark")
+            project.git("config", "user.email", "benchmark@example.invalid")
+            project.git("config", "gc.auto", "0")
+            project.commit()
+            project.task("added")
+            project.git("add", TASKS)
+            return None
         if kind in FAULTS:
             plans.oh_my_link(project, plans.generate(size, "typical", self.seed))
             for name, other in ("ab", "ba"):
@@ -89,11 +108,13 @@ class Bench:
             return plans.oh_my_link(project, tasks, tree=kind != "missing")
         return getattr(plans, kind)(project, tasks)
 
-    def measure(self, cases: dict[str, Case]) -> dict[str, tuple[float, float]]:
+    def measure(self, cases: dict[str, Case], runs: int = 0) -> dict[str, tuple[float, float]]:
         """Medians after a warm-up. The cases take turns, so a busy moment slows them all."""
-        rounds = [[case.run() for case in cases.values()] for _ in range(self.runs + 1)][1:]
+        rounds = [[case.run() for case in cases.values()] for _ in range((runs or self.runs) + 1)][
+            1:
+        ]
         samples = zip(cases, zip(*rounds, strict=True), strict=True)
-        return {name: tuple(map(median, zip(*runs, strict=True))) for name, runs in samples}
+        return {name: tuple(map(median, zip(*taken, strict=True))) for name, taken in samples}
 
     def by_size(self, cases) -> list[dict[str, tuple[float, float]]]:
         columns = [self.measure(cases(size)) for size in SIZES]
@@ -159,11 +180,9 @@ def interfaces(bench: Bench) -> None:
             "SARIF, BLOCKED": Case(blocked, [PLANGATE, "--format", "sarif"], 1),
             "waves": Case(ready, [PLANGATE, "waves"]),
             "fix": Case(blocked, [PLANGATE, "fix"], 1),
-            "hook": Case(ready, [PLANGATE, "hook"]),
+            "hook, a new task staged": Case(bench.project("staged", size), [PLANGATE, "hook"]),
             "agent-hook, a task file": written(f"{TASKS}/task-1.json"),
             "agent-hook, any other file": written("src/app.py"),
-            "Spec Kit": Case(bench.project("spec_kit", size), [PLANGATE]),
-            "Task Master": Case(bench.project("task_master", size), [PLANGATE]),
             "audit, a platform for 20 tasks": Case(
                 bench.project("platforms", size // 20), [PLANGATE, "audit"]
             ),
@@ -182,8 +201,55 @@ def shapes(bench: Bench) -> None:
         row(shape, *(text for a, b in pairs for text in (f"{a:.0f}", f"{b:.0f}", f"{b / a:.1f}")))
 
 
+def formats(bench: Bench) -> None:
+    head("format", *(f"ms at {size:,}" for size in FORMAT_SIZES), "time at 10x", "memory at 10x")
+    for kind in ("typical", *plans.FORMATS):
+        cases = {str(size): Case(bench.project(kind, size), [PLANGATE]) for size in FORMAT_SIZES}
+        results = list(bench.measure(cases).values())
+        growth = (f"{b / a:.1f}" for a, b in zip(*results[-2:], strict=True))
+        name = "oh_my_link" if kind == "typical" else kind
+        row(name, *(f"{milliseconds:.0f}" for milliseconds, _ in results), *growth)
+
+
+def corpus(bench: Bench) -> None:
+    """As each project stands, and with every task checked as if it were still to do."""
+    if not os.environ.get("PLANGATE_SHARED"):
+        return
+    head("real projects", "number", "median ms", "most ms", "replay: median", "replay: most")
+    slowest = []
+    for group in sorted(Path(os.environ["PLANGATE_SHARED"], "corpus").glob("*/")):
+        times = {each.name: _time_project(bench, each) for each in sorted(group.glob("*/"))}
+        if times:
+            columns = zip(*times.values(), strict=True)
+            figures = (f"{summary(column):.0f}" for column in columns for summary in (median, max))
+            row(group.name, str(len(times)), *figures)
+            slowest += [(pair, f"{group.name}/{name}") for name, pair in times.items()]
+    head("slowest", "ms", "replay")
+    for pair, name in sorted(slowest, reverse=True)[:5]:
+        row(name, *(f"{milliseconds:.0f}" for milliseconds in pair))
+
+
+def _copy_project(project, source: Path) -> None:
+    project.copy(source)
+    # An Oh-My-Link folder is a GSD phase, rewritten, and has that project's tree.
+    origin = source.parents[1] / "gsd" / source.name.rpartition("__")[0]
+    for listing in (Path(f"{source}.tree"), Path(f"{origin}.tree")):
+        if listing.is_file():
+            project.rebuild(listing)
+
+
+def _time_project(bench: Bench, source: Path) -> list[float]:
+    name = f"corpus/{source.parent.name}/{source.name}"
+    folder = bench.written(name, lambda project: _copy_project(project, source))
+    cases = {
+        "as it stands": Case(folder, [PLANGATE], None),
+        "replay": Case(folder, [PLANGATE, "--stage", "replay"], None),
+    }
+    return [milliseconds for milliseconds, _ in bench.measure(cases, min(bench.runs, 3)).values()]
+
+
 def main() -> None:
-    tables = {table.__name__: table for table in (peers, interfaces, shapes)}
+    tables = {table.__name__: table for table in (peers, interfaces, shapes, formats, corpus)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="*", default=list(tables))
     parser.add_argument("--seed", type=int, default=1)
