@@ -28,8 +28,12 @@ def to_files(
         elif len(pairs[0]) != len(pairs[1]):
             yield path, f"lose or add a {before.noun}"
         else:
+            splices = "".join(f"{edit.value}\0" for edit in edits[path] if edit.place.span)
             for was, now in zip(*pairs, strict=True):
-                for field in _stray_changes(was, now, edits[path], graph):
+                fields = list(_stray_changes(was, now, edits[path]))
+                if not _keeps_dependencies(was, now, splices, graph):
+                    fields.append("depends_on")
+                for field in fields:
                     yield path, f"also change {was.source.word(field)} of {was.id}"
 
 
@@ -57,7 +61,7 @@ def _unreadable(plan: Plan) -> set[str]:
     return {fault.place.path for fault in plan.faults.get("invalid-file", ()) if fault.sure}
 
 
-def _stray_changes(was: Node, now: Node, edits: Sequence[Edit], graph: Graph) -> Iterator[str]:
+def _stray_changes(was: Node, now: Node, edits: Sequence[Edit]) -> Iterator[str]:
     """The fields that differ where no edit lies on them."""
     for field in (*_VALUES, *_LISTS):
         old, new = getattr(was, field), getattr(now, field)
@@ -69,12 +73,12 @@ def _stray_changes(was: Node, now: Node, edits: Sequence[Edit], graph: Graph) ->
         places = (was.at(field, index) for index in indexes)
         if not all(any(_lies_on(edit, place) for edit in edits) for place in places):
             yield field
-    if was.depends_on != now.depends_on and not _keeps_dependencies(was, now, edits, graph):
-        yield "depends_on"
 
 
-def _keeps_dependencies(was: Node, now: Node, edits: Sequence[Edit], graph: Graph) -> bool:
+def _keeps_dependencies(was: Node, now: Node, splices: str, graph: Graph) -> bool:
     """No real one is lost, and a splice of text brings in only the names that it writes."""
+    if was.depends_on == now.depends_on:
+        return True
     own = graph.vertex(now.id)
     real = set(map(graph.vertex, was.depends_on)) - {None, own}
     lost = real - set(map(graph.vertex, now.depends_on))
@@ -83,9 +87,8 @@ def _keeps_dependencies(was: Node, now: Node, edits: Sequence[Edit], graph: Grap
         return all(need is not None and graph.upstream[own] >> need & 1 for need in lost)
     if lost:
         return False
-    splices = [str(edit.value) for edit in edits if edit.place.span]
     gained = [name for name in set(now.depends_on) - set(was.depends_on) if name]
-    return not splices or all(any(name in text for text in splices) for name in gained)
+    return not splices or all(name in splices for name in gained)
 
 
 def _lies_on(edit: Edit, place: Place) -> bool:

@@ -88,7 +88,9 @@ def written(entry: str) -> Iterator[TaskFile]:
     is_sure = not re.search(_HEDGED, re.sub(r"`[^`]*`", "", entry))
     for found in re.finditer(r"`([^`]++)`|(?>(?:\{[^{}]*+\}|[^\s,;`])+)", text):
         start, end = found.span(1 if found[1] else 0)
-        word = re.sub(r"(?::L?\d[\d,:+ –-]*|#L\d.*|::.*|(?<=\w)[.:])$", "", text[start:end])
+        word = text[start:end]
+        if ":" in word or "#" in word or word.rstrip().endswith("."):
+            word = re.sub(r"(?::L?\d[\d,:+ –-]*|#L\d.*|::.*|(?<=\w)[.:])$", "", word)
         path = paths.slashed(word.strip("\"'\u200b\ufeff"))
         is_alone = bool(found[1]) or len(text.split()) <= text.count(",") + 2
         if _is_path(path, is_alone) and not re.match(_UNTOUCHED, entry[end : end + 30]):
@@ -118,5 +120,7 @@ def _is_path(path: str, is_alone: bool) -> bool:
 
 def _without_remarks(text: str) -> str:
     """Blanks out round brackets, apart from those in a path such as `app/(shop)/page.tsx`."""
+    if "(" not in text:
+        return text
     remark = r"(?<![/\w])\((?>(?:`[^`]*+`|\([^()]*+\)|[^()])*)(?:\)(?!/)|$)"
     return re.sub(remark, lambda found: " " * len(found[0]), text)
