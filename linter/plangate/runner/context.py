@@ -18,6 +18,7 @@ from plangate.runner.session import Session
 from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
 from plangate.runner.trees.workspace import Workspace
+from plangate.syntax.text import join
 
 
 class Stopped(Exception):
@@ -52,6 +53,10 @@ class RunContext:
     def warn(self, trouble: str) -> None:
         if trouble:
             self.warnings[trouble] = None
+
+    def named(self, paths: Iterable[str], limit: int = 8) -> str:
+        """The paths in words, as seen from the project's root."""
+        return join(self.checkout.shown(paths), limit)
 
     def apply(self, name: str, changes: Iterable[Change]) -> Change:
         """Writes to the checkout for a task. The next run takes it out, unless the task ends."""

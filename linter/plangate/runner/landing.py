@@ -67,6 +67,9 @@ class Landing:
         changes = [attempt.change, attempt.result] if attempt.workspace else [attempt.result]
         try:
             self.landed = context.apply(self._node.id, changes)
+        except apply.Denied as denied:
+            reason = f"its change cannot land: permission denied for {context.named(denied.paths)}"
+            raise self._steps.stop("held", False, reason) from None
         except apply.Conflict as conflict:
             restore(context, self._node.id)
             context.checkout.scan()  # the next try must start from what stood in the way
@@ -125,8 +128,9 @@ class Landing:
         try:
             context.apply(self._node.id, [apply.reverse(self.landed)])
         except apply.Conflict as conflict:
-            names = join(context.checkout.shown(conflict.paths))
-            self.stuck = f"its change is still in the checkout, since {names} changed meanwhile"
+            why = "cannot be written" if isinstance(conflict, apply.Denied) else "changed meanwhile"
+            names = context.named(conflict.paths)
+            self.stuck = f"its change is still in the checkout, since {names} {why}"
             context.session.halt.request(f"the change of {self._node.id} could not be taken out")
             return
         self.landed = {}

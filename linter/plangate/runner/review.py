@@ -140,7 +140,10 @@ def _apply(
         context.record("end", node, state="not started")
         if isinstance(error, OSError):
             raise
-        names = join(context.checkout.shown(error.paths))
+        names = context.named(error.paths)
+        if isinstance(error, apply.Denied):
+            help = "make it readable and its folder writable, and try again; nothing was changed"
+            raise UserError(f"permission denied for {names}", help) from None
         raise UserError(f"the change of {node.id} {trouble}: {names} changed since", help) from None
 
 

@@ -15,10 +15,18 @@ from plangate.runner.trees.snapshot import entry_of
 from plangate.runner.trees.store import LINK, PROGRAM, Store
 from plangate.syntax.text import fold
 
+UNREADABLE = "unreadable"  # in place of an entry, and equal to none
+
 
 class Conflict(Exception):
+    """A change cannot be made, since these paths are not as it expects."""
+
     def __init__(self, paths: list[str]) -> None:
         self.paths = paths
+
+
+class Denied(Conflict):
+    """A change cannot be made, since we may not read these paths or write to their folders."""
 
 
 def reverse(change: Change) -> Change:
@@ -48,6 +56,10 @@ def merge(folder: str, changes: Iterable[Change], store: Store) -> Change:
     steps = {path: step for path, step in steps.items() if step[0] != step[1]}
     gone = {path for path, (_, after) in steps.items() if not after}
     conflicts += [path for path in steps.keys() - gone if _is_obstructed(folder, path, gone)]
+    denied = [path for path in steps if not _may_write(folder, path)]
+    denied += [path for path in conflicts if current(folder, path, store) == UNREADABLE]
+    if denied:
+        raise Denied(sorted(set(denied)))
     if conflicts:
         raise Conflict(sorted(set(conflicts)))
     return steps
@@ -83,6 +95,8 @@ def current(folder: str, path: str, store: Store) -> str:
         return entry_of(f"{folder}/{path}", os.lstat(f"{folder}/{path}"), store)
     except (FileNotFoundError, NotADirectoryError):
         return ""
+    except PermissionError:
+        return UNREADABLE
 
 
 def remove(folder: str, path: str, spared: Container[str] = ()) -> None:
@@ -110,6 +124,14 @@ def _is_same_file(folder: str, path: str, other: str | None) -> bool:
         if other:
             return os.path.samestat(os.lstat(f"{folder}/{path}"), os.lstat(f"{folder}/{other}"))
     return False
+
+
+def _may_write(folder: str, path: str) -> bool:
+    """Whether the nearest folder that exists above the path lets us add and remove files."""
+    above = os.path.dirname(f"{folder}/{path}")
+    while not os.path.isdir(above):
+        above = os.path.dirname(above)
+    return os.access(above, os.W_OK | os.X_OK)
 
 
 def _is_obstructed(folder: str, path: str, gone: set[str]) -> bool:

@@ -164,7 +164,8 @@ class Workspace:
                 if stamp and stamp != self._loose.get(path) and stamp[0] <= LARGE:
                     self._loose[path] = stamp
                     before = apply.current(checkout.top, path, checkout.store)
-                    edits[path] = before, apply.current(self.top, path, checkout.store)
+                    after = apply.current(self.top, path, checkout.store)
+                    edits[path] = "" if before == apply.UNREADABLE else before, after
         return edits
 
     def save_repository(self, target: str) -> bool:
