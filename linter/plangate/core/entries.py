@@ -50,7 +50,8 @@ def _parted(text: str, root: str) -> list[tuple[str, bool]]:
     path = text.removesuffix(" (new)")
     is_plain = re.fullmatch(r"[\w*/.-]*[\w*/]", path)
     # `Node.js notes/` reads as a path and a note, unless it is on disk.
-    if is_plain or (" " in path and os.path.lexists(f"{root}/{path}")):
+    # Windows would find the file even with spaces or dots after its name.
+    if is_plain or (" " in path and path[-1] not in " ." and os.path.lexists(f"{root}/{path}")):
         return [(path, path != text)]
     from plangate.prose.entry_notes import parted
 
