@@ -1,9 +1,11 @@
 """The manual's examples are run, so they cannot go stale."""
 
 import json
+import os
 import re
 import shlex
 import subprocess
+import sys
 import tomllib
 
 import pytest
@@ -56,6 +58,23 @@ def test_python_runs(block, monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     exec(block, {})
     assert "file-conflict" in capsys.readouterr().out
+
+
+@pytest.mark.posix
+def test_the_readme_leads_a_new_user_from_a_plan_to_undo(project, monkeypatch):
+    path = (ROOT / "README.md").read_text().split("## Check automatically")[0]
+    project.write("PLAN.md", re.findall(r"(?ms)^```markdown\n(.*?)^```$", path)[0])
+    worker = """mkdir -p src tests
+        case $PLANGATE_ID in
+        1) touch src/db.py; echo 'def test_table(): pass' >tests/test_db.py ;;
+        *) echo "# $PLANGATE_ID" >>src/form.py ;;
+        esac"""
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)  # for pytest
+    stand_in = f"--mode parallel --worker {shlex.quote(worker)}"
+    for line in re.findall(r"(?m)^plangate (.*PLAN.md.*)", path):
+        done = project.run(*shlex.split(line.replace("--agent claude", stand_in), comments=True))
+        assert done.returncode == 0, done.stdout + done.stderr
+    assert project.read("src/form.py") == "# 2\n"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
