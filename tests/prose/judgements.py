@@ -1,4 +1,4 @@
-"""The judgements of wording, each with its table of examples. See docs/wording.md.
+"""The judgements of wording, each with its table of examples. See docs/contributing.md.
 
 As a program, it judges the JSON list of texts on standard input. `flips` runs it in an old tree.
 """
