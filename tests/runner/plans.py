@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from plangate.cli import review
+from plangate.cli import plan_choice
 from plangate.engine import discover
 from tests.formats import gsd_plans
 from tests.formats.gsd_plans import PHASE
@@ -101,4 +101,4 @@ def done(project: Workspace, path: str = "") -> list[str]:
 
 def ready(project: Workspace, path: str = "") -> dict:
     """The tasks as a run sees them, by id."""
-    return {node.id: node for node in review.to_review(str(project.root / path))[1].nodes}
+    return {node.id: node for node in plan_choice.to_inspect(str(project.root / path))[1].nodes}

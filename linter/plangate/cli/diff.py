@@ -3,7 +3,7 @@ import sys
 from typing import Annotated
 
 from plangate import journal
-from plangate.cli import review
+from plangate.cli import plan_choice
 from plangate.cli.options import PlanOption
 from plangate.journal.history import Change, History, Past
 from plangate.output import diff
@@ -20,9 +20,9 @@ def command(
     """Show what a task changed, whether or not that has landed."""
     from plangate.runner.trees.store import Store
 
-    project, chosen = review.to_review(plan, id)
+    project, chosen = plan_choice.to_inspect(plan, id)
     history = History(journal.Journal(project.root, chosen))
-    nodes = [review.task(chosen, id)] if id else list(chosen.nodes)
+    nodes = [plan_choice.task(chosen, id)] if id else list(chosen.nodes)
     store, paint = Store(project.root), paint_for()
     sections = [
         (at, f"# {node.id}: {node.title} ({where})", change)
@@ -35,23 +35,22 @@ def command(
             emit(diff.painted(store.diff(change), paint))
         else:  # the very bytes, for `git apply`
             emit(store.diff(change, "--binary"), errors="surrogateescape")
-    kept = [] if id or all else [node.id for node in nodes if history.of(node).kept]
-    notes = (
-        [] if sections else [f"No change of {id} is on record." if id else "Nothing has landed."]
-    )
-    open_ids = [node.id for node in nodes if history.of(node).is_open]
-    if open_ids:
-        notes = [
-            f"{join(open_ids)}: under way or cut off. After a kill, `plangate run` recovers it."
-        ]
-    if kept:
+    notes = []
+    unfinished = [node.id for node in nodes if history.of(node).is_open]
+    if unfinished:
+        names = join(unfinished)
+        notes.append(f"{names}: under way or cut off. After a kill, `plangate run` recovers it.")
+    elif not sections:
+        notes.append(f"No change of {id} is on record." if id else "Nothing has landed.")
+    kept = [node.id for node in nodes if history.of(node).kept]
+    if kept and not (id or all):
         notes.append(f"Not in the checkout: the change of {join(kept)}. See `plangate diff ID`.")
     emit(lines(list(map(printable, notes))), sys.stderr)
     return 0
 
 
 def _changes(past: Past, with_kept: bool, every: bool) -> list[tuple[float, str, Change]]:
-    """Each with its place in the order of landing, and what it is."""
+    """A task's changes, each with its place in the order of landing and a word for its heading."""
     if every and past.attempts:
         return [(0, f"attempt {number}", each) for number, each in enumerate(past.attempts, 1)]
     kept = [(math.inf, "not in the checkout", past.kept)] if with_kept and past.kept else []

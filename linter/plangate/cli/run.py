@@ -2,7 +2,7 @@ import os
 from typing import Annotated, Literal
 
 from plangate import engine
-from plangate.cli import review
+from plangate.cli import plan_choice
 from plangate.cli.options import PlanOption, StrictOption
 from plangate.core.model import Plan
 from plangate.diagnostic import UserError
@@ -51,7 +51,7 @@ def command(
 ) -> int:
     """Check the plan, then execute it. Running again resumes."""
     if not dry_run:
-        review.require_posix()
+        plan_choice.require_posix()
     from plangate.runner.tasks import TaskRun
 
     words = where or []
@@ -123,7 +123,7 @@ def _refuse_misplaced(what: str | None, options: Options, request: Request) -> N
 
 def _chosen(what: str | None, path: str | None, names: list[str]) -> tuple[Project, list[Plan]]:
     """Names with no word before them are those of tasks."""
-    project, plans = review.found(path)
+    project, plans = plan_choice.found(path)
     if names and not what:
         if not any(fold(node.id) == fold(names[0]) for plan in plans for node in plan.nodes):
             choices = [*_WORDS, *(node.id for plan in plans for node in plan.nodes)]
@@ -134,5 +134,7 @@ def _chosen(what: str | None, path: str | None, names: list[str]) -> tuple[Proje
     platforms = [plan for plan in plans if plan.noun == "platform" and what != "tasks"]
     if not tasks and not platforms:
         raise discover.NoPlan(f"there are no {what} to run in {path or 'this project'}")
-    chosen = review.to_run(project, tasks, names, is_optional=bool(platforms)) if tasks else None
+    chosen = (
+        plan_choice.to_run(project, tasks, names, is_optional=bool(platforms)) if tasks else None
+    )
     return project, [chosen, *platforms] if chosen else platforms

@@ -2,7 +2,7 @@ import json
 from typing import Annotated, Literal
 
 from plangate import journal
-from plangate.cli import review
+from plangate.cli import plan_choice
 from plangate.cli.options import PlanOption
 from plangate.journal.history import History
 from plangate.output.terminal import emit, lines, paint_for
@@ -15,16 +15,17 @@ def command(
     format: Annotated[Literal["text", "json"], "How to print it."] = "text",
 ) -> int:
     """Show how each task stands, what it changed, and what to do next."""
-    from plangate.runner import states
+    from plangate.runner import task_listing, task_states
+    from plangate.runner.hints import Hints
 
-    project, chosen = review.to_review(plan)
+    project, chosen = plan_choice.to_inspect(plan)
     records = journal.Journal(project.root, chosen)
-    is_running = states.is_running(records)
-    view = states.States(project.root, Ignores(project.root).top, chosen, History(records))
-    tasks = view.all(is_running)
+    is_running = task_states.is_running(records)
+    top = Ignores(project.root).top
+    tasks = task_states.TaskStates(project.root, top, chosen, History(records)).all(is_running)
     is_left = any(each.state != "done" for each in tasks) or bool(chosen.unread)
-    following = view.command("run") if is_left and not is_running else None
-    verdict = None if is_running else states.last_verdict(records)
+    following = Hints(project.root, chosen).command("run") if is_left and not is_running else None
+    verdict = None if is_running else task_states.last_verdict(records)
     if format == "json":
         report = {
             "version": 1,
@@ -38,11 +39,14 @@ def command(
         emit(json.dumps(report, indent=2) + "\n")
         return 0
     paint = paint_for()
-    head = f"{paint(chosen.label, 'bold')}: {states.tally(tasks) or 'no task can be read'}"
+    head = f"{paint(chosen.label, 'bold')}: {task_listing.tally(tasks) or 'no task can be read'}"
     closing = [f"{name} cannot be read; see `plangate check`." for name in sorted(chosen.unread)]
-    closing += ["A run is under way."] if is_running else []
-    closing += [f"The last run's verdict was {verdict}."] if verdict else []
-    closing += [f"`{following}` runs what is left."] if following else []
-    listed = states.listing(project.root, tasks, paint, whole=True)
+    if is_running:
+        closing.append("A run is under way.")
+    if verdict:
+        closing.append(f"The last run's verdict was {verdict}.")
+    if following:
+        closing.append(f"`{following}` runs what is left.")
+    listed = task_listing.listing(project.root, tasks, paint, whole=True)
     emit(lines([head, *listed, "", *map(paint, closing)]))
     return 0

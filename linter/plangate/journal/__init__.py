@@ -28,7 +28,7 @@ class Journal:
         self._path = f"{root}/{self._name}"
 
     def append(self, record: Record) -> None:
-        """The line end leads, to close a torn record. Threads must take turns."""
+        """The line end comes first, to close a record that a crash tore. Not thread-safe."""
         record = {"version": VERSION, "time": round(time.time(), 3), **record}
         with open(self._path, "ab", opener=private) as file:
             file.write(f"\n{json.dumps(record)}".encode())
@@ -47,6 +47,11 @@ class Journal:
                     record = self._parse(line)
                     if record.get("event") in events:
                         yield record
+
+    def last(self, *events: str) -> Record:
+        """The newest record of the given events, or an empty one."""
+        records = list(self.records(*events))
+        return records[-1] if records else {}
 
     def _parse(self, line: str) -> Record:
         try:

@@ -89,9 +89,10 @@ class History:
     def of(self, node: Node) -> Past:
         """A finished task of an earlier plan has nothing to do with a new one of the same id."""
         past = self.pasts.get(node.id, Past())
-        is_over = past.state == "done" and node.status != "done" and not past.is_open
-        is_other = is_over and past.title != node.title and not self.is_current(node)
-        return Past() if is_other else past
+        was_set_back = past.state == "done" and node.status != "done" and not past.is_open
+        if was_set_back and past.title != node.title and not self.is_current(node):
+            return Past()
+        return past
 
     def is_current(self, node: Node) -> bool:
         """Whether its records are about the task as it is defined now."""
@@ -102,7 +103,7 @@ class History:
         return self.of(node).state == "waiting" and self.is_current(node)
 
     def status(self, node: Node) -> str:
-        """Workers mark their own files done, and hosts mark them failed. Neither is proof."""
+        """The status to go by. The plan's own is not enough: a worker may have written it."""
         past = self.of(node)
         if past.is_open or (node.status == "pending" and node.is_recorded and not past.is_marking):
             return "pending"
@@ -111,7 +112,13 @@ class History:
         return "pending" if node.status == "done" and node.id in self._exposed else node.status
 
     def applied(self, plan: Plan) -> Plan:
+        """The plan, with each task's status replaced by the one to go by."""
         return plan._replace(nodes=[node.replace(status=self.status(node)) for node in plan.nodes])
+
+    def landings(self) -> dict[int, Change]:
+        """Every task's landed changes, by their place in the order of landing."""
+        pasts = list(self.pasts.values())  # another thread may add one
+        return {place: change for past in pasts for place, change in past.landed.items()}
 
     def _end(self, past: Past, record: Record) -> None:
         if "left" in past.baseline:
@@ -133,8 +140,9 @@ class History:
         landed = _change(record, "landed")
         if landed or past.state in ("done", "waiting"):
             self._count += 1
-            past.landed |= {self._count: landed} if landed else {}
             past.kept = {}
+        if landed:
+            past.landed[self._count] = landed
 
 
 def combined(changes: Iterable[Change]) -> Change:
@@ -144,6 +152,11 @@ def combined(changes: Iterable[Change]) -> Change:
         for path, (before, after) in change.items():
             total[path] = total[path][0] if path in total else before, after
     return {path: step for path, step in sorted(total.items()) if step[0] != step[1]}
+
+
+def starting_points(changes: Iterable[Change]) -> set[tuple[str, str]]:
+    """Each path with the entry that one of the changes found there."""
+    return {(path, before) for change in changes for path, (before, _) in change.items()}
 
 
 def _started(old: Past, definition: str, record: Record) -> Past:
@@ -179,7 +192,7 @@ def _keep(past: Past, record: Record) -> None:
 
 
 def _undone(old: Past) -> Past:
-    """It stays open until its file says pending too."""
+    """The task stays open until an `end` shows that the plan has it as pending too."""
     past = Past(old.definition)
     past.state, past.is_open, past.kept, past.attempts = "undone", True, old.change, old.attempts
     past.was_undone, past.account = True, old.account

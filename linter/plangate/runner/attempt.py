@@ -1,22 +1,16 @@
 """One attempt at one task, from its brief to a change that is fit to land."""
 
-import os
-from contextlib import suppress
-
 from plangate.core.model import Node
-from plangate.diagnostic import Unreadable
 from plangate.journal.history import Change, combined
-from plangate.project import files
-from plangate.project.files import bytes_or_nothing
 from plangate.prose import verdicts
-from plangate.runner import brief, logs, setup
-from plangate.runner.context import RunContext, Steps
+from plangate.runner import brief, logs, result_file, setup
 from plangate.runner.process import Exit
+from plangate.runner.run_context import RunContext
+from plangate.runner.steps import Steps
 from plangate.runner.trees import apply
 from plangate.runner.trees.store import FILE, Snapshot, difference
 from plangate.runner.trees.workspace import Origin, Workspace
-from plangate.syntax.redact import redact
-from plangate.syntax.text import join, quote
+from plangate.syntax.text import join
 
 _QUICK = 30  # seconds; a worker that meets a usage limit or a lost login gives up sooner
 _MAX_DIFF = 60_000  # characters in a brief
@@ -43,55 +37,55 @@ class Attempt:
         self._past = context.history.of(node)
         self._root = workspace.root if workspace else context.session.root
         self._result_path = context.checkout.selection.prefix + context.statuses.result_path(node)
-        self._before: Snapshot = {}  # the checkout, where there is no workspace
+        self._base: Snapshot = {}  # the files that the worker started from
         self._carried: Change = {}  # the last attempt's work, put back
         self.change: Change = {}  # for landing; with no workspace, it is there already
-        self.result: Change = {}  # the worker's result file
+        self.result: Change = {}  # the worker's result file, which lands with the change
         self.summary = ""
         self._account = ""  # the whole result file, where it is written only once the task is done
+        self._says_done = False  # in its result file
         self.notes: list[str] = []
         self.outside: list[str] = []
         self.is_in_scope = False
         self.is_stale = False  # it adds nothing to an attempt that failed
         self.is_validated = False
-        self.says_done = False  # in its result file
         self.is_idle = False  # the worker gave up quickly, and changed nothing
 
     def prepare(self, origin: Origin) -> None:
-        if self.workspace is None:
-            self._before = self._checkout.scan()
-            tree = self._checkout.tree_of(self._before)
-            left = self._context.left
-            self._context.record("baseline", self.node, snapshot=tree, left=left)
+        """Sets up the files that the worker starts from, and puts them on record."""
+        context, workspace = self._context, self.workspace
+        if workspace is None:
+            self._base = self._checkout.scan()
+            tree = self._checkout.tree_of(self._base)
+            context.record("baseline", self.node, snapshot=tree, left=context.not_done_at_start)
             return
-        workspace = self.workspace
-        settled = self._checkout.settled()
-        if self._result_path in settled:  # an old result must not pass for this worker's
-            settled = {path: entry for path, entry in settled.items() if path != self._result_path}
-        tree = workspace.reset(settled, origin)
+        self._base = self._checkout.settled()
+        if self._result_path in self._base:  # an old result must not pass for this worker's
+            self._base = dict(self._base)
+            del self._base[self._result_path]
+        tree = workspace.reset(self._base, origin)
         if self._past.kept and not self._past.was_undone:
             self._put_back(workspace, self._past.kept)
         self._set_up(workspace, self._carried)
-        self._context.record("baseline", self.node, snapshot=tree, **workspace.description())
+        context.record("baseline", self.node, snapshot=tree, **workspace.description())
 
     def work(self) -> None:
         """Raises `Stopped`, unless the change is fit to land."""
         commands, steps = self._context.commands, self.steps
-        result = f"{self._root}/{self._context.statuses.result_path(self.node)}"
-        os.makedirs(os.path.dirname(result), exist_ok=True)
-        with suppress(FileNotFoundError):
-            os.utime(result, (0, 0))  # so that an old one can be told from this worker's
+        result_file.expect(self._context.statuses, self._root, self.node)
         steps.brief("worker", brief.render(commands.worker_template, self._fields))
         exit = steps.run("worker", "working", commands.worker, self.workspace)
-        has_result = os.path.isfile(result) and os.path.getmtime(result) != 0
-        objection = self._read_result() if has_result else ""
+        objection = self._take_result()
         self.summary = self.summary or "\n".join(steps.tail(5, 1000))
         was_finished = self._past.finished
-        self._keep(finished=exit.ok and not objection)
+        if self.workspace:
+            self._keep(self.workspace, finished=exit.ok and not objection)
+        else:
+            self._keep_in_checkout()
         adds_nothing = self.change == self._carried
+        ended_quickly = exit.how == "exited" and exit.seconds < _QUICK
         self.is_stale = adds_nothing and not was_finished
-        self.is_idle = adds_nothing and not objection and exit.how == "exited"
-        self.is_idle &= exit.seconds < _QUICK
+        self.is_idle = adds_nothing and ended_quickly and not objection
         if exit.how == "unstartable":
             raise steps.give_up(f"the worker {exit}")
         self._require("the worker", exit, objection)
@@ -105,7 +99,7 @@ class Attempt:
         try:
             self._carried = apply.merge(workspace.top, [kept], store)
         except apply.Conflict as conflict:
-            paths = join(self._checkout.shown(conflict.paths), 20)
+            paths = self._context.named(conflict.paths, 20)
             note = f"None of its change is in the files, since {paths} changed meanwhile. It was:"
             self._fields["last_failure"] += f"\n{note}\n{self._diff(kept, 'earlier.diff')}"
             return
@@ -115,6 +109,7 @@ class Attempt:
         self._fields["last_failure"] += "\nWhat it changed is in the files, for you to finish."
 
     def _set_up(self, workspace: Workspace, change: Change) -> None:
+        """Runs `setup`, unless it last ran there with the same manifests."""
         command = self._context.commands.setup
         if not command:
             return
@@ -132,118 +127,115 @@ class Attempt:
         elif not setup.manifests(change):  # or else the fault may be the task's own
             raise self.steps.give_up(f"setup {exit} in a workspace")
 
-    def _read_result(self) -> str:
-        """Takes the worker's own account. Gives its objection, unless that says done."""
-        statuses, checkout = self._context.statuses, self._checkout
-        path = statuses.result_path(self.node)
-        try:
-            status, summary = statuses.result(self._root, self.node)
-            said = f"says {quote(redact(status), 40)}" if status else "gives no status"
-            objection = "" if status == "done" else f"the worker's result file {said}"
-        except Unreadable as unreadable:
-            status, summary, objection = "", "", f"{path} {unreadable}"
-        self.summary = redact(summary)[:2000]
-        text = bytes_or_nothing(f"{self._root}/{path}").decode(errors="replace")
-        if redact(text) != text or "\0" in text:
-            text = statuses.masked_result(redact(text), redact(status), self.summary)
-            files.write(f"{self._root}/{path}", text.encode())
-        if objection:
-            return f"{objection}: {quote(self.summary, 300)}" if self.summary else objection
-        self.says_done = True
+    def _take_result(self) -> str:
+        """Gives the objection in the worker's result file, if it has one."""
+        statuses, checkout, path = self._context.statuses, self._checkout, self._result_path
+        result = result_file.read(statuses, self._root, self.node)
+        if result is None:
+            return ""
+        self.summary = result.summary
+        if result.objection:
+            return result.objection
+        self._says_done = True
         if statuses.result_is_status:
-            self._account = text
-        elif not checkout.selection.is_ours(self._result_path):
-            before = apply.current(checkout.top, self._result_path, checkout.store)
-            self.result = {
-                self._result_path: (before, f"{FILE} {checkout.store.put(text.encode())}")
-            }
+            self._account = result.text
+        elif not checkout.selection.is_ours(path):
+            before = apply.current(checkout.top, path, checkout.store)
+            after = f"{FILE} {checkout.store.put(result.text.encode())}"
+            self.result = {path: (before, after)}
         return ""
 
-    def _keep(self, finished: bool) -> None:
+    def _keep_in_checkout(self) -> None:
+        context = self._context
+        whole = difference(self._base, self._checkout.scan())
+        self.change = context.claims.in_checkout(self.node, whole)
+        self.change.pop(self._result_path, None)
+        context.record("kept", self.node, aside=self.change, account=self._account)
+        context.note_manifests(self.change)
+
+    def _keep(self, workspace: Workspace, finished: bool) -> None:
         """Whatever becomes of the attempt, its change is in the journal from here on."""
         context, node = self._context, self.node
-        if self.workspace is None:
-            whole = difference(self._before, self._checkout.scan())
-            self.change = context.claims.in_checkout(node, whole)
-            self.change.pop(self._result_path, None)
-            context.record("kept", node, aside=self.change, account=self._account)
-            context.note_manifests(self.change)
-            return
-        whole = self.workspace.change()
+        whole = workspace.change()
         self.change = context.claims.without_plan(node, whole)
         self.change.pop(self._result_path, None)
         own = self._checkout.selection.prefix + node.path, self._result_path
         of_plan = {p: step for p, step in whole.items() if p not in self.change and p not in own}
-        ignored = self.workspace.ignored_edits(lambda path: context.claims.covers(node, path))
+        ignored = workspace.ignored_edits(lambda path: context.claims.covers(node, path))
         if self.change == self._carried:  # a worker that adds nothing cannot vouch for it
             finished = self._past.finished
         facts = {"aside": of_plan | ignored, "finished": finished, "account": self._account}
         context.record("kept", node, files=self.change, **facts)
-        for what, paths in (("the plan's own files", of_plan), ("ignored files", ignored)):
-            if paths:
-                names = join(self._checkout.shown(paths), 4)
-                self.notes.append(f"its edits to {what} did not land: {names} (see `diff --all`)")
+        self._note_not_landed("the plan's own files", of_plan)
+        self._note_not_landed("ignored files", ignored)
         saved = self.steps.path("git")
-        if self.workspace.save_repository(f"{context.session.root}/{saved}"):
+        if workspace.save_repository(f"{context.session.root}/{saved}"):
             self.notes.append(f"its worker left a stash or a branch, which is in {saved}")
         if setup.manifests(self.change):
-            self.workspace.installed = None  # the worker may have installed something itself
+            workspace.installed = None  # the worker may have installed something itself
+
+    def _note_not_landed(self, what: str, change: Change) -> None:
+        if change:
+            names = self._context.named(change, 4)
+            self.notes.append(f"its edits to {what} did not land: {names} (see `diff --all`)")
 
     def _judge(self) -> None:
-        context, steps = self._context, self.steps
-        total = combined([*self._still_landed(), self.change])
+        """Sets the task's work against its scope. Raises `Stopped` if no check could save it."""
+        context, node, steps = self._context, self.node, self.steps
+        work = self._all_work()
         large = self.workspace.scanner.large if self.workspace else ()
-        inside, self.outside, hold = context.claims.sort(self.node, total, large)
-        self.is_in_scope = bool(inside) or (not total and self._past.unrecorded)
+        inside, self.outside, hold = context.claims.sort(node, work, large)
         if hold:
-            raise steps.stop("held", False, hold)
-        only_checks = self.node.duty == "check" or (
-            self.node.duty == "sign-off" and not any(self.node.scope)
-        )
-        if only_checks and not total:
-            self.is_in_scope, self.is_stale = True, not self.says_done
-            if self.is_stale and not (self.node.verify or context.commands.validator):
-                raise steps.fail("the worker changed nothing, and wrote no result file")
-        elif not total and not self._past.unrecorded:
-            base = self.workspace.base if self.workspace else self._before
-            there = join(self._checkout.shown(context.claims.edited_in_checkout(self.node, base)))
-            elsewhere = f" in its workspace, but {there} changed in the checkout" if there else ""
-            raise steps.fail(f"the worker changed nothing{elsewhere}")
-        elif only_checks:
-            self.is_in_scope = True
-        if not self.is_in_scope and not self.node.verify:
-            names = join(self._checkout.shown(total), 4)
+            raise steps.hold(hold)
+        only_checks = node.duty == "check" or (node.duty == "sign-off" and not any(node.scope))
+        if not (work or only_checks or self._past.unrecorded):
+            raise steps.fail(self._changed_nothing())
+        self.is_in_scope = only_checks or bool(inside) or not work
+        if not self.is_in_scope and not node.verify:
+            names = context.named(work, 4)
             raise steps.fail(f"the worker changed nothing in its scope, only {names}")
-        if self.is_stale and not (self.node.verify or context.commands.validator):
-            raise steps.fail("the worker added nothing to an attempt that did not succeed")
+        stale = "the worker added nothing to an attempt that did not succeed"
+        if only_checks and not work:
+            self.is_stale = not self._says_done
+            stale = "the worker changed nothing, and wrote no result file"
+        if self.is_stale and not (node.verify or context.commands.validator):
+            raise steps.fail(stale)
 
-    def _still_landed(self) -> list[Change]:
-        """Work of its earlier attempts counts while it is in the checkout."""
-        now = self.workspace.base if self.workspace else self._before
+    def _changed_nothing(self) -> str:
+        """The reason. A worker may have edited the checkout in place of its workspace."""
+        edited = self._context.claims.edited_in_checkout(self.node, self._base)
+        if not edited:
+            return "the worker changed nothing"
+        names = self._context.named(edited)
+        return f"the worker changed nothing in its workspace, but {names} changed in the checkout"
+
+    def _all_work(self) -> Change:
+        """This attempt's change, after what earlier attempts still have in the checkout."""
         past = self._past
         earlier = combined(change for at, change in past.landed.items() if at > past.done_at)
-        return [{path: step for path, step in earlier.items() if now.get(path, "") == step[1]}]
+        still_there = {p: step for p, step in earlier.items() if self._base.get(p, "") == step[1]}
+        return combined([still_there, self.change])
 
     def _validate(self) -> None:
-        """An agent exits 0 whatever it found, so only its own word counts."""
+        """An agent exits 0 whatever it found, so it must also state a verdict of PASS."""
         commands, steps = self._context.commands, self.steps
-        total = combined([*self._still_landed(), self.change])
-        self._fields["changed"] = brief.bullets(self._checkout.shown(total)[:200])
-        self._fields["diff"] = self._diff(total, "diff")
+        work = self._all_work()
+        self._fields["changed"] = brief.bullets(self._checkout.shown(work)[:200])
+        self._fields["diff"] = self._diff(work, "diff")
         if self.workspace:
             self._set_up(self.workspace, self.change)
         given = brief.render(commands.validator_template, self._fields)
         steps.brief("validator", given)
         exit = steps.run("validator", "validating", commands.validator, self.workspace)
         if self.workspace is None:  # nothing is thrown away there, so it may have undone the work
-            self._keep(finished=True)
+            self._keep_in_checkout()
             self._judge()
         if exit.how == "unstartable":
             steps.give_up(f"the validator {exit}")
             raise steps.stop("not checked", None, "its validator did not start")
         self._require("the validator", exit)
         # Some agents print their brief first, with the verdicts that it names.
-        output = logs.ending(steps.said(), _MAX_ANSWER)
+        output = logs.ending(steps.answer_file(), _MAX_ANSWER)
         said = output.replace(given.strip(), "")
         stated = set(verdicts.in_output(said, self.node.criteria))
         if stated != {"PASS"}:
@@ -252,7 +244,7 @@ class Attempt:
 
     def _require(self, who: str, exit: Exit, objection: str = "") -> None:
         if exit.how == "interrupted":
-            raise self.steps.stop("interrupted", None, f"{who} {exit}")
+            raise self.steps.interrupt(f"{who} {exit}")
         if objection and exit.how == "exited":
             raise self.steps.fail(objection)
         if not exit.ok:

@@ -18,8 +18,8 @@ from plangate.project.files import within
 from plangate.project.gitignore import matcher
 from plangate.project.project import Project
 from plangate.runner.commands import RUNS_FILES
+from plangate.runner.partial_paths import may_stand_for
 from plangate.runner.process import shown
-from plangate.runner.shortened import is_shortened
 from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
 from plangate.runner.trees.snapshot import LARGE, names_files
@@ -109,7 +109,7 @@ class Claims:
         areas = self._areas.get(node.id, ()) if self._is_prose else ()
         # A path that has a folder, and was there at the start, is whole.
         partial = [a for a in areas if not a.exists or "/" not in a.path or a.kind == "glob"]
-        return any(is_shortened(area.path, path.removeprefix(self._prefix)) for area in partial)
+        return any(may_stand_for(area.path, path.removeprefix(self._prefix)) for area in partial)
 
     def edited_in_checkout(self, node: Node, base: Snapshot) -> list[str]:
         """The files of its scope that have changed in the checkout since a snapshot."""

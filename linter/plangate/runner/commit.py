@@ -7,7 +7,8 @@ from plangate.diagnostic import UserError
 from plangate.journal.history import Change
 from plangate.project import git
 from plangate.project.files import folders
-from plangate.runner.context import RunContext, Steps
+from plangate.runner.run_context import RunContext
+from plangate.runner.steps import Steps
 from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
 from plangate.syntax.redact import redact
@@ -25,9 +26,8 @@ def refuse_unclean(checkout: Checkout) -> None:
     if any(os.path.exists(f"{folder}/{name}") for name in _UNDER_WAY):
         raise UserError("--commit cannot start during a merge or a rebase", "finish or abort it")
     selection, ours = checkout.selection, f"{checkout.selection.prefix}.plangate/"
-    others = [
-        p for p in _uncommitted(checkout) if not selection.is_plan(p) and not p.startswith(ours)
-    ]
+    changed = _uncommitted(checkout)
+    others = [path for path in changed if not (selection.is_plan(path) or path.startswith(ours))]
     if others:
         message = f"--commit needs a clean start, but {join(checkout.shown(others), 4)} changed"
         raise UserError(message, "commit or stash that first, or leave --commit out")
@@ -46,7 +46,7 @@ class Committer:
         edited = [path for path in landed if self._has_other_edits(path, *landed[path])]
         own = node.path, self._context.statuses.result_path(node)
         if edited:
-            trouble = f"{join(checkout.shown(edited), 4)} also has edits that are not its own"
+            trouble = f"{self._context.named(edited, 4)} also has edits that are not its own"
         else:
             paths = {*landed, *(checkout.selection.prefix + path for path in own)}
             with self._context.statuses.writing:  # a hook may stash a file that all tasks share
@@ -66,13 +66,9 @@ class Committer:
         """Paths and message go through files, so that no text of the plan is on a command line."""
         checkout, root = self._checkout, self._context.session.root
         changed = set(_uncommitted(checkout))
-        nested = [
-            path
-            for path in sorted(paths)
-            if any(os.path.lexists(f"{checkout.top}/{f}.git") for f in folders(path))
-        ]
+        nested = [path for path in sorted(paths) if _is_in_other_repository(checkout.top, path)]
         if nested:
-            return f"{join(checkout.shown(nested), 4)} is in a submodule or another repository"
+            return f"{self._context.named(nested, 4)} is in a submodule or another repository"
         if changed.isdisjoint(paths):  # git ignores them all
             return ""
         # Where a folder has become a file or a link, its own path covers what was in it.
@@ -88,9 +84,13 @@ class Committer:
             command = [*_GIT, "commit", f"--file={root}/{message}", *only]
             exit = steps.run("commit", "committing", command)
         if not exit.ok:
-            git.ask(root, _GIT[1], "reset", "--quiet", *given)
+            git.ask(root, "--literal-pathspecs", "reset", "--quiet", *given)
             return f"git {exit}; see {steps.log}"
         return ""
+
+
+def _is_in_other_repository(top: str, path: str) -> bool:
+    return any(os.path.lexists(f"{top}/{folder}.git") for folder in folders(path))
 
 
 def _uncommitted(checkout: Checkout) -> list[str]:

@@ -1,11 +1,11 @@
 """Puts an attempt's change into the checkout, checks it there, and takes it out if it fails."""
 
-from plangate.journal.history import Change, Past
+from plangate.journal.history import Change, starting_points
 from plangate.runner import checks, setup
 from plangate.runner.attempt import Attempt
-from plangate.runner.context import RunContext, Stopped
+from plangate.runner.run_context import RunContext
+from plangate.runner.steps import Stopped
 from plangate.runner.trees import apply
-from plangate.syntax.text import join
 
 
 class Landing:
@@ -25,7 +25,7 @@ class Landing:
         self.stuck = ""  # why a change that failed could not be taken out
 
     def look_before(self) -> None:
-        """How the checks stand just before the change."""
+        """Finds out which checks fail just before the change."""
         context, steps = self._context, self._steps
         if trouble := steps.set_up_checkout():
             raise steps.give_up(trouble)
@@ -39,9 +39,8 @@ class Landing:
         """Raises `Stopped`, unless the task is done."""
         attempt = self._attempt
         if not attempt.is_in_scope and not self._verify_failed:
-            raise self._steps.fail(
-                "the worker changed nothing in its scope, and verify passed before"
-            )
+            reason = "the worker changed nothing in its scope, and verify passed before"
+            raise self._steps.fail(reason)
         try:
             self._put_in()
             self._verify()
@@ -57,9 +56,9 @@ class Landing:
             met, merged = self.landed.get(path, (after, after))
             if merged == after and met != before:
                 found[path] = before, met
-        others = self._context.history.pasts.values() if found and self._attempt.workspace else ()
-        landed = [change for past in list(others) for change in past.landed.values()]
-        starts = {(path, before) for change in landed for path, (before, _) in change.items()}
+        if not found or self._attempt.workspace is None:
+            return {}
+        starts = starting_points(self._context.history.landings().values())
         return {path: step for path, step in found.items() if (path, step[0]) in starts}
 
     def _put_in(self) -> None:
@@ -69,16 +68,16 @@ class Landing:
             self.landed = context.apply(self._node.id, changes)
         except apply.Denied as denied:
             reason = f"its change cannot land: permission denied for {context.named(denied.paths)}"
-            raise self._steps.stop("held", False, reason) from None
+            raise self._steps.hold(reason) from None
         except apply.Conflict as conflict:
-            restore(context, self._node.id)
+            context.restore(self._node.id)
             context.checkout.scan()  # the next try must start from what stood in the way
-            names = join(context.checkout.shown(conflict.paths))
+            names = context.named(conflict.paths)
             reason = f"its change does not merge, since {names} changed meanwhile"
             raise self._steps.stop("conflict", None, reason) from None
         if trouble := self._steps.set_up_checkout():
             if context.session.halt.now:
-                raise self._steps.stop("interrupted", None, trouble)
+                raise self._steps.interrupt(trouble)
             raise self._steps.fail(trouble)
 
     def _verify(self) -> None:
@@ -103,7 +102,8 @@ class Landing:
         proof = self._project_check("project")
         if proof.result != "failed":
             return
-        failure, notes = self._failure(f"the project's verify {proof.reason}"), self._attempt.notes
+        failure = self._failure(f"the project's verify {proof.reason}")
+        notes = self._attempt.notes
         if self._has_dependants:  # as tests that are written first do
             notes.append("it leaves the project's verify failing, for its dependants to mend")
         elif self._failed_without_it():
@@ -112,7 +112,7 @@ class Landing:
             raise failure
 
     def _failed_without_it(self) -> bool:
-        """Asked only on a failure, which spares most landings a second run of the check."""
+        """Whether the project's check fails without the change too. If so, the change stays in."""
         if self._attempt.workspace is None:
             return self._project_failed
         self._take_out()
@@ -140,25 +140,11 @@ class Landing:
         return self._steps.check(name, "verifying", self._context.commands.verify)
 
     def _failure(self, reason: str) -> Stopped:
+        """A failed check, with advice where a missing install may be the cause."""
         context = self._context
-        manifests = context.checkout.shown(setup.manifests(self._attempt.change))
+        manifests = setup.manifests(self._attempt.change)
         if manifests and not context.commands.setup:
             command = setup.proposal(context.session.root, context.checkout.top)
-            note = f"it changed {join(manifests, 3)}, and nothing installs that"
+            note = f"it changed {context.named(manifests, 3)}, and nothing installs that"
             self._attempt.notes.append(f"{note}: {setup.advice(command)}")
         return self._steps.fail(reason)
-
-
-def restore(context: RunContext, name: str) -> Change:
-    """Takes out what an unfinished landing wrote. Gives the part that no longer merges."""
-    written = [dict(steps) for steps in context.history.pasts.get(name, Past()).applying]
-    left: Change = {}
-    while True:
-        try:
-            context.apply(name, map(apply.reverse, reversed(written)))
-        except apply.Conflict as conflict:
-            for path in conflict.paths:
-                dropped = [steps.pop(path) for steps in written if path in steps]
-                left[path] = dropped[0]
-        else:
-            return left

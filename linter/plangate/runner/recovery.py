@@ -9,12 +9,10 @@ from plangate.core.model import Node, SourceMap, digest
 from plangate.diagnostic import UserError
 from plangate.journal.history import Change, Past, combined
 from plangate.project.files import Files
-from plangate.runner.context import RunContext
-from plangate.runner.landing import restore
+from plangate.runner.run_context import RunContext
 from plangate.runner.trees.snapshot import state_folder
 from plangate.runner.trees.store import difference
 from plangate.runner.trees.workspace import Workspace, delete
-from plangate.syntax.text import join
 
 
 def recover(context: RunContext) -> None:
@@ -23,10 +21,13 @@ def recover(context: RunContext) -> None:
     history = context.history
     nodes = {node.id: node for node in context.plan.nodes}
     for node in nodes.values():
-        if history.status(node) == "done" and node.status != "done" and node.is_recorded:
+        status = history.status(node)
+        if status == node.status or not node.is_recorded:
+            continue
+        if status == "done":
             context.mark_done(node, "")
-        elif history.status(node) != node.status and node.is_recorded:
-            context.warn(context.write_status(node, history.status(node)))
+        else:
+            context.set_status(node, status)
     for name, past in list(history.pasts.items()):
         if past.is_open or past.applying:
             _close(context, nodes.get(name) or Node(name, "", SourceMap()), past)
@@ -34,7 +35,7 @@ def recover(context: RunContext) -> None:
 
 
 def new_workspaces(context: RunContext) -> str:
-    """A folder for this run's. Only one that the journal names is ever removed."""
+    """Makes the folder for this run's. It is recorded first, so that a later run can remove it."""
     name = secrets.token_hex(4)
     try:
         os.makedirs(state_folder(), mode=0o700, exist_ok=True)
@@ -47,7 +48,7 @@ def new_workspaces(context: RunContext) -> str:
 
 
 def remove_workspaces(context: RunContext) -> None:
-    """Unless one holds a change that is not kept yet, as after a full disk."""
+    """Removes those of all runs, unless one holds a change that is not kept yet."""
     if any("workspace" in past.baseline for past in context.history.pasts.values()):
         return
     for record in context.session.journal.records("workspaces"):
@@ -71,24 +72,24 @@ def _folder(context: RunContext, name: str) -> str:
 
 
 def _close(context: RunContext, node: Node, past: Past) -> None:
+    """Ends an attempt, `undo` or `accept` that was cut off."""
     about = {"id": node.id, "definition": past.definition}
     landed = _keep(context, node, past) if "snapshot" in past.baseline else {}
-    left = restore(context, node.id) if past.applying else {}
+    left = context.restore(node.id) if past.applying else {}
     if left:
-        names = join(context.checkout.shown(left))
+        names = context.named(left)
         context.warn(f"a landing of {node.id} was cut off, and may have left edits in {names}")
     state, reason = "interrupted", "the run was cut off"
     if not past.is_open:  # an `accept` or `undo` that was cut off has changed nothing now
         state = "not started"
     elif past.state == "undone":
         state, reason = "undone", ""
-    context.record(
-        "end", None, **about, state=state, reason=reason, landed=combined([landed, left])
-    )
+    landed = combined([landed, left])
+    context.record("end", None, **about, state=state, reason=reason, landed=landed)
 
 
 def _keep(context: RunContext, node: Node, past: Past) -> Change:
-    """Gives what the worker changed in the checkout itself, where it had no workspace."""
+    """Records the change in a worker's workspace. With none, gives its change to the checkout."""
     checkout, baseline = context.checkout, past.baseline
     base = checkout.store.read_tree(str(baseline["snapshot"]))
     checkout.selection.add(base)

@@ -11,12 +11,12 @@ from plangate.journal.history import combined
 from plangate.runner.attempt import Attempt
 from plangate.runner.brief import Briefing
 from plangate.runner.commit import Committer
-from plangate.runner.context import RunContext, Steps, Stopped
-from plangate.runner.landing import Landing, restore
+from plangate.runner.landing import Landing
+from plangate.runner.run_context import RunContext
 from plangate.runner.scheduler import Outcome
+from plangate.runner.steps import Steps, Stopped
 from plangate.runner.trees.workspace import Origin, Workspace
 from plangate.syntax.redact import redact
-from plangate.syntax.text import join
 
 _MOST_IDLE = 3
 _ONLY_GROUPS = "it only groups other tasks"
@@ -41,14 +41,14 @@ class TaskRunner:
             workspace = Workspace(f"{folder}/{slot}", context.checkout) if folder else None
             self._slots.put((slot, workspace))
         self._idle: list[tuple[Node, Outcome]] = []  # the latest workers, while all gave up quickly
-        self._is_futile = False
 
     def run(self, node: Node) -> Outcome:
-        context, retries, number = self._context, self._context.limits.retries, 0
+        context = self._context
         if node.duty == "person" or context.history.is_waiting(node):
             return WAITING
         if node.duty == "group":
             return self._close_group(node)
+        retries, number = context.limits.retries, 0
         slot, workspace = self._slots.get()
         try:
             while True:
@@ -65,14 +65,15 @@ class TaskRunner:
             self._slots.put((slot, workspace))
 
     def spare_idle(self) -> None:
-        """The fault was not theirs, so their tasks stay pending."""
-        for node, outcome in self._idle if self._is_futile else ():
-            context = self._context
+        """If idle workers stopped the run, their tasks are not at fault, and are pending again."""
+        if len(self._idle) < _MOST_IDLE:
+            return
+        context = self._context
+        for node, outcome in self._idle:
             if context.history.of(node).state == "failed":
-                context.warn(context.write_status(node, "pending"))
-                context.record(
-                    "end", node, state="not done", reason=outcome.reason, log=outcome.log
-                )
+                context.set_status(node, "pending")
+                facts = {"reason": outcome.reason, "log": outcome.log}
+                context.record("end", node, state="not done", **facts)
 
     def _close_group(self, node: Node) -> Outcome:
         context = self._context
@@ -97,29 +98,32 @@ class TaskRunner:
         landing = Landing(context, attempt, has_dependants)
         # The checkout stays locked until the journal says what became of the change.
         with ExitStack() as held:
-            try:
-                self._carry_out(attempt, landing, held)
-                outcome = Outcome("done", True, landing.weaker, steps.log)
-                if node.duty == "sign-off":
-                    outcome = WAITING
-            except Stopped as stopped:
-                outcome = stopped.outcome
-            except (OSError, UserError):
-                with suppress(OSError, UserError):  # or else the next run does it
-                    restore(context, node.id)
-                raise
+            outcome = self._outcome(attempt, landing, held)
             # Another try is free only where a task got in first, or it might never end.
             if outcome.state == "conflict" and context.landings == landings:
                 outcome = outcome._replace(state="failed", passed=False)
             if landing.stuck:
-                outcome = Outcome(
-                    "failed", False, f"{outcome.reason}; {landing.stuck}", outcome.log
-                )
+                reason = f"{outcome.reason}; {landing.stuck}"
+                outcome = Outcome("failed", False, reason, outcome.log)
             self._close(attempt, landing, outcome, number, time.monotonic() - began)
         self._count_idle(attempt, outcome)
         return outcome
 
+    def _outcome(self, attempt: Attempt, landing: Landing, held: ExitStack) -> Outcome:
+        try:
+            self._carry_out(attempt, landing, held)
+        except Stopped as stopped:
+            return stopped.outcome
+        except (OSError, UserError):
+            with suppress(OSError, UserError):  # or else the next run does it
+                self._context.restore(attempt.node.id)
+            raise
+        if attempt.node.duty == "sign-off":
+            return WAITING
+        return Outcome("done", True, landing.weaker, attempt.steps.log)
+
     def _carry_out(self, attempt: Attempt, landing: Landing, held: ExitStack) -> None:
+        """Adds the checkout's lock to `held`, as late as it can."""
         context, steps = self._context, attempt.steps
         if attempt.workspace:
             attempt.prepare(self._origin)
@@ -127,7 +131,7 @@ class TaskRunner:
             context.session.board.update(attempt.node.id, "landing")
             held.enter_context(context.checkout.locked())
             if self._halt.now:
-                raise steps.stop("interrupted", None, "the run stopped before its change landed")
+                raise steps.interrupt("the run stopped before its change landed")
             landing.look_before()
         else:
             held.enter_context(context.checkout.locked())
@@ -141,27 +145,27 @@ class TaskRunner:
     def _close(
         self, attempt: Attempt, landing: Landing, outcome: Outcome, number: int, seconds: float
     ) -> None:
-        """In the order that leaves no false "done", and loses no true one, if we die between."""
+        """In this order, a kill between two writes leaves no false "done" and loses no true one."""
         context, node = self._context, attempt.node
         landed = landing.landed if attempt.workspace else combined([attempt.change, landing.landed])
         reason = redact(outcome.reason)
-        report = ", ".join(filter(None, [outcome.state, reason]))
-        if not outcome.passed:
-            status = "pending" if outcome.passed is None else "failed"
-            context.warn(
-                context.write_status(node, status, report if outcome.passed is False else "")
-            )
+        report = f"{outcome.state}, {reason}" if reason else outcome.state
+        has_passed_checks = outcome.passed or outcome is WAITING
+        if outcome.passed is None:
+            context.set_status(node, "pending")
+        elif not outcome.passed:
+            context.set_status(node, "failed", report)
         facts: dict[str, object] = {
             "attempt": number,
             "state": outcome.state,
             "reason": reason,
             "log": outcome.log,
             "summary": attempt.summary,
-            "changed": join(context.checkout.shown(attempt.change), 20),
+            "changed": context.named(attempt.change, 20),
             "notes": attempt.notes,
             "landed": landed,
         }
-        if outcome.passed or outcome is WAITING:
+        if has_passed_checks:
             facts |= {"verified": landing.verified, "outside": attempt.outside}
             facts |= {"shared": landing.shared(), "marking": bool(outcome.passed)}
         facts["seconds" if outcome.passed else "elapsed"] = round(seconds, 3)
@@ -171,14 +175,13 @@ class TaskRunner:
             context.landings += 1
         if outcome.passed:
             context.mark_done(node, report)
-        if self._committer and (outcome.passed or outcome is WAITING):
+        if self._committer and has_passed_checks:
             self._committer.commit(node, attempt.steps, landed)
 
     def _count_idle(self, attempt: Attempt, outcome: Outcome) -> None:
         if attempt.is_idle and outcome.passed is False:
             self._idle.append((attempt.node, outcome))
-        elif not self._is_futile:
+        elif len(self._idle) < _MOST_IDLE:
             self._idle = []
         if len(self._idle) >= _MOST_IDLE:
-            self._is_futile = True
             self._halt.request(f"{_MOST_IDLE} workers in a row gave up quickly and changed nothing")

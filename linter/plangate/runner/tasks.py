@@ -6,16 +6,16 @@ from plangate import journal
 from plangate.core.context import Context
 from plangate.core.graph import Graph, reachable
 from plangate.core.model import Node, Plan
-from plangate.diagnostic import UserError
 from plangate.engine.report import PlanReport
 from plangate.journal.history import History
-from plangate.output.terminal import Colour, emit, lines
+from plangate.output.terminal import emit, lines
 from plangate.project.project import Project
-from plangate.runner import agents, brief, commands, commit, final, recovery, setup, states
+from plangate.runner import agents, brief, commands, commit, recovery, setup
+from plangate.runner.conclusion import conclude
 from plangate.runner.confirm import Mode
-from plangate.runner.context import RunContext
 from plangate.runner.process import shown
 from plangate.runner.run import Run, vertex_named
+from plangate.runner.run_context import RunContext
 from plangate.runner.scheduler import Outcome
 from plangate.runner.session import Session
 from plangate.runner.settings import Options
@@ -25,11 +25,9 @@ from plangate.runner.trees.snapshot import LARGE
 from plangate.runner.trees.store import Store
 from plangate.syntax.text import count, join
 
-_COLOURS: dict[str, Colour] = {"PASS": "green", "CONDITIONAL": "yellow"}
-
 
 class TaskRun(Run):
-    """Of the tasks with these names and what they need, or of all."""
+    """Runs the tasks with these names and what they need. With no names, it runs all."""
 
     def __init__(
         self, project: Project, plan: Plan, options: Options, names: Sequence[str]
@@ -49,17 +47,9 @@ class TaskRun(Run):
     def prepare(self, report: PlanReport) -> bool:
         if not self.options.dry_run:
             Store(self.project.root)  # says so now, if git is missing
-        whole, left = Graph(report.plan.nodes), report.context.graph
-        named = [whole.nodes[vertex_named(whole, name, "task")].id for name in self._names]
-        starts = [left.index[name] for name in named if name in left.index]
-        chosen = (
-            reachable(left.edges, starts).difference(left.barriers)
-            if named
-            else range(len(left.nodes))
-        )
-        self._chosen = [left.nodes[vertex] for vertex in sorted(chosen)]
+        self._chosen = self._choose(report)
         self._done = [node for node in report.plan.nodes if node.status == "done"]
-        needs_worker = any(node.duty not in ("person", "group") for node in self._chosen)
+        needs_worker = any(map(_needs_worker, self._chosen))
         if needs_worker and not (self._commands.worker or self.options.dry_run):
             self.options = self.options._replace(agent=agents.offer())
             self._commands = commands.load(self.project, self.options)
@@ -79,21 +69,23 @@ class TaskRun(Run):
             *((f"verify {_titled(node)}", node.verify) for node in self._chosen),
             *((f"verify {_titled(node)}, at the end", node.verify) for node in self._done),
         ):
-            listed += _listed(label, shown(command)) if command else []
+            if command:
+                listed += _listed(label, shown(command))
         emit(lines(["", paint("Commands:", "bold"), *(f"  {paint(line)}" for line in listed), ""]))
         remarks = [paint(remark, "yellow") for remark in self._remarks()] if self._chosen else []
         emit(lines([*remarks, ""] if remarks else []))
 
     def briefs(self, report: PlanReport) -> dict[str, str]:
         briefing = brief.Briefing(self.project.root, report.plan, self._history, self._is_isolated)
-        graph, lanes = Graph(self._chosen), {"worker": self._commands.worker_template}
+        graph = Graph(self._chosen)
+        lanes = {"worker": self._commands.worker_template}
         if self._commands.validator:
             lanes["validator"] = self._commands.validator_template
         return {
             f"the {lane} of {node.id}": brief.render(template, briefing.fields(node))
             for node in (graph.nodes[vertex] for vertex in graph.order)
             for lane, template in lanes.items()
-            if node.duty not in ("person", "group")
+            if _needs_worker(node)
         }
 
     def execute(self, opened: Session, report: PlanReport, mode: Mode) -> int:
@@ -107,51 +99,62 @@ class TaskRun(Run):
             outcomes = self._run_tasks(context, report, mode) if self._chosen else {}
         finally:
             recovery.remove_workspaces(context)
-        return self._conclude(context, outcomes)
+        return conclude(context, outcomes, self._is_isolated, is_whole_plan=not self._names)
+
+    def _choose(self, report: PlanReport) -> list[Node]:
+        """The tasks that this run is for, less those that are done."""
+        left = report.context.graph
+        if not self._names:
+            return list(left.nodes)
+        whole = Graph(report.plan.nodes)
+        named = [whole.nodes[vertex_named(whole, name, "task")].id for name in self._names]
+        starts = [left.index[name] for name in named if name in left.index]
+        needed = reachable(left.edges, starts).difference(left.barriers)
+        return [left.nodes[vertex] for vertex in sorted(needed)]
 
     def _remarks(self) -> list[str]:
         """What the person at Gate 3 should know besides the commands."""
-        history, given, chosen = self._history, self._commands, self._chosen
-        worked = [node for node in chosen if node.duty not in ("person", "group")]
-        by_hand = [node for node in chosen if node.duty in ("person", "sign-off")]
-        checkout = Checkout(self.project, self.plan)
-        if self._commits and not any(past.is_open for past in history.pasts.values()):
+        given, checkout = self._commands, Checkout(self.project, self.plan)
+        if self._commits and not any(past.is_open for past in self._history.pasts.values()):
             commit.refuse_unclean(checkout)
-        for _ in checkout.scanner.walk():
-            pass
-        unchecked = [] if given.validator or given.verify else [n for n in worked if not n.verify]
-        taken = [
-            n for n in self.plan.nodes if n.status == "in_progress" and n.id not in history.pasts
-        ]
-        unproved = [n for n in self.plan.nodes if n.status == "done" and history.of(n).is_open]
-        share = f"{len(unchecked)} of {count(len(worked), 'task')}"
-        large = checkout.shown(checkout.scanner.large)
-        named = {
-            f"No check at all for {share}": list(map(_titled, unchecked)),
-            "To be signed off by a person": list(map(_titled, by_hand)),
-            "In progress, but not started by plangate, so taken over": [n.id for n in taken],
-            "Marked done in an attempt that was cut off, so run again": [n.id for n in unproved],
-            f"Untracked and over {LARGE >> 20} MiB, so not copied or kept": large,
-        }
-        remarks = [f"{remark}: {join(names)}" for remark, names in named.items() if names]
+        remarks = self._remarks_on_tasks()
+        large = checkout.shown(checkout.scanner.find_large())
+        if large:
+            remark = f"Untracked and over {LARGE >> 20} MiB, so not copied or kept"
+            remarks.append(f"{remark}: {join(large)}")
         remarks += agents.permissions(given.worker, given.validator)
         proposal = setup.proposal(checkout.root, checkout.top)
         if proposal and not given.setup:
-            remarks.append(
-                f"Nothing installs what a task adds. To have that, {setup.advice(proposal)}."
-            )
+            advice = setup.advice(proposal)
+            remarks.append(f"Nothing installs what a task adds. To have that, {advice}.")
         if not self._is_isolated:
             remarks.append("Workers edit the checkout itself, one at a time.")
         if self._commits:
             remarks.append("Each task is committed, with your git hooks.")
         return remarks
 
+    def _remarks_on_tasks(self) -> list[str]:
+        history, given, nodes = self._history, self._commands, self.plan.nodes
+        worked = list(filter(_needs_worker, self._chosen))
+        unchecked = [
+            node for node in worked if not (node.verify or given.verify or given.validator)
+        ]
+        by_hand = [node for node in self._chosen if node.duty in ("person", "sign-off")]
+        taken = [n.id for n in nodes if n.status == "in_progress" and n.id not in history.pasts]
+        unproved = [n.id for n in nodes if n.status == "done" and history.of(n).is_open]
+        share = f"{len(unchecked)} of {count(len(worked), 'task')}"
+        named = {
+            f"No check at all for {share}": list(map(_titled, unchecked)),
+            "To be signed off by a person": list(map(_titled, by_hand)),
+            "In progress, but not started by plangate, so taken over": taken,
+            "Marked done in an attempt that was cut off, so run again": unproved,
+        }
+        return [f"{remark}: {join(names)}" for remark, names in named.items() if names]
+
     def _run_tasks(self, context: RunContext, report: PlanReport, mode: Mode) -> dict[str, Outcome]:
-        left = (
-            Context(report.plan._replace(nodes=self._chosen), self.project, "running")
-            if self._names
-            else report.context
-        )
+        left = report.context
+        if self._names:
+            left = Context(report.plan._replace(nodes=self._chosen), self.project, "running")
         jobs = self.limits.jobs if mode == "parallel" and self._is_isolated else 1
         folder = recovery.new_workspaces(context) if self._is_isolated else ""
         committer = commit.Committer(context) if self._commits else None
@@ -162,45 +165,9 @@ class TaskRun(Run):
         runner.spare_idle()
         return outcomes
 
-    def _conclude(self, context: RunContext, outcomes: dict[str, Outcome]) -> int:
-        """By the plan as it is now, which someone may have edited meanwhile."""
-        paint, halt, root = self.paint, context.session.halt, self.project.root
-        plan = final.plan_now(context, self._is_isolated)
-        view = states.States(root, context.checkout.top, plan, context.history)
-        failures = final.failures(context, plan, view)
-        tasks = view.all()
-        for at, each in enumerate(tasks):  # by waves, a failure blocks more than its dependants
-            causes = outcomes[each.id].blocked_by if each.id in outcomes else ()
-            if causes and each.state == "pending" and not halt.reason:
-                tasks[at] = each._replace(state="blocked", reason=f"by {join(causes)}")
-        asked = [each for each in tasks if not self._names or each.id in outcomes]
-        if failures or any(each.state in ("failed", "held") for each in asked):
-            word = "FAIL"
-        elif halt.reason or any(each.state != "done" for each in asked):
-            word = "INCOMPLETE"
-        else:
-            word = (
-                "CONDITIONAL" if context.warnings or any(each.outside for each in tasks) else "PASS"
-            )
-        context.session.record("verdict", verdict=word)
-        head = f"{paint(f'RUN: {word}', _COLOURS.get(word, 'red'))} ({states.tally(tasks)})"
-        closing = [paint(f"Warning: {warning}", "yellow") for warning in context.warnings]
-        if halt.reason and not halt.error:
-            closing.append(paint(f"Stopped: {halt.reason}."))
-        if any(each.state != "done" for each in tasks):
-            closing.append(paint(f"`{view.command('run')}` resumes, and skips what is done."))
-        if any(each.landed for each in tasks):
-            closing.append(paint(f"`{view.command('diff')}` shows what the tasks changed."))
-        blocks = (
-            [head, *states.listing(root, tasks, paint, whole=False)],
-            [paint(line) for line in failures],
-            closing,
-        )
-        for block in filter(None, blocks):
-            emit(lines(["", *block]))
-        if halt.error:
-            raise UserError(halt.reason, "mend the command, and run again")
-        return 128 + halt.signal if halt.signal else int(word in ("FAIL", "INCOMPLETE"))
+
+def _needs_worker(node: Node) -> bool:
+    return node.duty not in ("person", "group")
 
 
 def _listed(label: str, command: str) -> list[str]:

@@ -39,7 +39,8 @@ class Selection:
         self.known: set[str] = set()  # once in a snapshot, a file stays, whatever is ignored later
         self._entered: set[str] = set()  # the folders of those files, and of the scopes
         self._plan = [self.prefix + path for path in (plan.path, *plan.side_files)]
-        self._plan += [self.prefix + plan.format.home] if plan.format.home else []
+        if plan.format.home:
+            self._plan.append(self.prefix + plan.format.home)
         self._ours = (f"{self.prefix}{journal.RUNS}/", relative(state_folder(), self.top) + "/")
         self.read_ignore_files()
         # A worker must find what its brief points to, even where git ignores that.
@@ -124,7 +125,7 @@ class Scanner:
     def scan(self, store: Store) -> Snapshot:
         found: Snapshot = {}
         seen, began = self._seen, time.time_ns()
-        for path, status in self.walk():
+        for path, status in self._walk():
             stamp = status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino
             old_stamp, entry = seen.get(path) or (None, "")
             if stamp != old_stamp:
@@ -139,7 +140,13 @@ class Scanner:
                 found[path] = entry
         return found
 
-    def walk(self) -> Iterator[tuple[str, os.stat_result]]:
+    def find_large(self) -> list[str]:
+        """The files that are too large for a snapshot. It reads and stores none."""
+        for _ in self._walk():
+            pass
+        return self.large
+
+    def _walk(self) -> Iterator[tuple[str, os.stat_result]]:
         self.left_out, self.empty_folders, self.large = [], [], []
         known, waiting = self._selection.known, [("", False)]
         while waiting:
@@ -170,7 +177,8 @@ class Scanner:
         if name.lower() == ".git" or (status.st_dev, status.st_ino) in self._output:
             return False
         if not self._selection.holds(path, in_cache):
-            self.left_out += [] if in_cache else [path]
+            if not in_cache:
+                self.left_out.append(path)
             return False
         if status.st_size > LARGE and not any(map(names_files, self._selection.areas(path))):
             self.large.append(path)
@@ -216,9 +224,9 @@ def state_folder() -> str:
 
 
 def _is_linked_worktree(git_file: str) -> bool:
-    return os.path.isfile(git_file) and bytes_or_nothing(git_file).split(b"/")[-2:-1] == [
-        b"worktrees"
-    ]
+    """Its `.git` is a file that reads like `gitdir: /project/.git/worktrees/name`."""
+    parts = bytes_or_nothing(git_file).split(b"/") if os.path.isfile(git_file) else []
+    return len(parts) > 1 and parts[-2] == b"worktrees"
 
 
 def _fixed_part(area: Area) -> str:

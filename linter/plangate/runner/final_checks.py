@@ -6,16 +6,16 @@ from contextlib import suppress
 from plangate.core.model import Node, Plan, SourceMap
 from plangate.journal.history import combined
 from plangate.project.files import Files
-from plangate.runner.context import RunContext, Steps, Stopped
 from plangate.runner.process import Command
-from plangate.runner.states import States
+from plangate.runner.run_context import RunContext
+from plangate.runner.steps import Steps, Stopped
 from plangate.syntax.text import join
 
 _PROJECT = Node("(project)", "", SourceMap())
 
 
 def plan_now(context: RunContext, is_isolated: bool) -> Plan:
-    """A task that was added or edited during the run is in it, and is not done."""
+    """Reads the plan again, and warns of tasks that it calls done with no proof."""
     before, history = context.plan, context.history
     plan = context.statuses.load(Files(context.session.root, {})) or before._replace(nodes=[])
     if plan.unread or not plan.nodes:
@@ -28,63 +28,59 @@ def plan_now(context: RunContext, is_isolated: bool) -> Plan:
             continue
         context.warn(f"{node.id} was edited or marked done during the run, with no proof")
         if not is_isolated and history.of(node).state != "done":  # so a worker may have done it
-            context.warn(context.write_status(node, "pending"))
+            context.set_status(node, "pending")
             node.status = "pending"
     return plan
 
 
-def failures(context: RunContext, plan: Plan, view: States) -> list[str]:
+def failures(context: RunContext, plan: Plan) -> list[str]:
     """The lines that say which checks fail now, and whose work is gone."""
     done = [node for node in plan.nodes if context.history.status(node) == "done"]
     # Only commands that were shown at Gate 3 are run.
     agreed = {node.verify for node in context.plan.nodes}
     by_command: dict[str, list[Node]] = {}
-    for node in (node for node in done if node.verify and node.verify in agreed):
-        by_command.setdefault(node.verify, []).append(node)
+    for node in done:
+        if node.verify and node.verify in agreed:
+            by_command.setdefault(node.verify, []).append(node)
     found: list[str] = []
     with context.checkout.locked(), suppress(Stopped):
         for name in _gone(context, done):
+            undo, run = context.hints.command("undo", name), context.hints.command("run")
             found.append(f"The change of {name} is no longer in the checkout.")
-            found.append(
-                f"    next: `{view.command('undo', name)}`, and then `{view.command('run')}`"
-            )
+            found.append(f"    next: `{undo}`, and then `{run}`")
         if context.session.halt.now or context.session.halt.error:
             return found
         context.warn(Steps(context, _PROJECT, "final").set_up_checkout())
         for command, nodes in by_command.items():
-            found += _check(context, view, command, nodes)
+            found += _check(context, command, nodes)
         if context.commands.verify and done:
-            found += _check(context, view, context.commands.verify, [])
+            found += _check(context, context.commands.verify, [])
     return found
 
 
-def _check(context: RunContext, view: States, command: Command, nodes: Sequence[Node]) -> list[str]:
-    node = nodes[0] if nodes else _PROJECT
-    steps = Steps(context, node, "final")
+def _check(context: RunContext, command: Command, nodes: Sequence[Node]) -> list[str]:
+    """Runs the check of these tasks, or with none the project's. Gives the lines of a failure."""
+    names, hints = [node.id for node in nodes], context.hints
+    steps = Steps(context, nodes[0] if nodes else _PROJECT, "final")
     proof = steps.check("verify", "last check", command)
-    whose = (
-        f"the verify of {join([each.id for each in nodes])}" if nodes else "the project's verify"
-    )
-    if proof.result == "nothing" and (
-        not nodes or any(context.history.of(n).verified for n in nodes)
-    ):
+    whose = f"the verify of {join(names)}" if nodes else "the project's verify"
+    was_relied_on = not nodes or any(context.history.of(node).verified for node in nodes)
+    if proof.result == "nothing" and was_relied_on:
         context.warn(f"at the end, {whose} {proof.reason}")
     if proof.result != "failed":
         return []
-    undo = view.command("undo", node.id if nodes else "ID")
+    undo = hints.command("undo", names[0] if names else "ID")
     return [
         f"At the end, {whose} {proof.reason}.",
         *(f"    | {line[:200]}" for line in steps.tail(3)),
         f"    log: {steps.log}",
-        f"    next: `{view.command('diff')}`; mend it and `{view.command('run')}`, or `{undo}`",
+        f"    next: `{hints.command('diff')}`; mend it and `{hints.command('run')}`, or `{undo}`",
     ]
 
 
 def _gone(context: RunContext, done: Sequence[Node]) -> Iterator[str]:
     """Tasks whose every file is back as it was before them, and not by a later task's work."""
-    landings = {
-        at: each for past in context.history.pasts.values() for at, each in past.landed.items()
-    }
+    landings = context.history.landings()
     built_on = {
         (path, before): at for at in sorted(landings) for path, (before, _) in landings[at].items()
     }

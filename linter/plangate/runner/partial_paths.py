@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from plangate.syntax.text import fold
 
 
-def is_shortened(written: str, path: str) -> bool:
+def may_stand_for(written: str, path: str) -> bool:
     """Whether the path has the written names in their order. The last may be a folder's."""
     names = iter(fold(path).split("/"))
     return all(

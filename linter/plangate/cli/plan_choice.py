@@ -63,7 +63,7 @@ def to_run(
     raise UserError(message, f"name one, as in `--plan {_argument(project, unfinished[0])}`")
 
 
-def to_review(path: str | None, name: str | None = None) -> tuple[Project, Plan]:
+def to_inspect(path: str | None, name: str | None = None) -> tuple[Project, Plan]:
     """Among several, the plan that was run last."""
     project, plans = found(path)
     tasks = [plan for plan in plans if plan.noun == "task"]

@@ -1,0 +1,112 @@
+"""What all the attempts of a run share: its settings, its records and the checkout."""
+
+from collections.abc import Iterable
+
+from plangate import journal
+from plangate.core.model import Node, Plan
+from plangate.diagnostic import Unreadable
+from plangate.formats.status_store import store_of
+from plangate.journal.history import Change, History, Past, combined
+from plangate.project.project import Project
+from plangate.runner import commands, settings, setup
+from plangate.runner.claims import Claims
+from plangate.runner.hints import Hints
+from plangate.runner.session import Session
+from plangate.runner.trees import apply
+from plangate.runner.trees.checkout import Checkout
+from plangate.syntax.text import join
+
+
+class RunContext:
+    def __init__(
+        self, session: Session, project: Project, plan: Plan, options: settings.Options
+    ) -> None:
+        self.session = session
+        self.limits = settings.limits(project, options)
+        self.commands = commands.load(project, options)
+        self.statuses = store_of(project.root, plan)
+        self.history = History(session.journal)
+        self.plan = plan
+        self.hints = Hints(project.root, plan)
+        self.not_done_at_start = [
+            node.id for node in plan.nodes if self.history.status(node) != "done"
+        ]
+        self.checkout = Checkout(project, plan)
+        self.checkout.open()
+        self.claims = Claims(project, plan, self.checkout)
+        self.warnings: dict[str, None] = {}  # as a set that keeps its order
+        self.landings = 0
+        # A file, so that a run that is killed leaves the install to the next one.
+        self.setup_mark = f"{project.root}/{journal.RUNS}/setup-needed"
+
+    def record(self, event: str, node: Node | None, **fields: object) -> None:
+        self.history.add(self.session.record(event, node, **fields))
+
+    def warn(self, trouble: str) -> None:
+        if trouble:
+            self.warnings[trouble] = None
+
+    def named(self, paths: Iterable[str], limit: int = 8) -> str:
+        """The paths in words, as seen from the project's root."""
+        return join(self.checkout.shown(paths), limit)
+
+    def apply(self, name: str, changes: Iterable[Change]) -> Change:
+        """Writes to the checkout for a task. If no `end` follows, the next run takes it out."""
+
+        def announce(steps: Change) -> None:
+            self.record("apply", None, id=name, files=steps)
+            self.note_manifests(steps)
+
+        return self.checkout.apply(changes, announce)
+
+    def restore(self, name: str) -> Change:
+        """Takes out what an unfinished landing wrote. Gives the part that no longer merges."""
+        written = [dict(steps) for steps in self.history.pasts.get(name, Past()).applying]
+        left: Change = {}
+        while True:
+            try:
+                self.apply(name, map(apply.reverse, reversed(written)))
+            except apply.Conflict as conflict:
+                for path in conflict.paths:
+                    dropped = [steps.pop(path) for steps in written if path in steps]
+                    left[path] = dropped[0]
+            else:
+                return left
+
+    def is_gone(self, node: Node) -> bool:
+        """Whether every file that the task landed is back as it was before."""
+        checkout = self.checkout
+        landed = combined(self.history.of(node).landed.values())
+        change = self.claims.without_plan(node, landed)
+        return bool(change) and all(
+            apply.current(checkout.top, path, checkout.store) == before
+            for path, (before, _) in change.items()
+        )
+
+    def note_manifests(self, change: Change) -> None:
+        if self.commands.setup and setup.manifests(change):
+            self.session.write(self.setup_mark, "")
+
+    def mark_done(self, node: Node, report: str) -> None:
+        """Until `marked` is on record, "pending" in the plan is not taken for a person's edit."""
+        trouble = self.write_status(node, "done", report)
+        self.warn(trouble)
+        if not trouble:
+            self.record("marked", node)
+
+    def set_status(self, node: Node, status: str, report: str = "") -> None:
+        """Like `write_status`, but any trouble becomes a warning."""
+        self.warn(self.write_status(node, status, report))
+
+    def write_status(self, node: Node, status: str, report: str = "") -> str:
+        """Records a status in the plan. Gives what went wrong, if anything."""
+        past = self.history.of(node)
+        summary = past.account if self.statuses.result_is_status else past.summary
+        try:
+            if self.statuses.write_status(node, status, report, summary):
+                return ""
+        except Unreadable as unreadable:
+            return f"{node.path} {unreadable}"
+        except OSError as error:
+            return f"{node.path} cannot be written: {error.strerror}"
+        return f"{node.id} was edited during the run, so it stays pending"

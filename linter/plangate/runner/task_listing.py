@@ -1,0 +1,58 @@
+"""The tasks' states as text, for `status` and for the summary of a run."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from plangate.output.terminal import Colour, Paint
+from plangate.runner import logs
+from plangate.runner.task_states import TaskState
+from plangate.syntax.duration import spoken
+from plangate.syntax.text import count, join
+
+_COLOURS: dict[str, Colour] = {"done": "green", "failed": "red", "held": "red", "running": "cyan"}
+_LISTED = 50  # for each state that needs nothing done, in a run's summary
+
+
+def tally(states: Sequence[TaskState]) -> str:
+    counts = Counter(each.state for each in states)
+    return ", ".join(f"{number} {state}" for state, number in counts.items())
+
+
+def listing(root: str, states: Sequence[TaskState], paint: Paint, whole: bool) -> list[str]:
+    """What needs a person comes last. Unless `whole`, the rest is cut short and has no files."""
+    printed: list[str] = []
+    shown: Counter[str] = Counter()
+    unlisted = 0
+    for each in sorted(states, key=lambda each: (bool(each.next), each.state != "done")):
+        shown[each.state] += 1
+        if whole or each.next or each.notes or shown[each.state] <= _LISTED:
+            printed += _lines(root, each, paint, whole)
+        else:
+            unlisted += 1
+    if unlisted:
+        printed.append(f"  and {count(unlisted, 'more task')}; see `plangate status`")
+    return printed
+
+
+def _lines(root: str, task: TaskState, paint: Paint, whole: bool) -> Iterator[str]:
+    label, reason = task.state, task.reason
+    if task.state == "done" and not task.verified:
+        label = "done but unverified"
+    elif task.state == "blocked":
+        label, reason = f"BLOCKED {reason}", ""
+    title = f" ({task.title})" if task.title else ""
+    time = f", {spoken(task.seconds)}" if whole and task.seconds is not None else ""
+    yield f"  {paint(label, _COLOURS.get(task.state, 'yellow'))}: {paint(task.id + title + time)}"
+    details = [reason, *task.notes]
+    if task.changed and (whole or task.state != "done" or not task.landed):
+        where = "changed" if task.landed else "kept, and not in the checkout"
+        details.append(f"{where}: {join(task.changed, 12)}")
+    if task.outside:
+        details.append(f"outside its scope: {join(task.outside, 50)}")
+    yield from (f"    {paint(line)}" for line in details if line)
+    if task.log and task.state not in ("done", "held"):
+        ending = logs.tail(f"{root}/{task.log}", 3)
+        yield from (paint(f"    | {line[:200]}", "dim") for line in ending)
+        yield f"    log: {paint(task.log, 'cyan')}"
+    if task.next:
+        yield f"    next: {paint(join([f'`{command}`' for command in task.next], word='or'))}"

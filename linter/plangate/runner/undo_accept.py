@@ -1,0 +1,156 @@
+"""`undo` and `accept`: a person's word on a task's change."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from plangate.core.graph import Graph
+from plangate.core.model import Node, Plan
+from plangate.diagnostic import UserError
+from plangate.journal.history import Change, History, starting_points
+from plangate.output.terminal import emit, lines, paint_for
+from plangate.project.project import Project
+from plangate.runner import commit, lock, recovery, session, settings
+from plangate.runner.run_context import RunContext
+from plangate.runner.steps import Steps
+from plangate.runner.trees import apply
+from plangate.syntax.text import count, join
+
+
+def undo(project: Project, plan: Plan, node: Node) -> int:
+    with _opened(project, plan, node) as context:
+        history, hints = context.history, context.hints
+        if not history.of(node).change and history.of(node).state != "done":
+            help = f"to run it again, mark it as not done in {plan.label}"
+            raise UserError(f"plangate has no change of {node.id} on record", help)
+        affected = _with_dependants(plan, node)
+        nodes = [n for n in affected if history.of(n).change or history.status(n) == "done"]
+        names = [each.id for each in nodes]
+        done = [n for n in nodes if n.duty == "work" and history.status(n) == "done"]
+        unknown = [each.id for each in done if not history.of(each).landed]
+        help = "undo the later task that changed it, or take out your own edit; nothing was changed"
+        written = _apply(context, node, _undoing(history, nodes), "cannot be undone", help)
+        context.record("undo", None, id=node.id, tasks=names)
+        for each in nodes:
+            context.set_status(each, "pending")
+            context.record("end", each, state="undone")
+        if unknown:
+            context.warn(f"no change of {join(unknown)} is on record, so none was taken out")
+        _say(f"Undid {join(names, 50)}, in {count(len(written), 'file')}. Now pending.")
+        diff, accept = hints.command("diff", node.id), hints.command("accept", node.id)
+        _say(f"`{diff}` still shows the change, and `{accept}` puts it back.")
+    return 0
+
+
+def accept(project: Project, plan: Plan, node: Node) -> int:
+    with _opened(project, plan, node) as context:
+        past = context.history.of(node)
+        if context.history.status(node) == "done" and (past.was_undone or not past.kept):
+            _accept_outside(context, node)
+        else:
+            _refuse_too_early(context, node)
+            _accept_as_done(context, node, commits=project.config.run.get("commit", False))
+    return 0
+
+
+def _accept_outside(context: RunContext, node: Node) -> None:
+    outside = context.named(context.history.of(node).outside, 50)
+    context.record("accept", node)
+    if outside:
+        _say(f"Accepted the changes of {node.id} to {outside}.")
+    else:
+        _say(f"{node.id} is done already.")
+
+
+def _refuse_too_early(context: RunContext, node: Node) -> None:
+    history, hints = context.history, context.hints
+    if not history.of(node).state and node.duty != "person":
+        help = f"start it with `{hints.command('run', node.id)}`"
+        raise UserError(f"{node.id} has not run, so there is nothing to accept", help)
+    graph = Graph(context.plan.nodes)
+    needs = [graph.nodes[v] for v in graph.neighbours(graph.edges, graph.index[node.id])]
+    waiting = [each.id for each in needs if history.status(each) != "done"]
+    if waiting:
+        message = f"{node.id} depends on {join(waiting)}, which must be done first"
+        raise UserError(message, f"run or accept {waiting[0]}; see `{hints.command('status')}`")
+
+
+def _accept_as_done(context: RunContext, node: Node, commits: bool) -> None:
+    past, hints = context.history.of(node), context.hints
+    committer = None
+    if commits:
+        commit.refuse_unclean(context.checkout)
+        context.checkout.scan()
+        committer = commit.Committer(context)
+    help = f"`{hints.command('run', node.id)}` does it again on the files as they are now"
+    landed = _apply(context, node, [past.kept], "does not merge", help)
+    changed = context.named(past.change, 20)
+    reason = "signed off by hand" if node.duty in ("person", "sign-off") else "accepted by hand"
+    facts = {"changed": changed, "summary": past.summary, "landed": landed, "marking": True}
+    context.record("end", node, state="done", reason=reason, **facts)
+    context.mark_done(node, f"done, {reason}")
+    if committer:
+        committer.commit(node, Steps(context, node, "review"), landed)
+    change = f"its change to {changed}" if changed else "no change"
+    _say(f"{node.id} is done, with {change}.")
+    _say(f"`{hints.command('run')}` goes on with the plan, and runs every check at the end.")
+
+
+def _with_dependants(plan: Plan, node: Node) -> list[Node]:
+    """The task, its subtasks if it only groups them, and all that depends on any of those."""
+    graph, names = Graph(plan.nodes), [node.id]
+    if node.duty == "group":
+        names += [each.id for each in plan.nodes if each.id.startswith(f"{node.id}.")]
+    vertices = graph.downstream([graph.index[name] for name in names])
+    return [graph.nodes[vertex] for vertex in sorted(vertices)]
+
+
+def _undoing(history: History, nodes: list[Node]) -> list[Change]:
+    """The changes that take these tasks' work out, but leave what another task has made too."""
+    going = [history.of(node) for node in nodes]
+    staying = [past for past in history.pasts.values() if past not in going]
+    needed = {step for past in staying for step in past.shared.items()}
+    owned = starting_points(change for past in staying for change in past.landed.values())
+    landings = {at: change for past in going for at, change in past.landed.items()}
+    changes = [landings[at] for at in sorted(landings, reverse=True)]
+    changes += [{p: s for p, s in past.shared.items() if (p, s[0]) not in owned} for past in going]
+    changes = [dict(step for step in change.items() if step not in needed) for change in changes]
+    taken = starting_points(changes)  # a larger edit may go that holds one which is needed
+    put_back = [{path: step} for path, step in sorted(needed) if (path, step[0]) in taken]
+    return [*map(apply.reverse, changes), *put_back]
+
+
+@contextmanager
+def _opened(project: Project, plan: Plan, node: Node) -> Iterator[RunContext]:
+    """Locks and recovers the checkout. At the end, it installs again and prints the warnings."""
+    lock.refuse_nesting()
+    options = settings.Options()
+    with session.opened(project.root, plan, settings.limits(project, options).grace) as opened:
+        context = RunContext(opened, project, plan, options)
+        with context.checkout.locked():
+            recovery.recover(context)
+            yield context
+            context.warn(Steps(context, node, "review").set_up_checkout())
+    for warning in context.warnings:
+        _say(f"Warning: {warning}")
+
+
+def _apply(
+    context: RunContext, node: Node, changes: Iterable[Change], trouble: str, help: str
+) -> Change:
+    """Applies all of the changes, or none."""
+    try:
+        return context.apply(node.id, changes)
+    except (apply.Conflict, OSError) as error:
+        context.restore(node.id)
+        context.record("end", node, state="not started")
+        if isinstance(error, OSError):
+            raise
+        names = context.named(error.paths)
+        if isinstance(error, apply.Denied):
+            help = "make it readable and its folder writable, and try again; nothing was changed"
+            raise UserError(f"permission denied for {names}", help) from None
+        raise UserError(f"the change of {node.id} {trouble}: {names} changed since", help) from None
+
+
+def _say(text: str) -> None:
+    emit(lines([paint_for()(text)]))
