@@ -197,4 +197,8 @@ def platforms(project: Workspace, size: int) -> None:
         folder = f"e2e-evidence/p{n}"
         project.write(f"{folder}/step-01-list.json", "[1, 2, 3]\n")
         project.write(f"{folder}/evidence-inventory.txt", "step-01-list.json\n")
-        project.write(f"{folder}/report.md", "See step-01-list.json.\n\n**Verdict:** PASS\n")
+        project.write(
+            f"{folder}/report.md",
+            "| Journey | Verdict | Evidence |\n| --- | --- | --- |\n"
+            "| List users | PASS | step-01-list.json |\n\n**Verdict:** PASS\n",
+        )

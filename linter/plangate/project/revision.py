@@ -118,7 +118,7 @@ class Revision:
         if path not in self.entries or not os.path.isfile(file):
             return path not in self.entries and not os.path.isfile(file)
         data, id = bytes_or_nothing(file), self.entries[path].id
-        return id in (_blob_id(data, id), _blob_id(data.replace(b"\r\n", b"\n"), id))
+        return id == _blob_id(data, id) or id == _blob_id(data.replace(b"\r\n", b"\n"), id)
 
     def stored(self, path: str) -> bytes | None:
         """None where the file on disk will do, or must, since a filter stands between the two."""

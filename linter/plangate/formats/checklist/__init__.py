@@ -49,6 +49,8 @@ def merge_markers(path: str, lines: list[Line], tasks: list[Task]) -> list[Fault
 
 def limit(text: str) -> None:
     help = "split the plan"
+    if len(text) <= 2 * MAX_FILE_NAMES:  # too short to pass any of the limits
+        return
     if len(text) > MAX_CHARACTERS:
         raise Unreadable(f"has more than {MAX_CHARACTERS:,} characters", help)
     if text.count("\n") + text.count("\r") - text.count("\r\n") > MAX_LINES:

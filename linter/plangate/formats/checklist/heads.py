@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from plangate.prose import paths
@@ -54,9 +54,9 @@ def head_of(line: Line, dialect: Dialect) -> Head | None:
 def heads_in(text: str, lines: list[Line], dialect: Dialect) -> dict[int, Head]:
     """By the index of the line."""
     pattern = _pattern(dialect)
-    matches = ((at, pattern.match(line.text)) for at, line in enumerate(lines))
-    found = {at: _head(match) for at, match in matches if match}
-    found = {at: head for at, head in found.items() if not _is_code(lines, at)}
+    texts = {at: line.text for at, line in enumerate(lines) if line.text}
+    matches = zip(texts, map(pattern.match, texts.values()), strict=True)
+    found = {at: _head(match) for at, match in matches if match and not _is_code(lines, at)}
     marked = {at: head for at, head in found.items() if head.box or lines[at].level}
     # Notes on the order also start with ids, so bare lines all count only where nothing else does.
     plain = marked or {
@@ -69,7 +69,7 @@ def heads_in(text: str, lines: list[Line], dialect: Dialect) -> dict[int, Head]:
     # Few lines could be strays, and most files have none.
     ids = {head.id for head in plain.values()}
     odd = {at for at, head in found.items() if head.id not in ids}
-    odd |= {at for at, line in enumerate(lines) if at not in found and _ODD.match(line.text)}
+    odd |= {at for at in texts.keys() - found if _ODD.match(texts[at])}
     odd = {at for at in odd if not _is_code(lines, at)}
     return _Strays(text, lines, plain, dialect).added(odd) if odd else plain
 
@@ -127,7 +127,6 @@ class _Strays:
         self._dialect = dialect
         self._last: Head | None = None
         self._ids = Counter(head.id.lower() for head in heads.values())
-        self._stems = set(map(_stem, self._ids))
         self._parallel = re.compile(dialect.parallel, re.VERBOSE)
         # Any marks before the id, as in `> -[ x ] T012`, but none that opens a quotation.
         self._loose = re.compile(
@@ -135,6 +134,10 @@ class _Strays:
             (?P<id>{dialect.id})""",
             re.VERBOSE,
         )
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return set(map(_stem, self._ids))
 
     def added(self, odd: set[int]) -> dict[int, Head]:
         heads = dict(self._heads)
