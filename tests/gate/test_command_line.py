@@ -193,3 +193,19 @@ def test_the_shortcut_binds_what_typer_would(line, monkeypatch):
 )
 def test_the_shortcut_leaves_the_rest_to_typer(line):
     assert shortcut.parse(cli.function("check"), line.split()) is None
+
+
+def test_a_check_of_no_plan_does_not_say_ready(project):
+    project.write("docs/plans/old.md", "## Task 1: Add the form\nFiles: a.py\n")
+    project.commit()
+    assert project.run("check").stdout.startswith("VALIDATION: NO PLAN CHECKED\n")
+
+
+def test_a_plan_that_must_be_named_is_pointed_out(project):
+    project.write("PLAN.md", "## Task 1: Add the form\nFiles: a.py\n")
+    assert "`plangate check PLAN.md`" in project.run("check").stderr
+
+
+def test_rivals_that_are_only_numbered_are_called_tasks(project):
+    project.write("PLAN.md", "## Task 1\nFiles: a.py\n## Task 2\nFiles: a.py\nDepends on: none\n")
+    assert "claimed by tasks 1 and 2" in project.run("check", "PLAN.md").stdout

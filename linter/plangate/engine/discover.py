@@ -105,7 +105,11 @@ def _advice(top: Files) -> str:
     for format in formats.FORMATS:
         if format.empty_help and top.exists(format.markers[0]):
             return f"{top.absolute(format.markers[0])} holds no {format.noun}; {format.empty_help}"
-    places = join([f"{each.markers[0]} ({each.title})" for each in formats.FORMATS], limit=20)
+    for name in top.names(""):
+        if name.lower().endswith("plan.md"):
+            command = f"`plangate check {name}`"
+            return f"{top.absolute(name)} is read only when it is named, as in {command}"
+    places = join(list(dict.fromkeys(each.markers[0] for each in formats.FORMATS)), limit=20)
     return f"plangate looks in {places}; name any other Markdown plan, or a project's folder"
 
 

@@ -7,6 +7,7 @@ from plangate.engine.report import Finding, PlanReport, Report
 from plangate.output import mermaid
 from plangate.output.summary import is_finished, passes
 from plangate.output.terminal import lines
+from plangate.output.text import headline
 from plangate.syntax.text import printable
 
 _MARKUP = re.compile(
@@ -19,7 +20,7 @@ _BLOCK_START = re.compile(r"^(\s*\d*)([-+=.)])(?!\w)")  # "- a", "1. a", "==="
 
 
 def render(report: Report) -> str:
-    blocks = [[f"# VALIDATION: {report.verdict}"]]
+    blocks = [[f"# {headline(report)}"]]
     blocks += listing("Issues found", report.issues)
     blocks += listing("Warnings", report.warnings)
     blocks += listing("Waived", report.waived)

@@ -22,9 +22,11 @@ def render(report: Report, paint: Paint | None = None, *, gate: bool = True) -> 
     """`gate` ends a READY report with the Gate 3 choice."""
     paint = paint or Paint()
     ready = report.verdict == "READY"
-    blocks = [[paint(f"VALIDATION: {report.verdict}", "green" if ready else "red")]]
     if ready:
+        blocks = [[paint(headline(report), "green" if report.plans else "yellow")]]
         blocks += _plans(report, paint)
+    else:
+        blocks = [[paint(headline(report), "red")]]
     blocks.append(listing("Issues found:", report.issues, paint))
     blocks.append(listing("Warnings:", report.warnings, paint))
     if report.waived:
@@ -37,6 +39,11 @@ def render(report: Report, paint: Paint | None = None, *, gate: bool = True) -> 
     if ready and gate and any(p.waves for p in report.plans):
         blocks.append(GATE_3)
     return "\n".join(lines(block) for block in blocks if block)
+
+
+def headline(report: Report) -> str:
+    is_empty = not report.plans and report.verdict == "READY"
+    return f"VALIDATION: {'NO PLAN CHECKED' if is_empty else report.verdict}"
 
 
 def resting(report: Report) -> str:

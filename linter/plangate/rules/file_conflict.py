@@ -68,7 +68,8 @@ def _message(overlap: Overlap, collision: Collision) -> str:
     holders = owners(collision.left)
     if not others:
         example = "" if area.kind == "file" else f" (for example {_sample(area)})"
-        return f"{area.kind} {area} claimed by {join(holders, 12)}{example}"
+        word = "tasks " if all(name.replace(".", "").isdigit() for name in holders) else ""
+        return f"{area.kind} {area} claimed by {word}{join(holders, 12)}{example}"
     if len(others) == 1:
         other, example, rivals = others[0]
         both = [f"{name} ({area})" for name in holders]
