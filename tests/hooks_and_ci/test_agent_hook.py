@@ -116,6 +116,15 @@ def test_an_agent_that_keeps_making_new_faults_is_let_go(project, is_active, aft
     assert statuses == [2, 2, 2, 2, 2, 0, afterwards]
 
 
+@pytest.mark.parametrize("path", ["PLAN.md", "notes/login-plan.md"])
+def test_a_plan_that_no_search_finds_is_told_until_it_is_committed(project, path):
+    project.git("init", "-q")
+    project.write(path, "## Task 1: Store it\nDepends on: 7\n")
+    assert "unknown-dependency" in stop(project)[2]
+    project.commit()
+    assert stop(project) == SILENT
+
+
 def test_a_markdown_plan_is_told_until_it_is_committed(project):
     text = "## Task 1: Store it\n- Files: a.py (new)\n- Depends on: 7\n"
     path = project.write("docs/plans/store.md", text + "## Task 2: Show it\n- Files: b.py (new)\n")

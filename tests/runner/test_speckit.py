@@ -40,7 +40,7 @@ def test_the_brief_has_code_blocks_the_heading_and_the_documents(project):
 
 
 def test_a_command_in_the_prose_is_never_run(project):
-    write(project, "- [ ] T001 Run `touch $OUT/ran` and check that it passes")
+    write(project, "- [ ] T001 Run the tests: `touch $OUT/ran`")
     configure(project, SAY_DONE)
     assert verdict(run(project)) == "PASS"
     assert not (project.root.parent / "ran").exists()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from plangate import engine
 from plangate.core.model import Plan, digest
-from plangate.engine import discover
+from plangate.engine import discover, resting
 from plangate.engine.report import Finding, PlanReport, Report
 from plangate.hooks import check_command
 from plangate.hooks.conversation import Conversation
@@ -103,7 +103,7 @@ def on_stop(event: Mapping[str, Any], path: str | None) -> Advice | None:
     conversation = Conversation(event)
     for start in _starts(event.get("cwd"), path):
         report = _check_drafts(start, conversation)
-        if not report or report.verdict == "READY":
+        if report.verdict == "READY":
             continue
         issues = report.issues
         # A report that the agent has already seen, and not mended, needs the user.
@@ -120,12 +120,15 @@ def _starts(cwd: str | None, path: str | None) -> list[str]:
     return list(dict.fromkeys(map(discover.root, (cwd, home or cwd))))
 
 
-def _check_drafts(start: str, conversation: Conversation) -> Report | None:
-    try:
+def _check_drafts(start: str, conversation: Conversation) -> Report:
+    project, plans = Project(discover.root(start), {}), list[Plan]()
+    with suppress(discover.NoPlan):
         selection = discover.select(start)
         project, plans, _ = selection.load(without=selection.resting())
-    except discover.NoPlan:
-        return None
+    if os.path.realpath(start) == project.root:
+        known = {plan.path for plan in plans}
+        named = [path for path in resting.drafts(project) if path not in known]
+        plans += discover.load(project, named) if named else []
     drafts = [plan for plan in plans if not _is_under_way(plan)]
     began = conversation.start_time() if drafts else None
     if began:

@@ -7,6 +7,9 @@ _NO_COMMAND = r"""(?x)
         (?![\w./=-])
   | (?!Rscript|MSBuild) [A-Z][A-Za-z]*+ (?![\w./=-])  # a sentence: "Open the page"
   | [\[{(] [A-Za-z][\w ,/-]*+ [\]})] \s*$  # [test command]
+  | (?: click | tap | visit | navigate | verify | confirm | ensure | check | inspect ) \ (?!-)
+  | [\w.]++ (?: \( (?!\)\s*\{) | \ [=!]=\  )  # code: parse("x") == 3
+  | (?! \./ | scripts/ | bin/ ) [\w./-]+ \. (?!sh$|exe$|bat$|cmd$) [a-z]++ $  # a file: README.md
   | <
   | [^\w\s!(\[{./~$"':]  # a bullet or a dash
   | echo \ [^|;&>\n]*+ $  # it can only pass
@@ -19,6 +22,11 @@ _UNFILLED = r"""(?x)
 _REMARK = r"""(?xm)
     \s (?: passes | succeeds | (?:exits|returns)\ \d | should\ \w | must\ \w | [—→] \s )
   | \w \ \( [a-z]++ \ [^()]*+ \) \s*$
+"""
+# `touch the Save button`. Only `echo` takes a sentence without quotes.
+_SENTENCE = r"""(?xm)
+    (?: ^ | [;&|(] ) (?! [^;&|(\n]*? \becho\b ) [^;&|(\n]*?
+    \w \ (?: the | an | sure | that | and | or | is | are | it | with | to | of ) \ \w
 """
 _QUOTED = r"""(?s)"(?>(?:[^"\\]|\\.)*)"|'[^']*+'|(?<!\S)#[^\n]*+|<<.*+"""
 _FAILS_FIRST = r"""(?x)
@@ -39,7 +47,7 @@ def is_command(text: str) -> bool:
     code = re.sub(_QUOTED, lambda found: "" if found[0][0] == "#" else "''", text).strip()
     if not code or re.match(_NO_COMMAND, code):
         return False
-    return not re.search(_UNFILLED, code) and not re.search(_REMARK, code)
+    return not any(re.search(prose, code) for prose in (_UNFILLED, _REMARK, _SENTENCE))
 
 
 def expects_failure(command: str, task: str = "") -> bool:

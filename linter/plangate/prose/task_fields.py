@@ -1,7 +1,7 @@
 """What the labelled fields of a Markdown task say: its files and its dependencies."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from plangate.diagnostic import Span
@@ -12,7 +12,9 @@ NUMBER = r"\d{1,6}+(?>(?:\.\d{1,4}){0,4})[a-z]?+"  # 3, 3.1 or 3a
 
 _KNOWN = re.compile(
     r"""(?xi) [^\w`"|]*+ (?:\d+\.[ ])? [*_]*+ (?:
-        (?P<files> files?(?:\(s\))? (?:[ ](?:to[ ]\w+|changed|touched|modified))? )
+        (?P<files> (?:(?:affected|changed|modified|touched|target|new)[ ])? files?(?:\(s\))?
+                (?:[ ](?:to[ ]\w+(?:(?:/|[ ]or[ ])\w+)?|affected|changed|touched|modified))?
+            | (?:creates?|modify|modifies|touches) (?= \**:\**[ ]*+ (?:$|`|[\w-]*+[./]\w) ) )
         | (?P<needs> depends(?:\W{0,2}on)? | dependenc(?:y|ies) | blocked[ ]by )
         | (?P<criteria> acceptance(?:\W{1,2}criteria)? | done[ ]when )
         | (?P<verify> verify ) | (?P<verification> verification )
@@ -23,20 +25,35 @@ _OTHER = re.compile(
     r"\W*?(?:\*\*|__)(?!(?:Create|Modify|Test|Delete|Move|Add|New)\W*[:*])\w[^*`\n]{0,80}"
     r"(?::\*\*|\*\*:|\*\*\s*$)|\s*(?:Run|Expected|Goal|Approach):"
 )
-_ID = rf"(?:(?:Units?|Tasks?)[ ]?|\#|U)?({NUMBER})(?!-[a-z]{{2}}|[^\W_])"
+_ID = rf"(?:(?:Units?|Tasks?|Steps?)[ ]?|\#|U)?({NUMBER})(?!-[a-z]{{2}}|[^\W_])"
 _ITEM = re.compile(rf"(?ix) {_ID} (?: [ ]?(?:[-–—]|\.\.|through|to)[ ]? {_ID} )?")
 _BETWEEN = re.compile(r"(?i)(?>(?:[\s,;/+&*`\[\]\"\u200b]|and\b|then\b)*)")
 _NONE = re.compile(r"(?i)[\s*_`\"]*+(none|nothing|n/a|no(?: \w+)?|\[\]|[-–—](?=\s*$))(?!\w)")
+# "None, except Task 1"
+_NONE_BUT = r"""(?xi) ^[\s*_]*+ (?: none | nothing | no(?:[ ]\w+)? ) [\s*_,(]++
+    (?: except(?:[ ]for)? | (?:other[ ]than|apart[ ]from|besides|beyond) | but(?=[ ]\w*[ ]?\d) )"""
 _ALL = r"(?i)\W*(?:all|every(?:thing)?)\b(?! of\W+(?:U|Unit|Task)s? ?\d)"
 _APART = r"(?i)parallel|independent|\bnot?\b|\bplan\b"
 _NOT_WRITTEN = r"""(?xi) \W*+ (?:
     read | reference | keep | inspect | verify | review | check | see | run | consumes | existing
     | unchanged | no[ ] | none | \w+[ ]outside )\b (?![./-]\w|_)"""
-_UNTOUCHED = r"(?i)`\W*(?:read[- ]only|reference|verify(?: only|\))|no (?:change|edit)|unchanged)"
+_UNTOUCHED = r"""(?xi) (?:`|[ ]*\|) \W*
+    (?: read[- ]only | reference | verify(?:[ ]only|\)) | no[ ](?:change|edit) | unchanged )"""
+_WRITES = r"""(?xi)  # "Read and modify: ", or "(also update "
+    (?<!not[ ]) (?<!n't[ ]) (?<!never[ ]) (?<![\w/`-]) (?P<also>also[ ])?
+    (?:modify|update|edit|create|write|change|extend) \**:?\**[ ]"""
+_NO_CHANGE = r"""(?xi) \W*+ (?:\w+\**:\**[ ])?  # "None (checks only)", but not "None yet"
+    (?: none | n/a | no(?:[ ](?:file|code|source))?[ ](?:changes|files) ) \W*?
+    (?: $ | [(—–;,.-] (?! .* (?:tbd|yet|later|except|new) ) )"""
+_LINK = r"\[`?([^\[\]`]*+)`?\]\(([^()\s]++)\)"
+_TOKEN = r"`([^`]++)`|(?>(?:\{[^{}]*+\}|[^\s,;`|])+)"
 _HEDGED = r"(?i)\b(?:if|optional(?:ly)?|possibly|maybe|may|as needed|likely|or)\b"
 _SENTENCE = re.compile(r" (?:is|may|can|might|could|does)\b")  # "U1 may refine it"
 _CHECKPOINT = r"(?i)check ?point|校验|验证|[检檢]查|検証|검증|체크포인트|チェックポイント"
-_PASSES = r"(?i)\W*(?:(?:all|both)\b[^.,;]{0,40}? |tests? |build )?(?:pass(?:es)?|successful)\b"
+_PASSES = r"""(?xi) \W* (?:
+    (?: (?:all|both)\b[^.,;]{0,40}?[ ] | (?:[1-9]\d*[ ])? (?:tests?[ ])? | build[ ] )
+        (?: pass(?:e[sd])? | successful )
+    | exits?[ ](?:code[ ]|status[ ])?0 )\b"""
 
 
 class Need(NamedTuple):
@@ -63,6 +80,7 @@ def label_of(line: str, known: bool = False) -> tuple[str, int] | None:
 
 def needs(value: str) -> Needs:
     """Nothing after "None" is a dependency, and nor is anything in round brackets."""
+    value = re.sub(_NONE_BUT, _blank, value)
     if none := _NONE.match(value):
         return Needs([], none.span(1), False, True)
     text = _without_remarks(value)
@@ -75,37 +93,89 @@ def needs(value: str) -> Needs:
         is_named = found[0][0].isalpha() and not clause[-1:].isalnum()
         if is_listed or (is_named and not re.search(_APART, clause)):
             named.append(Need(found[1], found[2] or "", found.span(), is_listed))
-    is_bare = is_listed and not value[end:].strip(' \t\n.*_`]"') and text == value
+    is_bare = is_listed and not value[end:].strip(' \t\n.*_`])"') and text == value
     return Needs(named, None, bool(re.match(_ALL, text)), is_bare)
 
 
-def written(entry: str) -> Iterator[TaskFile]:
+def written(entry: str, exists: Callable[[str], bool] = lambda path: False) -> Iterator[TaskFile]:
     """The paths in one entry of a list of files, such as "Modify: `a.py:3-9` (the parser)"."""
-    if re.match(_NOT_WRITTEN, entry) or unwritten.is_no_file(entry.strip()):
+    entry = re.sub(_LINK, _linked_path, entry)
+    if unwritten.is_no_file(entry.strip()) or re.search("[├└│]", entry):  # a tree omits folders
         return
-    text = _without_remarks(re.sub(r"^[\s>*+–-]+ ", lambda lead: " " * len(lead[0]), entry))
-    text = re.split(r"(?:[—–]| --?) (?!\w+: `)|(?<=`)[:.] ", text)[0]
+    text = _listing(entry)
     is_sure = not re.search(_HEDGED, re.sub(r"`[^`]*`", "", entry))
-    for found in re.finditer(r"`([^`]++)`|(?>(?:\{[^{}]*+\}|[^\s,;`])+)", text):
-        start, end = found.span(1 if found[1] else 0)
-        word = text[start:end]
-        if ":" in word or "#" in word or word.rstrip().endswith("."):
-            word = re.sub(r"(?::L?\d[\d,:+ –-]*|#L\d.*|::.*|(?<=\w)[.:])$", "", word)
-        path = paths.slashed(word.strip("\"'\u200b\ufeff"))
-        is_alone = bool(found[1]) or len(text.split()) <= text.count(",") + 2
-        if _is_path(path, is_alone) and not re.match(_UNTOUCHED, entry[end : end + 30]):
-            yield TaskFile(path, (start, start + len(word)), is_sure)
+    is_bare = len(text.split()) <= text.count(",") + 2
+    for found in re.finditer(_TOKEN, text):
+        path, span = _path(found)
+        is_alone = bool(found[1]) or is_bare
+        may_be_folder = is_alone and path.isidentifier() and (found[1] or "`" not in text)
+        is_path = _is_path(path, is_alone) or (may_be_folder and exists(path))
+        end = found.end(1 if found[1] else 0)
+        if is_path and not re.match(_UNTOUCHED, entry[end : end + 30]):
+            yield TaskFile(path, span, is_sure)
+    for verb in re.finditer(_WRITES, entry):  # a remark may name one more
+        more = re.compile(r"`([^`]++)`|[^\s,;`)]++").match(entry, verb.end())
+        if more and not text[slice(*more.span())].strip() and paths.is_file(_path(more)[0]):
+            yield TaskFile(*_path(more), is_sure and bool(verb["also"]))
 
 
-def only_checks(title: str) -> bool:
+def unread(entry: str, exists: Callable[[str], bool]) -> str:
+    """The first part of an entry that should name a file, and does not."""
+    if lists_no_change(entry):
+        return ""
+    if not any(written(entry, exists)):
+        is_only_read = re.match(_NOT_WRITTEN, entry) or re.search(_UNTOUCHED, entry)
+        return "" if is_only_read and not unwritten.is_no_file(entry.strip()) else entry.strip()
+    text = _listing(re.sub(_LINK, _linked_path, entry))
+    is_row = "|" in text  # of a table, whose other cells are words
+    for part in re.finditer(r"(?>(?:`[^`]*+`|\{[^{}]*+\}|[^,;])+)", text):
+        has_file = any(written(part[0], exists))
+        is_remark = is_row or re.search(f"{_HEDGED}|read|reference", entry[slice(*part.span())])
+        if part[0].strip(" .") and not has_file and not is_remark:
+            return part[0].strip()
+    return ""
+
+
+def lists_no_change(entry: str) -> bool:
+    return bool(re.match(_NO_CHANGE, entry)) and not re.search(_WRITES, entry.partition(":")[2])
+
+
+def may_only_check(title: str) -> bool:
+    """Enough to spare a task a warning. `duties.duty` says whether it needs a change."""
     is_named_so = re.search(_CHECKPOINT, title) or unwritten.may_only_look(title)
-    return bool(is_named_so) or duties.duty(title) != "work"
+    return bool(is_named_so) or duties.may_check(title)
 
 
 def expects_a_pass(expected: str) -> bool:
     """For the words after "Expected:"."""
     is_qualified = re.search(r"(?i)fail|except|\bbut\b|\bor\b|\bif\b", expected)
     return bool(re.match(_PASSES, expected)) and not is_qualified
+
+
+def _listing(entry: str) -> str:
+    """The part of an entry that lists what is written. The rest is blanked out or cut off."""
+    text = _without_remarks(re.sub(r"^[\s>*+–-]+ ", _blank, entry))
+    text = re.split(r"(?:[—–]| --?) (?!\w+: `)|(?<=`)[:.] ", text)[0]
+    if not re.match(_NOT_WRITTEN, entry):
+        return text
+    verb = re.search(_WRITES, text)
+    return text[verb.end() :].rjust(len(text)) if verb else ""
+
+
+def _path(token: re.Match[str]) -> tuple[str, Span]:
+    word = re.sub(r"(?::L?\d[\d,:+ –-]*|#L\d.*|::.*|(?<=\w)[.:])$", "", token[1] or token[0])
+    start = token.start(1 if token[1] else 0)
+    return paths.slashed(word.strip("\"'\u200b\ufeff")), (start, start + len(word))
+
+
+def _linked_path(link: re.Match[str]) -> str:
+    """In backticks, and where it stood. A link's target may start from the plan's own folder."""
+    group = 1 if "/" in link[1] and paths.is_token(link[1]) else 2
+    return f"{' ' * (link.start(group) - link.start() - 1)}`{link[group]}`".ljust(len(link[0]))
+
+
+def _blank(found: re.Match[str]) -> str:
+    return " " * len(found[0])
 
 
 def _is_path(path: str, is_alone: bool) -> bool:
@@ -123,4 +193,4 @@ def _without_remarks(text: str) -> str:
     if "(" not in text:
         return text
     remark = r"(?<![/\w])\((?>(?:`[^`]*+`|\([^()]*+\)|[^()])*)(?:\)(?!/)|$)"
-    return re.sub(remark, lambda found: " " * len(found[0]), text)
+    return re.sub(remark, _blank, text)

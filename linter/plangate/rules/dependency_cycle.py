@@ -14,15 +14,17 @@ from plangate.core.graph import Graph
 from plangate.diagnostic import Fault, Place
 
 _SHOWN = 40
+_SILENCE_MEANS_NEXT = ("markdown", "compound-engineering", "superpowers")
 
 
 def check(context: Context) -> Iterator[Fault]:
     graph = context.graph
+    can_say_none = context.plan.format.kind in _SILENCE_MEANS_NEXT
     for component in sorted(component for component in graph.components if len(component) > 1):
-        yield from (_fault(graph, cycle) for cycle in graph.cycles(component))
+        yield from (_fault(graph, cycle, can_say_none) for cycle in graph.cycles(component))
 
 
-def _fault(graph: Graph, cycle: list[int]) -> Fault:
+def _fault(graph: Graph, cycle: list[int], can_say_none: bool) -> Fault:
     ids = graph.ids(cycle)
     path = ids
     if len(ids) > _SHOWN:
@@ -32,6 +34,12 @@ def _fault(graph: Graph, cycle: list[int]) -> Fault:
     place, *related = written or [graph.nodes[cycle[0]].at("id")]
     word = graph.nodes[cycle[0]].source.word("depends_on")
     help = f"remove one of these from {word}; an arrow reads as 'depends on'"
+    implied = [graph.ids(edge) for edge in edges if not _written(graph, *edge)]
+    if implied and written:
+        later, earlier = implied[0]
+        help += f". {later} waits for {earlier} only because of where it stands in the plan"
+        if can_say_none:
+            help += f'; "{word}: none" under {later} ends that'
     return Fault(f"dependency cycle: {' -> '.join([*path, ids[0]])}", help, place, ids, related)
 
 

@@ -12,6 +12,8 @@ from plangate.project.files import Files, within
 # Each starts with a line end, since a search skips quickly to a fixed character.
 _UNIT = r"\n(?:#+|[-*](?: \[.\])?) [*_]*+(?:Unit |U)\d+[a-z]?[.:*]"  # ### U1.
 _TASK = r"(?i)\n[^\w\n]{0,20}+(?:x\W{1,5})?(?:Task|Iteration) ?\d"
+_STEP = r"(?i)\n#+ \**Step \d"
+_FILES = r"\n[^\w\n]{0,20}+Files\**:"
 _DEEPEST = 4
 
 
@@ -85,5 +87,5 @@ def _by_wording(path: str, text: str) -> Format | None:
     if re.search(_UNIT, text) and not (is_theirs and re.search(_TASK, text)):
         return formats.COMPOUND
     if not re.search(_TASK, text):
-        return None
+        return formats.MARKDOWN if re.search(_STEP, text) and re.search(_FILES, text) else None
     return formats.SUPERPOWERS if is_theirs else formats.MARKDOWN

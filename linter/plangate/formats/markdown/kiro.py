@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from plangate.core.model import Node
@@ -34,6 +34,14 @@ class _Wave(NamedTuple):
 class KiroFile(PlanFile):
     prefers_boxes = True
 
+    def is_done(self, name: str) -> bool:
+        """A heading that has a list of boxes right below it is done with the last of them."""
+        entry = self.entries[name]
+        below = () if entry.box else (line for line in entry.lines[1:] if line.text.strip())
+        boxes = [item.box.lower() if item else "" for item in map(markdown.item, below)]
+        is_ticked = boxes[:1] == ["[x]"] and set(boxes) <= {"[x]", ""}
+        return is_ticked or super().is_done(name)
+
     def implied(self) -> dict[str, Sequence[str]]:
         """A dependency adds to the order of the waves, or of the list."""
         self._placed: set[str] = set()
@@ -45,6 +53,7 @@ class KiroFile(PlanFile):
             self.report(
                 "invalid-file", f"the waves block {error}", error.help, span, sure=self._has_work
             )
+        self._report_numbering()
         steps = [[name for _, ids in wave.items for name in ids] for wave in self._waves]
         rest = [entry for entry in self.entries.values() if entry.id not in self._placed]
         # In the cc-sdd dialect, neighbours with `(P)` run together.
@@ -57,7 +66,7 @@ class KiroFile(PlanFile):
         for ids in (ids for wave in self._waves for _, ids in wave.items if len(ids) > 1):
             inner = self.in_turn([[name] for name in ids])  # a group's own tasks take turns
             after |= {name: [*after[name], *inner[name]] for name in ids}
-        left = [e for e in rest if self._waves and not task_fields.only_checks(e.title)]
+        left = [e for e in rest if self._waves and not task_fields.may_only_check(e.title)]
         if left:
             ids = [entry.id for entry in left]
             message = f"no wave holds {join(ids, 8)}, which would run last or not at all"
@@ -157,6 +166,13 @@ class KiroFile(PlanFile):
             waves.append(_Wave(spans["waves", number], next(labels, None), spans[route], items))
         return waves
 
+    def _report_numbering(self) -> None:
+        numbers = [(int(self.text[slice(*w.number)]), w.number) for w in self._waves if w.number]
+        for (above, _), (number, span) in pairwise(numbers):
+            if number <= above:
+                message = f"wave {number} is listed after wave {above}, and runs after it here"
+                self.report("wave-mismatch", message, "number the waves in their order", span)
+
     def _item(self, span: Span) -> tuple[str, list[str]]:
         """From the text, since the number 1.10 is not the task 1.1."""
         written = self.text[slice(*span)]
@@ -178,7 +194,7 @@ class KiroFile(PlanFile):
 
     def _written(self, name: str) -> list[TaskFile]:
         task, found = self.entries[name].task, []
-        is_work = not task_fields.only_checks(self.entries[name].title)
+        is_work = not task_fields.may_only_check(self.entries[name].title)
         listed = re.match(_TITLE_WITH_FILES, task.text) if is_work else None
         for path, (start, end), sure in self._paths.of(self.positions[name]):
             is_listed = bool(listed and listed.start(1) < start < listed.end(1) and "/" in path)

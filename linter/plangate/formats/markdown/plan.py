@@ -7,17 +7,18 @@ from functools import cache
 from plangate import formats
 from plangate.core.model import LazyFields, LazyNode, Node, Plan, SourceMap, digest
 from plangate.diagnostic import Edit, Fault, Place, Span, Unreadable
-from plangate.formats.markdown import Profile, tasks
+from plangate.formats.markdown import Profile, tasks, verify
 from plangate.formats.markdown.tasks import Entry
 from plangate.project.files import Files
-from plangate.prose import task_fields, unwritten
+from plangate.prose import task_fields
 from plangate.prose.task_files import TaskFile
 from plangate.syntax.markdown import BOX, Line
 from plangate.syntax.text import quote
 
 MAX_DEPENDENCIES = 500_000  # with each range and "all" counted in full
+_FILES = r"[\s*-]*+Files\**:"
 _CLOSED = r"""(?xi) ---\s*?\n (?:(?!---).*\n){0,50}?  # front matter
-    status:\W*(?:complete|done|shipped|superseded|abandoned|cancel)"""
+    status:\W*(?:completed?|done|shipped|superseded|abandoned|cancell?ed)(?![\w-])"""
 
 
 class MarkdownNode(LazyNode):
@@ -65,6 +66,8 @@ class PlanFile(SourceMap):
             self._report_stray_files()
             for entry in self.entries.values():
                 self._report_unread_files(entry)
+        for entry in self.entries.values():
+            self._report_unread_verify(entry)
         after = self.implied()
         nodes = [self._node(entry, after.get(entry.id, ())) for entry in self.entries.values()]
         return Plan(self.profile.format, self.path, nodes, self.faults)
@@ -187,7 +190,7 @@ class PlanFile(SourceMap):
     def _written(self, name: str) -> list[TaskFile]:
         found: dict[str, TaskFile] = {}
         for line in self.entries[name].values("files"):
-            for written, (start, end), sure in task_fields.written(line.text):
+            for written, (start, end), sure in task_fields.written(line.text, self.files.exists):
                 path = written if self.profile.is_strict else self._in_project(written)
                 file = TaskFile(path, (line.start + start, line.start + end), sure)
                 found.setdefault(path, file)
@@ -203,23 +206,30 @@ class PlanFile(SourceMap):
 
     def _report_stray_files(self) -> None:
         """A list of files that is not a task's first shows where a task's opening was spoilt."""
-        lists = ([f.label for f in e.fields if f.name == "files"] for e in self.entries.values())
-        firsts = {labels[0] for labels in lists if labels}
-        for line in self._lines:
-            is_list = not line.level and re.match(r"[\s*-]*+Files\**:", line.text)
-            if is_list and line not in firsts:
-                message = "these files seem to belong to no task of their own"
-                self.report("invalid-file", message, 'put "## Task N: Title" above', line.span)
+        lists = {line for line in self._lines if re.match(_FILES, line.text)}
+        for entry in self.entries.values():
+            lists -= set([line for line in entry.lines if line in lists][:1])
+        for line in sorted(lists, key=lambda line: line.start):
+            message = "these files seem to belong to no task of their own"
+            self.report("invalid-file", message, 'put "## Task N: Title" above', line.span)
 
     def _report_unread_files(self, entry: Entry) -> None:
         for line in entry.values("files"):
-            words = line.text.strip()
-            is_excused = unwritten.is_no_file(words) or unwritten.is_read_note(words)
-            if not is_excused and not any(task_fields.written(line.text)):
+            if words := task_fields.unread(line.text, self.files.exists):
                 message = f"{entry.id}: {quote(words)} names no file, so it was not checked"
                 self.report(
                     "invalid-file", message, "write a path in backticks", line.span, entry.id
                 )
+
+    def _report_unread_verify(self, entry: Entry) -> None:
+        """In other tools' plans, "Verify:" often starts a sentence, which states no command."""
+        commands, unread = verify.stated(self.text, entry)
+        if unread and (commands or self.profile.is_strict) and not self.is_done(entry.id):
+            message = (
+                f"{entry.id}: Verify is not only commands that must pass, so none of it is run"
+            )
+            help = "put each command in backticks or a sh fence, with no other words"
+            self.report("invalid-file", message, help, unread.span, entry.id)
 
     def _read_needs(self, entry: Entry) -> dict[str, Span] | None:
         """None where it says nothing that can be read. What its group waits for counts too."""

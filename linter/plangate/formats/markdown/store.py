@@ -6,21 +6,15 @@ import re
 from plangate import formats
 from plangate.core.model import Duty, Node, Plan
 from plangate.diagnostic import Edit
-from plangate.formats import shell
+from plangate.formats.markdown import verify
 from plangate.formats.markdown.plan import PlanFile
 from plangate.formats.markdown.tasks import Entry
 from plangate.formats.status_store import StatusStore
 from plangate.project.files import Files
-from plangate.prose import commands, duties, task_fields
+from plangate.prose import duties, task_fields
 
 _BESIDE = ("requirements.md", "bugfix.md", "design.md")
 _ORIGIN = r"(?im)^\W*(?:origin|spec|design)(?: doc\w*)?\W*:.{0,80}?([\w./-]+\.md)"
-_CODE = re.compile(r"""(?x) \s*+ (?:[-*][ ])? (?:
-    ```(?:(?:ba|z)?sh|shell)? [ \t\r]*+\n (?P<fenced>(?s:.*?)) \n\s*```
-    | `(?P<inline>[^`\n]++)` (?= [ \t.]*+ (?:\r?\n|\Z|\W*Expected) )
-)""")
-_RUN = re.compile(r"\W*Run\**:\**")
-_EXPECTED = re.compile(r"\W*Expected\**:(.*)")
 _CREATES = r"(?i)\bcreate\W*(?:(?:a |new |the |file:? )+\W*)?$"
 
 
@@ -68,18 +62,20 @@ def _prepared(node: Node, documents: list[str]) -> Node:
     return node.replace(
         description="\n\n".join(parts).replace("\r\n", "\n"),
         documents=documents,
-        verify=_verify(file.text, entry),
-        duty=_duty(entry, bool(sure)),
+        verify=verify.command(file.text, entry),
+        duty=_duty(entry, bool(node.scope)),
         new_files=new,
     )
 
 
-def _duty(entry: Entry, writes: bool) -> Duty:
-    if duties.duty(entry.title) == "person":
-        return "sign-off" if writes else "person"
-    listed = entry.values("files")
-    lists_none = listed and not any(any(task_fields.written(line.text)) for line in listed)
-    return "check" if lists_none or task_fields.only_checks(entry.title) else "work"
+def _duty(entry: Entry, names_files: bool) -> Duty:
+    """Files that cannot be read, such as "TBD", are files to change too."""
+    listed = [line.text for line in entry.values("files")]
+    lists_files = not all(map(task_fields.lists_no_change, listed))
+    duty = duties.duty(entry.title, entry.task.text, has_files=names_files)
+    if duty == "person" or not listed:
+        return duty
+    return "work" if lists_files else "check"
 
 
 def _documents(files: Files, plan: Plan) -> list[str]:
@@ -88,19 +84,3 @@ def _documents(files: Files, plan: Plan) -> list[str]:
     cited = re.findall(_ORIGIN, files.text(plan.path)[:3000]) if plan.nodes else []
     others = beside if plan.format == formats.KIRO else [p for p in cited if ".." not in p]
     return [*filter(files.exists, dict.fromkeys(others)), plan.path]
-
-
-def _verify(text: str, entry: Entry) -> str:
-    """A `Verify` field that is all code, or else the last `Run:`, if that is expected to pass."""
-    found: list[re.Match[str]] = []
-    for field in (field for field in entry.fields if field.name == "verify"):
-        at = field.start
-        while code := _CODE.match(text, at, entry.end):
-            found.append(code)
-            at = code.end()
-    runs = [line.start + run.end() for line in entry.lines if (run := _RUN.match(line.text))]
-    if not found and runs and (code := _CODE.match(text, runs[-1], entry.end)):
-        expected = _EXPECTED.match(text, code.end(), entry.end)
-        found = [code] if expected and task_fields.expects_a_pass(expected[1]) else []
-    written = (code["fenced"] or code["inline"] or "" for code in found)
-    return shell.all_of([shell.script(each) for each in written if commands.is_command(each)])

@@ -22,6 +22,13 @@ _NAMED = rf"""(?xi) [^\w\[|`"]*+ (?:\d+\.[ ])? (?:{_BOX})? [^\w`"]*+
 _BOXED = rf"(?x) [^\w\[|`]*+ (?:\d+\.[ ])? {_BOX} [\s*]*+ (?P<id>{NUMBER}) {_REST}"
 # `## 2. Title` or `2. Title`
 _NUMBERED = rf"(?x) (?:\#++[ ]++)? \**+ (?P<id>{NUMBER}) (?=[.:)]|(?<=\.\d)) {_REST}"
+# `## Step 2: Title`
+_STEP = rf"(?xi) \#++[ ]++ \**+ (?P<word>Step)[ ] (?P<id>{NUMBER}) {_REST}"
+# `## ✅ Task 2: Title` or `## Task 2: Title ✅ DONE`. Elsewhere the sign may be one of the words.
+_MARKED_DONE = r"(?i)^[\W_]*✅|✅[\s*(]*+(?:done|completed?)[\W\d]*$"
+_A_STEP = r"(?i)\W*+(?:x\W++)?Step ?\d"
+_PATHS = r"\s*(?:[|`]|[\w-]*+[./]\w)"
+_TABLE_RULE = r"\s*\|?[ :]*+-[ :-]*+\|[ :|-]*$"
 _LISTED = r"(?m)^(?:<!--)?[ *-]*+(?:Files?|Depends on|Dependencies|Create|Modify)\**:"
 # For the tasks that a broken fence hides.
 _DIALECT = checklist.Dialect(
@@ -76,8 +83,12 @@ def read(path: str, text: str, prefers_boxes: bool = False) -> Outline:
     lines, blocks = markdown.split(text)
     lines, _, invalid = uncovered(path, text, (lines, blocks), _DIALECT)
     entries: list[Entry] = []
-    for opener in (_BOXED, _NAMED) if prefers_boxes else (_NAMED, _BOXED, _NUMBERED):
+    for opener in (_BOXED, _NAMED) if prefers_boxes else (_NAMED, _BOXED, _STEP, _NUMBERED):
         entries = entries or _entries(lines, re.compile(opener), len(text))
+    fences = {block.span[0]: block for block in blocks if block.opener != "<!--"}
+    for field in (field for entry in entries for field in entry.fields):
+        if fences and field.name == "files" and "file" in field.label.text.lower():
+            field.values[:0] = _fenced(text, field.start, fences)
     tasks, duplicates = renumbered(path, [entry.task for entry in entries])
     entries = [entry._replace(task=task) for entry, task in zip(entries, tasks, strict=True)]
     invalid = invalid or list(_hidden_fields(path, text, blocks))
@@ -90,7 +101,7 @@ def _entries(lines: list[Line], opener: re.Pattern[str], size: int) -> list[Entr
     """A line with no box and no heading may only speak of a task, so it needs a field."""
     heads = {at: head for at, line in enumerate(lines) if (head := opener.match(line.text))}
     marked = {at for at in heads if lines[at].level or heads[at].groupdict().get("box") is not None}
-    if opener.pattern == _NUMBERED:  # any document has numbered sections and lists
+    if opener.pattern in (_STEP, _NUMBERED):  # any document has numbered sections and lists
         heads = {at: heads[at] for at in marked} or heads
         entries = list(_cut(lines, heads, size))
         return entries if any(entry.fields for entry in entries) else []
@@ -142,8 +153,7 @@ def _entry(head: re.Match[str], lines: list[Line], end: int) -> Entry:
     if box:
         is_done = "x" in head["box"].lower()
     else:
-        steps = [item.box.lower() for item in map(markdown.item, lines[1:]) if item and item.box]
-        is_done = "✅" in first.text or set(steps) == {"[x]"}
+        is_done = bool(re.search(_MARKED_DONE, first.text)) or _has_ticked_steps(lines[1:])
     mark = span("mark") if head["mark"] else None
     text, start = "".join(words).rstrip(), first.start + head.end()
     task = checklist.Task(
@@ -153,14 +163,23 @@ def _entry(head: re.Match[str], lines: list[Line], end: int) -> Entry:
     return Entry(task, lines, end, word, box, is_optional, list(_fields(lines)))
 
 
+def _has_ticked_steps(lines: list[Line]) -> bool:
+    """Other boxes, such as those of prerequisites, do not show that the work is done."""
+    steps = [line for line in lines if re.match(_A_STEP, line.text)]
+    if not steps or not all(item and item.box for item in map(markdown.item, steps)):
+        return False
+    return all(item.box.lower() == "[x]" for item in map(markdown.item, lines) if item and item.box)
+
+
 def _fields(lines: list[Line]) -> Iterator[Field]:
+    end = 0  # of the field above, whose list may have items such as `Create:`
     for at, line in enumerate(lines):
-        label = label_of(line.text, known=True) if at else None
+        label = label_of(line.text, known=True) if at and line.start >= end else None
         if label:
             name, column = label
             values = [Line(line.text[column:], line.start + column)]
             may_wrap = bool(values[0].text)
-            for value, is_item in _below(lines, at):
+            for value, is_item in _below(lines, at, name, is_empty=not may_wrap):
                 if may_wrap and not is_item and len(values[-1].text) < _LONGEST_VALUE:
                     above = values[-1]
                     padded = above.text.ljust(value.start - above.start)  # so that offsets hold
@@ -168,12 +187,27 @@ def _fields(lines: list[Line]) -> Iterator[Field]:
                 else:
                     values.append(value)
                     may_wrap = is_item
-            yield Field(
-                name, line, line.start + column, [value for value in values if value.text.strip()]
-            )
+            field = Field(name, line, line.start + column, _without_table_head(values))
+            end = field.end
+            yield field
 
 
-def _below(lines: list[Line], first: int) -> Iterator[tuple[Line, bool]]:
+def _without_table_head(values: list[Line]) -> list[Line]:
+    rules = [at for at, value in enumerate(values) if re.match(_TABLE_RULE, value.text)]
+    head = {*rules, *(at - 1 for at in rules)}
+    return [value for at, value in enumerate(values) if value.text.strip() and at not in head]
+
+
+def _fenced(text: str, at: int, fences: dict[int, Block]) -> list[Line]:
+    """The lines in a fence that is the next thing after an offset."""
+    gap = text[at : at + 80]
+    starts = range(at, at + len(gap) - len(gap.lstrip()) + 1)
+    fence = next((fences[start] for start in starts if start in fences), None)
+    inside = list(markdown.raw_lines(text, *fence.span))[1:] if fence and fence.closed else []
+    return [line for line in inside if line.text.strip("`~ \t")]
+
+
+def _below(lines: list[Line], first: int, name: str, is_empty: bool) -> Iterator[tuple[Line, bool]]:
     """Each with whether it starts an item, up to a label, a step or a new paragraph."""
     label, is_parted = lines[first], False
     is_item = bool(re.match(rf"\s*{BULLET}", label.text))
@@ -184,15 +218,26 @@ def _below(lines: list[Line], first: int) -> Iterator[tuple[Line, bool]]:
             continue
         item = markdown.item(line)
         is_inside = line.indent > label.indent
-        if line.level or markdown.is_break(line) or label_of(line.text, known=True):
+        known = label_of(line.text, known=True)
+        is_entry = name == "files" and known and known[0] == "files" and not _is_list(line)
+        if line.level or markdown.is_break(line) or (known and not is_entry):
             return
-        if (label_of(line.text) and not is_inside) or (item and item.box and "Step" in item.text):
+        if label_of(line.text) and not is_inside and not is_entry:
             return
-        if not is_inside and (is_item if item else is_parted):
+        if item and item.box and "Step" in item.text:
             return
-        is_parted = False
+        # A table or a line of paths may stand apart from its label.
+        is_first_value = is_empty and name == "files" and re.match(_PATHS, line.text)
+        if not is_inside and (is_item if item else is_parted and not is_first_value):
+            return
+        is_parted = is_empty = False
         column = item.column if item else 0
         yield Line(line.text[column:], line.start + column), bool(item)
+
+
+def _is_list(label: Line) -> bool:
+    """`Files:` is, and `Modify:` may be only an entry of one."""
+    return bool(re.match(r"(?i)\W*+files?\b", label.text))
 
 
 def _hidden_fields(path: str, text: str, blocks: list[Block]) -> Iterator[Fault]:

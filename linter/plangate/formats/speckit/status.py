@@ -51,11 +51,12 @@ def _whole(text: str, node: Node, limits: dict[int, int], documents: list[str]) 
     """The files that are read from a task's words depend on the tree, so they define nothing."""
     task = _task(node)
     words = _words(text, task, limits[_line_start(text, task.span[0])])
+    tags = "".join(re.findall(r"\[[^\]\n]{1,20}\]", text[task.span[1] : task.start]))
     under = f"\n\nIt stands under: {task.heading.strip('#* ')}" if task.heading else ""
     return node.replace(
         definition=digest([node.id, _unticked(words).split()]),
         description=words + under,
-        duty=duties.duty(node.title, text[task.span[1] : task.start]),
+        duty=duties.duty(tags + node.title, words, has_files=bool(node.scope)),
         documents=documents,
         is_recorded=bool(_box(text, task)),
     )

@@ -1,14 +1,17 @@
 """Running a Task Master tag. Only the value of a task's `status` is ever written."""
 
 import json
+import os
 import re
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import reduce
 from operator import getitem
 from typing import Any
 
 from plangate.core.model import Duty, Node, Plan, digest
-from plangate.diagnostic import Edit, Place, Route, Span
+from plangate.diagnostic import Edit, Place, Route, Span, Unreadable
 from plangate.formats.status_store import StatusStore, json_object
 from plangate.project.files import Files
 from plangate.prose import duties
@@ -19,6 +22,7 @@ _FINISHED = ("done", "completed", "cancelled")
 _NOT_OFFERED = ("deferred", "blocked", "review")  # Task Master's `next` passes these over too
 _TEXTS = ("title", "description", "details", "testStrategy")
 _GAP = re.compile(r"[\s,:]*")
+_STALE = 10  # seconds, after which Task Master also breaks a lock
 Task = dict[str, Any]
 
 
@@ -37,6 +41,10 @@ class Store(StatusStore):
             if _definition(*self._family(files, node)) == node.fingerprint():
                 return node
         return super().current(files, node)
+
+    def write_status(self, node: Node, status: str, report: str = "", summary: str = "") -> bool:
+        with _locked(os.path.join(self.root, f"{node.path}.lock")):
+            return super().write_status(node, status, report, summary)
 
     def edits(self, files: Files, node: Node, status: str) -> list[Edit]:
         """Task Master has no word for a failure, so such a task is pending again."""
@@ -59,6 +67,36 @@ class Store(StatusStore):
         is_subtask = len(route) > 3 and route[-2] == "subtasks"
         parent = reduce(getitem, route[:-2], self._parsed[1]) if is_subtask else {}
         return reduce(getitem, route, self._parsed[1]), parent
+
+
+@contextmanager
+def _locked(path: str) -> Iterator[None]:
+    """Task Master locks with a file in some commands, and with a folder in others.
+
+    Ours is a folder, since both kinds of command can break that one if we are killed.
+    """
+    deadline = time.monotonic() + 2 * _STALE
+    while not _take(path):
+        if time.monotonic() > deadline:
+            raise Unreadable("stays locked", f"stop Task Master, or delete {path}")
+        time.sleep(0.02)
+    try:
+        yield
+    finally:
+        with suppress(FileNotFoundError):
+            os.rmdir(path)
+
+
+def _take(path: str) -> bool:
+    try:
+        os.mkdir(path)
+    except FileExistsError:
+        with suppress(FileNotFoundError):
+            if time.time() - os.lstat(path).st_mtime > _STALE:
+                remove = os.rmdir if os.path.isdir(path) else os.unlink
+                remove(path)
+        return False
+    return True
 
 
 def _whole(node: Node, task: Task, parent: Task, documents: list[str]) -> Node:
@@ -86,7 +124,9 @@ def _definition(task: Task, parent: Task) -> str:
 def _duty(node: Node, task: Task, parent: Task) -> Duty:
     if _status(task) in _NOT_OFFERED or _status(parent) in _NOT_OFFERED:
         return "person"
-    return "group" if node.after and not parent else duties.duty(node.title)
+    if node.after and not parent:
+        return "group"
+    return duties.duty(node.title, f"{node.description}\n{text_of(task.get('details'))}")
 
 
 def _status(task: Task) -> str:

@@ -1,0 +1,64 @@
+"""The command that must pass before a task of a Markdown plan is done."""
+
+import re
+
+from plangate.formats import shell
+from plangate.formats.markdown.tasks import Entry, Field
+from plangate.prose import commands, task_fields
+from plangate.syntax.markdown import Line
+
+_CODE = r"""(?xi)  # ", then `ruff check .` passes"
+    (?> (?: [\s,;.&] | (?:and|then|run)\b | [-*+][ ] | \d+[.)][ ] )* ) (?:
+        ```(?:(?:ba|z)?sh|shell)? [ \t\r]*+\n (?P<fenced>(?s:.*?)) \n\s*```
+      | `(?P<inline>[^`\n]++)` (?:[ ](?: passes | (?:should|must)[ ]pass | exits[ ]0 ))?
+    )"""
+_EXPECTED = r"\W*Expected\**:(.*)"
+_RUN = r"\W*Run\**:\**"
+_MORE = r"""(?x) [ \t.]*+ (?: \S | \r?\n[ \t]*+[a-z(] )  # words on the same line, or wrapped
+    | [\s.]*+ (?:```|~~~)"""
+_NEXT_ITEM = r"[\s.]*+(?:[-*+] |\d+[.)] )"
+
+
+def command(text: str, entry: Entry) -> str:
+    """All of `Verify`, or else the last `Run:`, if that is expected to pass."""
+    found, unread = stated(text, entry)
+    return shell.all_of([shell.script(each) for each in found if not unread]) or _run(text, entry)
+
+
+def stated(text: str, entry: Entry) -> tuple[list[str], Line | None]:
+    """The commands under `Verify`, and the label of a field that holds something else too."""
+    found: list[str] = []
+    unread = None
+    for field in (field for field in entry.fields if field.name == "verify"):
+        written, is_whole = _read(text, field, entry.end)
+        found += filter(commands.is_command, written)
+        says_none = field.values and re.fullmatch(r"(?i)\W*(?:none|n/a)\W*", field.values[0].text)
+        if not says_none and not (is_whole and all(map(commands.is_command, written))):
+            unread = unread or field.label
+    return found, unread
+
+
+def _read(text: str, field: Field, end: int) -> tuple[list[str], bool]:
+    """The code at the start of a field, and whether that is all that it says."""
+    written, at = [], field.start
+    while code := re.compile(_CODE).match(text, at, end):
+        if code["inline"] and code.start("inline") > field.end:
+            break  # a later paragraph
+        written.append(code["fenced"] or code["inline"] or "")
+        at = code.end()
+        if expected := re.compile(_EXPECTED).match(text, at, end):
+            if not task_fields.expects_a_pass(expected[1]):
+                return written, False
+            at = expected.end()
+    has_item = at < field.end and re.compile(_NEXT_ITEM).match(text, at, end)
+    return written, bool(written) and not (has_item or re.compile(_MORE).match(text, at, end))
+
+
+def _run(text: str, entry: Entry) -> str:
+    runs = [line.start + run.end() for line in entry.lines if (run := re.match(_RUN, line.text))]
+    code = re.compile(_CODE).match(text, runs[-1], entry.end) if runs else None
+    expected = re.compile(_EXPECTED).match(text, code.end(), entry.end) if code else None
+    if not (code and expected and task_fields.expects_a_pass(expected[1])):
+        return ""
+    written = code["fenced"] or code["inline"] or ""
+    return shell.script(written) if commands.is_command(written) else ""
