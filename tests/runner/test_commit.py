@@ -82,3 +82,23 @@ def test_a_run_that_failed_resumes_with_commits(clean):
     run(clean, "--commit", "--worker", each(b=f"{WORK}; exit 1"))
     assert verdict(run(clean, "--commit")) == "PASS"
     assert committed(clean) == [f"{TASKS}/b.json", "src/b.py"]
+
+
+def test_the_users_edit_to_the_plan_is_not_committed(project):
+    plan = ".kiro/specs/shop/tasks.md"
+    project.write(plan, "# Shop\n\n- [ ] 1. Search\n- [ ] 2. Paging\n")
+    configure(project, each(**{"2": f"{WORK}; sed -i 's/# Shop/# Private/' {CHECKOUT}/{plan}"}))
+    project.commit()
+    assert f"{plan} was edited during the run" in summary(run(project, "--commit"))
+    assert committed(project, "HEAD~") == [plan, "src/1.py"]
+    assert committed(project) == ["src/2.py"]
+
+
+def test_a_step_is_printed_once(clean):
+    assert run(clean, "--commit").stdout.count("a: committing") == 1
+
+
+def test_it_says_to_commit_what_undo_took_out(clean):
+    run(clean, "--commit")
+    clean.run("undo", "a")
+    assert "`undo` makes no commit" in run(clean, "--commit").stderr

@@ -45,3 +45,23 @@ def test_only_the_journal_records_a_task_with_no_box(project):
     assert verdict(run(project, "--plan", "PLAN.md")) == "PASS"
     assert trace(project) == ["1", "2", "2"]
     assert project.read("PLAN.md") == PLAIN
+
+
+def test_the_brief_has_the_title_once(project):
+    project.write("PLAN.md", PLAIN)
+    configure(project)
+    assert run(project, "--plan", "PLAN.md", "--dry-run").stdout.count("Task 1: Search") == 1
+
+
+def test_a_step_that_only_checks_says_that_it_changed_nothing(project):
+    project.write("PLAN.md", "## Task 1: Verify the build\nFiles: none\nVerify: `true`\n")
+    configure(project, "true")
+    result = run(project, "--plan", "PLAN.md")
+    assert verdict(result) == "PASS"
+    assert "it changed nothing" in result.stdout
+
+
+def test_a_check_that_passed_before_proves_no_work_on_listed_files(project):
+    project.write("PLAN.md", "## Task 1: Check passwords\nFiles: src/c.py\nVerify: `true`\n")
+    configure(project, "true")
+    assert verdict(run(project, "--plan", "PLAN.md")) == "FAIL"

@@ -16,6 +16,7 @@ from tests.runner.support import (
     WORK,
     background,
     configure,
+    each,
     edit,
     files,
     run,
@@ -181,3 +182,23 @@ def test_a_failed_task_marked_done_by_hand_is_told_that_its_change_never_landed(
     edit(project, "a", status="done")
     assert "`plangate accept a`" in run(project).stdout
     assert (project.run("accept", "a").returncode, files(project)) == (0, {"src/a.py": b"work\n"})
+
+
+def test_tasks_whose_workers_gave_up_go_last_in_the_next_run(project):
+    for name in "abcd":
+        project.task(name)
+    configure(project, each(a="true", b="true", c="true"))
+    assert verdict(run(project)) == "INCOMPLETE"
+    run(project)
+    assert status(project, "d") == "done"
+
+
+def test_a_worker_that_stands_by_its_held_change_has_not_given_up(project):
+    project.write("LICENSE", "text\n")
+    for name in "abc":
+        project.task(name)
+    configure(project, 'mkdir -p src; echo work >"src/$PLANGATE_ID.py"; rm -f LICENSE')
+    run(project)
+    printed = run(project).stdout
+    assert "gave up" not in printed
+    assert "kept, and not in the checkout: the deletion of LICENSE and src/a.py" in printed

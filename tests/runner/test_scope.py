@@ -253,3 +253,19 @@ def test_a_held_task_can_be_accepted_after_its_scope_is_widened(project):
     a_also_does(project, "rm old.txt")
     edit(project, "a", file_scope=["old.txt", "src/a.py (new)"])
     assert (project.run("accept", "a").returncode, list(files(project))) == (0, ["src/a.py"])
+
+
+@pytest.mark.parametrize(
+    ("verify", "expected"),
+    [
+        ("if grep -q . src/z; then true; fi", "CONDITIONAL"),
+        ("grep -q node src/z || true", "CONDITIONAL"),
+        ("find . src/z || true", "CONDITIONAL"),
+        ("for n in 1; do . src/z; done || true", "FAIL"),
+        ("nice sh src/z || true", "FAIL"),
+    ],
+)
+def test_a_file_that_a_check_only_reads_holds_nothing(project, verify, expected):
+    project.task("a")
+    configure(project, f"{WORK}; echo true >src/z", verify=verify)
+    assert verdict(run(project)) == expected

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from plangate import journal
 from plangate.core.graph import Graph
@@ -10,6 +10,7 @@ from plangate.core.model import Node, Plan
 from plangate.diagnostic import UserError
 from plangate.engine import discover
 from plangate.formats.status_store import store_of
+from plangate.journal import paths
 from plangate.journal.history import History
 from plangate.output.terminal import emit, lines
 from plangate.project.project import Project
@@ -22,17 +23,13 @@ def require_posix() -> None:
 
 
 def found(path: str | None) -> tuple[Project, list[Plan]]:
-    """`tasks.json#name` picks one of the plans of a file.
-
-    Beside others, an old plan that records no progress counts only if it is named or has been run.
-    """
+    """The plans that a path means. `tasks.json#name` picks one of the plans of a file."""
     name = None
     if path and "#" in path and not os.path.lexists(path):
         path, _, name = path.rpartition("#")
-    selection = discover.select(path)
+    selection = _select(path)
     project, plans, _ = selection.load()
-    resting = selection.resting()
-    plans = [p for p in plans if p.path not in resting or _last_run(project, [p])] or plans
+    plans = _without_old(project, plans, selection.resting())
     named = [plan for plan in plans if name in (None, plan.name)]
     if not named:
         names = join([plan.name for plan in plans if plan.name])
@@ -73,6 +70,31 @@ def to_inspect(path: str | None, name: str | None = None) -> tuple[Project, Plan
     names = [name] if name else []
     plan = _last_run(project, _holding(tasks, names)) or to_run(project, tasks, names) or tasks[0]
     return project, store_of(project.root, plan).ready(project.files, plan)
+
+
+def _select(path: str | None) -> discover.Selection:
+    """For a whole project, also the plans that were run by name, such as a PLAN.md."""
+    if path and not os.path.isdir(path):
+        return discover.select(path)
+    project = Project(discover.root(path))
+    was_run = list(filter(project.files.exists, paths.remembered(project.files).values()))
+    if not was_run or (path and os.path.realpath(path) != project.root):
+        return discover.select(path)
+    chosen = discover.find(project.files, was_run)
+    if not chosen:
+        return discover.select(path)
+    may_rest = [at for at, format in chosen if not format.keeps_progress]
+    return discover.Selection(project, chosen, True, may_rest)
+
+
+def _without_old(project: Project, plans: list[Plan], old: Collection[str]) -> list[Plan]:
+    """An old plan that records no progress may be long finished, unless we have run it."""
+    current = [plan for plan in plans if plan.path not in old or _last_run(project, [plan])]
+    if not current:
+        names = join([plan.label for plan in plans])
+        message = f"found only old plans, which record no progress and may be finished: {names}"
+        raise UserError(message, f"name one, as in `--plan {_argument(project, plans[-1])}`")
+    return current
 
 
 def _candidates(plans: Sequence[Plan], names: Sequence[str]) -> list[Plan]:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 from plangate import journal
 from plangate.cli import plan_choice
 from plangate.cli.options import PlanOption
+from plangate.journal import paths
 from plangate.journal.history import History
 from plangate.output.terminal import emit, lines, paint_for
 from plangate.project.ignore import Ignores
@@ -34,13 +35,15 @@ def command(
             "last_verdict": verdict,
             "unread": sorted(chosen.unread),
             "next": following,
-            "tasks": [each._asdict() for each in tasks],
+            "tasks": [each.as_json() for each in tasks],
         }
         emit(json.dumps(report, indent=2) + "\n")
         return 0
     paint = paint_for()
     head = f"{paint(chosen.label, 'bold')}: {task_listing.tally(tasks) or 'no task can be read'}"
     closing = [f"{name} cannot be read; see `plangate check`." for name in sorted(chosen.unread)]
+    if renamed := paths.renaming_note(project.files, chosen):
+        closing.append(renamed)
     if is_running:
         closing.append("A run is under way.")
     if verdict:

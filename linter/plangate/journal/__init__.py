@@ -23,8 +23,9 @@ def folder(plan: Plan) -> str:
 
 
 class Journal:
-    def __init__(self, root: str, plan: Plan) -> None:
-        self._name = f"{folder(plan)}/journal.jsonl"
+    def __init__(self, root: str, plan: Plan, at: str = "") -> None:
+        """`at` is another folder than the plan's own."""
+        self._name = f"{at or folder(plan)}/journal.jsonl"
         self._path = f"{root}/{self._name}"
 
     def append(self, record: Record) -> None:
@@ -71,9 +72,9 @@ def private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
 
 
-def has_started(root: str, plan: Plan) -> bool:
+def has_started(root: str, plan: Plan, at: str = "") -> bool:
     """Whether a run has started one of these very tasks, and not those of an earlier plan."""
-    records = list(Journal(root, plan).records("start"))
+    records = list(Journal(root, plan, at).records("start"))
     if not plan.format.home:  # a run reads more of each task than a check does
         titled = {(str(record.get("id")), str(record.get("title"))) for record in records}
         return any((node.id, node.title) in titled for node in plan.nodes)

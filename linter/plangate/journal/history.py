@@ -90,9 +90,14 @@ class History:
         """A finished task of an earlier plan has nothing to do with a new one of the same id."""
         past = self.pasts.get(node.id, Past())
         was_set_back = past.state == "done" and node.status != "done" and not past.is_open
-        if was_set_back and past.title != node.title and not self.is_current(node):
+        if was_set_back and not self.is_current(node) and not _is_alike(past.title, node.title):
             return Past()
         return past
+
+    def earlier_title(self, node: Node) -> str:
+        """That of another task with this id, whose change is on record as landed."""
+        past = self.pasts.get(node.id)
+        return past.title if past and past.landed and past is not self.of(node) else ""
 
     def is_current(self, node: Node) -> bool:
         """Whether its records are about the task as it is defined now."""
@@ -160,21 +165,32 @@ def starting_points(changes: Iterable[Change]) -> set[tuple[str, str]]:
 
 
 def _started(old: Past, definition: str, record: Record) -> Past:
-    past = old
+    past, title = old, str(record.get("title", ""))
     if old.state in ("done", "undone") or old.definition != definition:
         past = Past(definition)
         past.attempts = old.attempts
         if old.was_undone and old.state != "done":
             past.kept, past.was_undone = old.kept, True
+        has_its_title = "title" in record and _is_alike(old.title, title)
         # Under another title and definition, it is a task of a new plan with an old one's id.
-        if old.state != "done" or old.definition == definition or old.title == record.get("title"):
+        if old.state != "done" or old.definition == definition or has_its_title:
             past.landed, past.shared, past.outside = old.landed, old.shared, old.outside
             past.done_at = old.landed_at if old.state == "done" else old.done_at
     if record.get("gone") is True:  # a person has taken its earlier work out by other means
         past.landed, past.shared, past.outside = {}, {}, []
-    past.title = str(record.get("title", ""))
+    past.title = title
     past.is_open, past.began = True, _number(record, "time")
     return past
+
+
+def _is_alike(old: str, new: str) -> bool:
+    """Whether a title is the old one, perhaps with a typo mended or with words added."""
+    shorter, longer = sorted([old, new], key=len)
+    if old == new or (shorter and longer.startswith(f"{shorter} ")):
+        return True
+    from difflib import SequenceMatcher  # `check` reads journals too, and must start quickly
+
+    return SequenceMatcher(None, old, new).ratio() >= 0.85
 
 
 def _keep(past: Past, record: Record) -> None:

@@ -48,6 +48,7 @@ class Attempt:
         self.outside: list[str] = []
         self.is_in_scope = False
         self.is_stale = False  # it adds nothing to an attempt that failed
+        self.only_checked = False  # its task needs no change, and it made none
         self.is_validated = False
         self.is_idle = False  # the worker gave up quickly, and changed nothing
 
@@ -85,7 +86,8 @@ class Attempt:
         adds_nothing = self.change == self._carried
         ended_quickly = exit.how == "exited" and exit.seconds < _QUICK
         self.is_stale = adds_nothing and not was_finished
-        self.is_idle = adds_nothing and ended_quickly and not objection
+        stands_by_it = exit.ok and bool(self.change)  # the work that was put back
+        self.is_idle = adds_nothing and ended_quickly and not objection and not stands_by_it
         if exit.how == "unstartable":
             raise steps.give_up(f"the worker {exit}")
         self._require("the worker", exit, objection)
@@ -195,7 +197,8 @@ class Attempt:
             names = context.named(work, 4)
             raise steps.fail(f"the worker changed nothing in its scope, only {names}")
         stale = "the worker added nothing to an attempt that did not succeed"
-        if only_checks and not work:
+        self.only_checked = only_checks and not work
+        if self.only_checked:
             self.is_stale = not self._says_done
             stale = "the worker changed nothing, and wrote no result file"
         if self.is_stale and not (node.verify or context.commands.validator):

@@ -106,17 +106,15 @@ class Briefing:
 
     def fields(self, node: Node) -> dict[str, str]:
         graph = self._graph
-        upstream = [
-            graph.nodes[vertex] for vertex in graph.neighbours(graph.edges, graph.index[node.id])
-        ]
+        needs = graph.neighbours(graph.edges, graph.index[node.id])
         return {
             "id": node.id,
             "title": node.title,
-            "description": (node.text or node.description).strip(),
+            "description": _description(node),
             "criteria": bullets(node.criteria),
             "scope": bullets(dict.fromkeys([*node.scope, *node.new_files])),
             "decisions": bullets(node.decisions),
-            "upstream": bullets(map(self._result, upstream)),
+            "upstream": bullets(self._result(graph.nodes[vertex]) for vertex in needs),
             "verify": indent(node.verify, "    "),
             "last_failure": self._last_failure(node),
             "git_rule": _IN_WORKSPACE if self._is_isolated else _IN_CHECKOUT,
@@ -146,6 +144,14 @@ class Briefing:
             return ""
         ending = indent("\n".join(logs.tail(f"{self._root}/{past.log}", 30)), "    ")
         return f"Reason: {past.reason}" + (ending and f"\nThe end of its last output:\n{ending}")
+
+
+def _description(node: Node) -> str:
+    """Without an opening heading that only repeats the title."""
+    text = (node.text or node.description).strip()
+    first, _, rest = text.partition("\n")
+    is_title = node.title and first.startswith("#") and first.rstrip().endswith(node.title)
+    return rest.strip() if is_title else text
 
 
 def template(project: Project, key: str, default: str) -> str:

@@ -28,7 +28,11 @@ from plangate.syntax.text import fold, join
 
 _OWN_FOLDER = re.compile(r"\$\{?(?:PLANGATE_CHECKOUT|PWD)\}?\"?/")
 _RUNS_SCRIPTS = re.compile(r"\b(?:npm|pnpm|yarn|bun)\b")
-_LEADING = re.compile(r"\w+=.*|\d+[smh]?|!|env|exec|if|then|time|timeout")
+_LEADING = re.compile(
+    r"\w+=.*|\d+[smh]?|[!{]|do|elif|else|env|exec|if|then|time|timeout|until|while"
+)
+# Their arguments are patterns and data, even one that reads `sh` or `node`.
+_ONLY_READS = re.compile(r"[ef]?grep|rg|ag|test|\[\[?|cmp|diff|echo|printf|ls|wc|jq")
 
 
 class Claimed(NamedTuple):
@@ -84,9 +88,15 @@ class Claims:
             for path in unclaimed
             if not self._is_exempt(path) and not any(is_lock_of(path, each) for each in claimed)
         ]
-        sure = [path for at, path in enumerate(node.scope) if path and at not in node.guessed]
-        if not sure and not node.new_files:  # prose only hints at it
+        if not lists_files(node):
             inside, outside = inside + outside, []
+        hold = self._overreach(node, change, unclaimed, outside) or self._unfit(change, large)
+        return Claimed(inside, outside, hold)
+
+    def _overreach(
+        self, node: Node, change: Change, unclaimed: list[str], outside: list[str]
+    ) -> str:
+        """Why the change is held for what it does beyond the task's scope, if it is."""
         settings = [p for p in change if self._is_setting(p) and not self._own(node, p)]
         reasons = {
             "deletes {}": [path for path in outside if not change[path][1]],
@@ -94,14 +104,20 @@ class Claims:
             "changes {}, which a check runs": [p for p in unclaimed if self._is_check(p, change)],
         }
         found = [text.format(self._named(paths)) for text, paths in reasons.items() if paths]
-        hold = f"outside its scope, it {' and '.join(found)}" if found else ""
+        if not found:
+            return ""
+        where = "outside its scope, " if any(node.scope) or node.new_files else ""
+        return f"{where}it {' and '.join(found)}"
+
+    def _unfit(self, change: Change, large: Collection[str]) -> str:
+        """Why the change is held wherever its files are, if it is."""
         marked = [path for path, step in change.items() if self._gains_markers(*step)]
-        if marked and not hold:
-            hold = f"it leaves conflict markers in {self._named(marked)}"
+        if marked:
+            return f"it leaves conflict markers in {self._named(marked)}"
         too_large = [path for path in large if path in change]
-        if too_large and not hold:
-            hold = f"it creates {self._named(too_large)}, which is over {LARGE >> 20} MiB"
-        return Claimed(inside, outside, hold)
+        if too_large:
+            return f"it creates {self._named(too_large)}, which is over {LARGE >> 20} MiB"
+        return ""
 
     def covers(self, node: Node, path: str) -> bool:
         if self._own(node, path):
@@ -159,8 +175,15 @@ class Claims:
         return join(self._checkout.shown(paths), 4)
 
 
+def lists_files(node: Node) -> bool:
+    """Whether the task states its files, where prose might only hint at them."""
+    stated = (path for at, path in enumerate(node.scope) if at not in node.guessed)
+    return any(stated) or bool(node.new_files)
+
+
 def _has_markers(data: bytes) -> bool:
-    return all(b"\n" + sign * 7 + b" " in b"\n" + data for sign in (b"<", b">"))
+    text = b"\n" + data
+    return b"\n<<<<<<< " in text and b"\n>>>>>>> " in text
 
 
 def _scripts(command: str) -> Iterator[str]:
@@ -176,14 +199,24 @@ def _scripts(command: str) -> Iterator[str]:
         words = list(dropwhile(_LEADING.fullmatch, _words(part or "")))
         if words[:1] == ["cd"]:
             folder = posixpath.join(folder, *words[1:2])
-        runner = next((at for at, word in enumerate(words) if RUNS_FILES.fullmatch(word)), None)
-        run = words[:1] if runner is None else words[:1] + words[runner:]
-        if words[:1] == ["make"]:
-            run = [*words, "Makefile", "GNUmakefile"]
-        for word in run:
+        for word in _run_by(words):
             # A word may be a whole command, as in `sh -c 'sh check.sh'`.
             for name in (word, *word.split()):
                 yield posixpath.join(folder, name.lstrip("<").partition("::")[0])
+
+
+def _run_by(words: list[str]) -> list[str]:
+    """The words of one simple command that may name a file which it runs."""
+    program = words[0] if words else ""
+    if program == "make":
+        return [*words, "Makefile", "GNUmakefile"]
+    if RUNS_FILES.fullmatch(program):
+        return words
+    if not _ONLY_READS.fullmatch(program):
+        for at, word in enumerate(words):  # as in `uv run pytest`; a dot is only a folder there
+            if word not in (".", "source") and RUNS_FILES.fullmatch(word):
+                return [program, *words[at:]]
+    return words[:1]
 
 
 def _words(command: str) -> list[str]:

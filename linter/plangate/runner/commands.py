@@ -18,6 +18,7 @@ RUNS_FILES = re.compile(
     r"""(?x) (?:.*/)? (?: (?:ba|da|z)?sh | source | \. | python[\d.]* | node | deno | bun | tsx
     | ruby | perl | php | pytest | jest | vitest | mocha | playwright | bats | rspec )"""
 )
+_ASSIGNMENT = re.compile(r"\s*\w+=[^\s'\"`(]*\s+(?=\S)")  # `CI=1 `, before the program
 
 
 class Commands(NamedTuple):
@@ -34,21 +35,25 @@ class Commands(NamedTuple):
 def load(project: Project, options: Options) -> Commands:
     """An option outranks the configuration, so `--validator ""` turns the validator off."""
     table = project.config.run
-    worker = table.get("worker", "") if options.worker is None else options.worker.strip()
+    worker = _given(options.worker, table.get("worker", ""))
     agent = options.agent or ("" if worker else table.get("agent", ""))
-    validator = (
-        table.get("validator", "") if options.validator is None else options.validator.strip()
-    )
+    if agent:
+        worker = AGENTS[agent].command
+    validator = _given(options.validator, table.get("validator", ""))
+    if isinstance(validator, str) and validator in AGENTS:
+        validator = AGENTS[validator].command
     return Commands(
-        AGENTS[agent].command if agent else worker,
-        AGENTS[validator].command
-        if isinstance(validator, str) and validator in AGENTS
-        else validator,
+        worker,
+        validator,
         table.get("setup", ""),
         table.get("verify", ""),
         brief.template(project, "worker_brief", brief.WORKER),
         brief.template(project, "validator_brief", brief.VALIDATOR),
     )
+
+
+def _given(option: str | None, configured: Command) -> Command:
+    return configured if option is None else option.strip()
 
 
 def workspace_environment(top: str) -> dict[str, str]:
@@ -66,13 +71,9 @@ def workspace_environment(top: str) -> dict[str, str]:
 
 def found_from(command: Command, workspace: str, checkout: str, path: str) -> Command:
     """The command, with the checkout's own program or script where the workspace has none."""
-    assignment = (
-        re.match(r"\s*\w+=[^\s'\"`(]*\s+(?=\S)", command) if isinstance(command, str) else None
-    )
-    if assignment:
-        return (
-            f"{assignment[0]}{found_from(command[assignment.end() :], workspace, checkout, path)}"
-        )
+    if isinstance(command, str) and (assignment := _ASSIGNMENT.match(command)):
+        rest = found_from(command[assignment.end() :], workspace, checkout, path)
+        return f"{assignment[0]}{rest}"
     words = command.split(None, 2) if isinstance(command, str) else list(command)
     found = [_find_program(words[0], workspace, checkout, path)]
     if len(words) > 1 and RUNS_FILES.fullmatch(words[0]):
@@ -94,6 +95,5 @@ def _find_program(name: str, workspace: str, checkout: str, path: str) -> str:
 
 def _find_file(name: str, workspace: str, checkout: str) -> str:
     own = os.path.join(checkout, name)
-    return (
-        own if os.path.isfile(own) and not os.path.exists(os.path.join(workspace, name)) else name
-    )
+    is_only_there = os.path.isfile(own) and not os.path.exists(os.path.join(workspace, name))
+    return own if is_only_there else name

@@ -4,7 +4,7 @@ import os
 
 from plangate.core.model import Node
 from plangate.diagnostic import UserError
-from plangate.journal.history import Change
+from plangate.journal.history import Change, History
 from plangate.project import git
 from plangate.project.files import folders
 from plangate.runner.run_context import RunContext
@@ -18,7 +18,7 @@ _UNDER_WAY = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "
 _GIT = ("git", "--literal-pathspecs")
 
 
-def refuse_unclean(checkout: Checkout) -> None:
+def refuse_unclean(checkout: Checkout, history: History) -> None:
     """Otherwise a task's commit could take in someone else's edits."""
     if not checkout.selection.is_repository:
         raise UserError("--commit needs a git repository", "run `git init`, or leave --commit out")
@@ -30,6 +30,9 @@ def refuse_unclean(checkout: Checkout) -> None:
     others = [path for path in changed if not (selection.is_plan(path) or path.startswith(ours))]
     if others:
         message = f"--commit needs a clean start, but {join(checkout.shown(others), 4)} changed"
+        undone = {path for past in history.pasts.values() if past.was_undone for path in past.kept}
+        if undone.issuperset(others):
+            raise UserError(message, "`undo` makes no commit; commit what it took out, and go on")
         raise UserError(message, "commit or stash that first, or leave --commit out")
 
 
@@ -42,19 +45,28 @@ class Committer:
 
     def commit(self, node: Node, steps: Steps, landed: Change) -> None:
         """Under the checkout's lock. A task that cannot be committed is still done."""
-        checkout = self._checkout
+        context = self._context
         edited = [path for path in landed if self._has_other_edits(path, *landed[path])]
-        own = node.path, self._context.statuses.result_path(node)
         if edited:
-            trouble = f"{self._context.named(edited, 4)} also has edits that are not its own"
+            trouble = f"{context.named(edited, 4)} also has edits that are not its own"
         else:
-            paths = {*landed, *(checkout.selection.prefix + path for path in own)}
-            with self._context.statuses.writing:  # a hook may stash a file that all tasks share
-                trouble = self._commit(node, steps, paths)
+            # No status is written meanwhile, since a hook may stash a file that all tasks share.
+            with context.plan_edits.own_write(node.path), context.statuses.writing:
+                trouble = self._commit(node, steps, {*landed, *self._plan_files(node)})
         if trouble:
             self._context.warn(f"{node.id} is done but not committed: {trouble}")
         else:
             self._committed |= {path: after for path, (_, after) in landed.items()}
+
+    def _plan_files(self, node: Node) -> list[str]:
+        """Those that say that the task is done, unless they would bring a person's edit along."""
+        context = self._context
+        paths = [context.statuses.result_path(node)]
+        if node.path not in context.plan_edits.edited:
+            paths.append(node.path)
+        elif node.is_recorded:
+            context.warn(f"{node.path} was edited during the run, so it is left uncommitted")
+        return [self._checkout.selection.prefix + path for path in paths]
 
     def _has_other_edits(self, path: str, before: str, after: str) -> bool:
         checkout = self._checkout

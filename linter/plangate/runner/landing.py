@@ -3,6 +3,7 @@
 from plangate.journal.history import Change, starting_points
 from plangate.runner import checks, setup
 from plangate.runner.attempt import Attempt
+from plangate.runner.claims import lists_files
 from plangate.runner.run_context import RunContext
 from plangate.runner.steps import Stopped
 from plangate.runner.trees import apply
@@ -95,6 +96,10 @@ class Landing:
             raise steps.fail(f"this worker changed nothing, and {weaker}")
         self.verified = attempt.is_validated or (passed and self._verify_failed)
         self.weaker = "" if self.verified else weaker
+        if attempt.only_checked:
+            if attempt.is_stale and not self.verified and lists_files(self._node):
+                raise steps.fail(f"the worker changed none of the task's files, and {weaker}")
+            attempt.notes.append("it changed nothing, and was taken for a step that only checks")
 
     def _verify_project(self) -> None:
         if not self._context.commands.verify:

@@ -62,7 +62,8 @@ class Board:
         began = old.began or time.monotonic()
         self.rows[name] = BoardRow(old.title, state, "cyan", began, None, log, note)
         notes = ", ".join(filter(None, ["" if old.began else old.title, note]))
-        self._print(name, notes and f" ({notes})")
+        if not old.is_running or (old.state, old.note) != (state, note):
+            self._print(name, notes and f" ({notes})")
 
     def finish(self, name: str, outcome: Outcome) -> None:
         old, ended, note = self.rows[name], time.monotonic(), redact(outcome.reason)

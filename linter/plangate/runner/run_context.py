@@ -11,6 +11,7 @@ from plangate.project.project import Project
 from plangate.runner import commands, settings, setup
 from plangate.runner.claims import Claims
 from plangate.runner.hints import Hints
+from plangate.runner.plan_edits import PlanEdits
 from plangate.runner.session import Session
 from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
@@ -36,6 +37,9 @@ class RunContext:
         self.claims = Claims(project, plan, self.checkout)
         self.warnings: dict[str, None] = {}  # as a set that keeps its order
         self.landings = 0
+        self.commits = options.commit or project.config.run.get("commit", False)
+        committed = [node.path for node in plan.nodes] if self.commits else []
+        self.plan_edits = PlanEdits(project.root, committed)
         # A file, so that a run that is killed leaves the install to the next one.
         self.setup_mark = f"{project.root}/{journal.RUNS}/setup-needed"
 
@@ -103,8 +107,9 @@ class RunContext:
         past = self.history.of(node)
         summary = past.account if self.statuses.result_is_status else past.summary
         try:
-            if self.statuses.write_status(node, status, report, summary):
-                return ""
+            with self.plan_edits.own_write(node.path):
+                if self.statuses.write_status(node, status, report, summary):
+                    return ""
         except Unreadable as unreadable:
             return f"{node.path} {unreadable}"
         except OSError as error:

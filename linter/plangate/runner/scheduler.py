@@ -27,6 +27,8 @@ NOT_STARTED = Outcome("not started", None)
 class Scheduler:
     """`eager` starts a vertex once all that it needs has passed, and a failure blocks only its
     dependants. `waves` finishes each wave first, and a failure blocks all later waves.
+
+    Of the ready vertices, the lowest turn goes first, and then the longest path ahead.
     """
 
     def __init__(
@@ -36,12 +38,16 @@ class Scheduler:
         costs: Sequence[float],
         schedule: Schedule,
         halt: Halt,
+        turns: Sequence[float] = (),
     ) -> None:
         self._graph = graph
         self._exclusions = exclusions
         self._by_waves = schedule == "waves"
         self._halt = halt
-        self._priority = [(-ahead, vertex) for vertex, ahead in enumerate(remaining(graph, costs))]
+        self._priority = [
+            (turns[vertex] if turns else 0, -ahead, vertex)
+            for vertex, ahead in enumerate(remaining(graph, costs))
+        ]
         self._waves = iter(graph.waves)
         self._unmet = [len(needs) for needs in graph.edges]
         self._ready: list[int] = []
@@ -78,7 +84,7 @@ class Scheduler:
                 self._changed.notify_all()
 
     def _take(self) -> int | None:
-        """The ready vertex with the longest path ahead that nothing running excludes."""
+        """The first ready vertex that nothing running excludes."""
         with self._changed:
             while not self._halt.reason and (self._ready or self._running):
                 for position, vertex in enumerate(self._ready):

@@ -1,7 +1,7 @@
 """One run of one plan: its number, folder, journal, processes and board."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from threading import Lock
 from urllib.parse import quote
@@ -10,6 +10,7 @@ from plangate import journal
 from plangate.core.graph import Graph
 from plangate.core.model import Node, Plan, digest
 from plangate.core.timing import costs_of
+from plangate.journal import paths
 from plangate.output.terminal import emit
 from plangate.runner import agents, lock, reaper
 from plangate.runner.halt import Halt
@@ -87,6 +88,7 @@ class Session:
         schedule: Schedule,
         jobs: int,
         live: bool = True,
+        turns: Sequence[float] = (),
     ) -> dict[str, Outcome]:
         """Calls the job for each node, on threads, and gives every node's outcome by id."""
 
@@ -97,7 +99,7 @@ class Session:
 
         measured = journal.durations(self.root, self.plan)
         known = [measured.get(n.id) if n.estimate is None else n.estimate for n in graph.nodes]
-        scheduler = Scheduler(graph, exclusions, costs_of(known), schedule, self.halt)
+        scheduler = Scheduler(graph, exclusions, costs_of(known), schedule, self.halt, turns)
         self.board = Board([graph.nodes[vertex] for vertex in graph.order])
         with self.board.shown(live):
             return dict(zip(graph.index, scheduler.run(shown, jobs), strict=True))
@@ -140,9 +142,9 @@ def opened(root: str, plan: Plan, grace: float) -> Iterator[Session]:
         session = Session(root, plan, grace)
         with session.halt.on_signals(), session.processes.watched():
             session.end_survivors()
-            session.record(
-                "run", plan=plan.fingerprint(), pid=os.getpid(), began=reaper.start_of(os.getpid())
-            )
+            pid = os.getpid()
+            session.record("run", plan=plan.fingerprint(), pid=pid, began=reaper.start_of(pid))
+            paths.remember(root, plan)
             try:
                 yield session
             finally:

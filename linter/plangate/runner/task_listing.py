@@ -46,7 +46,9 @@ def _lines(root: str, task: TaskState, paint: Paint, whole: bool) -> Iterator[st
     details = [reason, *task.notes]
     if task.changed and (whole or task.state != "done" or not task.landed):
         where = "changed" if task.landed else "kept, and not in the checkout"
-        details.append(f"{where}: {join(task.changed, 12)}")
+        deleted = set() if task.landed else set(task.deleted)
+        names = [f"the deletion of {path}" if path in deleted else path for path in task.changed]
+        details.append(f"{where}: {join(names, 12)}")
     if task.outside:
         details.append(f"outside its scope: {join(task.outside, 50)}")
     yield from (f"    {paint(line)}" for line in details if line)

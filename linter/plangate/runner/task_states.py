@@ -12,7 +12,7 @@ from plangate.project.files import relative
 from plangate.project.project import Project
 from plangate.runner import missing_files, reaper
 from plangate.runner.hints import Hints
-from plangate.syntax.text import join
+from plangate.syntax.text import join, quote
 
 FAILED = ("failed", "held")
 _UNPROVED = "only its file says so"
@@ -32,6 +32,11 @@ class TaskState(NamedTuple):
     notes: Sequence[str] = ()
     log: str = ""
     next: Sequence[str] = ()  # commands
+    deleted: Sequence[str] = ()  # those of `changed` that it deletes
+
+    def as_json(self) -> dict[str, object]:
+        """As the schema of `status` has it."""
+        return {key: value for key, value in self._asdict().items() if key != "deleted"}
 
     def blocked_by(self, causes: Sequence[str]) -> "TaskState":
         return self._replace(state="blocked", reason=f"by {join(causes)}")
@@ -84,6 +89,7 @@ class TaskStates:
         if status == "done" and past.state != "done" and not has_kept_change:
             return TaskState(node.id, node.title, "done", reason=_UNPROVED)
         state, reason, commands = self._standing(node, past, status)
+        change = past.change
         return TaskState(
             id=node.id,
             title=node.title,
@@ -91,12 +97,13 @@ class TaskStates:
             verified=past.verified and state == "done" and self._history.is_current(node),
             reason=reason,
             seconds=round(past.seconds, 3) if past.state not in ("", "undone") else None,
-            changed=self._shown(past.change),
+            changed=self._shown(change),
             landed=bool(past.landed),
             outside=self._shown(past.outside),
             notes=past.notes,
             log=past.log,
             next=[self._hints.command(name, node.id) for name in commands],
+            deleted=self._shown(path for path, (_, after) in change.items() if not after),
         )
 
     def _standing(self, node: Node, past: Past, status: str) -> tuple[str, str, list[str]]:
@@ -107,6 +114,11 @@ class TaskStates:
             return "done", _UNPROVED, ["diff", "accept"]
         if self._history.is_waiting(node):
             return "waiting", _for_a_person(node), ["diff", "accept", "undo"]
+        if past.state == "done" and not self._history.is_current(node):
+            commands = ["diff", "run", "accept", "undo"] if past.landed else ["run", "accept"]
+            return "pending", "it was done, and has been edited since", commands
+        if not node.is_recorded and (title := self._history.earlier_title(node)):
+            return "pending", f"an earlier task with this id, {quote(title)}, was done", []
         if past.state == "done":
             return "pending", "it was done, and its file was set back", []
         has_failed = past.state in FAILED and self._history.is_current(node)

@@ -7,6 +7,7 @@ from plangate.core.context import Context
 from plangate.core.graph import Graph, reachable
 from plangate.core.model import Node, Plan
 from plangate.engine.report import PlanReport
+from plangate.journal import paths
 from plangate.journal.history import History
 from plangate.output.terminal import emit, lines
 from plangate.project.project import Project
@@ -93,7 +94,7 @@ class TaskRun(Run):
         with context.checkout.locked():
             recovery.recover(context)
             if self._commits and self._chosen:
-                commit.refuse_unclean(context.checkout)
+                commit.refuse_unclean(context.checkout, context.history)
             context.checkout.scan()
         try:
             outcomes = self._run_tasks(context, report, mode) if self._chosen else {}
@@ -116,12 +117,14 @@ class TaskRun(Run):
         """What the person at Gate 3 should know besides the commands."""
         given, checkout = self._commands, Checkout(self.project, self.plan)
         if self._commits and not any(past.is_open for past in self._history.pasts.values()):
-            commit.refuse_unclean(checkout)
+            commit.refuse_unclean(checkout, self._history)
         remarks = self._remarks_on_tasks()
         large = checkout.shown(checkout.scanner.find_large())
         if large:
             remark = f"Untracked and over {LARGE >> 20} MiB, so not copied or kept"
             remarks.append(f"{remark}: {join(large)}")
+        if renamed := paths.renaming_note(self.project.files, self.plan):
+            remarks.append(renamed)
         remarks += agents.permissions(given.worker, given.validator)
         proposal = setup.proposal(checkout.root, checkout.top)
         if proposal and not given.setup:
@@ -159,8 +162,11 @@ class TaskRun(Run):
         folder = recovery.new_workspaces(context) if self._is_isolated else ""
         committer = commit.Committer(context) if self._commits else None
         runner = TaskRunner(context, report.context.graph, jobs, folder, committer)
+        # Tasks whose workers gave up go last, or they could stop every run before the others start.
+        pasts = map(context.history.of, left.graph.nodes)
+        turns = [past.began if past.state == "not done" else 0 for past in pasts]
         outcomes = context.session.schedule(
-            left.graph, left.exclusions, runner.run, self._schedule, jobs
+            left.graph, left.exclusions, runner.run, self._schedule, jobs, turns=turns
         )
         runner.spare_idle()
         return outcomes

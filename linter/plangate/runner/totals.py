@@ -65,9 +65,8 @@ def read(output: str) -> Counts | None:
     text = "\n" + re.sub(r"\r\n?", "\n", output)
     found = list(_each(text))
     # Gradle is silent about tests that pass, so another module's lack of tests says nothing.
-    if not summed(found).failed and _lines(
-        r"> Task \S*:\w*[tT]est(?: UP-TO-DATE| FROM-CACHE)?$", text
-    ):
+    gradle_ran_tests = r"> Task \S*:\w*[tT]est(?: UP-TO-DATE| FROM-CACHE)?$"
+    if not summed(found).failed and _lines(gradle_ran_tests, text):
         return None
     return summed(found) if found else None
 
@@ -139,6 +138,5 @@ def _ctest(text: str) -> Iterator[Counts]:
     if runs:
         failed = sum(int(number or 0) for number, _ in runs)
         skipped = len(_lines(r"\t *\d+ - .* \(Skipped\)", text))
-        yield Counts(
-            max(0, sum(int(total) for _, total in runs) - failed - skipped), failed, skipped
-        )
+        passed = sum(int(total) for _, total in runs) - failed - skipped
+        yield Counts(max(0, passed), failed, skipped)

@@ -20,7 +20,7 @@ def undo(project: Project, plan: Plan, node: Node) -> int:
     with _opened(project, plan, node) as context:
         history, hints = context.history, context.hints
         if not history.of(node).change and history.of(node).state != "done":
-            help = f"to run it again, mark it as not done in {plan.label}"
+            help = _nothing_to_undo(context, node)
             raise UserError(f"plangate has no change of {node.id} on record", help)
         affected = _with_dependants(plan, node)
         nodes = [n for n in affected if history.of(n).change or history.status(n) == "done"]
@@ -48,8 +48,17 @@ def accept(project: Project, plan: Plan, node: Node) -> int:
             _accept_outside(context, node)
         else:
             _refuse_too_early(context, node)
-            _accept_as_done(context, node, commits=project.config.run.get("commit", False))
+            _accept_as_done(context, node)
     return 0
+
+
+def _nothing_to_undo(context: RunContext, node: Node) -> str:
+    """What to do instead."""
+    if title := context.history.earlier_title(node):
+        return f"to undo the earlier task with this id, first give it its title back: {title}"
+    if context.history.status(node) == "done":
+        return f"to run it again, mark it as not done in {context.plan.label}"
+    return f"it is not done; `{context.hints.command('run', node.id)}` runs it"
 
 
 def _accept_outside(context: RunContext, node: Node) -> None:
@@ -74,11 +83,11 @@ def _refuse_too_early(context: RunContext, node: Node) -> None:
         raise UserError(message, f"run or accept {waiting[0]}; see `{hints.command('status')}`")
 
 
-def _accept_as_done(context: RunContext, node: Node, commits: bool) -> None:
+def _accept_as_done(context: RunContext, node: Node) -> None:
     past, hints = context.history.of(node), context.hints
     committer = None
-    if commits:
-        commit.refuse_unclean(context.checkout)
+    if context.commits:
+        commit.refuse_unclean(context.checkout, context.history)
         context.checkout.scan()
         committer = commit.Committer(context)
     help = f"`{hints.command('run', node.id)}` does it again on the files as they are now"

@@ -72,9 +72,8 @@ class Store:
                 return zlib.decompress(file.read()).partition(b"\0")[2]
         except (FileNotFoundError, zlib.error):
             message = f"a file that the journal names is missing or damaged in {self.folder}"
-            raise UserError(
-                message, f"delete {journal.RUNS}/ to start its records afresh"
-            ) from None
+            help = f"delete {journal.RUNS}/ to start its records afresh"
+            raise UserError(message, help) from None
 
     def mark_private(self, entry: str) -> None:
         """Git's modes cannot say that only the owner may read a file, so the object's own does."""

@@ -109,6 +109,7 @@ class Workspace:
         return tree
 
     def touched(self) -> None:
+        """Something may have written here, so the last scan no longer holds."""
         self._last = None
 
     def note_setup(self, before: Snapshot) -> None:
@@ -120,7 +121,8 @@ class Workspace:
             if not old:
                 new_folders = [folder for folder in folders(path) if folder not in old_folders]
                 self.made.add(new_folders[-1] if new_folders else path)
-                self.made.update([path] if self._checkout.selection.areas(path) else ())
+                if self._checkout.selection.areas(path):
+                    self.made.add(path)
 
     def description(self) -> Record:
         """For the journal: with `resume`, a later run can still work out the change."""
@@ -133,9 +135,8 @@ class Workspace:
         }
 
     def resume(self, base: Snapshot, description: Record) -> None:
-        self.top = (
-            f"{self._folder}/{os.path.basename(description['name'])}"  # as it was called then
-        )
+        name = os.path.basename(description["name"])  # the project may have been renamed since
+        self.top = f"{self._folder}/{name}"
         self.scanner = Scanner(self.top, self._checkout.selection, is_checkout=False)
         self.base, self._last = base, None
         self.made, self._by_setup = set(description["made"]), description["by_setup"]
@@ -202,9 +203,8 @@ class Workspace:
         for path in [path for path, entry in self.base.items() if entry.startswith(LINK)]:
             link, written = f"{self.top}/{path}", os.readlink(f"{self.top}/{path}")
             meant = os.path.normpath(os.path.join(checkout.top, os.path.dirname(path), written))
-            inside = relative(
-                os.path.realpath(meant) if os.path.isabs(written) else meant, checkout.top
-            )
+            target = os.path.realpath(meant) if os.path.isabs(written) else meant
+            inside = relative(target, checkout.top)
             is_outside = within(inside, "..")
             if is_outside != os.path.isabs(written):
                 os.unlink(link)
