@@ -66,6 +66,32 @@ def test_the_longest_remaining_path_goes_first():
     assert order == [1, 2, 3, 0]
 
 
+def order_of_rivals(graph, rivals, schedule="eager", failing=()):
+    """Left to the costs, later vertices would go first."""
+    size, order = len(graph.nodes), []
+    mask = sum(1 << v for v in rivals)
+    exclusions = [mask ^ 1 << v if v in rivals else 0 for v in range(size)]
+
+    def job(vertex):
+        order.append(vertex)
+        return Outcome("ran", vertex not in failing)
+
+    Scheduler(graph, exclusions, [10**v for v in range(size)], schedule, Halt()).run(job, 3)
+    return [vertex for vertex in order if vertex in rivals]
+
+
+@pytest.mark.parametrize("schedule", ["eager", "waves"])
+@pytest.mark.parametrize(("waves", "order"), [([None] * 3, [0, 1, 2]), ([2, 1, 2], [1, 0, 2])])
+def test_rivals_go_by_declared_wave_and_then_as_in_the_plan(waves, order, schedule):
+    graph = Graph([Node(str(v), "", SourceMap({}), wave=wave) for v, wave in enumerate(waves)])
+    assert order_of_rivals(graph, {0, 1, 2}, schedule) == order
+
+
+@pytest.mark.parametrize(("failing", "order"), [((), [0, 1]), ([0], [0, 1]), ([2], [1])])
+def test_a_rival_waits_for_an_earlier_one_while_that_may_still_run(failing, order):
+    assert order_of_rivals(graph_of([[2], [], []]), {0, 1}, failing=failing) == order
+
+
 def test_eager_does_not_wait_for_the_rest_of_a_wave():
     reached = Event()
 

@@ -29,6 +29,7 @@ class Scheduler:
     dependants. `waves` finishes each wave first, and a failure blocks all later waves.
 
     Of the ready vertices, the lowest turn goes first, and then the longest path ahead.
+    Those that exclude each other go in their author's order, though none needs another to pass.
     """
 
     def __init__(
@@ -42,6 +43,10 @@ class Scheduler:
     ) -> None:
         self._graph = graph
         self._exclusions = exclusions
+        self._earlier = _earlier_rivals(graph, exclusions)
+        self._to_come = (
+            1 << len(graph.nodes)
+        ) - 1  # those that may still run; by waves, in this one
         self._by_waves = schedule == "waves"
         self._halt = halt
         self._priority = [
@@ -84,11 +89,12 @@ class Scheduler:
                 self._changed.notify_all()
 
     def _take(self) -> int | None:
-        """The first ready vertex that nothing running excludes."""
+        """The first ready vertex with no rival that is running or that comes before it."""
         with self._changed:
             while not self._halt.reason and (self._ready or self._running):
                 for position, vertex in enumerate(self._ready):
-                    if not self._exclusions[vertex] & self._running:
+                    is_next = not self._earlier[vertex] & self._to_come
+                    if is_next and not self._exclusions[vertex] & self._running:
                         self._running |= 1 << vertex
                         return self._ready.pop(position)
                 self._changed.wait()
@@ -97,6 +103,8 @@ class Scheduler:
     def _finish(self, vertex: int, outcome: Outcome) -> None:
         self._outcomes[vertex] = outcome
         self._running ^= 1 << vertex
+        for over in [vertex] if outcome.passed else self._graph.downstream([vertex]):
+            self._to_come &= ~(1 << over)
         if outcome.passed is False:
             self._failed |= 1 << vertex
         if not self._by_waves:
@@ -107,6 +115,8 @@ class Scheduler:
 
     def _open_wave(self) -> None:
         self._ready = sorted(next(self._waves, ()), key=self._priority.__getitem__)
+        if self._by_waves:
+            self._to_come = sum(1 << vertex for vertex in self._ready)
 
     def _release(self, passed: int) -> None:
         for vertex in self._graph.back_edges[passed]:
@@ -129,3 +139,31 @@ class Scheduler:
         if self._by_waves and self._failed:
             return {vertex for wave in self._waves for vertex in wave}
         return self._graph.downstream(bits(self._failed))
+
+
+def _earlier_rivals(graph: Graph, exclusions: Sequence[int]) -> list[int]:
+    """For each vertex, those that exclude it and that its author has put before it."""
+    earlier, seen = [0] * len(graph.nodes), 0
+    for vertex in _authors_order(graph) if any(exclusions) else ():
+        earlier[vertex] = exclusions[vertex] & seen
+        seen |= 1 << vertex
+    return earlier
+
+
+def _authors_order(graph: Graph) -> list[int]:
+    """By declared wave and then as in the plan, but with each vertex after those that it needs."""
+
+    def place(vertex: int) -> tuple[int, int]:
+        wave = None if vertex in graph.barriers else graph.nodes[vertex].wave
+        return wave or 0, vertex
+
+    order: dict[int, None] = {}
+    entered: set[int] = set()
+    stack = sorted(range(len(graph.nodes)), key=place, reverse=True)
+    while stack:
+        if stack[-1] in entered:
+            order.setdefault(stack.pop())
+        else:
+            entered.add(stack[-1])
+            stack += sorted(set(graph.edges[stack[-1]]) - entered, key=place, reverse=True)
+    return [vertex for vertex in order if vertex not in graph.barriers]
