@@ -50,7 +50,7 @@ class Attempt:
         self.is_stale = False  # it adds nothing to an attempt that failed
         self.only_checked = False  # its task needs no change, and it made none
         self.is_validated = False
-        self.is_idle = False  # the worker gave up quickly, and changed nothing
+        self.is_idle = False  # the worker ended quickly, with no change and no result file
 
     def prepare(self, origin: Origin) -> None:
         """Sets up the files that the worker starts from, and puts them on record."""
@@ -86,8 +86,7 @@ class Attempt:
         adds_nothing = self.change == self._carried
         ended_quickly = exit.how == "exited" and exit.seconds < _QUICK
         self.is_stale = adds_nothing and not was_finished
-        stands_by_it = exit.ok and bool(self.change)  # the work that was put back
-        self.is_idle = adds_nothing and ended_quickly and not objection and not stands_by_it
+        self.is_idle = adds_nothing and ended_quickly and not (objection or self._says_done)
         if exit.how == "unstartable":
             raise steps.give_up(f"the worker {exit}")
         self._require("the worker", exit, objection)
@@ -101,7 +100,7 @@ class Attempt:
         try:
             self._carried = apply.merge(workspace.top, [kept], store)
         except apply.Conflict as conflict:
-            paths = self._context.named(conflict.paths, 20)
+            paths = self._checkout.named(conflict.paths, 20)
             note = f"None of its change is in the files, since {paths} changed meanwhile. It was:"
             self._fields["last_failure"] += f"\n{note}\n{self._diff(kept, 'earlier.diff')}"
             return
@@ -178,7 +177,7 @@ class Attempt:
 
     def _note_not_landed(self, what: str, change: Change) -> None:
         if change:
-            names = self._context.named(change, 4)
+            names = self._checkout.named(change, 4)
             self.notes.append(f"its edits to {what} did not land: {names} (see `diff --all`)")
 
     def _judge(self) -> None:
@@ -194,7 +193,7 @@ class Attempt:
             raise steps.fail(self._changed_nothing())
         self.is_in_scope = only_checks or bool(inside) or not work
         if not self.is_in_scope and not node.verify:
-            names = context.named(work, 4)
+            names = self._checkout.named(work, 4)
             raise steps.fail(f"the worker changed nothing in its scope, only {names}")
         stale = "the worker added nothing to an attempt that did not succeed"
         self.only_checked = only_checks and not work
@@ -209,7 +208,7 @@ class Attempt:
         edited = self._context.claims.edited_in_checkout(self.node, self._base)
         if not edited:
             return "the worker changed nothing"
-        names = self._context.named(edited)
+        names = self._checkout.named(edited)
         return f"the worker changed nothing in its workspace, but {names} changed in the checkout"
 
     def _all_work(self) -> Change:

@@ -24,7 +24,7 @@ from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
 from plangate.runner.trees.snapshot import LARGE, names_files
 from plangate.runner.trees.store import Snapshot
-from plangate.syntax.text import fold, join
+from plangate.syntax.text import fold
 
 _OWN_FOLDER = re.compile(r"\$\{?(?:PLANGATE_CHECKOUT|PWD)\}?\"?/")
 _RUNS_SCRIPTS = re.compile(r"\b(?:npm|pnpm|yarn|bun)\b")
@@ -172,7 +172,7 @@ class Claims:
         return fold(posixpath.normpath(self._prefix + path.replace("\\", "/")))
 
     def _named(self, paths: list[str]) -> str:
-        return join(self._checkout.shown(paths), 4)
+        return self._checkout.named(paths, 4)
 
 
 def lists_files(node: Node) -> bool:

@@ -12,7 +12,6 @@ from plangate.runner.steps import Steps
 from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
 from plangate.syntax.redact import redact
-from plangate.syntax.text import join
 
 _UNDER_WAY = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
 _GIT = ("git", "--literal-pathspecs")
@@ -29,7 +28,7 @@ def refuse_unclean(checkout: Checkout, history: History) -> None:
     changed = _uncommitted(checkout)
     others = [path for path in changed if not (selection.is_plan(path) or path.startswith(ours))]
     if others:
-        message = f"--commit needs a clean start, but {join(checkout.shown(others), 4)} changed"
+        message = f"--commit needs a clean start, but {checkout.named(others, 4)} changed"
         undone = {path for past in history.pasts.values() if past.was_undone for path in past.kept}
         if undone.issuperset(others):
             raise UserError(message, "`undo` makes no commit; commit what it took out, and go on")
@@ -48,7 +47,7 @@ class Committer:
         context = self._context
         edited = [path for path in landed if self._has_other_edits(path, *landed[path])]
         if edited:
-            trouble = f"{context.named(edited, 4)} also has edits that are not its own"
+            trouble = f"{self._checkout.named(edited, 4)} also has edits that are not its own"
         else:
             # No status is written meanwhile, since a hook may stash a file that all tasks share.
             with context.plan_edits.own_write(node.path), context.statuses.writing:
@@ -80,7 +79,7 @@ class Committer:
         changed = set(_uncommitted(checkout))
         nested = [path for path in sorted(paths) if _is_in_other_repository(checkout.top, path)]
         if nested:
-            return f"{self._context.named(nested, 4)} is in a submodule or another repository"
+            return f"{self._checkout.named(nested, 4)} is in a submodule or another repository"
         if changed.isdisjoint(paths):  # git ignores them all
             return ""
         # Where a folder has become a file or a link, its own path covers what was in it.

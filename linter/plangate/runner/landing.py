@@ -68,12 +68,14 @@ class Landing:
         try:
             self.landed = context.apply(self._node.id, changes)
         except apply.Denied as denied:
-            reason = f"its change cannot land: permission denied for {context.named(denied.paths)}"
-            raise self._steps.hold(reason) from None
+            names = context.checkout.named(denied.paths)
+            raise self._steps.hold(
+                f"its change cannot land: permission denied for {names}"
+            ) from None
         except apply.Conflict as conflict:
             context.restore(self._node.id)
             context.checkout.scan()  # the next try must start from what stood in the way
-            names = context.named(conflict.paths)
+            names = context.checkout.named(conflict.paths)
             reason = f"its change does not merge, since {names} changed meanwhile"
             raise self._steps.stop("conflict", None, reason) from None
         if trouble := self._steps.set_up_checkout():
@@ -134,7 +136,7 @@ class Landing:
             context.apply(self._node.id, [apply.reverse(self.landed)])
         except apply.Conflict as conflict:
             why = "cannot be written" if isinstance(conflict, apply.Denied) else "changed meanwhile"
-            names = context.named(conflict.paths)
+            names = context.checkout.named(conflict.paths)
             self.stuck = f"its change is still in the checkout, since {names} {why}"
             context.session.halt.request(f"the change of {self._node.id} could not be taken out")
             return
@@ -150,6 +152,6 @@ class Landing:
         manifests = setup.manifests(self._attempt.change)
         if manifests and not context.commands.setup:
             command = setup.proposal(context.session.root, context.checkout.top)
-            note = f"it changed {context.named(manifests, 3)}, and nothing installs that"
+            note = f"it changed {context.checkout.named(manifests, 3)}, and nothing installs that"
             self._attempt.notes.append(f"{note}: {setup.advice(command)}")
         return self._steps.fail(reason)

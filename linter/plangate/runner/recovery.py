@@ -77,7 +77,7 @@ def _close(context: RunContext, node: Node, past: Past) -> None:
     landed = _keep(context, node, past) if "snapshot" in past.baseline else {}
     left = context.restore(node.id) if past.applying else {}
     if left:
-        names = context.named(left)
+        names = context.checkout.named(left)
         context.warn(f"a landing of {node.id} was cut off, and may have left edits in {names}")
     state, reason = "interrupted", "the run was cut off"
     if not past.is_open:  # an `accept` or `undo` that was cut off has changed nothing now

@@ -15,7 +15,6 @@ from plangate.runner.plan_edits import PlanEdits
 from plangate.runner.session import Session
 from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
-from plangate.syntax.text import join
 
 
 class RunContext:
@@ -49,10 +48,6 @@ class RunContext:
     def warn(self, trouble: str) -> None:
         if trouble:
             self.warnings[trouble] = None
-
-    def named(self, paths: Iterable[str], limit: int = 8) -> str:
-        """The paths in words, as seen from the project's root."""
-        return join(self.checkout.shown(paths), limit)
 
     def apply(self, name: str, changes: Iterable[Change]) -> Change:
         """Writes to the checkout for a task. If no `end` follows, the next run takes it out."""

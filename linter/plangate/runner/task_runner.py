@@ -161,7 +161,7 @@ class TaskRunner:
             "reason": reason,
             "log": outcome.log,
             "summary": attempt.summary,
-            "changed": context.named(attempt.change, 20),
+            "changed": context.checkout.named(attempt.change, 20),
             "notes": attempt.notes,
             "landed": landed,
         }
@@ -179,7 +179,7 @@ class TaskRunner:
             self._committer.commit(node, attempt.steps, landed)
 
     def _count_idle(self, attempt: Attempt, outcome: Outcome) -> None:
-        if attempt.is_idle and outcome.passed is False:
+        if attempt.is_idle and outcome.state == "failed":
             self._idle.append((attempt.node, outcome))
         elif len(self._idle) < _MOST_IDLE:
             self._idle = []

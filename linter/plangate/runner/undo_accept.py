@@ -62,7 +62,7 @@ def _nothing_to_undo(context: RunContext, node: Node) -> str:
 
 
 def _accept_outside(context: RunContext, node: Node) -> None:
-    outside = context.named(context.history.of(node).outside, 50)
+    outside = context.checkout.named(context.history.of(node).outside, 50)
     context.record("accept", node)
     if outside:
         _say(f"Accepted the changes of {node.id} to {outside}.")
@@ -92,7 +92,7 @@ def _accept_as_done(context: RunContext, node: Node) -> None:
         committer = commit.Committer(context)
     help = f"`{hints.command('run', node.id)}` does it again on the files as they are now"
     landed = _apply(context, node, [past.kept], "does not merge", help)
-    changed = context.named(past.change, 20)
+    changed = context.checkout.named(past.change, 20)
     reason = "signed off by hand" if node.duty in ("person", "sign-off") else "accepted by hand"
     facts = {"changed": changed, "summary": past.summary, "landed": landed, "marking": True}
     context.record("end", node, state="done", reason=reason, **facts)
@@ -154,7 +154,7 @@ def _apply(
         context.record("end", node, state="not started")
         if isinstance(error, OSError):
             raise
-        names = context.named(error.paths)
+        names = context.checkout.named(error.paths)
         if isinstance(error, apply.Denied):
             help = "make it readable and its folder writable, and try again; nothing was changed"
             raise UserError(f"permission denied for {names}", help) from None

@@ -16,6 +16,7 @@ from plangate.runner import lock
 from plangate.runner.trees import apply
 from plangate.runner.trees.snapshot import Scanner, Selection
 from plangate.runner.trees.store import Snapshot, Store, difference
+from plangate.syntax.text import join
 
 
 class Checkout:
@@ -49,6 +50,10 @@ class Checkout:
         """The paths as seen from the project's root."""
         return [relative(f"{self.top}/{path}", self.root) for path in paths]
 
+    def named(self, paths: Iterable[str], limit: int = 8) -> str:
+        """The paths in words, as `a, b and c`."""
+        return join(self.shown(paths), limit)
+
     def locked(self, wait: bool = True) -> AbstractContextManager[None]:
         """One landing at a time, across threads and plans. May raise `BlockingIOError`."""
         return lock.held(self.top, wait)
@@ -76,9 +81,11 @@ class Checkout:
         return self._settled
 
     def settle(self, landed: Change) -> None:
+        """Adds a landing to the settled state, with no new scan."""
         entries = self._settled | {path: after for path, (_, after) in landed.items()}
-        for path in (path for path, (_, after) in landed.items() if not after):
-            del entries[path]
+        for path, (_, after) in landed.items():
+            if not after:
+                del entries[path]
         self.selection.add(landed)
         self._settled = entries
         if any(path.endswith(".gitignore") for path in landed):
