@@ -167,3 +167,12 @@ def test_a_run_warns_of_no_more_than_check_does(project):
     plan(project, "03-02", body="<action>Update src/03-01.py with the new name.</action>")
     assert project.rules() == []
     assert "Warnings" not in run(project, "--dry-run").stdout
+
+
+def test_plans_that_share_a_file_run_by_their_declared_waves(project):
+    for name, wave in (("03-01", 2), ("03-02", 1)):
+        front = f"phase: 03\nplan: {name[3:]}\nwave: {wave}\nfiles_modified: [log.txt]"
+        project.write(f"{PHASE}/{name}-PLAN.md", f"---\n{front}\n---\n{step('Build it')}\n")
+    configure(project, "echo $PLANGATE_ID >>log.txt")
+    assert verdict(run(project, mode="parallel")) == "PASS"
+    assert project.read("log.txt") == "03-02\n03-01\n"
