@@ -60,6 +60,7 @@ def test_duty(project, text, duty):
     [
         " `t a`, then `t b`",
         " `t a` and `t b` passes",
+        " `t a`, `t b`\n\n```python\nx = 1\n```",
         "\n- `t a`\n\n- `t b`\n\nWrite it.",
         "\n1. `t a`\n   Expected: 3 passed\n2. `t b`",
         " `t a`\nVerify: `t b`\n\n`c.py` is the model.",
@@ -79,6 +80,7 @@ def test_every_command_of_a_verify_is_run(project, value):
         "\n- `true`\n- `false` should print 3 passed",
         "\n- `true`\n- open the page",
         " `true`\n```console\n$ false\n```",
+        " `true`\n```\n3 passed\n```",
         " `true`, `README.md`",
         ' `parse("x") == 3`',
         " `grep -c old a.py`\nExpected: 0, no matches, exit 1",
@@ -102,6 +104,7 @@ def test_a_verify_that_cannot_be_read_whole_warns_and_is_not_run(project, value)
         "Affected files: src/a.py",
         "Modifies: src/a.py",
         "Files: src",
+        "Files: src\nWrite the parser, and test it.",
         "Files: [a](src/a.py)",
         "Files: [src/a.py](../../src/a.py)",
     ],

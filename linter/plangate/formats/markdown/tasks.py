@@ -8,7 +8,7 @@ from plangate.diagnostic import Fault, Place, Span
 from plangate.formats import checklist
 from plangate.formats.checklist.repeats import renumbered
 from plangate.formats.checklist.unclosed import uncovered
-from plangate.prose.task_fields import NUMBER, label_of
+from plangate.prose.task_fields import NUMBER, label_of, written
 from plangate.syntax import markdown
 from plangate.syntax.markdown import BULLET, Block, Line
 
@@ -225,6 +225,9 @@ def _below(lines: list[Line], first: int, name: str, is_empty: bool) -> Iterator
         if label_of(line.text) and not is_inside and not is_entry:
             return
         if item and item.box and "Step" in item.text:
+            return
+        is_sentence = not item and not is_inside and re.match(r"\s*[A-Z][a-z]* \w", line.text)
+        if name == "files" and is_sentence and not is_empty and not any(written(line.text)):
             return
         # A table or a line of paths may stand apart from its label.
         is_first_value = is_empty and name == "files" and re.match(_PATHS, line.text)

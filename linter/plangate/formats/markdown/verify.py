@@ -9,13 +9,14 @@ from plangate.syntax.markdown import Line
 
 _CODE = r"""(?xi)  # ", then `ruff check .` passes"
     (?> (?: [\s,;.&] | (?:and|then|run)\b | [-*+][ ] | \d+[.)][ ] )* ) (?:
-        ```(?:(?:ba|z)?sh|shell)? [ \t\r]*+\n (?P<fenced>(?s:.*?)) \n\s*```
+        ```(?P<shell>(?:ba|z)?sh|shell)? [ \t\r]*+\n (?P<fenced>(?s:.*?)) \n\s*```
       | `(?P<inline>[^`\n]++)` (?:[ ](?: passes | (?:should|must)[ ]pass | exits[ ]0 ))?
     )"""
 _EXPECTED = r"\W*Expected\**:(.*)"
 _RUN = r"\W*Run\**:\**"
 _MORE = r"""(?x) [ \t.]*+ (?: \S | \r?\n[ \t]*+[a-z(] )  # words on the same line, or wrapped
-    | [\s.]*+ (?:```|~~~)"""
+    | [\s.]*+ (?:```|~~~) (?: \s | console | terminal | \w*sh )  # a fence that may hold commands
+"""
 _NEXT_ITEM = r"[\s.]*+(?:[-*+] |\d+[.)] )"
 
 
@@ -40,10 +41,13 @@ def stated(text: str, entry: Entry) -> tuple[list[str], Line | None]:
 
 def _read(text: str, field: Field, end: int) -> tuple[list[str], bool]:
     """The code at the start of a field, and whether that is all that it says."""
-    written, at = [], field.start
+    written: list[str] = []
+    at = field.start
     while code := re.compile(_CODE).match(text, at, end):
         if code["inline"] and code.start("inline") > field.end:
             break  # a later paragraph
+        if written and code["fenced"] and not code["shell"]:
+            return written, False  # it may be the output
         written.append(code["fenced"] or code["inline"] or "")
         at = code.end()
         if expected := re.compile(_EXPECTED).match(text, at, end):
