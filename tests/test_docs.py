@@ -71,7 +71,7 @@ def test_the_readme_leads_a_new_user_from_a_plan_to_undo(project, monkeypatch):
         esac"""
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)  # for pytest
     stand_in = f"--mode parallel --worker {shlex.quote(worker)}"
-    for line in re.findall(r"(?m)^plangate (.*PLAN.md.*)", path):
+    for line in re.findall(r"(?m)^plangate (.*)", path.partition("```markdown")[2]):
         done = project.run(*shlex.split(line.replace("--agent claude", stand_in), comments=True))
         assert done.returncode == 0, done.stdout + done.stderr
     assert project.read("src/form.py") == "# 2\n"
