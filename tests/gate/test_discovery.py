@@ -34,3 +34,10 @@ def test_trouble_in_another_feature_s_history_is_not_ours(project):
 def test_an_empty_tasks_folder_is_named(project):
     project.touch(f"{TASKS}/a.yaml")
     assert f"{TASKS} holds no task" in project.run().stderr
+
+
+def test_an_empty_feature_only_warns_beside_an_old_plan(project):
+    project.touch("specs/001-cart/tasks.md")
+    project.write("docs/superpowers/plans/cart.md", "### Task 1: Add the cart\n")
+    report = project.check()
+    assert [finding.severity for finding in report.findings] == ["warning"]

@@ -27,8 +27,7 @@ def check(
     selection = discover.select(path)
     old = selection.resting() if base is None else []
     project, plans, whole = selection.load(without=old)
-    report = check_plans(project, plans, stage=stage, strict=strict, whole=whole)
-    report.resting = old
+    report = check_plans(project, plans, stage=stage, strict=strict, whole=whole, resting=old)
     if base is None:
         return report
     from plangate.engine import changes  # it starts git
@@ -43,22 +42,33 @@ def check_plans(
     stage: Stage | None = None,
     strict: bool = False,
     whole: bool = False,
+    resting: Sequence[str] = (),
 ) -> Report:
-    """`whole` says that these are all the project's plans, so an idle waiver is an unused one."""
+    """`whole` says that these are all the project's plans, so an idle waiver is an unused one.
+
+    `resting` has the paths of old plans that are only counted.
+    """
     if stage not in (None, *get_args(Stage)):
         raise UserError(f'there is no stage "{stage}"', "write gate, running or replay")
     contexts = [Context(plan, project, stage or default_stage(project, plan)) for plan in plans]
-    return check_contexts(project, contexts, strict=strict, whole=whole)
+    return check_contexts(project, contexts, strict=strict, whole=whole, resting=resting)
 
 
 def check_contexts(
-    project: Project, contexts: Sequence[Context], *, strict: bool = False, whole: bool = False
+    project: Project,
+    contexts: Sequence[Context],
+    *,
+    strict: bool = False,
+    whole: bool = False,
+    resting: Sequence[str] = (),
 ) -> Report:
     """The same, for plans that each have their stage already."""
     policy = Policy(project, strict)
-    has_work = any(context.plan.nodes for context in contexts)
+    has_work = bool(resting) or any(context.plan.nodes for context in contexts)
     reports = [_check_plan(context, policy, has_work) for context in contexts]
-    return Report(project, reports, list(policy.unused(contexts)) if whole else [])
+    report = Report(project, reports, list(policy.unused(contexts)) if whole else [])
+    report.resting = list(resting)
+    return report
 
 
 def _check_plan(context: Context, policy: Policy, has_work: bool) -> PlanReport:
