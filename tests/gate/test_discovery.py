@@ -41,3 +41,4 @@ def test_an_empty_feature_only_warns_beside_an_old_plan(project):
     project.write("docs/superpowers/plans/cart.md", "### Task 1: Add the cart\n")
     report = project.check()
     assert [finding.severity for finding in report.findings] == ["warning"]
+    assert "PASS" not in project.run().stdout

@@ -11,6 +11,8 @@ def passes(report: PlanReport) -> list[tuple[str, str, str]]:
     """The name, result and detail of each pass."""
     failed = {finding.definition.pass_ for finding in report.findings if finding.blocks}
     results = {"structural": _structural, "scope": _scope, "readiness": _readiness}
+    if not report.plan.nodes:
+        results = dict.fromkeys(results, _nothing_read)
     return [
         (name.capitalize(), "FAIL", "") if name in failed else (name.capitalize(), *result(report))
         for name, result in results.items()
@@ -19,6 +21,10 @@ def passes(report: PlanReport) -> list[tuple[str, str, str]]:
 
 def is_finished(report: PlanReport) -> bool:
     return not report.context.nodes and not report.findings
+
+
+def _nothing_read(report: PlanReport) -> tuple[str, str]:
+    return "NOT CHECKED", f"no {report.plan.noun} was read"
 
 
 def _structural(report: PlanReport) -> tuple[str, str]:

@@ -23,7 +23,7 @@ def render(report: Report, paint: Paint | None = None, *, gate: bool = True) -> 
     paint = paint or Paint()
     ready = report.verdict == "READY"
     if ready:
-        blocks = [[paint(headline(report), "green" if report.plans else "yellow")]]
+        blocks = [[paint(headline(report), "green" if _read(report) else "yellow")]]
         blocks += _plans(report, paint)
     else:
         blocks = [[paint(headline(report), "red")]]
@@ -34,7 +34,7 @@ def render(report: Report, paint: Paint | None = None, *, gate: bool = True) -> 
         blocks.append([paint(f"Waived: {count(len(report.waived), 'finding')} ({rules})", "dim")])
     if not ready:
         blocks += [_tally(report), ["Resolve these issues before execution can proceed."]]
-    elif len(report.plans) == 1:
+    elif len(report.plans) == 1 and _read(report):
         blocks.append(waves(report.plans[0], paint))
     if ready and gate and any(p.waves for p in report.plans):
         blocks.append(GATE_3)
@@ -42,7 +42,7 @@ def render(report: Report, paint: Paint | None = None, *, gate: bool = True) -> 
 
 
 def headline(report: Report) -> str:
-    is_empty = not report.plans and report.verdict == "READY"
+    is_empty = not _read(report) and report.verdict == "READY"
     return f"VALIDATION: {'NO PLAN CHECKED' if is_empty else report.verdict}"
 
 
@@ -92,12 +92,18 @@ def _in_turn(report: PlanReport, ids: list[str]) -> str:
     return f"{ids[0]} to {ids[-1]}" if ids == listed and len(ids) > 3 else ", ".join(ids)
 
 
+def _read(report: Report) -> list[PlanReport]:
+    """A plan in which no task was read has a finding, and nothing else to show."""
+    return [each for each in report.plans if each.plan.nodes]
+
+
 def _plans(report: Report, paint: Paint) -> list[list[str]]:
     if len(report.plans) == 1:
         return [_passes(report.plans[0], paint)]
-    busy = [plan for plan in report.plans if not is_finished(plan)]
+    read = _read(report)
+    busy = [plan for plan in read if not is_finished(plan)]
     blocks = [[paint(p.plan.label, "cyan"), *_passes(p, paint), *waves(p, paint)] for p in busy]
-    finished = len(report.plans) - len(busy)
+    finished = len(read) - len(busy)
     if finished:
         blocks.append([f"{count(finished, 'finished plan')} with nothing left to do."])
     return blocks
