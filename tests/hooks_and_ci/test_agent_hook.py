@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from plangate.hooks.conversation import Conversation
 from tests.hooks_and_ci import plans
 from tests.support import TASKS, Workspace
 
@@ -286,3 +287,11 @@ def test_a_project_reached_through_a_link(project, tmp_path):
     project.task("a", acceptance_criteria=VAGUE)
     (tmp_path / "link").symlink_to(project.root)
     assert wrote(project, tmp_path / "link" / TASKS / "a.json")[0] == 2
+
+
+def test_a_conversation_begins_with_its_earliest_entry(tmp_path):
+    transcript = tmp_path / "transcript.jsonl"
+    times = "1970-01-01T00:00:09.000Z", "1970-01-01T00:00:05.000Z"
+    transcript.write_text("".join(json.dumps({"timestamp": time}) + "\n" for time in times))
+    event = {"hook_event_name": "Stop", "transcript_path": str(transcript)}
+    assert Conversation(event).start_time() == 5

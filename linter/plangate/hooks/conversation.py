@@ -4,11 +4,13 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from plangate.core.model import digest
 
 _MOST_REPORTS = 5  # before the agent is let go
+_OPENING = 200  # lines of a transcript, among which is its earliest entry
 _LET_GO = "-"  # in the notes, between the stamps
 # In a transcript: `{"type": "tool_use", "name": "Write", "input": {"file_path": …`
 _EDIT = re.compile(rb'"name": ?"(?:Write|Edit|MultiEdit|apply_patch)"')
@@ -24,14 +26,15 @@ class Conversation:
         self._transcript = os.path.expanduser(event.get(key) or "")
 
     def start_time(self) -> float | None:
-        """The time of its first dated entry, in seconds since the epoch."""
+        """In seconds since the epoch. Claude Code does not write its first entries in order."""
         from datetime import datetime  # only a stop needs it
 
-        for line in self._lines():
-            if found := re.search(rb'"timestamp": ?"([^"]{20,40})"', line):
-                with suppress(ValueError):
-                    return datetime.fromisoformat(found[1].decode()).timestamp()
-        return None
+        times = []
+        for line in islice(self._lines(), _OPENING):
+            found = re.search(rb'"timestamp": ?"([^"]{20,40})"', line)
+            with suppress(ValueError):
+                times += [datetime.fromisoformat(found[1].decode()).timestamp()] if found else []
+        return min(times, default=None)
 
     def answers_for(self, plan_path: str) -> bool:
         """A subagent does only if it plans. Oh-My-Link's architect has no such type to go by."""
