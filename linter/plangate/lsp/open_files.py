@@ -68,6 +68,8 @@ class OpenFiles:
                 self._refresh(root, touched)
         finally:
             gc.enable()
+        if roots:
+            gc.collect()  # or else many checks' garbage piles up, and one keystroke pays for it all
 
     def _matters(self, buffer: Buffer) -> bool:
         """Typing in any other file of the project costs no check."""
