@@ -41,6 +41,7 @@ def test_a_dry_run_shows_each_brief(project):
     result = project.run("run", "--dry-run", "--worker", "work")
     assert (result.returncode, result.stderr) == (0, "")
     assert "Brief for the worker of a:" in result.stdout
+    assert f"{TASKS}/a.result.json" in result.stdout
 
 
 def test_a_dry_run_of_platforms_starts_nothing(project):
@@ -76,6 +77,16 @@ def test_what_needs_posix_is_refused(project, command):
     project.task("a")
     result = project.run(*command.split())
     assert (result.returncode, "WSL" in result.stderr) == (2, True)
+
+
+@on_windows
+@pytest.mark.parametrize("path", [TASKS, "specs/001-recipes/tasks.md"])
+def test_a_path_in_another_letter_case_means_the_same_plan(project, path):
+    project.copy(FIXTURES / "speckit/conflict")
+    project.task("a")
+    spellings = path, os.path.normpath(path.upper())
+    stored, other = (project.run("check", each, "--format", "json") for each in spellings)
+    assert json.loads(other.stdout) == json.loads(stored.stdout)
 
 
 def test_code_hosts_get_paths_from_the_top_with_forward_slashes(package):

@@ -177,12 +177,25 @@ def _nearest(start: str, view: View) -> tuple[Project, str, list[tuple[str, Form
         if any(map(files.exists, (".git", *homes))) or holds_plans(files):
             for home in homes:
                 files.names(home)  # raises if it is unreadable, where it would pass for empty
-            return project, relative(start, folder), list(formats.find(files))
+            inside = _as_stored(files, relative(start, folder))
+            return project, inside, list(formats.find(files))
     real = os.path.realpath(start)
     if real != start and not os.path.islink(real):
         return _nearest(real, view)  # a link into a project
     folder, name = (start, "") if os.path.isdir(start) else os.path.split(start)
     return view(folder), name, []
+
+
+def _as_stored(files: Files, path: str) -> str:
+    """Windows and macOS open a path in any letter case, but a plan goes by one name."""
+    if not all(os.path.lexists(files.absolute(each)) for each in (path, path.swapcase())):
+        return path
+    stored: list[str] = []
+    for part in path.split("/"):
+        names = files.names("/".join(stored))
+        alike = (name for name in names if name.lower() == part.lower())
+        stored.append(part if part in names else next(alike, part))
+    return "/".join(stored)
 
 
 def _upwards(start: str) -> Iterator[str]:

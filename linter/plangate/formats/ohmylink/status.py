@@ -41,7 +41,7 @@ class Store(StatusStore):
 
     def result_path(self, node: Node) -> str:
         """Behind a link, the worker would write it straight into the user's own folder."""
-        folder = f"{self.root}/{self.plan.path}"
+        folder = os.path.normpath(f"{self.root}/{self.plan.path}")
         return f"{node.path[:-5]}.result.json" if os.path.realpath(folder) == folder else RESULT
 
 
