@@ -1,5 +1,12 @@
 """The judgements of wording, each with its table of examples. See docs/contributing.md.
 
+A table is examples/NAME.tsv. A row is the expected result, a tab and the text, and `#` starts a
+comment. `‹a|b›` gives one example for each choice. `⏎ ␍ ⇥ ␣` are a line feed, a carriage return, a
+tab and a space.
+
+A table needs NAME.py beside it, with `judge(text)`. That may add `real(shared)` for texts from real
+plans, and `WORD_LISTS` or `PATTERNS`: a module whose every word or alternative needs an example.
+
 As a program, it judges the JSON list of texts on standard input. `flips` runs it in an old tree.
 """
 

@@ -5,7 +5,12 @@ from plangate.cli.options import PlanOption
 
 
 def command(id: Annotated[str, "The task."], *, plan: PlanOption = None) -> int:
-    """Land a held or failed task's change as done, or accept a task's edits outside its scope."""
+    """Mark a task as done on your word, and put its change into your files.
+
+    Use it for a task that failed, is held for review or was undone, and for a step that a person
+    has done. The change is not checked. For a task that is done already, it accepts the edits that
+    the task made outside its scope.
+    """
     plan_choice.require_posix()
     from plangate.runner.undo_accept import accept
 

@@ -14,8 +14,12 @@ def command(
     format: FormatOption = None,
     stage: StageOption = None,
     strict: StrictOption = False,
-    base: Annotated[str | None, "Only the plans changed since this git revision."] = None,
-    report: Annotated[bool, "Also save the report as validation-report.md."] = False,
+    base: Annotated[
+        str | None, "Check only the plans that changed since this git revision."
+    ] = None,
+    report: Annotated[
+        bool, "Also save validation-report.md, in .oh-my-link/plans/ or else in .plangate/."
+    ] = False,
 ) -> int:
     """Check the plan: READY with its waves, or BLOCKED with what to mend."""
     result = engine.check(path, stage=stage, strict=strict, base=base)

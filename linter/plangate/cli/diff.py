@@ -12,12 +12,12 @@ from plangate.syntax.text import join, printable
 
 
 def command(
-    id: Annotated[str | None, "A task. Default: all that has landed."] = None,
+    id: Annotated[str | None, "A task. Default: every change that is in your files."] = None,
     *,
     plan: PlanOption = None,
     all: Annotated[bool, "Show the change of every attempt at the task."] = False,
 ) -> int:
-    """Show what a task changed, whether or not that has landed."""
+    """Show what a task changed, whether or not that is in your files."""
     from plangate.runner.trees.store import Store
 
     project, chosen = plan_choice.to_inspect(plan, id)

@@ -14,8 +14,15 @@ def command(
     *,
     repo: Annotated[str | None, "OWNER/NAME. Default: the remote that git pushes to."] = None,
     sha: Annotated[str, "The commit: a SHA, or any name that git knows."] = "HEAD",
-    issue: Annotated[str | None, "Its number. Default: from the commit message or branch."] = None,
-    post: Annotated[bool, "Comment on the issue, or open or update the blocker issue."] = False,
+    issue: Annotated[
+        str | None,
+        "The issue to comment on. Default: the first of a prefix of the commit's subject (#12, "
+        "[GH-12], issue 12), `Fixes #12` or the like in its message, any #12 in the subject, and "
+        "a branch such as 12-cart.",
+    ] = None,
+    post: Annotated[
+        bool, "Comment on the issue. If CI never started, open or update an issue about that."
+    ] = False,
     wait: Annotated[str, "How long to watch."] = "30s",
     interval: Annotated[str, "The time between polls."] = "5s",
     until_done: Annotated[bool, "Once a run has appeared, wait for its end."] = False,

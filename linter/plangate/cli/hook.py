@@ -12,9 +12,14 @@ def command(
     ] = None,
     *,
     strict: StrictOption = False,
-    files: Annotated[bool, "For hook managers: the files to judge follow the project."] = False,
+    files: Annotated[
+        bool, "For hook managers, which add file names after the project's path."
+    ] = False,
 ) -> int:
-    """For git hooks: refuse a commit that changes a BLOCKED plan, or blocks one."""
+    """For git hooks: refuse a commit that changes a BLOCKED plan, or makes a plan BLOCKED.
+
+    With nothing staged, it checks every plan on disk, also those of tracked subprojects.
+    """
     rest = list(paths or ())
     is_file = files and rest and os.path.lexists(rest[0]) and not os.path.isdir(rest[0])
     path = rest.pop(0) if rest and not is_file else None

@@ -11,7 +11,16 @@ from plangate.syntax.text import join
 def command(
     path: Annotated[str | None, "The project's root. Default: the nearest project."] = None,
 ) -> int:
-    """Detect the project's platforms, and write starter files. Overwrites nothing."""
+    """Detect the project's platforms, and write starter files. Overwrites nothing.
+
+    A platform is one layer to validate: db, api, web, ios, android, cli or design. They are found
+    from the layout and from the package files of JavaScript, Python, Go, Rust, Ruby, PHP, Elixir,
+    Java, .NET and Swift. Each application of a monorepo is a platform. A project with none of
+    these and no plan gets one called app.
+
+    A package's test command validates one platform, unless it could pass with no tests. The others
+    start as manual. Either all the files are written, or none.
+    """
     from plangate.runner import setup
     from plangate.validation import init
 

@@ -18,38 +18,62 @@ _WORDS = ("tasks", "platforms")  # in the order in which they run
 
 def command(
     what: Annotated[
-        str | None, "tasks or platforms, which may be left out. Default: both, tasks first."
+        str | None, "The word `tasks` or `platforms`. Default: both, tasks first."
     ] = None,
     where: Annotated[
         list[str] | None,
-        "The tasks or platforms to run, with what they need; or a project's path. Default: all.",
+        "The ids to run, with all that they depend on; or a project's path. Default: all.",
     ] = None,
     *,
     plan: PlanOption = None,
-    mode: Annotated[Literal["sequential", "parallel"] | None, "Answer Gate 3 in advance."] = None,
+    mode: Annotated[
+        Literal["sequential", "parallel"] | None,
+        "Run one at a time, or several at once. Default: ask.",
+    ] = None,
     schedule: Annotated[
         Literal["eager", "waves"] | None,
-        "eager: start as soon as the dependencies pass. waves: finish each wave first.",
+        "eager: start each as soon as its dependencies pass, so a failure blocks only its "
+        "dependants. waves: finish each wave first, so a failure blocks all later waves. "
+        "Default: eager for tasks, waves for platforms.",
     ] = None,
     jobs: Annotated[
         int | None, "How many at once, in parallel mode. Default: 4 tasks, or a whole wave."
     ] = None,
-    timeout: Annotated[str | None, "The limit for each command, or 0. Default: 1h."] = None,
+    timeout: Annotated[
+        str | None, "The time limit for each command, or 0 for none. Default: 1h."
+    ] = None,
     retries: Annotated[int | None, "Further attempts at a task that fails. Default: 0."] = None,
     agent: Annotated[
         Literal["claude", "codex", "gemini"] | None, "The coding agent that works on each task."
     ] = None,
     worker: Annotated[str | None, "A shell command, in place of an agent."] = None,
-    validator: Annotated[str | None, "The agent or shell command that judges each task."] = None,
+    validator: Annotated[
+        str | None, 'The agent or shell command that judges each task. "" turns it off.'
+    ] = None,
     commit: Annotated[bool, "Make a git commit of each task that is done."] = False,
     dry_run: Annotated[bool, "Show the commands and briefs, and start nothing."] = False,
     strict: StrictOption = False,
-    alone: Annotated[bool, "Run only the named platforms, on existing upstream evidence."] = False,
+    alone: Annotated[
+        bool,
+        "Run only the named platforms, and use the evidence that their dependencies have. "
+        "The exit status is that of the named ones.",
+    ] = False,
     if_changed: Annotated[bool, "Skip the platforms if they passed on these same files."] = False,
-    build: Annotated[str | None, "A version for --if-changed, in place of the files."] = None,
+    build: Annotated[
+        str | None,
+        "For a deployed system: the version that --if-changed compares, in place of files.",
+    ] = None,
     wait: Annotated[bool, "With no terminal, still wait for manual platforms' reports."] = False,
 ) -> int:
-    """Check the plan, then execute it. Running again resumes."""
+    """Check the plan, then execute it. Running again resumes.
+
+    Without --plan, it takes the Oh-My-Link plan, or else the only unfinished plan. If there are
+    several it asks, or with no terminal exits with 2. A committed plan that records no progress is
+    taken only if you name it or have run it.
+
+    These options are also keys under [run] in .plangate/config.toml: agent, worker, validator,
+    jobs, schedule, timeout, retries and commit.
+    """
     if not dry_run:
         plan_choice.require_posix()
     from plangate.runner.tasks import TaskRun

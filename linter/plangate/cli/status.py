@@ -15,7 +15,11 @@ def command(
     plan: PlanOption = None,
     format: Annotated[Literal["text", "json"], "How to print it."] = "text",
 ) -> int:
-    """Show how each task stands, what it changed, and what to do next."""
+    """Show how each task stands, what it changed, and what to do next.
+
+    It works during a run, and after another tool's. Of several plans it takes the one that ran
+    last, as `diff`, `undo` and `accept` do. `plangate schema status` describes the JSON.
+    """
     from plangate.runner import task_listing, task_states
     from plangate.runner.hints import Hints
 

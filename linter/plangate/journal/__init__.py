@@ -1,4 +1,34 @@
-"""What past runs of a plan did: one JSON record a line, only ever appended."""
+"""What past runs of a plan did: one JSON record a line, only ever appended.
+
+Every record has `version`, `event`, `run` and `time`. One about a task has `id` and, except `apply`
+and `undo`, the task's fingerprint as `definition`. A change maps each path, from the top of the
+repository, to its git mode and blob before and after, which are empty where there is no file.
+
+run         `run`, `undo` or `accept` begins: `plan` (a fingerprint), `pid`, `began`.
+workspaces  Their folder is about to be made: `name`.
+start       An attempt begins: `attempt`, `title`, `gone` (its earlier change has left the
+            checkout). With no `end`, the attempt is under way or was killed.
+baseline    The worker is about to start: `snapshot` (a git tree), `workspace`, `name`, and `made`
+            and `by_setup` (what `setup` wrote). With no workspace, `left` (the tasks not done).
+process     A command has started: `pid`, `mark`.
+kept        The worker has ended: the changes `files` and `aside` (which never lands), `finished`,
+            `account` (a GSD summary).
+apply       The checkout is about to get the change `files`. Recovery takes it out again, unless
+            `end` or `undo` follows.
+end         An attempt has ended. `state` is done, failed, held, waiting, conflict, interrupted,
+            undone, not done, not started or not checked (the validator did not start). `status`
+            shows `attempt`, `reason`, `notes`, `log`, `summary` and `verified`. `landed` is the
+            change that landed, and `shared` the part that another task had landed already.
+            `changed` names its files, and `outside` those outside its scope. `seconds` is the time
+            of a done task, which estimates use, and `elapsed` that of any other attempt.
+marked      The plan now says done. It follows an `end` that has `marking`.
+undo        `tasks` were undone.
+accept      A task was accepted.
+verdict     A run has ended: `verdict`.
+
+A run of platforms writes only `run`, `process`, an `end` with `seconds`, and a `verdict` for each
+platform and for the whole.
+"""
 
 import json
 import os

@@ -6,9 +6,11 @@ Started too early, its worker fails or makes up what is missing. It is also repo
 marks the file as new and waits for the one that needs it, unless that one writes tests.
 
 The title and the description are read, and GSD's `<context>` and `<read_first>`. A sentence that
-allows for the absence, such as "if it exists", does not count.
+allows for the absence, such as "if it exists", does not count. Only common English wordings are
+known, so a case can be missed.
 
-Make the task depend on the other. `plangate fix` adds the dependency.
+Make the task depend on the other. `plangate fix` adds the dependency, unless that goes against
+declared waves or Spec Kit's written order.
 """
 
 import re

@@ -4,7 +4,10 @@ Each worker would settle it in its own way. In `.oh-my-link/plans/decisions.md`,
 entry under an open-questions heading, and an empty or TBD answer all count. In the current
 `CONTEXT.md`, an empty or TBD Decision cell does. A question mark alone does not.
 
-Write down the answer.
+So does an entry of `decisions.md` that is tagged `OPEN:` or `Status: open`. English and Vietnamese
+are read. Code fences and comments are not.
+
+To settle a question, add `Answer:` or `Decision:`, tick it, strike it out or mark it `(resolved)`.
 """
 
 from collections.abc import Iterator

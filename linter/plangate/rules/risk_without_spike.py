@@ -5,7 +5,7 @@ A task is HIGH risk if it has `"risk": "high"`, or a mark such as `[HIGH RISK]`,
 `"kind": "spike"` or `"prototype"`, or says so in its id or title, and needs no spike itself.
 
 Add a small task that tries out the risky part, and make this one depend on it, directly or through
-other tasks.
+other tasks. `plangate fix` adds the dependency if the plan has exactly one spike.
 """
 
 from collections.abc import Iterator

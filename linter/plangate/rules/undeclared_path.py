@@ -2,7 +2,8 @@
 
 The scopes look separate, but the worker follows the text. The other task may have the file in its
 scope, or name it in its own text. A file that is only cited, as an example to follow or as
-something to import, run or read, does not count.
+something to import, run or read, does not count. Only common English wordings are known, so a case
+can be missed.
 
 Add the file to the task's scope, so that the conflict can be ordered, or reword the task.
 """

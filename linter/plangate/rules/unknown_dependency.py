@@ -1,6 +1,7 @@
 """A task depends on an id that the plan does not have.
 
-Some hosts wait for it for ever. Others drop it, and run the task too early.
+Some hosts wait for it for ever. Others drop it, and run the task too early. It only warns where a
+GSD dependency is in another phase or is prose, and where a Spec Kit note names the id.
 
 The help names the id that was probably meant: one with another letter case, a slip in it, or a
 prefix left out. `plangate fix` corrects letter case, and guesses at nothing else.

@@ -3,7 +3,8 @@
 A worker would be told that it may change files which no review or revert covers. Absolute paths,
 `..`, `~` and symbolic links that lead outside all count.
 
-A folder that is committed as a link to outside is its owner's choice, and only warns.
+A folder that is committed as a link to outside is its owner's choice, and only warns. So does a GSD
+path under a home folder that this machine lacks, since that is probably the author's own checkout.
 
 Write paths relative to the project root.
 """

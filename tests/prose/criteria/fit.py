@@ -1,5 +1,11 @@
 """Fits the weights that judge English criteria, and scores the method in folds by repository.
 
+    pip install -e ".[fit]"
+    python -m tests.prose.criteria.fit "$PLANGATE_SHARED/criteria" --score
+
+The fit makes every example of criteria.tsv and criteria_tiers.tsv hold. The training data belongs
+to its authors and is not in this repository. The weights name only classes and listed words.
+
 It rewrites weights.tsv. Only totals are printed, so that the rows which were set aside stay unread.
 """
 

@@ -1,6 +1,6 @@
 """English words that promise something without saying what. Phrases are joined by hyphens.
 
-The weights know each class by its name. Fit them again after a change: see docs/criteria.md.
+The weights know each class by its name. After a change, run tests/prose/criteria/fit.py.
 """
 
 

@@ -4,6 +4,10 @@ With `audit --base`, each issue that was not yet done at that commit needs its w
 that resolves, a commit whose message has its id and, if it ever was a SPEC_GAP, a new requirement
 id. The issue names that id, or one of its commits adds it.
 
+An issue's id is its file's name, the id that starts that name, an `ID:` field, or `#7` for
+`007.md`. Closed, fixed, resolved, completed and verified also mean done. A duplicate or a won't-fix
+needs no chain. Without a `Verification:` link, the first evidence is used, with a warning.
+
 Add the missing link, or set the issue's status back to open.
 """
 

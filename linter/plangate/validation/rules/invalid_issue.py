@@ -1,8 +1,12 @@
 """A validator's issue lacks one of the eight fields, or its evidence links lead nowhere.
 
 The fields are Screen/route, Control type, Expected intent, Actual result, Repro steps, Evidence
-links, Spec link/ID and Suggested fix path, under these or similar labels. An API, a database or a
-command line needs no control type. A web address counts as evidence, but is not fetched.
+links, Spec link/ID and Suggested fix path, under these or similar labels. Each may be a list item,
+a heading, a plain line, a table row or front matter. `TBD` and placeholders count as missing.
+
+Control type may be `n/a`. It is optional in `.plangate/issues/`, and where the platform's name has
+api, db, database, cli, backend, server, service or worker. Links start from the evidence folder,
+the issue's folder or the project root. A web address is not fetched, and alone it gets a warning.
 
 Fill in the field, or link a file that exists and is not empty.
 """

@@ -2,6 +2,13 @@
 
 A verdict is worth what stands behind it, so the platform fails whatever its report says. Evidence
 counts only inside `e2e-evidence/`: a link that leads out of the platform's folder does not.
+Reports, inventories, facts, bundles and issues are not evidence themselves.
+
+A citation is a link, an image, a step file's name or a path into `e2e-evidence/`. So is a name such
+as `home.png` in the inventory, under an evidence heading or column, or after `Evidence:`, `see`,
+`saved to` or a PASS. That may also be a project file which git does not ignore. A file in a
+subfolder needs only its name, and another platform's needs its folder. Put a name with spaces in
+backticks, or it may be read as a sentence and not checked.
 
 Capture the file, or cite the one that was captured. Where the finding is that nothing happened,
 such as an empty console, write that into the file.

@@ -2,7 +2,8 @@
 
 Issues, tests and commits refer to requirements by id, so ids are append-only. A requirement may be
 reworded, or moved to another spec file. It counts as renumbered when its words now stand under
-another id.
+another id. One that is renumbered and reworded at once is reported as removed, unless another
+requirement takes its number, which passes as a rewording.
 
 Put the id back. To retire a requirement, keep its id and say beside it that it is withdrawn.
 """

@@ -5,6 +5,9 @@ from what was validated, committed or not, the platform's journeys or command ha
 platform that it depends on has run again. Evidence, `.plangate/issues/` and line endings do not
 count. An untracked file that came later only warns. With no stamp, the age is not checked.
 
+A newly tracked file, a lost execute permission (except on Windows) and a changed `verdict_from` or
+`bundle` make it stale too. So does an untracked file that was validated and is missing in a clone.
+
 Run the platform again.
 """
 
