@@ -49,3 +49,12 @@ def test_the_json_service_of_vs_code_applies_the_schema_to_tasks_only(
     command = ["node", Path(__file__).with_name("schema_mapping.cjs"), unpacked, *files]
     counts = subprocess.check_output(command, env=os.environ | {"NODE_PATH": str(node_modules)})
     assert json.loads(counts) == [0, 1, 0, 0]
+
+
+def test_it_has_the_licence_of_the_client_and_of_all_that_the_client_needs(unpacked, node_modules):
+    notices = (unpacked / "ThirdPartyNotices.txt").read_text("utf-8")
+    client = node_modules / "vscode-languageclient"
+    needed = json.loads((client / "package.json").read_text())["dependencies"]
+    assert (client / "License.txt").read_text("utf-8").strip() in notices
+    for name in ("vscode-jsonrpc", "vscode-languageserver-types", *needed):
+        assert f"== {name} " in notices
