@@ -345,3 +345,54 @@ def test_the_first_commit_of_a_repository(project):
     project.touch("README.md")
     project.git("add", "README.md")
     assert project.run("hook").returncode == 0
+
+
+MOVES = [
+    (plans.gsd, ".planning/phases", ".planning/milestones/v1.0-phases"),
+    (plans.gsd, ".planning/phases/01-start", ".planning/phases/01-routes"),
+    (plans.spec_kit, "specs/001-routes", "specs/002-paths"),
+    (plans.oh_my_link, ".oh-my-link", "apps/web/.oh-my-link"),
+    (plans.task_master, ".taskmaster", "apps/web/.taskmaster"),
+]
+
+
+def move(project, source, target):
+    (project.root / target).parent.mkdir(parents=True, exist_ok=True)
+    project.git("mv", source, target)
+
+
+@pytest.mark.parametrize(("write", "source", "target"), MOVES)
+def test_an_old_blocked_plan_may_be_moved(project, write, source, target):
+    write(project, sound=False)
+    project.commit()
+    move(project, source, target)
+    done = project.run("hook")
+    assert done.returncode == 0
+    assert WARNING in done.stdout
+
+
+@pytest.mark.parametrize(("write", "source", "target"), MOVES)
+def test_a_copy_of_a_blocked_plan_is_refused(project, write, source, target):
+    write(project, sound=False)
+    project.commit()
+    shutil.copytree(project.root / source, project.root / target)
+    project.git("add", "-A")
+    assert project.run("hook").returncode == 1
+
+
+@pytest.mark.parametrize(("write", "source", "target"), MOVES)
+def test_a_plan_that_is_broken_as_it_is_moved_is_refused(project, write, source, target):
+    write(project, sound=True)
+    project.commit()
+    write(project, sound=False)
+    project.git("add", "-A")
+    move(project, source, target)
+    assert project.run("hook").returncode == 1
+
+
+def test_a_blocked_draft_that_is_moved_in_among_the_plans_is_refused(project):
+    plans.spec_kit(project, sound=False)
+    (project.root / "specs").rename(project.root / "drafts")
+    project.commit()
+    move(project, "drafts", "specs")
+    assert project.run("hook").returncode == 1

@@ -1,8 +1,10 @@
-"""Which plans are news since an earlier revision, so that old ones stay out of the way."""
+"""Which plans have changed since an earlier revision, so that old ones stay out of the way."""
 
+import os
 from collections import Counter
-from collections.abc import Callable, Collection
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterator
+from functools import cache, cached_property
+from typing import NamedTuple
 
 from plangate import engine, formats
 from plangate.core.context import Context
@@ -10,10 +12,12 @@ from plangate.core.model import Format, Plan
 from plangate.diagnostic import UserError
 from plangate.engine.report import PlanReport, Report
 from plangate.project import config, repository
+from plangate.project.project import Project
 from plangate.project.recorded import project_at
 from plangate.project.revision import Repository, Revision
 
 _FETCH = "fetch the history with `git fetch --unshallow`, or `fetch-depth: 0` on GitHub Actions"
+_NAME_ANOTHER = "name a branch, a tag or a commit of this history"
 
 
 def since_base(report: Report, base: str, strict: bool, may_rest: Collection[str]) -> Report:
@@ -26,9 +30,7 @@ def since_base(report: Report, base: str, strict: bool, may_rest: Collection[str
     start = commit and head and history.merge_base(commit, head)
     if not start:
         problem = "has no commit in common with HEAD" if commit else "is not a commit"
-        help = (
-            _FETCH if history.is_shallow() else "name a branch, a tag or a commit of this history"
-        )
+        help = _FETCH if history.is_shallow() else _NAME_ANOTHER
         raise UserError(f'--base "{base}" {problem} here', help)
     earlier = history.at(start)
     paths = {path: history.path(report.project.files.absolute(path)) for path in may_rest}
@@ -45,15 +47,24 @@ def since(
 ) -> Report:
     """The part of a report about plans whose own files changed, or that have a new issue.
 
-    `is_changed` takes a path from the top of the repository.
+    Moving a plan does not change it. `is_changed` takes a path from the top of the repository.
     """
     past = _Past(report, earlier, is_changed, strict)
-    plans = [each for each in report.plans if past.is_edited(each.plan) or past.lacks_issue(each)]
+    plans = [each for each in report.plans if past.is_news(each)]
     general = [finding for finding in report.findings if not finding.context]
     return Report(report.project, plans, general if plans or past.differs(config.PATH) else [])
 
 
+class _Twin(NamedTuple):
+    """A plan as the earlier revision had it."""
+
+    project: Project
+    plan: Plan
+
+
 class _Past:
+    """Compares the plans of a report with those of an earlier revision."""
+
     def __init__(
         self, report: Report, earlier: Revision, is_changed: Callable[[str], bool], strict: bool
     ) -> None:
@@ -62,51 +73,87 @@ class _Past:
         self._is_changed = is_changed
         self._strict = strict
         self._project = project_at(earlier, report.project.root)
-        self._sharers = Counter(each.plan.path for each in report.plans)
-        self._loaded: dict[str, list[Plan]] = {}
+        self._plans_in_file = Counter(each.plan.path for each in report.plans)
+        self._twins = cache(self._load)
 
     def differs(self, path: str) -> bool:
-        return self._is_changed(self._earlier.repository.path(self._now.files.absolute(path)))
+        return self._is_changed(self._tracked(path))
 
-    def is_edited(self, plan: Plan) -> bool:
-        names = {*self._now.files.names(plan.path), *self._project.files.names(plan.path)}
-        paths = plan.own_files() | {f"{plan.path}/{name}" for name in names}
-        changed = {p for p in paths if p.lower().endswith(plan.format.endings) and self.differs(p)}
-        if not changed:
+    def is_news(self, now: PlanReport) -> bool:
+        """Whether a plan is new, is edited, or has an issue that it did not have."""
+        plan = now.plan
+        changed = self._changed_files(plan)
+        if not changed and now.verdict == "READY":
             return False
-        twin = self._twin(plan)
+        twin = self._in_the_same_place(plan)
+        if twin and self._is_edited(plan, twin.plan, changed):
+            return True
+        twin = twin or self._before_a_move(plan)
         if twin is None:
             return True
+        return now.verdict != "READY" and not _issues(now) <= _issues(self._check(twin, now))
+
+    def _tracked(self, path: str) -> str:
+        return self._earlier.repository.path(self._now.files.absolute(path))
+
+    def _changed_files(self, plan: Plan) -> set[str]:
+        names = {*self._now.files.names(plan.path), *self._project.files.names(plan.path)}
+        paths = plan.own_files() | {f"{plan.path}/{name}" for name in names}
+        return {p for p in paths if p.lower().endswith(plan.format.endings) and self.differs(p)}
+
+    def _is_edited(self, plan: Plan, twin: Plan, changed: set[str]) -> bool:
         if changed.isdisjoint(plan.own_files() | twin.own_files()):  # a note beside its tasks
             return False
         # Where plans share a file, the change may be to another of them.
-        return self._sharers[plan.path] == 1 or _content(twin) != _content(plan)
+        return self._plans_in_file[plan.path] == 1 or _content(twin) != _content(plan)
 
-    def lacks_issue(self, now: PlanReport) -> bool:
-        if now.verdict == "READY":
-            return False
-        twin = self._twin(now.plan)
-        if twin is None:
-            return True
-        contexts = [Context(twin, self._project, now.context.stage)]
+    def _check(self, twin: _Twin, now: PlanReport) -> PlanReport:
+        contexts = [Context(twin.plan, twin.project, now.context.stage)]
         try:
-            then = engine.check_contexts(self._project, contexts, strict=self._strict)
+            report = engine.check_contexts(twin.project, contexts, strict=self._strict)
         except config.ConfigError:  # mending the configuration causes no issue
-            self._project.config = self._now.config
-            then = engine.check_contexts(self._project, contexts, strict=self._strict)
-        return not _issues(now) <= _issues(then.plans[0])
+            twin.project.config = self._now.config
+            report = engine.check_contexts(twin.project, contexts, strict=self._strict)
+        return report.plans[0]
 
-    def _twin(self, plan: Plan) -> Plan | None:
-        if plan.path not in self._loaded:
-            is_there = (plan.path, plan.format) in self._found
-            is_there = is_there or formats.of_named(self._project.files, plan.path) == plan.format
-            plans = plan.format.load(self._project.files, plan.path) if is_there else ()
-            self._loaded[plan.path] = list(plans)
-        return next((each for each in self._loaded[plan.path] if each.name == plan.name), None)
+    def _in_the_same_place(self, plan: Plan) -> _Twin | None:
+        was_there = (plan.path, plan.format) in self._found
+        if not was_there and formats.of_named(self._project.files, plan.path) != plan.format:
+            return None
+        twins = self._twins(self._project, plan.path, plan.format)
+        return next((twin for twin in twins if twin.plan.name == plan.name), None)
+
+    def _before_a_move(self, plan: Plan) -> _Twin | None:
+        """The same plan where it no longer is. A copy of an old plan is a new plan."""
+        places = [(self._project, path) for path, format in self._gone if format == plan.format]
+        places += [(project, plan.path) for project in self._former_projects(plan)]
+        content = _content(plan)
+        for project, path in places:
+            for twin in self._twins(project, path, plan.format):
+                if twin.plan.name == plan.name and _content(twin.plan) == content:
+                    return twin
+        return None
+
+    def _former_projects(self, plan: Plan) -> Iterator[Project]:
+        """Those that have lost a file of this plan, as when a whole project moves to a folder."""
+        file = plan.nodes[0].path if plan.nodes else plan.path
+        top = self._earlier.repository.top
+        for path in self._earlier.entries:
+            is_alike = path == file or path.endswith(f"/{file}")
+            if is_alike and self._is_changed(path) and not os.path.lexists(f"{top}/{path}"):
+                root = os.path.join(top, path.removesuffix(file))
+                yield project_at(self._earlier, os.path.normpath(root))
+
+    def _load(self, project: Project, path: str, format: Format) -> list[_Twin]:
+        return [_Twin(project, plan) for plan in format.load(project.files, path)]
 
     @cached_property
     def _found(self) -> set[tuple[str, Format]]:
         return set(formats.find(self._project.files))
+
+    @cached_property
+    def _gone(self) -> set[tuple[str, Format]]:
+        return self._found - set(formats.find(self._now.files))
 
 
 def _content(plan: Plan) -> object:
@@ -114,6 +161,11 @@ def _content(plan: Plan) -> object:
 
 
 def _issues(report: PlanReport) -> set[object]:
-    """Without their messages, which may quote a file of the tree as an example."""
-    faults = [(finding.rule, finding.fault) for finding in report.findings if finding.blocks]
-    return {(rule, f.place.path, f.subject, frozenset(f.tasks)) for rule, f in faults}
+    """Without their messages or the plan's own path, which change when files move."""
+    issues: set[object] = set()
+    for finding in report.findings:
+        if finding.blocks:
+            fault = finding.fault
+            path = fault.place.path.removeprefix(report.plan.path)
+            issues.add((finding.rule, path, fault.subject, frozenset(fault.tasks)))
+    return issues
