@@ -32,3 +32,13 @@ def test_a_task_past_the_limit_is_refused(project):
     project.task("a", description="x" * 500_000)
     (finding,) = project.check().findings
     assert finding.message == "a.json has more than 500,000 characters"
+
+
+def test_with_several_features_and_none_named_an_open_question_in_any_blocks(project):
+    project.task("a")
+    table = "| ID | Question | Decision |\n| --- | --- | --- |\n| D1 | Which store? | {} |\n"
+    project.write(".oh-my-link/history/cart/CONTEXT.md", table.format("SQLite"))
+    project.write(".oh-my-link/history/login/CONTEXT.md", table.format("TBD"))
+    assert project.rules() == ["open-question"]
+    project.write(".oh-my-link/plans/plan.md", "# Plan: cart\n")
+    assert project.rules() == []

@@ -55,12 +55,14 @@ def _named(files: Files, folder: str, name: str) -> list[str]:
 
 
 def _current_context(files: Files) -> list[str]:
+    """Where nothing shows which of several features is the current one, all of them count."""
     for folder in ("plans", "context"):
         if found := _named(files, f"{_HOME}/{folder}", "context.md"):
             return found
     # Oh-My-Link archives a finished feature as history/<date>-<slug>/.
     slugs = files.names(f"{_HOME}/history")
-    archived = {dated[1] for slug in slugs if (dated := re.match(r"\d{4}[\d-]{4,}-(.+)", slug))}
+    dated = (re.match(r"\d{4}[\d-]{4,}-(.+)", slug) for slug in slugs)
+    archived = {found[1] for found in dated if found}
     live = {}
     for slug in slugs:
         folder = f"{_HOME}/history/{slug}"
@@ -69,10 +71,9 @@ def _current_context(files: Files) -> list[str]:
             continue
         if paths := _named(files, folder, "context.md"):
             live[slug] = paths
-    if len(live) > 1:
-        words = _plan_words(files)
-        live = {slug: paths for slug, paths in live.items() if slug.lower() in words}
-    return next(iter(live.values())) if len(live) == 1 else []
+    words = _plan_words(files) if len(live) > 1 else set()
+    current = [slug for slug in live if slug.lower() in words] or list(live)
+    return [path for slug in current for path in live[slug]]
 
 
 def _plan_words(files: Files) -> set[str]:
