@@ -2,6 +2,8 @@
 
 import pytest
 
+from plangate.formats.gsd import steps
+from plangate.formats.gsd.source import PlanFile
 from tests.formats.gsd_plans import PHASE, marked, plan, task
 
 EARLIER = ".planning/phases/02-index"
@@ -49,7 +51,7 @@ def test_a_path_chooses_its_phase(project):
 def test_a_summary_finishes_its_plan(project, summary):
     plan(project, "03-01-auth", needs='["03-09"]', files=["a.py"])
     plan(project, "03-02", files=["a.py"])
-    project.write(f"{PHASE}/{summary}-SUMMARY.md")
+    project.write(f"{PHASE}/{summary}-SUMMARY.md", "Done")
     assert (found(project), waves(project)) == ([], [["03-02"]])
     assert project.rules(stage="replay") == ["unknown-dependency", "file-conflict"]
 
@@ -71,7 +73,7 @@ def test_waiting_for_a_superseded_plan_warns_until_finished(project):
     plan(project, "03-01", more="status: superseded")
     plan(project, "03-02", 2, '["03-01"]')
     assert found(project) == [("unknown-dependency", "warning")]
-    project.write(f"{PHASE}/03-02-SUMMARY.md")
+    project.write(f"{PHASE}/03-02-SUMMARY.md", "Done")
     assert found(project) == []
 
 
@@ -267,7 +269,7 @@ def test_an_unreadable_plan_is_one_finding_until_it_is_finished(project):
     project.write(f"{PHASE}/03-01-PLAN.md", b"---\nwave: 1\n---\n\xff\xfe\x00")
     plan(project, "03-02", 2, '["03-01"]')
     assert project.rules() == ["invalid-file"]
-    project.write(f"{PHASE}/03-01-SUMMARY.md")
+    project.write(f"{PHASE}/03-01-SUMMARY.md", "Done")
     assert project.rules() == []
 
 
@@ -313,3 +315,72 @@ def test_criteria_that_never_block(project, body, advisory):
     plan(project, "03-01", more="must_haves:\n  truths: [t]", body=body)
     (node,) = project.check().plans[0].plan.nodes
     assert [node.criteria[position] for position in node.advisory] == advisory
+
+
+@pytest.mark.parametrize("content", [b"", b" \r\n", b"\xef\xbb\xbf", b"# Sum\0\0\0\0\0\0\0"])
+def test_an_empty_or_unreadable_summary_finishes_nothing(project, content):
+    plan(project, "03-01")
+    project.write(f"{PHASE}/03-01-SUMMARY.md", content)
+    assert waves(project) == [["03-01"]]
+    assert found(project) == [("invalid-file", "warning")]
+
+
+def test_empty_summaries_count_only_where_the_project_has_no_other_kind(project):
+    for name in ("03-01", "03-02", "03-03"):
+        plan(project, name)
+        project.write(f"{PHASE}/{name}-SUMMARY.md")
+    assert waves(project) == []
+    plan(project, "02-01", at=EARLIER)
+    project.write(f"{EARLIER}/02-01-SUMMARY.md", "Done")
+    assert waves(project) == [["03-01", "03-02", "03-03"]]
+
+
+def checked_by(command: str, kind: str = "auto") -> str:
+    return f'<task type="{kind}"><verify><automated>{command}</automated></verify></task>\n'
+
+
+@pytest.mark.parametrize(
+    "words", ["npm test passes", "touch Save button", "Open the page", "pytest {test_file}"]
+)
+def test_an_automated_check_that_is_no_command_warns(project, words):
+    plan(project, "03-01", body=checked_by("make") + checked_by(f" {words} "))
+    (finding,) = project.check().findings
+    assert not finding.blocks
+    assert marked(project, finding) == words
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        checked_by("npm run lint &amp;&amp; npm test"),
+        checked_by("`shop reindex all`"),
+        checked_by("pytest || true"),
+        checked_by("MISSING — Wave 0 must create tests/a.py first"),
+        checked_by("Open the page", "checkpoint:human-verify"),
+    ],
+)
+def test_a_command_a_stated_lack_and_a_checkpoint_are_silent(project, body):
+    plan(project, "03-01", body=body)
+    assert found(project) == []
+
+
+def test_a_check_of_the_whole_plan_is_run_too(project):
+    whole = "<verification><automated>make all</automated></verification>\n"
+    file = PlanFile(plan(project, "03-01", body=checked_by("make") + whole).read_text())
+    assert steps.verify(file) == "(make) &&\n(make all)"
+
+
+@pytest.mark.parametrize(
+    ("line", "conflicts"),
+    [
+        ("File: a.py", True),
+        ("**Files to modify:** `a.py`, `b.py`", True),
+        ("### [MODIFY] package.json", True),
+        ("File: a.py (read only)", False),
+        ("File: index.ts", False),
+    ],
+)
+def test_a_bare_name_after_a_label_is_a_likely_claim(project, line, conflicts):
+    for name in ("03-01", "03-02"):
+        project.write(f"{PHASE}/{name}-PLAN.md", f"---\nwave: 1\n---\n{line}\n")
+    assert (("file-conflict", "warning") in found(project)) == conflicts

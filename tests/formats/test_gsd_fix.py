@@ -114,7 +114,8 @@ def test_front_matter_in_an_unusual_shape_is_not_edited(project, line):
 def test_finished_plans_are_not_edited_and_still_count_as_waves(project):
     plan(project, "03-01")
     done = plan(project, "03-02", 3, "[1]")
-    project.touch(f"{PHASE}/03-01-SUMMARY.md", f"{PHASE}/03-02-SUMMARY.md")
+    for name in ("03-01", "03-02"):
+        project.write(f"{PHASE}/{name}-SUMMARY.md", "Done")
     plan(project, "03-03", 4, "[2]")
     text = done.read_text()
     mend(project)

@@ -121,7 +121,7 @@ def test_an_empty_plan_blocks_beside_a_written_one_until_it_is_finished(project,
     assert found(project) == [("invalid-file", "warning")]
     plan(project, "03-02", 2, '["03-01"]')
     assert found(project) == [("invalid-file", "error")]
-    project.write(f"{PHASE}/03-01-SUMMARY.md")
+    project.write(f"{PHASE}/03-01-SUMMARY.md", "Done")
     assert found(project) == []
 
 
@@ -207,7 +207,7 @@ def test_a_plan_under_another_name_warns_until_it_is_finished(project, name):
     save_as(project, name)
     (finding,) = project.check().findings
     assert (finding.message, finding.blocks) == (f"not checked as a plan: {name}", False)
-    project.write(f"{PHASE}/03-02-SUMMARY.md")
+    project.write(f"{PHASE}/03-02-SUMMARY.md", "Done")
     assert found(project) == []
 
 
@@ -228,5 +228,5 @@ def test_a_phase_with_only_other_names_is_read(project, shape, warnings):
     save_as(project, shape.format(1))
     save_as(project, shape.format(2))
     assert found(project) == [*warnings, CONFLICT]
-    project.write(f"{PHASE}/{shape.format(1).replace('PLAN', 'SUMMARY')}")
+    project.write(f"{PHASE}/{shape.format(1).replace('PLAN', 'SUMMARY')}", "Done")
     assert found(project) == warnings

@@ -28,6 +28,16 @@ _SENTENCE = r"""(?xm)
     (?: ^ | [;&|(] ) (?! [^;&|(\n]*? \becho\b ) [^;&|(\n]*?
     \w \ (?: the | an | sure | that | and | or | is | are | it | with | to | of ) \ \w
 """
+# GSD's template asks for "MISSING — Wave 0 must create …" where there is no test yet.
+_NO_CHECK = r"(?i)\W*+(?:$|(?:missing|none|n/a)(?![\w./=]))"
+# Programs that are often given plain words, as in `make docs` or `npm run lint`.
+_TOOLS = frozenset(
+    """bash bazel bun bundle bunx cargo cat cd cmake composer curl dart deno diff docker dotnet echo
+    env git go gradle grep hatch just kubectl ls make mise mix mvn mypy node nox npm npx nx pdm php
+    pipenv pixi pnpm poetry pytest python rake rg ruff sh swift task timeout tox turbo uv
+    uvx which yarn""".split()
+)
+_SUBCOMMANDS = frozenset("analyze build check compile lint run test validate verify".split())
 _QUOTED = r"""(?s)"(?>(?:[^"\\]|\\.)*)"|'[^']*+'|(?<!\S)#[^\n]*+|<<.*+"""
 _FAILS_FIRST = r"""(?x)
     \bRED\b (?! .* \bGREEN\b )
@@ -44,10 +54,29 @@ _WANTS_FAILURE = r"""(?x)
 
 def is_command(text: str) -> bool:
     """False for a placeholder, for prose, and for a command with prose after it."""
-    code = re.sub(_QUOTED, lambda found: "" if found[0][0] == "#" else "''", text).strip()
+    code = _unquoted(text)
     if not code or re.match(_NO_COMMAND, code):
         return False
     return not any(re.search(prose, code) for prose in (_UNFILLED, _REMARK, _SENTENCE))
+
+
+def is_phrase(text: str) -> bool:
+    """For text that is not marked as code: whether it is words, such as "touch Save button".
+
+    Many English verbs are programs too, so words alone need a sign of being a command.
+    """
+    first_line = _unquoted(text).partition("\n")[0]
+    program, *rest = first_line.replace("''", "").split() or [""]
+    if not rest or not program.isalpha() or program in _TOOLS or rest[0] in _SUBCOMMANDS:
+        return False
+    if any(word.startswith(("-", "|", "&", ">", "<", "$")) for word in rest):
+        return False
+    plain = [word for word in rest if word.rstrip(",.:").isalpha()]
+    return len(plain) == len(rest) or len(plain) > 1
+
+
+def says_there_is_none(text: str) -> bool:
+    return bool(re.match(_NO_CHECK, text))
 
 
 def expects_failure(command: str, task: str = "") -> bool:
@@ -56,3 +85,8 @@ def expects_failure(command: str, task: str = "") -> bool:
     if any(re.search(_FAILS_FIRST, text) for text in (task, *said)):
         return True
     return bool(re.search(_WRITES_FAILING, task) or re.search(_WANTS_FAILURE, command))
+
+
+def _unquoted(text: str) -> str:
+    """Without comments, and with `''` for each quoted string and here-document."""
+    return re.sub(_QUOTED, lambda found: "" if found[0][0] == "#" else "''", text).strip()

@@ -1,5 +1,6 @@
 """Whether text is a `command` that should pass, one that `fails` on purpose, or `none`.
 
+A `phrase` is a command only if it is marked as code, and `absent` says that there is no check.
 The name of its task may come first, before ` :: `.
 """
 
@@ -8,7 +9,7 @@ import re
 from plangate.prose import commands
 from tests.prose import corpus
 
-PATTERNS = commands
+PATTERNS = WORD_LISTS = commands
 
 
 def real(shared):
@@ -19,5 +20,7 @@ def real(shared):
 def judge(text: str) -> str:
     task, _, command = text.rpartition(" :: ")
     if not commands.is_command(command):
-        return "none"
+        return "absent" if commands.says_there_is_none(command) else "none"
+    if commands.is_phrase(command):
+        return "phrase"
     return "fails" if commands.expects_failure(command, task) else "command"

@@ -26,15 +26,15 @@ _FILE_LIST = rf"""(?xim)
     (?P<list> [ \t]*+\S.*+ | \s*?(?=\n) (?>(?:\n[ \t]*+{BULLET}.*+)+) )
 """
 _TASK_TAG = r"</task>|<task(?=\s++\w++\s*+=|>\s*+<)"  # not the `<task>` of a sentence
-CHECKPOINT = r"""(?i)<task[^<>]*?\stype\s*+=\s*+["']?checkpoint"""
+_CHECKPOINT = r"""(?i)<task[^<>]*?\stype\s*+=\s*+["']?checkpoint"""
 _ONLY_ASKS = r"(?i)type=.checkpoint:(?:human-verify|decision)"
 
 
-def tagged(text: str, start: int, name: str) -> list[Span]:
-    """The inside of each such element. A tag that prose only mentions has no end of its own."""
+def tagged(text: str, name: str, start: int = 0, stop: int | None = None) -> list[Span]:
+    """The inside of each `<name>` element. An opening tag with no closing one is passed over."""
     opening, closing = f"<{name}>", f"</{name}>"
     found = []
-    while (end := text.find(closing, start)) >= 0:
+    while (end := text.find(closing, start, stop)) >= 0:
         if (at := text.rfind(opening, start, end)) >= 0:
             found.append((at + len(opening), end))
         start = end + 1
@@ -43,7 +43,7 @@ def tagged(text: str, start: int, name: str) -> list[Span]:
 
 def objective(text: str, start: int) -> Piece:
     """Its first line, which is what GSD shows as a plan's title."""
-    for begin, end in tagged(text, start, "objective"):
+    for begin, end in tagged(text, "objective", start):
         inside = text[begin:end].lstrip()
         return inside.partition("\n")[0].rstrip(), end - len(inside)
     return "", 0
@@ -53,7 +53,7 @@ def criteria(text: str, start: int) -> list[Piece]:
     """Each bullet is one criterion, and so is an element that has none."""
     found = []
     for name in ("acceptance_criteria", "done"):
-        for begin, end in tagged(text, start, name):
+        for begin, end in tagged(text, name, start):
             inside = text[begin:end]
             for piece in re.split(_NEXT_ITEM, inside) if "\n" in inside else (inside,):
                 part = piece.strip()
@@ -70,10 +70,10 @@ def advisory(text: str, start: int) -> list[int]:
     excused: list[Span] = []
     for begin, end in tasks(text, start):
         task = text[begin:end]
-        if re.match(CHECKPOINT, task):
+        if is_checkpoint(task):
             excused.append((begin, end))
         elif _has_check(task):
-            excused += [(begin + a, begin + b) for a, b in tagged(task, 0, "done")]
+            excused += [(begin + a, begin + b) for a, b in tagged(task, "done")]
     starts = [begin for begin, _ in excused]
     found = []
     for position, (_, at) in enumerate(criteria(text, start)):
@@ -90,8 +90,13 @@ def tasks(text: str, start: int) -> list[Span]:
     return [(m.start(), end) for m, end in zip(marks, ends, strict=False) if m[0] != "</task>"]
 
 
+def is_checkpoint(task: str) -> bool:
+    """Whether a `<task>` element is a step for a person."""
+    return "checkpoint" in task.partition(">")[0].lower() and bool(re.match(_CHECKPOINT, task))
+
+
 def _has_check(task: str) -> bool:
-    checks = tagged(task, 0, "verify") + tagged(task, 0, "acceptance_criteria")
+    checks = tagged(task, "verify") + tagged(task, "acceptance_criteria")
     return any(re.sub(r"</?\w++>", "", task[begin:end]).strip() for begin, end in checks)
 
 
@@ -99,7 +104,7 @@ def files(text: str, start: int, declared: Sequence[str]) -> list[Piece]:
     """The paths in the tasks' `<files>` that the front matter lacks, less those only looked at."""
     known = set(declared)
     found = []
-    for begin, end in tagged(text, start, "files"):
+    for begin, end in tagged(text, "files", start):
         if known.issuperset(text[begin:end].replace(",", " ").split()):
             continue
         head = _task_head(text, begin)
@@ -132,7 +137,9 @@ def _changed(line: str) -> list[Span]:
     listed, *remark = re.split(r"(?<=[\w`*])\s++[(–—-]|:\s(?![`\w./]*+\s*+$)", line, maxsplit=1)
     if remark and unwritten.is_read_note(remark[0]):
         return []
-    return [(a, b) for a, b in paths.names(listed) if "/" in _path(line[a:b])]
+    # A bare name such as `index.ts` does not say which file it means.
+    spans = paths.names(listed)
+    return [(a, b) for a, b in spans if _path(line[a:b]) and not paths.is_common(line[a:b])]
 
 
 def is_written(text: str, piece: Piece) -> bool:

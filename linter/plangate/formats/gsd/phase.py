@@ -92,11 +92,12 @@ class Phase:
     def _finishes(self, name: str, summary: str) -> bool:
         path = f"{self._path}/{summary}"
         try:
-            status = summaries.stopped(self._files.text(path))
+            status = summaries.stopped(summaries.read(self._files, path))
         except Unreadable as unreadable:
-            # GSD counts it too, but nobody can tell what it says.
-            self.faults["invalid-file"].append(unreadable.fault(path)._replace(sure=False))
-            return True
+            message = f"{summary} {unreadable}, so {name} is not done, though GSD will skip it"
+            fault = Fault(message, unreadable.help, Place(path), [name], sure=False)
+            self.faults["invalid-file"].append(fault)
+            return False
         if status:
             self._stopped[name] = status[1].lower().rstrip(), Place(path, span=status.span(1))
         return not status
@@ -153,6 +154,10 @@ class Phase:
         else:
             scope, guessed, criteria = file.lazy_fields(name)
             node = Node(name, path, file, scope=scope, guessed=guessed, criteria=criteria)
+            if "</automated>" in file.text:
+                from plangate.formats.gsd import automated  # finished phases start sooner without
+
+                self.faults["invalid-file"] += automated.unrunnable(node, front)
         node.title, node.wave, node.depends_on = file.title(), self._waves[name], written
         if front.scalar("gap_closure").lower() == "true":
             node.kind = _GAP

@@ -51,7 +51,7 @@ class PlanFile(SourceMap):
 
     def to_read(self, node: Node) -> list[body.Piece]:
         names = "context", "read_first"
-        spans = [span for name in names for span in body.tagged(self.text, self.front.end, name)]
+        spans = [span for name in names for span in body.tagged(self.text, name, self.front.end)]
         return [(self.text[begin:end], begin) for begin, end in spans]
 
     def summary(self, node: Node) -> str:

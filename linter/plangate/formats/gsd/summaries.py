@@ -1,21 +1,27 @@
-"""Which summary belongs to which plan, and whether it says that the work stopped."""
+"""Which summary belongs to which plan, and whether it shows that the plan is finished."""
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
+from plangate.diagnostic import Unreadable
 from plangate.formats.gsd import folders
 from plangate.formats.gsd.frontmatter import bounds
+from plangate.project.files import Files
 
 _STATUS = r"""(?i)\n["']?status["']? *+:\s*+(?:[|>]-?\s++)?["']?([\w -]*+)"""
 _STOPPED = (
-    *("blocked", "halted", "paused", "partial", "failed", "stopped", "aborted", "incomplete"),
-    *("in_progress", "in-progress", "in progress"),
+    *("blocked", "halted", "paused", "partial", "fail", "error", "stopped", "aborted"),
+    *("incomplete", "unfinished", "in_progress", "in-progress", "in progress"),
 )
 # Only as the whole status: a plan that is "pending review" has done its work.
-_NOT_BEGUN = r"(?i)(?:pending|planned|to.?do|not.started|checkpoint(?:.reached)?) *+"
+_NOT_BEGUN = r"""(?xi)
+    (?: pending | planned | to.?do | wip | not.(?:started|done|completed?|finished)
+      | checkpoint(?:.reached)? ) [ ]*+"""
 # `**Status:** PAUSED`, above the first section.
 _STATUS_LINE = r"(?im)^(?:- )?\**+status\**+:[^\w\n]*+([\w -]*+)"
 _HEAD = 100_000  # characters in which the status is looked for
+_FEWEST_MARKERS = 3  # fewer empty summaries than this may all have been lost in one crash
 
 
 def matched(path: str, names: list[str], plans: Collection[str]) -> dict[str, str]:
@@ -52,8 +58,39 @@ def matched(path: str, names: list[str], plans: Collection[str]) -> dict[str, st
     return found
 
 
+def read(files: Files, path: str) -> str:
+    """A summary's text. Raises `Unreadable`, also for one that an interrupted write left empty."""
+    text = files.text(path)
+    if (not text or text.isspace()) and not _marks_with_empty_files(files):
+        raise Unreadable("is empty", "write what was done in it, or delete it")
+    return text
+
+
+def finishes(files: Files, path: str) -> bool:
+    """Whether a summary shows that its plan is finished."""
+    try:
+        return not stopped(read(files, path))
+    except Unreadable:
+        return False
+
+
+@lru_cache(maxsize=1)
+def _marks_with_empty_files(files: Files) -> bool:
+    """Whether a project marks its finished plans with empty summaries, which is enough for GSD."""
+    count = 0
+    for phase in folders.phases(files):
+        for _, name in folders.ids(files.names(phase), "SUMMARY"):
+            try:
+                if files.text(f"{phase}/{name}").strip():
+                    return False
+            except Unreadable:
+                return False
+            count += 1
+    return count >= _FEWEST_MARKERS
+
+
 def stopped(text: str) -> re.Match[str] | None:
-    """The status by which a summary records an attempt, and not a result."""
+    """The summary's status, if it says that the work stopped or never began."""
     head = text[:_HEAD].replace("\r", "\n")
     start, end, _ = bounds(head)
     status = re.search(_STATUS, head[:end]) if start else None
