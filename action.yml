@@ -29,7 +29,9 @@ outputs:
     description: READY or BLOCKED.
     value: ${{ steps.check.outputs.verdict }}
   waves:
-    description: A JSON list of lists of ids, wave 0 first, or null when BLOCKED.
+    description: >-
+      A JSON list of lists of ids, wave 0 first, with the waves of several plans merged. It is [] if
+      no plan changed, and null when BLOCKED; to read it then, set continue-on-error.
     value: ${{ steps.check.outputs.waves }}
 
 runs:

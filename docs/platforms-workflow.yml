@@ -1,4 +1,12 @@
 # Validates each platform on a runner of its own, wave by wave, and audits the evidence once.
+# A failure skips later waves, and a lost runner gives INCOMPLETE.
+#
+# - Runners share files, not processes. A validator must start the services that it needs, or reach
+#   deployed ones.
+# - Every platform needs a `command`; none can be `manual`.
+# - There are jobs for four waves. For more, copy the last wave's job, add it to `audit`'s `needs`,
+#   and raise the number in `plan`.
+# - An older GitHub Enterprise Server may not read the YAML anchors.
 name: Platforms
 
 on: [pull_request, workflow_dispatch]

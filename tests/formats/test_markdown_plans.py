@@ -36,7 +36,7 @@ def fixed(project, text, path=PLAN):
 
 
 def test_the_manual_s_example_is_ready_in_any_file(project):
-    page = (ROOT / "docs/markdown.md").read_text("utf-8")
+    page = (ROOT / "README.md").read_text("utf-8")
     example = re.search(r"(?s)```markdown\n(.*?)```\n", page)[1]
     assert waves(project, example, "notes/login.md") == [["1", "2"], ["3"]]
 
