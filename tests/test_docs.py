@@ -10,6 +10,7 @@ import tomllib
 
 import pytest
 
+from plangate.runner import brief
 from plangate.syntax import schema
 from tests import rule_reference
 from tests.support import ROOT
@@ -95,3 +96,15 @@ def test_the_readme_lists_every_page():
 
 def test_the_rule_reference_is_current():
     assert (ROOT / "docs/rules.md").read_text() == rule_reference.page()
+
+
+def test_the_fixtures_and_tests_that_the_pages_name_exist():
+    manual = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
+    named = re.findall(r"`((?:fixtures|tests/prose|tests/formats)/[\w./-]+)`", manual)
+    missing = {path for path in named if not (ROOT / path).exists()}
+    assert missing == {"fixtures/rules/my-rule/fires"}  # the one that a contributor is to add
+
+
+def test_the_page_on_workers_lists_every_field_of_a_brief():
+    page = (ROOT / "docs/agents.md").read_text()
+    assert [field for field in brief.FIELDS if f"`{field}`" not in page] == []
