@@ -44,28 +44,50 @@ _CHECKPOINT = r"""(?xi)  # "Checkpoint B - the parser works", but not "Checkpoin
     (?: final\ | 最终 | 최종\ )? (?: checkpoint | 检查点 | 체크포인트 | チェックポイント )
     (?:\ \w\d?)? \s* (?: $ | [:：(（—–] | -\s )
 """
-# The whole title, since "Check passwords" and "Run migrations on startup" are work.
+# The whole title, since "Check passwords" and "Ensure passwords are hashed" are work.
 _ONLY_CHECKS = r"""(?xi) (?:
     verification | smoke\ test
   | (?:final|full) \ (?:[\w-]+\ )? (?: verification | check | review ) (?:\ pass)?
   | final\ validation
-  | (?: (?:re-?)?run | execute ) \ (?:[\w.-]+\ ){0,4} (?:
-        tests | suite | lint(?:er|ing)? | checks | verification
-        | (?:final|quickstart\S*)\ validation
-        | (?: `[^`]* | \./\S* ) (?: test | lint | check ) (?: [^`]*` | \S* )
-    ) (?: (?: : | \ [—–-]\  | \ (?:with|via)\ [`.] ) .*
-        | (?:\ \([^()]*\))? ,?\ (?:and|to)\ (?:verify|confirm|ensure|fix) \b .* )?
-  | (?: verify | confirm ) \ that\ .*
-  | (?: verify | confirm | ensure | check ) \ (?:
-        (?:[\w`.-]+\ ){0,5} (?: (?:tests|suite|build)\ (?:still\ )?(?:pass(?:es)?|succeeds)
-        | still\ works? | no\ regressions ) )
+  | (?: ensure | check ) \ (?:[\w`.-]+\ ){0,5} (?:
+        (?:tests|suite|build)\ (?:still\ )?(?:pass(?:es)?|succeeds)
+      | still\ works? | no\ regressions )
 ) (?:\ \([^()]*\))? \.?
 """
-_ALSO_WORK = r"""(?xi)  # Verify that it starts, and document the result
+_ALSO_WORK = r"""(?xi)  # Checkpoint: it starts, and document the result
     (?: \b(?:and|then) | [,;.:] ) \ (?:
         add | write | create | update | implement | document | record ) \b
 """
-_REMOVES = r"(?i)\b(?:delet|remov|renam|mov(?:e|ing)|drop|retir|replac|git (?:rm|mv))"
+# These three match only how a title starts, so each is a check only if no line asks for work.
+_RUNS_A_CHECK = r"""(?xi)  # Run `go vet ./...` on the server. Not "Run `npm init` and verify it".
+    (?: (?:re-?)?run | execute ) \b
+    (?! .* (?<!\w-) \b (?: create | init | generat | codegen | scaffold | migrat | update\b ) )
+    .*? (?: test | suite | lint | check | verif | validat | quickstart | confirm | \bvet\b
+          | audit | \be2e\b | (?<!to\ ) build )
+"""
+_STATES_A_FACT = r"""(?xi)  # Verify the footer links work. Not "Verify signatures of requests".
+    (?: verify | confirm ) \b (?: : | \ (?:that|no)\b | .*? \b (?:
+        is | are | has | have | can | does | still | remains? | pass(?:es)? | succeeds? | works?
+      | match(?:es)? | appears? | exists? | compiles? | builds? | returns | includes | contains
+      | shows | displays | loads | renders | correctly | green | unchanged | baseline | coverage
+      | compatibility | quickstart ) \b )
+  | validate \b .*? \b (?: quickstart | works? | meets | successfully ) \b
+"""
+_NAMES_A_CHECK = r"""(?xi)  # Full verification: both builds, and the linter
+    (?: final | full ) \ (?: verification | validation | check ) (?: : | \ that\b )
+  | review \ (?: all | existing ) \b
+"""
+_ASKS_FOR_WORK = r"""(?xi)
+    # A verb where a step starts. To fix whatever the check finds may need no change.
+    (?: \b (?:and|then|to) \  | [,;.:(—–+*-] \s*+ | ^ \s*+ ) (?:
+        add | write | create | update | implement | document | record | (?:re)?generate | capture
+      | remove | delete | refactor | install | save | attach | reject | raise | throw | return
+      | extend | replace ) \s
+    # Something that the product or its CI is to do.
+  | \b (?: in\ parallel | nightly | (?:on|at) \ (?: each | every | startup ) | in\ CI
+        | before \ \w+ing | middleware | handler ) \b
+"""
+_CODE = r"`[^`\n]*`"
 
 
 def duty(title: str, text: str = "", has_files: bool = False) -> Literal["person", "check", "work"]:
@@ -75,10 +97,19 @@ def duty(title: str, text: str = "", has_files: bool = False) -> Literal["person
     is_said = any(re.search(_SAID_SO, line) for line in (title, *text.splitlines()))
     if is_by_hand or is_said or _names_a_person(title):
         return "person"
-    is_check = not has_files and re.fullmatch(_ONLY_CHECKS, words)
-    if (is_check or re.match(_CHECKPOINT, words)) and not re.search(_ALSO_WORK, words):
+    if re.search(_ALSO_WORK, words):
+        return "work"
+    if re.match(_CHECKPOINT, words):
         return "check"
-    return "work"
+    is_check = re.fullmatch(_ONLY_CHECKS, words) or _reads_as_a_check(words, text)
+    return "check" if is_check and not has_files else "work"
+
+
+def _reads_as_a_check(title: str, text: str) -> bool:
+    if not any(re.match(each, title) for each in (_RUNS_A_CHECK, _STATES_A_FACT, _NAMES_A_CHECK)):
+        return False
+    lines = re.sub(_CODE, "code", f"{title}\n{text}").splitlines()
+    return not any(re.search(_ASKS_FOR_WORK, line) for line in lines)
 
 
 def may_check(title: str) -> bool:
@@ -92,8 +123,3 @@ def _names_a_person(title: str) -> bool:
 
 def _words(title: str) -> str:
     return re.sub(f"^{_LEAD}", "", title).rstrip("* ")
-
-
-def may_remove(text: str, name: str) -> bool:
-    """Whether a line that names a file speaks of taking something away."""
-    return any(name in line and re.search(_REMOVES, line) for line in text.splitlines())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from plangate.core.model import Node, Plan
 from plangate.core.scopes import Area, Scopes
 from plangate.project.project import Project
-from plangate.prose import duties
+from plangate.prose import removals
 from plangate.runner.partial_paths import may_stand_for
 from plangate.syntax.text import fold, join
 
@@ -30,7 +30,7 @@ def _is_expected(area: Area) -> bool:
     node, _, index = area.claims[0]
     name = area.path.rpartition("/")[2]
     texts = (f"{each.title}\n{each.text}" for each, _, _ in area.claims)
-    return index not in node.guessed and not any(duties.may_remove(text, name) for text in texts)
+    return index not in node.guessed and not any(removals.may_remove(text, name) for text in texts)
 
 
 def _without_partial_paths(project: Project, missing: list[Area]) -> list[Area]:

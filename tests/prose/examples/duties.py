@@ -1,7 +1,4 @@
-"""Whether a step's title needs a `person`, only asks for a `check`, or is `work`.
-
-After `removes: `, whether the text may take a.py away.
-"""
+"""Whether a step's title needs a `person`, only asks for a `check`, or is `work`."""
 
 import re
 
@@ -17,6 +14,5 @@ def real(shared):
 
 
 def judge(text: str) -> str:
-    if text.startswith("removes: "):
-        return "may" if duties.may_remove(text.removeprefix("removes: "), "a.py") else "keeps"
-    return duties.duty(text)
+    title, _, rest = text.partition("\n")
+    return duties.duty(title, rest)

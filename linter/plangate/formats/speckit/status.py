@@ -53,10 +53,11 @@ def _whole(text: str, node: Node, limits: dict[int, int], documents: list[str]) 
     words = _words(text, task, limits[_line_start(text, task.span[0])])
     tags = "".join(re.findall(r"\[[^\]\n]{1,20}\]", text[task.span[1] : task.start]))
     under = f"\n\nIt stands under: {task.heading.strip('#* ')}" if task.heading else ""
+    has_files = len(node.scope) > len(node.guessed)  # a check may mention what it looks at
     return node.replace(
         definition=digest([node.id, _unticked(words).split()]),
         description=words + under,
-        duty=duties.duty(tags + node.title, words, has_files=bool(node.scope)),
+        duty=duties.duty(tags + node.title, words, has_files=has_files),
         documents=documents,
         is_recorded=bool(_box(text, task)),
     )
