@@ -1,6 +1,7 @@
 """`plangate run --agent`, with the real programs."""
 
 import json
+import re
 
 import pytest
 
@@ -60,6 +61,7 @@ def test_a_pass_that_only_a_tool_printed_is_no_verdict(machine, package):
     worker = "mkdir src && touch src/answer.py"
     done = run(machine, package, turns, "--worker", worker, "--validator", "codex")
     assert "the validator gave no verdict" in done.output
+    assert re.findall(r"(?m)^    \| (.*)", done.output) == ["I have had a look."]
 
 
 def test_a_worker_that_changes_nothing_has_its_last_words_shown(machine, package):

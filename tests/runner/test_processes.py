@@ -11,10 +11,12 @@ from tests.runner.support import (
     background,
     configure,
     diff,
+    each,
     files,
     hear,
     processes_in,
     run,
+    say,
     status,
     trace,
     wait_for,
@@ -152,3 +154,23 @@ def test_no_git_command_of_a_worker_removes_the_lock_or_the_journal(project, iso
         project.write("../go")
         assert runner.wait() == 0
     assert (project.run("undo", "a").returncode, files(project)) == (0, {})
+
+
+@pytest.mark.parametrize("environment", ["env", "env -i"])
+def test_a_quick_workers_detached_child_cannot_write_into_the_next_change(project, environment):
+    out = project.root.parent
+    child = project.write(
+        "../child.sh",
+        f"touch {out}/detached; until [ -e {out}/go ]; do sleep 0.01; done\n"
+        f"echo late >late.txt; touch {out}/wrote",
+    )
+    detach = (
+        f"{sys.executable} -S -c 'import os, sys; os.setsid(); os.execv(sys.argv[1], sys.argv[1:])'"
+    )
+    project.task("a")
+    project.task("b", depends_on=["a"])
+    first = f"({environment} {detach} /bin/sh {child} &); {hear('detached')}"
+    second = f"{say('go')}; for n in 1 2 3 4 5; do [ -e $OUT/wrote ] || sleep 0.05; done"
+    configure(project, f"{WORK}; {each(a=first, b=second)}")
+    run(project)
+    assert sorted(files(project)) == ["src/a.py", "src/b.py"]

@@ -64,6 +64,12 @@ def test_pytest(tmp_path):
     assert states(tmp_path / "r.xml") == MIXED
 
 
+@pytest.mark.parametrize("quiet", ["-q", "-qq"])
+def test_a_quiet_pytest(tmp_path, quiet):
+    (tmp_path / "test_sums.py").write_text(PYTHON)
+    assert totals.read(output(tmp_path, sys.executable, "-m", "pytest", quiet)) == (1, 1, 1)
+
+
 @pytest.mark.parametrize(("source", "counts"), [(PYTHON, (1, 1, 1)), ("", (0, 0, 0))])
 def test_unittest(tmp_path, source, counts):
     (tmp_path / "test_sums.py").write_text(source)
@@ -104,6 +110,18 @@ def test_node_junit(tmp_path):
         ("3 deselected in 0.01s", (0, 0, 0)),
         ("1 passed, 2 warnings in 61.20s (0:01:01)", (1, 0, 0)),
         ("3 tests collected in 0.01s", (0, 0, 0)),
+        ("2 runs, 0 assertions, 0 failures, 0 errors, 2 skips", (0, 0, 2)),
+        ("3 specs, 1 failure, 1 pending spec", (1, 1, 1)),
+        ("ok | 0 passed | 0 failed | 2 ignored (3ms)", (0, 0, 2)),
+        ("     Summary [   0.010s] 0 tests run: 0 passed, 4 skipped", (0, 0, 4)),
+        ("\t Executed 2 tests, with 2 tests skipped and 0 failures (0 unexpected)", (0, 0, 2)),
+        ("\t Executed 0 tests, with 0 failures (0 unexpected)", None),
+        ("1..0 # SKIP no database", (0, 0, 0)),
+        ("1..2\nok - adds # SKIP later\nok # skip", (0, 0, 2)),
+        ("Files=1, Tests=0,  0 wallclock secs\nResult: NOTESTS", (0, 0, 0)),
+        ("--- PASS: TestA (0.00s)\n    --- SKIP: TestA/b (0.00s)\nok  \tshop\t0.1s", (0, 0, 1)),
+        ('{"Action":"skip","Package":"a","Test":"T"}\n{"Action":"pass","Package":"a"}', (0, 0, 1)),
+        ('{"Action":"pass","Package":"a","Test":"T"}\n{"Action":"skip","Package":"b"}', (1, 0, 0)),
         ("Copied:\n  3 skipped\n  1 failed", None),
         ("ok 1 of the servers is up", None),
         ("Found 2 errors in 1.5s", None),

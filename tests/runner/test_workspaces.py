@@ -262,3 +262,30 @@ def test_a_worker_that_strays_into_the_checkout_is_not_done(project):
     result = run(project)
     assert verdict(result) == "FAIL"
     assert "src/a.py" in summary(result)
+
+
+@pytest.mark.parametrize("damage", ["rm -r left", "echo x >>left/index.js", "touch left/extra.js"])
+@pytest.mark.parametrize("source", ["checkout", "setup"])
+def test_packages_that_a_worker_damaged_are_renewed_for_the_next_task(project, damage, source):
+    install = (
+        "mkdir -p node_modules/left; cd node_modules/left; [ -e index.js ] || echo ok >index.js"
+    )
+    if source == "checkout":
+        project.write("node_modules/left/index.js", "ok\n")
+    project.task("a")
+    project.task("b", depends_on=["a"])
+    look = "{ ls node_modules/left; cat node_modules/left/*; } >$OUT/seen"
+    worker = f"{WORK}; {each(a=f'cd node_modules; {damage}', b=look)}"
+    configure(project, worker, **({"setup": install} if source == "setup" else {}))
+    run(project)
+    assert trace(project, "seen") == ["index.js", "ok"]
+
+
+def test_a_tools_cache_among_the_packages_is_no_damage(project):
+    project.write("node_modules/left/index.js", "ok\n")
+    project.task("a")
+    project.task("b", depends_on=["a"])
+    cache = "mkdir -p node_modules/.cache; echo $PLANGATE_ID >>node_modules/.cache/seen"
+    configure(project, f"{WORK}; {cache}; cp node_modules/.cache/seen $OUT/seen")
+    run(project)
+    assert trace(project, "seen") == ["a", "b"]

@@ -9,7 +9,7 @@ from plangate.journal import Journal, Record
 # For each path from the top of the repository, its entry in the store before and after.
 Change = dict[str, tuple[str, str]]
 
-_EVENTS = ("start", "baseline", "kept", "apply", "end", "marked", "undo", "accept")
+_EVENTS = ("start", "baseline", "kept", "apply", "end", "marked", "rewritten", "undo", "accept")
 _ENTRY = re.compile(r"(?:1[02]0(?:644|755|000) [0-9a-f]{40})?")
 
 
@@ -57,7 +57,9 @@ class Past:
 class History:
     def __init__(self, journal: Journal) -> None:
         self.pasts: dict[str, Past] = {}
-        self._count = 0
+        self.landed_paths: set[str] = set()  # of every landing so far
+        self._rewrites: dict[str, dict[int, tuple[str, str]]] = {}  # by path, and then by place
+        self._count = 0  # of landings and rewrites, which gives each its place
         # While a worker is in the checkout itself, the tasks that it could mark done unproved.
         self._exposed: set[str] = set()
         for record in journal.records(*_EVENTS):
@@ -66,6 +68,9 @@ class History:
     def add(self, record: Record) -> None:
         event, name = record["event"], str(record.get("id"))
         definition = str(record.get("definition"))
+        if event == "rewritten":
+            self._add_rewrite(_change(record, "files"))
+            return
         past = self.pasts.setdefault(name, Past(definition))
         if event == "start":
             self.pasts[name] = _started(past, definition, record)
@@ -83,8 +88,7 @@ class History:
         elif event == "accept":
             past.outside = []
         elif event == "undo":
-            for each in _texts(record, "tasks"):
-                self.pasts[each] = _undone(self.pasts.get(each, Past()))
+            self._undo(record)
 
     def of(self, node: Node) -> Past:
         """A finished task of an earlier plan has nothing to do with a new one of the same id."""
@@ -125,6 +129,29 @@ class History:
         pasts = list(self.pasts.values())  # another thread may add one
         return {place: change for past in pasts for place, change in past.landed.items()}
 
+    def rewrites_since(self, place: int, paths: Iterable[str]) -> list[Change]:
+        """What checks have done to these files after a landing, the oldest first for each."""
+        steps = ((path, self._rewrites.get(path, {})) for path in paths)
+        return [{path: step} for path, each in steps for at, step in each.items() if at > place]
+
+    def _add_rewrite(self, rewrite: Change) -> None:
+        self._count += 1
+        for path, step in rewrite.items():
+            self._rewrites.setdefault(path, {})[self._count] = step
+
+    def _add_landing(self, past: Past, landed: Change) -> None:
+        self._count += 1
+        past.landed[self._count] = landed
+        self.landed_paths.update(landed)
+
+    def _undo(self, record: Record) -> None:
+        kept, passed_on = _table(record, "kept"), _table(record, "passed_on")
+        for name in _texts(record, "tasks"):
+            past = self.pasts.get(name, Past())
+            self.pasts[name] = _undone(past, _change(kept, name) or past.change)
+        for name in passed_on.keys() & self.pasts.keys():
+            self._add_landing(self.pasts[name], _change(passed_on, name))
+
     def _end(self, past: Past, record: Record) -> None:
         if "left" in past.baseline:
             self._exposed = set()
@@ -144,10 +171,9 @@ class History:
         past.unrecorded |= "after" in record and bool(past.changed)
         landed = _change(record, "landed")
         if landed or past.state in ("done", "waiting"):
-            self._count += 1
             past.kept = {}
         if landed:
-            past.landed[self._count] = landed
+            self._add_landing(past, landed)
 
 
 def combined(changes: Iterable[Change]) -> Change:
@@ -157,11 +183,6 @@ def combined(changes: Iterable[Change]) -> Change:
         for path, (before, after) in change.items():
             total[path] = total[path][0] if path in total else before, after
     return {path: step for path, step in sorted(total.items()) if step[0] != step[1]}
-
-
-def starting_points(changes: Iterable[Change]) -> set[tuple[str, str]]:
-    """Each path with the entry that one of the changes found there."""
-    return {(path, before) for change in changes for path, (before, _) in change.items()}
 
 
 def _started(old: Past, definition: str, record: Record) -> Past:
@@ -207,26 +228,30 @@ def _keep(past: Past, record: Record) -> None:
         past.was_undone = False
 
 
-def _undone(old: Past) -> Past:
+def _undone(old: Past, kept: Change) -> Past:
     """The task stays open until an `end` shows that the plan has it as pending too."""
     past = Past(old.definition)
-    past.state, past.is_open, past.kept, past.attempts = "undone", True, old.change, old.attempts
+    past.state, past.is_open, past.kept, past.attempts = "undone", True, kept, old.attempts
     past.was_undone, past.account = True, old.account
     return past
 
 
 def _change(record: Record, key: str) -> Change:
     """A journal may come with a clone, so no path in it may lead out of the checkout."""
-    files = record.get(key)
     return {
         path: (step[0], step[1])
-        for path, step in (files.items() if isinstance(files, dict) else ())
+        for path, step in _table(record, key).items()
         if isinstance(step, list | tuple)
         and len(step) == 2
         and all(isinstance(entry, str) and _ENTRY.fullmatch(entry) for entry in step)
         and "\0" not in path
         and {"", ".", "..", ".git"}.isdisjoint(path.lower().split("/"))
     }
+
+
+def _table(record: Record, key: str) -> Record:
+    value = record.get(key)
+    return value if isinstance(value, dict) else {}
 
 
 def _texts(record: Record, key: str) -> list[str]:

@@ -46,6 +46,7 @@ class Attempt:
         self._says_done = False  # in its result file
         self.notes: list[str] = []
         self.outside: list[str] = []
+        self.changed_tests: list[str] = []  # outside its scope
         self.is_in_scope = False
         self.is_stale = False  # it adds nothing to an attempt that failed
         self.only_checked = False  # its task needs no change, and it made none
@@ -68,6 +69,7 @@ class Attempt:
         if self._past.kept and not self._past.was_undone:
             self._put_back(workspace, self._past.kept)
         self._set_up(workspace, self._carried)
+        workspace.packages.remember()
         context.record("baseline", self.node, snapshot=tree, **workspace.description())
 
     def work(self) -> None:
@@ -141,7 +143,7 @@ class Attempt:
         if statuses.result_is_status:
             self._account = result.text
         elif not checkout.selection.is_ours(path):
-            before = apply.current(checkout.top, path, checkout.store)
+            before = checkout.current(path)
             after = f"{FILE} {checkout.store.put(result.text.encode())}"
             self.result = {path: (before, after)}
         return ""
@@ -185,7 +187,7 @@ class Attempt:
         context, node, steps = self._context, self.node, self.steps
         work = self._all_work()
         large = self.workspace.scanner.large if self.workspace else ()
-        inside, self.outside, hold = context.claims.sort(node, work, large)
+        inside, self.outside, hold, self.changed_tests = context.claims.sort(node, work, large)
         if hold:
             raise steps.hold(hold)
         only_checks = node.duty == "check" or (node.duty == "sign-off" and not any(node.scope))
@@ -237,7 +239,7 @@ class Attempt:
             raise steps.stop("not checked", None, "its validator did not start")
         self._require("the validator", exit)
         # Some agents print their brief first, with the verdicts that it names.
-        output = logs.ending(steps.answer_file(), _MAX_ANSWER)
+        output = logs.ending(logs.own_words(steps.log_file), _MAX_ANSWER)
         said = output.replace(given.strip(), "")
         stated = set(verdicts.in_output(said, self.node.criteria))
         if stated != {"PASS"}:

@@ -50,6 +50,7 @@ When you finish, this command is run from the project root and must pass:
 
 ## When you finish
 Do this one task, and start no other. Leave the plan's files alone: the runner keeps the status.
+Delete no file unless the task calls for it, and weaken no test.
 {{result_help}}
 """
 

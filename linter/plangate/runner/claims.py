@@ -17,15 +17,18 @@ from plangate.project import config
 from plangate.project.files import within
 from plangate.project.gitignore import matcher
 from plangate.project.project import Project
+from plangate.prose import removals
+from plangate.runner import changed_tests
 from plangate.runner.commands import RUNS_FILES
 from plangate.runner.partial_paths import may_stand_for
 from plangate.runner.process import shown
-from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
 from plangate.runner.trees.snapshot import LARGE, names_files
 from plangate.runner.trees.store import Snapshot
 from plangate.syntax.text import fold
 
+_PLACEHOLDERS = (".gitkeep", ".keep")
+_UNASKED = "deletes {}, which its text does not ask for"
 _OWN_FOLDER = re.compile(r"\$\{?(?:PLANGATE_CHECKOUT|PWD)\}?\"?/")
 _RUNS_SCRIPTS = re.compile(r"\b(?:npm|pnpm|yarn|bun)\b")
 _LEADING = re.compile(
@@ -39,6 +42,7 @@ class Claimed(NamedTuple):
     inside: list[str]
     outside: list[str]
     hold: str  # why the change may not land unless a person accepts it
+    tests: list[str]  # those that it changes outside its scope, so that a check proves nothing
 
 
 class Claims:
@@ -78,7 +82,7 @@ class Claims:
         return self.without_plan(node, whole) | deleted
 
     def sort(self, node: Node, change: Change, large: Collection[str] = ()) -> Claimed:
-        """A task with no scope may change anything, except what judges it."""
+        """A task that lists no files may add and edit any, except those that judge it."""
         covered = [path for path in change if self.covers(node, path)]
         claimed = covered + [self._prefix + area.real for area in self._areas.get(node.id, ())]
         unclaimed = sorted(change.keys() - set(covered))
@@ -88,25 +92,46 @@ class Claims:
             for path in unclaimed
             if not self._is_exempt(path) and not any(is_lock_of(path, each) for each in claimed)
         ]
-        if not lists_files(node):
-            inside, outside = inside + outside, []
-        hold = self._overreach(node, change, unclaimed, outside) or self._unfit(change, large)
-        return Claimed(inside, outside, hold)
+        tests = [path for path in outside if self._touches_tests(path, *change[path])]
+        if lists_files(node):
+            deleted = [path for path in outside if not change[path][1]]
+        else:
+            deleted = self._unasked_deletions(node, change, {*inside, *outside})
+            weakened = [path for path in tests if self._weakens_test(*change[path])]
+            inside, outside = inside + outside, weakened
+        hold = self._overreach(node, change, unclaimed, deleted) or self._unfit(change, large)
+        return Claimed(inside, outside, hold, tests)
+
+    def _unasked_deletions(self, node: Node, change: Change, counted: set[str]) -> list[str]:
+        """Of the counted paths, those that go although the task's words do not ask for it."""
+        deleted = [path for path in self._checkout.store.deleted(change) if path in counted]
+        lost = [path for path in deleted if not path.endswith(_PLACEHOLDERS)]
+        text = "\n".join([node.title, node.text or node.description, *node.criteria])
+        return removals.unasked(text, lost) if lost else []
+
+    def _touches_tests(self, path: str, before: str, after: str) -> bool:
+        read = self._checkout.store.read
+        old = read(before) if before else None
+        return changed_tests.touches(path, old, read(after) if after else b"")
+
+    def _weakens_test(self, before: str, after: str) -> bool:
+        read = self._checkout.store.read
+        return bool(before and after) and changed_tests.weakens(read(before), read(after))
 
     def _overreach(
-        self, node: Node, change: Change, unclaimed: list[str], outside: list[str]
+        self, node: Node, change: Change, unclaimed: list[str], deleted: list[str]
     ) -> str:
         """Why the change is held for what it does beyond the task's scope, if it is."""
         settings = [p for p in change if self._is_setting(p) and not self._own(node, p)]
         reasons = {
-            "deletes {}": [path for path in outside if not change[path][1]],
+            "deletes {}" if lists_files(node) else _UNASKED: deleted,
             "changes plangate's configuration, {}": settings,
             "changes {}, which a check runs": [p for p in unclaimed if self._is_check(p, change)],
         }
         found = [text.format(self._named(paths)) for text, paths in reasons.items() if paths]
         if not found:
             return ""
-        where = "outside its scope, " if any(node.scope) or node.new_files else ""
+        where = "outside its scope, " if lists_files(node) else ""
         return f"{where}it {' and '.join(found)}"
 
     def _unfit(self, change: Change, large: Collection[str]) -> str:
@@ -129,11 +154,8 @@ class Claims:
 
     def edited_in_checkout(self, node: Node, base: Snapshot) -> list[str]:
         """The files of its scope that have changed in the checkout since a snapshot."""
-        checkout = self._checkout
         paths = [self._prefix + a.real for a in self._areas.get(node.id, ()) if a.kind == "file"]
-        return [
-            p for p in paths if apply.current(checkout.top, p, checkout.store) != base.get(p, "")
-        ]
+        return [path for path in paths if self._checkout.current(path) != base.get(path, "")]
 
     def _own(self, node: Node, path: str) -> list[Area]:
         own = self._areas.get(node.id, ())

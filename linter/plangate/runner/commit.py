@@ -7,9 +7,9 @@ from plangate.diagnostic import UserError
 from plangate.journal.history import Change, History
 from plangate.project import git
 from plangate.project.files import folders
+from plangate.runner import rewrites
 from plangate.runner.run_context import RunContext
 from plangate.runner.steps import Steps
-from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
 from plangate.syntax.redact import redact
 
@@ -55,7 +55,7 @@ class Committer:
         if trouble:
             self._context.warn(f"{node.id} is done but not committed: {trouble}")
         else:
-            self._committed |= {path: after for path, (_, after) in landed.items()}
+            self._committed |= {path: self._checkout.current(path) for path in landed}
 
     def _plan_files(self, node: Node) -> list[str]:
         """Those that say that the task is done, unless they would bring a person's edit along."""
@@ -69,8 +69,11 @@ class Committer:
 
     def _has_other_edits(self, path: str, before: str, after: str) -> bool:
         checkout = self._checkout
-        now = apply.current(checkout.top, path, checkout.store)
-        is_mixed = before != self._committed.get(path, "") or now != after
+        formatting = rewrites.only_formatting(
+            rewrites.found(checkout, {path: after}), checkout.store
+        )
+        is_edited = checkout.current(path) != after and not formatting
+        is_mixed = is_edited or before != self._committed.get(path, "")
         return is_mixed and not checkout.selection.is_plan(path)
 
     def _commit(self, node: Node, steps: Steps, paths: set[str]) -> str:

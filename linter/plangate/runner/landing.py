@@ -1,7 +1,7 @@
 """Puts an attempt's change into the checkout, checks it there, and takes it out if it fails."""
 
-from plangate.journal.history import Change, starting_points
-from plangate.runner import checks, setup
+from plangate.journal.history import Change
+from plangate.runner import checks, rewrites, setup
 from plangate.runner.attempt import Attempt
 from plangate.runner.claims import lists_files
 from plangate.runner.run_context import RunContext
@@ -21,6 +21,7 @@ class Landing:
         self._verify_failed = False
         self._project_failed = False
         self.landed: Change = {}  # what this attempt has in the checkout now
+        self.rewritten: Change = {}  # what the checks that it passed did to its files
         self.verified = False
         self.weaker = ""  # what is known instead, if it is not verified
         self.stuck = ""  # why a change that failed could not be taken out
@@ -49,18 +50,20 @@ class Landing:
         except Stopped:
             self._take_out()
             raise
+        self.rewritten = self._rewrite_of(self.landed if attempt.workspace else attempt.change)
 
     def shared(self) -> Change:
-        """The part of its change that another task had made too, and so was there already."""
+        """The part of its change that was there already, since another task had made it too."""
         found: Change = {}
-        for path, (before, after) in self._attempt.change.items():
+        store = self._context.checkout.store
+        for path, (before, after) in (
+            self._attempt.change.items() if self._attempt.workspace else ()
+        ):
             met, merged = self.landed.get(path, (after, after))
-            if merged == after and met != before:
-                found[path] = before, met
-        if not found or self._attempt.workspace is None:
-            return {}
-        starts = starting_points(self._context.history.landings().values())
-        return {path: step for path, step in found.items() if (path, step[0]) in starts}
+            common = store.merge(merged, after, met)  # its own version, less what the landing added
+            if common is not None and common != before:
+                found[path] = before, common
+        return found
 
     def _put_in(self) -> None:
         context, attempt = self._context, self._attempt
@@ -92,11 +95,16 @@ class Landing:
                 raise self._failure(f"verify {proof.reason}")
             passed = proof.result == "passed"
             weaker = "verify passed before its change too" if passed else f"verify {proof.reason}"
-        if not passed and not attempt.is_in_scope:
+        if passed and self._verify_failed and attempt.changed_tests:
+            names = self._context.checkout.named(attempt.changed_tests, 4)
+            weaker, is_proof = f"verify passes, but the task also changed {names}", False
+        else:
+            is_proof = passed
+        if not is_proof and not attempt.is_in_scope:
             raise steps.fail(f"the worker changed nothing in its scope, and {weaker}")
         if not passed and attempt.is_stale and not attempt.is_validated:
             raise steps.fail(f"this worker changed nothing, and {weaker}")
-        self.verified = attempt.is_validated or (passed and self._verify_failed)
+        self.verified = attempt.is_validated or (is_proof and self._verify_failed)
         self.weaker = "" if self.verified else weaker
         if attempt.only_checked:
             if attempt.is_stale and not self.verified and lists_files(self._node):
@@ -132,8 +140,10 @@ class Landing:
         context = self._context
         if self._attempt.workspace is None or not self.landed:
             return
+        store = context.checkout.store
+        formatting = rewrites.only_formatting(self._rewrite_of(self.landed), store)
         try:
-            context.apply(self._node.id, [apply.reverse(self.landed)])
+            context.apply(self._node.id, [rewrites.reversal(self.landed, [formatting], store)])
         except apply.Conflict as conflict:
             why = "cannot be written" if isinstance(conflict, apply.Denied) else "changed meanwhile"
             names = context.checkout.named(conflict.paths)
@@ -142,6 +152,11 @@ class Landing:
             return
         self.landed = {}
         context.warn(self._steps.set_up_checkout())
+
+    def _rewrite_of(self, change: Change) -> Change:
+        """What has become of the change's files since it was made."""
+        expected = {path: after for path, (_, after) in change.items()}
+        return rewrites.found(self._context.checkout, expected)
 
     def _project_check(self, name: str) -> checks.Proof:
         return self._steps.check(name, "verifying", self._context.commands.verify)

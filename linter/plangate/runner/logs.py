@@ -9,9 +9,19 @@ _MARGIN = 4096  # a secret that the cut falls in would not be known for one
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))")
 
 
+def answer_file(log: str) -> str:
+    """Where an agent may save its last message, apart from its tools' output and token counts."""
+    return log.removesuffix(".log") + ".answer"
+
+
+def own_words(log: str) -> str:
+    """The file with a command's own words: an agent's last message, or else all of its output."""
+    return answer_file(log) if os.path.isfile(answer_file(log)) else log
+
+
 def tail(path: str, lines: int, size: int = 4096) -> list[str]:
     """The last lines that say something, fit to be shown: with no colours and no secrets."""
-    text = redact(ending(path, size + _MARGIN))[-size:]
+    text = redact(ending(own_words(path), size + _MARGIN))[-size:]
     return [line.rstrip().expandtabs() for line in text.splitlines() if line.strip()][-lines:]
 
 

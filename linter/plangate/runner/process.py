@@ -1,12 +1,11 @@
 """Starts commands, each in a session of its own, and leaves nothing of them behind."""
 
-import os
 import shlex
 import signal
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import count
 from threading import Event, Lock, Thread
 from typing import Literal, NamedTuple
@@ -95,13 +94,14 @@ class Processes:
             return Exit("interrupted")
         mark, began = f"{self._mark}{next(self._numbers)}.", time.monotonic()
         variables = {**variables, "PLANGATE_BRIEF": brief, reaper.MARK: mark}
+        earlier = reaper.pids()
         with open(brief, "rb", buffering=0) as source, open(log, "ab", buffering=0) as sink:
             try:
                 process = _start(command, folder, source.fileno(), sink.fileno(), variables)
             except (OSError, ValueError) as error:
                 reason = getattr(error, "strerror", None) or error
                 return Exit("unstartable", error=f"{shown(command)}: {reason}")
-        how = self._wait(process, _Child(process.pid, mark, timeout))
+        how = self._wait(process, _Child(process.pid, mark, timeout), earlier)
         seconds = timeout if how == "timed out" and timeout else time.monotonic() - began
         missed = how == "exited" and isinstance(command, str) and process.returncode in (126, 127)
         if missed and (complaint := _shells_complaint(log)):
@@ -111,17 +111,19 @@ class Processes:
     def end(self, mark: str, sessions: Sequence[int]) -> int:
         return reaper.end(mark, sessions, self._grace, lambda: self._halt.impatient)
 
-    def _wait(self, process: "subprocess.Popen[bytes]", child: _Child) -> Ending:
+    def _wait(self, process: "subprocess.Popen[bytes]", child: _Child, earlier: set[int]) -> Ending:
         with self._lock:
             self._children.add(child)
         self._on_start(child.pid)
-        status = process.wait()
+        process.wait()
         with self._lock:
             self._children.remove(child)
         if child.ending:
             child.ending.join()
         # Searching all processes would double the cost of a quick command that left nothing.
-        elif status or _group_lives(child.pid) or time.monotonic() > child.began + 1:
+        elif time.monotonic() > child.began + 1 or reaper.may_remain(
+            child.mark, child.pid, earlier
+        ):
             self.end(child.mark, [child.pid])
         return child.how
 
@@ -154,10 +156,3 @@ def _shells_complaint(log: str) -> str:
     """A program that did start may end with 126 or 127 too, but not with only the shell's words."""
     said = logs.tail(log, 10)
     return said[-1] if said and all(line.startswith("/bin/sh: ") for line in said) else ""
-
-
-def _group_lives(group: int) -> bool:
-    with suppress(OSError):
-        os.killpg(group, 0)
-        return True
-    return False

@@ -8,6 +8,8 @@ from contextlib import suppress
 
 import psutil
 
+from plangate.project.files import within
+
 MARK = "PLANGATE_MARK"  # in the environment of every child, and so of its children
 _GONE = (psutil.Error, ProcessLookupError, PermissionError)
 _PATIENCE = 5.0  # even KILL cannot end a process that is stuck in the kernel
@@ -30,6 +32,37 @@ def end(mark: str, sessions: Collection[int], grace: float, hurry: Callable[[], 
         time.sleep(0.02)
         alive = _find(mark, sessions, alive)
     return found
+
+
+def pids() -> set[int]:
+    return set(psutil.pids())
+
+
+def may_remain(mark: str, session: int, earlier: set[int]) -> bool:
+    """Whether a command may have left a process. It is quick, since it looks only at new ones."""
+    seen = set(earlier)
+    while new := pids() - seen:  # again, for the child of one that ended as we looked
+        seen |= new
+        for pid in new:
+            with suppress(*_GONE):
+                process = psutil.Process(pid)
+                if os.getsid(pid) == session:
+                    return True
+                if process.ppid() == os.getpid():  # another job's command
+                    continue
+                environment = process.environ()  # empty while a program is being started
+                if not environment or environment.get(MARK, "").startswith(mark):
+                    return True
+    return False
+
+
+def works_in(folder: str, earlier: set[int]) -> bool:
+    """Whether a process that is not among the earlier ones has its working folder there."""
+    for pid in pids() - earlier:
+        with suppress(*_GONE):
+            if within(psutil.Process(pid).cwd(), folder):
+                return True
+    return False
 
 
 def started_at(pid: int, moment: float) -> bool:

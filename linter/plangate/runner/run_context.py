@@ -74,13 +74,17 @@ class RunContext:
 
     def is_gone(self, node: Node) -> bool:
         """Whether every file that the task landed is back as it was before."""
-        checkout = self.checkout
         landed = combined(self.history.of(node).landed.values())
         change = self.claims.without_plan(node, landed)
         return bool(change) and all(
-            apply.current(checkout.top, path, checkout.store) == before
-            for path, (before, _) in change.items()
+            self.checkout.current(path) == before for path, (before, _) in change.items()
         )
+
+    def note_rewrite(self, rewrite: Change) -> None:
+        """A check has rewritten landed files, which `undo` and the next workspace must know."""
+        if rewrite:
+            self.record("rewritten", None, files=rewrite)
+            self.checkout.settle(rewrite)
 
     def note_manifests(self, change: Change) -> None:
         if self.commands.setup and setup.manifests(change):

@@ -1,10 +1,11 @@
 """Executes the commands of one attempt, each with a log of its own."""
 
 import os
+import time
 from contextlib import suppress
 
 from plangate.core.model import Node
-from plangate.runner import agents, checks, commands, logs
+from plangate.runner import agents, checks, commands, logs, rewrites
 from plangate.runner.process import Command, Exit
 from plangate.runner.run_context import RunContext
 from plangate.runner.scheduler import NOT_STARTED, Outcome
@@ -35,8 +36,11 @@ class Steps:
         }
         # Of the latest step.
         self.log = ""
-        self._answer = ""
         self.exit = Exit("exited")
+
+    @property
+    def log_file(self) -> str:
+        return f"{self._session.root}/{self.log}"
 
     def path(self, name: str) -> str:
         return self._session.file(self._node, f"{self._label}.{name}")
@@ -54,10 +58,9 @@ class Steps:
         session, node = self._session, self._node
         self.log = self.path(f"{name}.log")
         note = "" if self._attempt == "1" else f"attempt {self._attempt}"
-        session.board.update(node.id, state, f"{session.root}/{self.log}", note)
-        self._answer = self.path(f"{name}.answer")
+        session.board.update(node.id, state, self.log_file, note)
         repository = where.top if where and where.top != where.root else ""
-        command = agents.completed(command, repository, f"{session.root}/{self._answer}")
+        command = agents.completed(command, repository, logs.answer_file(self.log_file))
         folder, environment = session.root, None
         if where:
             where.touched()
@@ -74,10 +77,19 @@ class Steps:
     def check(self, name: str, state: str, command: Command) -> checks.Proof:
         """Runs a check in the checkout, where the user's own environment is."""
         watch = checks.Watch(command, self._session.root)
+        began = time.time()
         exit = self.run(name, state, watch.command)
+        self._note_formatting(began)
         if exit.how == "interrupted":
             raise self.interrupt(f"verify {exit}")
-        return watch.proof(exit, f"{self._session.root}/{self.log}")
+        return watch.proof(exit, self.log_file)
+
+    def _note_formatting(self, began: float) -> None:
+        """Records what a check has just done to the files that earlier tasks landed."""
+        checkout, history = self._context.checkout, self._context.history
+        landing = {path for steps in history.of(self._node).applying for path in steps}
+        rewrite = rewrites.found(checkout, checkout.expected(history.landed_paths - landing), began)
+        self._context.note_rewrite(rewrites.only_formatting(rewrite, checkout.store))
 
     def set_up_checkout(self) -> str:
         """Installs again if a manifest has changed there. Gives what went wrong, if anything."""
@@ -109,10 +121,5 @@ class Steps:
     def interrupt(self, reason: str) -> Stopped:
         return self.stop("interrupted", None, reason)
 
-    def answer_file(self) -> str:
-        """The file with the command's own words: an agent's last message, or else all output."""
-        answer = f"{self._session.root}/{self._answer}"
-        return answer if os.path.isfile(answer) else f"{self._session.root}/{self.log}"
-
     def tail(self, lines: int, size: int = 4096) -> list[str]:
-        return logs.tail(self.answer_file(), lines, size)
+        return logs.tail(self.log_file, lines, size)

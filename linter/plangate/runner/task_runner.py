@@ -2,12 +2,14 @@
 
 import time
 from contextlib import ExitStack, suppress
+from itertools import count
 from queue import LifoQueue
 
 from plangate.core.graph import Graph
 from plangate.core.model import Node
 from plangate.diagnostic import UserError
 from plangate.journal.history import combined
+from plangate.runner import reaper
 from plangate.runner.attempt import Attempt
 from plangate.runner.brief import Briefing
 from plangate.runner.commit import Committer
@@ -37,9 +39,9 @@ class TaskRunner:
         self._briefing = Briefing(root, plan, context.history, is_isolated=bool(folder))
         self._origin = Origin(context.checkout)
         self._slots: LifoQueue[tuple[int, Workspace | None]] = LifoQueue()
+        self._folder, self._numbers = folder, count(1)
         for slot in range(min(jobs, len(left.nodes)), 0, -1):
-            workspace = Workspace(f"{folder}/{slot}", context.checkout) if folder else None
-            self._slots.put((slot, workspace))
+            self._slots.put((slot, self._new_workspace() if folder else None))
         self._idle: list[tuple[Node, Outcome]] = []  # the latest workers, while all gave up quickly
 
     def run(self, node: Node) -> Outcome:
@@ -54,7 +56,11 @@ class TaskRunner:
             while True:
                 number += 1
                 steps = Steps(context, node, str(number), slot)
+                earlier = reaper.pids()
                 outcome = self._attempt(node, steps, workspace, number)
+                # A process that shed its mark is not known to be ours, so it is left, and we move.
+                if workspace and reaper.works_in(workspace.top, earlier):
+                    workspace = self._new_workspace()
                 if outcome.passed is False and outcome.log:
                     retries -= 1
                 elif outcome.state != "conflict":
@@ -74,6 +80,9 @@ class TaskRunner:
                 context.set_status(node, "pending")
                 facts = {"reason": outcome.reason, "log": outcome.log}
                 context.record("end", node, state="not done", **facts)
+
+    def _new_workspace(self) -> Workspace:
+        return Workspace(f"{self._folder}/{next(self._numbers)}", self._context.checkout)
 
     def _close_group(self, node: Node) -> Outcome:
         context = self._context
@@ -173,6 +182,7 @@ class TaskRunner:
         if landed:
             context.checkout.settle(landed)
             context.landings += 1
+        context.note_rewrite(landing.rewritten)
         if outcome.passed:
             context.mark_done(node, report)
         if self._committer and has_passed_checks:

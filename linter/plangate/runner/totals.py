@@ -21,7 +21,14 @@ _NUMBER_FIRST = (
     r"  \d+ passing \(\d+\w+\)(?:\n  \d+ (?:pending|failing))*$",
     # rspec: 3 examples, 1 failure, 1 pending
     # ExUnit and bats: 1 doctest, 3 tests, 0 failures, 1 skipped
-    r"(?:\d+ (?:examples?|tests?|doctests?|propert\w+), )+\d+ failures?(?:, \d+ \w+)*",
+    # Minitest: 3 runs, 2 assertions, 0 failures, 0 errors, 1 skips
+    # Jasmine: 3 specs, 0 failures, 1 pending spec
+    r"(?:\d+ (?:examples?|tests?|doctests?|propert\w+|runs|assertions|specs?), )+\d+ failures?"
+    r"(?:, \d+ \w+)*",
+    # Deno: ok | 2 passed | 0 failed | 1 ignored (8ms)
+    r"(?:ok|FAILED) \| \d+ passed.* \| \d+ failed.*",
+    # nextest:      Summary [   0.010s] 2 tests run: 2 passed, 1 skipped
+    r" +Summary \[ *[\d.]+s\] \d+ tests? run: .*",
     # Gradle: 3 tests completed, 1 failed, 1 skipped
     r"\d+ tests? completed(?:, \d+ \w+)+$",
 )
@@ -37,14 +44,17 @@ _WORD_FIRST = (
     r"\w+! +- Failed: +\d+, Passed: +\d+, Skipped: +\d+",
     # dotnet: Test summary: total: 3, failed: 0, succeeded: 2, skipped: 1
     r"Test summary: total: \d+(?:[,;] \w+: \d+)+",
+    # prove: Files=1, Tests=3,  0 wallclock secs
+    r"Files=\d+, Tests=\d+(?=,)",
     # PHPUnit: Tests: 3, Assertions: 2, Skipped: 1.
     r"Tests: \d+, Assertions: \d+.*",
 )
 _WORDS = {
     "passed": "passed passing pass xpassed flaky succeeded",
     "failed": "failed failing fail failure failures error errors cancelled interrupted",
-    "skipped": "skipped pending todo ignored excluded incomplete xfailed",
-    "total": "ran run test tests example examples doctest doctests property properties",
+    "skipped": "skipped skips pending todo ignored excluded incomplete xfailed",
+    "total": "ran run runs test tests example examples doctest doctests spec specs"
+    " property properties",
 }
 _STATE_OF = {word: state for state, words in _WORDS.items() for word in words.split()}
 # Lines that stand for a fixed count.
@@ -81,7 +91,7 @@ def _each(text: str) -> Iterator[Counts]:
         yield from (counts for _ in _lines(pattern, text))
     # PHPUnit: OK (3 tests, 5 assertions)
     yield from map(_number_first, _lines(r"OK \(\d+ tests?, \d+ assertions?\)", text))
-    for reader in (_playwright, _go, _tap, _ctest):
+    for reader in (_playwright, _go, _go_json, _tap, _ctest, _xctest, _quiet_pytest):
         yield from reader(text)
 
 
@@ -112,7 +122,8 @@ def _playwright(text: str) -> Iterator[Counts]:
 
 def _go(text: str) -> Iterator[Counts]:
     """It names tests only with -v, or when they fail. Otherwise a package counts as one test."""
-    named = Counter(line[4:8] for line in _lines(r"--- (?:PASS|FAIL|SKIP): \S+ \(", text))
+    results = re.findall(r"\n *--- (PASS|FAIL|SKIP): (\S+) \(", text)
+    named = _go_tests(results)
     passed = len(_lines(r"ok +\t\S+\t(?!.*\[no tests to run\])", text))
     failed = len(_lines(r"FAIL\t\S+[\t ]", text))
     if named["PASS"] or named["SKIP"]:
@@ -121,11 +132,44 @@ def _go(text: str) -> Iterator[Counts]:
         yield Counts(passed, named["FAIL"] or failed, named["SKIP"])
 
 
+def _go_json(text: str) -> Iterator[Counts]:
+    """With -json: {"Action":"skip","Package":"shop","Test":"TestCart","Elapsed":0}"""
+    if _lines(r'\{(?:"Time":"[^"]*",)?"Action":"(?:pass|fail|skip)","Package":', text):
+        results = re.findall(r'"Action":"(pass|fail|skip)","Package":"[^"]*","Test":"([^"]*)', text)
+        named = _go_tests([(word.upper(), name) for word, name in results])
+        yield Counts(named["PASS"], named["FAIL"], named["SKIP"])
+
+
+def _go_tests(results: list[tuple[str, str]]) -> Counter[str]:
+    """A test passes even if all of its subtests are skipped, so only those count."""
+    parents = {name.rpartition("/")[0] for _, name in results}
+    return Counter(word for word, name in results if name not in parents or word == "FAIL")
+
+
+def _xctest(text: str) -> Iterator[Counts]:
+    """Each suite prints its totals, and the last are those of the whole run."""
+    totals = (
+        r"Executed (\d{1,9}) tests?, with (?:(\d{1,9}) tests? skipped and )?(\d{1,9}) failures?"
+    )
+    for numbers in re.findall(totals, text)[-1:]:
+        total, skipped, failed = (int(number or 0) for number in numbers)
+        if total:  # it prints zeros beside tests that are written with Swift Testing
+            yield Counts(max(0, total - skipped - failed), failed, skipped)
+
+
+def _quiet_pytest(text: str) -> Iterator[Counts]:
+    """With -qq it prints no totals, only a mark for each test, as in `..s   [100%]`."""
+    marks = "".join(_lines(r"[.sxXFE]+(?= +\[ *\d+%\]$)", text))
+    if marks and not _lines(_NUMBER_FIRST[0], text):
+        said = Counter(marks)
+        yield Counts(said["."] + said["X"], said["F"] + said["E"], said["s"] + said["x"])
+
+
 def _tap(text: str) -> Iterator[Counts]:
     """As bats prints it. Node's runner prints it too, and then gives its own totals."""
-    if _lines(r"1\.\.\d+$", text) and not _lines(r"# pass \d", text):
+    if _lines(r"1\.\.\d+(?: #.*)?$", text) and not _lines(r"# pass \d", text):
         yield Counts()
-        for line in _lines(r"(?:not )?ok \d+\b.*", text):
+        for line in _lines(r"(?:not )?ok(?: [^\t\n]*)?$", text):
             if re.search(r"(?i) # (?:skip|todo)", line):
                 yield Counts(skipped=1)
             else:

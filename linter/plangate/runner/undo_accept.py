@@ -1,18 +1,18 @@
 """`undo` and `accept`: a person's word on a task's change."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from plangate.core.graph import Graph
 from plangate.core.model import Node, Plan
 from plangate.diagnostic import UserError
-from plangate.journal.history import Change, History, starting_points
 from plangate.output.terminal import emit, lines, paint_for
 from plangate.project.project import Project
 from plangate.runner import commit, lock, recovery, session, settings
 from plangate.runner.run_context import RunContext
 from plangate.runner.steps import Steps
 from plangate.runner.trees import apply
+from plangate.runner.undoing import Undoing
 from plangate.syntax.text import count, join
 
 
@@ -28,8 +28,11 @@ def undo(project: Project, plan: Plan, node: Node) -> int:
         done = [n for n in nodes if n.duty == "work" and history.status(n) == "done"]
         unknown = [each.id for each in done if not history.of(each).landed]
         help = "undo the later task that changed it, or take out your own edit; nothing was changed"
-        written = _apply(context, node, _undoing(history, nodes), "cannot be undone", help)
-        context.record("undo", None, id=node.id, tasks=names)
+        with _all_or_nothing(context, node, "cannot be undone", help):
+            undoing = Undoing(context.checkout, history, nodes)
+            written = context.apply(node.id, [undoing.steps])
+        facts = {"tasks": names, "kept": undoing.kept, "passed_on": undoing.passed_on}
+        context.record("undo", None, id=node.id, **facts)
         for each in nodes:
             context.set_status(each, "pending")
             context.record("end", each, state="undone")
@@ -91,7 +94,8 @@ def _accept_as_done(context: RunContext, node: Node) -> None:
         context.checkout.scan()
         committer = commit.Committer(context)
     help = f"`{hints.command('run', node.id)}` does it again on the files as they are now"
-    landed = _apply(context, node, [past.kept], "does not merge", help)
+    with _all_or_nothing(context, node, "does not merge", help):
+        landed = context.apply(node.id, [past.kept])
     changed = context.checkout.named(past.change, 20)
     reason = "signed off by hand" if node.duty in ("person", "sign-off") else "accepted by hand"
     facts = {"changed": changed, "summary": past.summary, "landed": landed, "marking": True}
@@ -113,21 +117,6 @@ def _with_dependants(plan: Plan, node: Node) -> list[Node]:
     return [graph.nodes[vertex] for vertex in sorted(vertices)]
 
 
-def _undoing(history: History, nodes: list[Node]) -> list[Change]:
-    """The changes that take these tasks' work out, but leave what another task has made too."""
-    going = [history.of(node) for node in nodes]
-    staying = [past for past in history.pasts.values() if past not in going]
-    needed = {step for past in staying for step in past.shared.items()}
-    owned = starting_points(change for past in staying for change in past.landed.values())
-    landings = {at: change for past in going for at, change in past.landed.items()}
-    changes = [landings[at] for at in sorted(landings, reverse=True)]
-    changes += [{p: s for p, s in past.shared.items() if (p, s[0]) not in owned} for past in going]
-    changes = [dict(step for step in change.items() if step not in needed) for change in changes]
-    taken = starting_points(changes)  # a larger edit may go that holds one which is needed
-    put_back = [{path: step} for path, step in sorted(needed) if (path, step[0]) in taken]
-    return [*map(apply.reverse, changes), *put_back]
-
-
 @contextmanager
 def _opened(project: Project, plan: Plan, node: Node) -> Iterator[RunContext]:
     """Locks and recovers the checkout. At the end, it installs again and prints the warnings."""
@@ -143,12 +132,11 @@ def _opened(project: Project, plan: Plan, node: Node) -> Iterator[RunContext]:
         _say(f"Warning: {warning}")
 
 
-def _apply(
-    context: RunContext, node: Node, changes: Iterable[Change], trouble: str, help: str
-) -> Change:
-    """Applies all of the changes, or none."""
+@contextmanager
+def _all_or_nothing(context: RunContext, node: Node, trouble: str, help: str) -> Iterator[None]:
+    """If a change inside does not merge or cannot be written, the checkout is left as it was."""
     try:
-        return context.apply(node.id, changes)
+        yield
     except (apply.Conflict, OSError) as error:
         context.restore(node.id)
         context.record("end", node, state="not started")

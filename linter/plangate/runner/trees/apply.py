@@ -48,7 +48,7 @@ def merge(folder: str, changes: Iterable[Change], store: Store) -> Change:
                 now = "" if is_renamed else current(folder, path, store)
                 steps[path] = now, now
             first, now = steps[path]
-            merged = after if now in (before, after) else store.merge(before, now, after)
+            merged = store.merge(before, now, after)
             if merged is None:
                 conflicts.append(path)
             else:

@@ -54,6 +54,14 @@ class Checkout:
         """The paths in words, as `a, b and c`."""
         return join(self.shown(paths), limit)
 
+    def current(self, path: str) -> str:
+        """The entry for a path as it is now."""
+        return apply.current(self.top, path, self.store)
+
+    def expected(self, paths: Iterable[str]) -> Snapshot:
+        """Their entries in the settled state, with no new scan."""
+        return {path: self._settled.get(path, "") for path in paths}
+
     def locked(self, wait: bool = True) -> AbstractContextManager[None]:
         """One landing at a time, across threads and plans. May raise `BlockingIOError`."""
         return lock.held(self.top, wait)

@@ -102,8 +102,10 @@ class Store:
         rows = (row.partition("\t") for row in listed.split("\0")[:-1])
         return {path: entry.replace(" blob", "") for entry, _, path in rows}
 
-    def merge(self, base: str, ours: str, theirs: str) -> str | None:
+    def merge(self, base: str, ours: str, theirs: str, theirs_wins: bool = False) -> str | None:
         """The entry with both sides' edits to a file, or None if they conflict."""
+        if ours in (base, theirs):
+            return theirs
         entries = (ours, base, theirs)
         if not all(entry.startswith((FILE, PROGRAM)) for entry in entries):
             return None
@@ -112,16 +114,26 @@ class Store:
             for path, entry in zip(paths, entries, strict=True):
                 with open(path, "wb") as file:
                     file.write(self.read(entry))
-            done = self._run(("merge-file", "--stdout", *paths))
+            options = ["--theirs"] if theirs_wins else []
+            done = self._run(("merge-file", "--stdout", *options, *paths))
         mode = theirs[:6] if ours[:6] == base[:6] else ours[:6]
         return None if done.returncode else f"{mode} {self.put(done.stdout)}"
 
     def diff(self, change: Change, *options: str) -> str:
+        return self._compare(change, "--patch", *options).decode(errors="surrogateescape")
+
+    def deleted(self, change: Change) -> list[str]:
+        """The files that it deletes, less those that git finds again under another name."""
+        if all(after for _, after in change.values()):
+            return []
+        listed = self._compare(change, "-r", "-z", "--name-only", "--diff-filter=D")
+        return os.fsdecode(listed).split("\0")[:-1]
+
+    def _compare(self, change: Change, *options: str) -> bytes:
         with tempfile.TemporaryDirectory(dir=self.folder) as folder:
             before = self.write_tree(f"{folder}/a", ((p, old) for p, (old, _) in change.items()))
             after = self.write_tree(f"{folder}/b", ((p, new) for p, (_, new) in change.items()))
-        patch = self.git("diff-tree", "--patch", "--find-renames", *options, before, after)
-        return patch.decode(errors="surrogateescape")
+        return self.git("diff-tree", "--find-renames", *options, before, after)
 
     def _object(self, name: str) -> str:
         return f"{self.folder}/objects/{name[:2]}/{name[2:]}"

@@ -16,10 +16,12 @@ from plangate.project import git, repository
 from plangate.project.files import bytes_or_nothing, folders, relative, within
 from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
+from plangate.runner.trees.packages import Packages
 from plangate.runner.trees.snapshot import CACHE_MARKS, CACHES, LARGE, Scanner
 from plangate.runner.trees.store import BRANCH, LINK, Snapshot, difference, make_repository
 
 _INCLUDE = ".worktreeinclude"
+_INSTALLED = ("node_modules/", "venv/", "vendor/")
 _MOST_KEPT = 200
 _AUTHOR = "plangate <plangate@localhost>"
 # A worker's commits are thrown away, so they need no real author and no signature.
@@ -87,6 +89,7 @@ class Workspace:
         self.base: Snapshot = {}  # what the task started from
         self.made: set[str] = set()  # by `setup`; a folder's path ends in a slash
         self.installed: Snapshot | None = None  # the manifests with which `setup` last ran
+        self.packages = Packages()
         self._by_setup: Snapshot = {}  # the entries that it wrote for this task
         self._loose: dict[str, tuple[int, int] | None] = {}  # the stamps of ignored files
         self._last: Snapshot | None = {}  # as last scanned; None if a command has run since
@@ -101,6 +104,7 @@ class Workspace:
         except (OSError, UserError):  # a worker left it in a state that git cannot mend
             delete(self._folder)
             self._last, self.made, self.installed = {}, set(), None
+            self.packages = Packages()
             self._reset(snapshot, tree, origin)
         self.base, self._by_setup = snapshot, {}
         self._repoint_links()
@@ -123,6 +127,9 @@ class Workspace:
                 self.made.add(new_folders[-1] if new_folders else path)
                 if self._checkout.selection.areas(path):
                     self.made.add(path)
+        for name in self.scanner.left_out:
+            if name.endswith(_INSTALLED):
+                self.packages.watch(f"{self.top}/{name[:-1]}")
 
     def description(self) -> Record:
         """For the journal: with `resume`, a later run can still work out the change."""
@@ -164,7 +171,7 @@ class Workspace:
                 stamp = _stamp(f"{self.top}/{path}")
                 if stamp and stamp != self._loose.get(path) and stamp[0] <= LARGE:
                     self._loose[path] = stamp
-                    before = apply.current(checkout.top, path, checkout.store)
+                    before = checkout.current(path)
                     after = apply.current(self.top, path, checkout.store)
                     edits[path] = "" if before == apply.UNREADABLE else before, after
         return edits
@@ -225,6 +232,12 @@ class Workspace:
         for path in self.scan().keys() - snapshot.keys():
             if not self._is_made(path):
                 apply.remove(self.top, path)
+        for folder in self.packages.take_changed():
+            if os.path.realpath(os.path.dirname(folder)) == os.path.dirname(
+                folder
+            ):  # no link above
+                delete(folder)
+            self.installed = None
         os.makedirs(self._folder, mode=0o700, exist_ok=True)
         os.makedirs(self.top, exist_ok=True)
         # The worker gets a copy of our index, and a new repository with no stash or hook in it.
@@ -237,8 +250,13 @@ class Workspace:
             with suppress(FileExistsError, NotADirectoryError):
                 os.makedirs(f"{self.top}/{folder}", exist_ok=True)
         for path in (path for path in origin.ignored if path not in snapshot):
-            _copy(f"{self._checkout.top}/{path}", f"{self.top}/{path}")
-            self._loose[path] = _stamp(f"{self.top}/{path}")
+            source, target = f"{self._checkout.top}/{path}", f"{self.top}/{path}"
+            if not os.path.isdir(source):
+                _copy_file(source, target)
+            elif not os.path.lexists(target):
+                _copy_folder(source, target)
+                self.packages.watch(target)
+            self._loose[path] = _stamp(target)
         self.touched()
 
 
@@ -281,16 +299,19 @@ def _stamp(path: str) -> tuple[int, int] | None:
     return None
 
 
-def _copy(source: str, target: str) -> None:
-    """Never a link, which an install would write through. A folder is copied only once."""
-    if os.path.isdir(source) and not os.path.lexists(target):
-        os.makedirs(os.path.dirname(target), exist_ok=True)
-        done = subprocess.run(["cp", "-RHp", *_CLONE, source, target], capture_output=True)
-        if done.returncode:
-            reason = os.fsdecode(done.stderr).strip().partition("\n")[0]
-            help = f"name the ignored files that workers need in {_INCLUDE}"
-            raise UserError(f"{source} cannot be copied to a workspace: {reason}", help)
-    elif os.path.isfile(source) and os.access(source, os.R_OK) and _stamp(source) != _stamp(target):
+def _copy_folder(source: str, target: str) -> None:
+    """Never as a link, which an install would write through."""
+    os.makedirs(os.path.dirname(target), exist_ok=True)
+    done = subprocess.run(["cp", "-RHp", *_CLONE, source, target], capture_output=True)
+    if done.returncode:
+        reason = os.fsdecode(done.stderr).strip().partition("\n")[0]
+        help = f"name the ignored files that workers need in {_INCLUDE}"
+        raise UserError(f"{source} cannot be copied to a workspace: {reason}", help)
+
+
+def _copy_file(source: str, target: str) -> None:
+    """Unless the copy is still as it was made."""
+    if os.path.isfile(source) and os.access(source, os.R_OK) and _stamp(source) != _stamp(target):
         delete(target)
         os.makedirs(os.path.dirname(target), exist_ok=True)
         shutil.copy2(source, target)

@@ -1,0 +1,65 @@
+"""A task that lists no files: what it may delete, and what it may do to the tests."""
+
+import pytest
+
+from tests.runner.plans import TASKS_JSON, item, write_tag
+from tests.runner.support import LINES, WORK, configure, files, run, states, summary, verdict
+
+
+def one_task(project, description, shell):
+    project.write("old/notes.txt", LINES)
+    write_tag(project, item(1, description=description))
+    configure(project, f"{WORK}; {shell}")
+    return run(project)
+
+
+def test_a_deletion_that_it_does_not_ask_for_is_held_until_it_is_accepted(project):
+    result = one_task(project, "Follow old/notes.txt.", "rm old/notes.txt")
+    assert verdict(result) == "FAIL"
+    assert "it deletes old/notes.txt, which its text does not ask for" in summary(result)
+    assert sorted(files(project)) == [TASKS_JSON, "old/notes.txt"]
+    project.run("accept", "1")
+    assert sorted(files(project)) == [TASKS_JSON, "src/1.py"]
+
+
+@pytest.mark.parametrize("description", ["Then delete notes.txt.", "Remove the old/ folder."])
+def test_a_deletion_that_it_asks_for_passes(project, description):
+    assert verdict(one_task(project, description, "rm old/notes.txt")) == "PASS"
+    assert "old/notes.txt" not in files(project)
+
+
+def test_a_move_is_no_loss_even_with_an_edit(project):
+    shell = "mv old/notes.txt src/guide.md; echo more >>src/guide.md"
+    assert verdict(one_task(project, "Do it.", shell)) == "PASS"
+
+
+def test_another_file_of_the_same_name_is_no_move(project):
+    shell = "rm old/notes.txt; echo other >src/notes.txt"
+    assert verdict(one_task(project, "Do it.", shell)) == "FAIL"
+
+
+def test_a_placeholder_may_go(project):
+    project.touch("src/.gitkeep")
+    assert verdict(one_task(project, "Do it.", "rm src/.gitkeep")) == "PASS"
+
+
+def test_a_folder_that_a_markdown_task_only_mentions_is_not_its_to_empty(project):
+    project.write("src/app/notes.txt", LINES)
+    project.write("PLAN.md", "# Plan\n\n## Task 1: Add a parser\n\nPut it in `src/app/`.\n")
+    configure(project, "rm src/app/notes.txt; echo x >src/app/parser.py")
+    assert "held: " in summary(run(project, "--plan", "PLAN.md"))
+
+
+@pytest.mark.parametrize(
+    ("shell", "named"),
+    [
+        ("sed -i.old '1i @pytest.mark.skip' tests/test_a.py", ["tests/test_a.py"]),
+        ("sed -i.old s/assert.*/pass/ tests/test_a.py", ["tests/test_a.py"]),
+        ("sed -i.old s/1/2/ tests/test_a.py", []),
+        ("echo '    assert more' >>tests/test_a.py", []),
+    ],
+)
+def test_skipping_or_dropping_a_test_is_named(project, shell, named):
+    project.write("tests/test_a.py", "def test_a():\n    assert a == 1\n")
+    one_task(project, "Do it.", f"{shell}; rm -f tests/*.old")
+    assert states(project)["1"]["outside"] == named
