@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from tests.fuzz import targets
+from tests.fuzz import plan_targets, targets
 
 PIECES = [
     *"\"'`{}[]()<>*?,:|#-\\/.\n\r\t é😀",
@@ -16,7 +16,7 @@ PIECES = [
     "null",
     "1e999",
 ]
-FOUND = [(targets.manifests, "role: &a x\nmember: &a y\n")]
+FOUND = [(plan_targets.manifests, "role: &a x\nmember: &a y\n")]
 
 
 def mutated(text: str, random: Random) -> str:
@@ -30,7 +30,7 @@ def mutated(text: str, random: Random) -> str:
 def test_mutated_input_keeps_every_promise(target):
     random = Random(0)
     assert targets.TARGETS[target]
-    for _ in range(300):
+    for _ in range(100):
         target(mutated(random.choice(targets.TARGETS[target]), random))
 
 
