@@ -10,7 +10,21 @@ NEEDS_POSIX = "needs the links, file names, modes, signals or shell of POSIX"
 
 
 def pytest_configure(config):
+    # The tests start plangate thousands of times, and each would compile its source again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     config.addinivalue_line("markers", f"posix: {NEEDS_POSIX}, and so is skipped on Windows")
+
+
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a process, a timer or a browser."""
+    workers = yield
+    return workers if "PYTEST_XDIST_AUTO_NUM_WORKERS" in os.environ else workers + 1
+
+
+def pytest_collection_modifyitems(items):
+    """The tests in VS Code take longest. At the end, they would leave the other workers idle."""
+    items.sort(key=lambda item: item.path.name != "test_in_the_editor.py")
 
 
 def pytest_runtest_setup(item):

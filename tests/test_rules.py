@@ -2,6 +2,7 @@
 
 import pytest
 
+from plangate.cli import main
 from plangate.rules import RULES
 from tests.support import FIXTURES
 
@@ -24,12 +25,15 @@ def test_stays_silent(rule, project):
 
 
 @pytest.mark.parametrize("rule", GATE)
-def test_what_is_called_fixable_gets_fixed_and_stays_so(rule, project):
+def test_what_is_called_fixable_gets_fixed_and_stays_so(rule, project, monkeypatch, capsys):
     project.copy(FIXTURES / "rules" / rule / "fires")
     unfixable = [each.message for each in project.check().findings if not each.fixable]
-    project.run("fix", "--write")
+    monkeypatch.chdir(project.root)
+    main(["fix", "--write"])
     assert [each.message for each in project.check().findings] == unfixable
-    assert project.run("fix").stdout == ""
+    capsys.readouterr()
+    main(["fix"])
+    assert capsys.readouterr().out == ""
 
 
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)

@@ -128,7 +128,8 @@ async def test_no_start_of_a_file_upsets_the_server(editor, case, project):
     *_, file = (project.write(path, text) for path, text in case.files.items())
     whole = editor.text(file)
     editor.open(file)
-    for length in range(len(whole)):
+    # The two editors share the lengths between them.
+    for length in range(0 if editor.encoding == "utf-8" else 1, len(whole), 2):
         editor.change(file, whole[:length])
         await editor.completions(file, whole[:length] + CURSOR)
         assert all(each.code for found in (await editor.shown()).values() for each in found)

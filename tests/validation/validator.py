@@ -1,9 +1,9 @@
-"""A validator that does what its arguments say, in order."""
+"""A validator that does what its arguments say, in order.
 
-import json
+It is started hundreds of times, so it imports a module only where it needs it.
+"""
+
 import os
-import shutil
-import signal
 import sys
 import time
 
@@ -27,12 +27,14 @@ for act in sys.argv[1:]:
         result = f"List users: {word} (step-01-brief.txt)"
         write("report.md", f"{summary}\n\n{result}\n\nVerdict: {word}\n")
     elif word == "users":
-        write("facts.json", json.dumps({"user_count": int(value)}))
+        write("facts.json", f'{{"user_count": {value}}}')
     elif word == "write":
         write(value, "written by " + name)
     elif word == "remove":
         os.remove(os.path.join(folder, value))
     elif word == "restore":
+        import shutil
+
         shutil.copytree(value, folder, dirs_exist_ok=True)
     elif word == "echo":
         write("report.md", sys.stdin.read())
@@ -42,6 +44,8 @@ for act in sys.argv[1:]:
     elif word == "hang":
         time.sleep(600)
     elif word == "crash":
+        import signal
+
         print("about to crash", flush=True)
         os.kill(os.getpid(), signal.SIGKILL)
     elif word == "exit":
