@@ -3,19 +3,22 @@
 from plangate.core.context import Context
 from plangate.core.model import Node
 from plangate.diagnostic import Fault
-from plangate.prose.criteria import Judgement, judge
+from plangate.prose.criteria import Judgement, judge_all
 from plangate.syntax.text import quote
 
 
 def judged(context: Context) -> list[Fault]:
     """Those that block are `sure`."""
+    judgements = judge_all([text for node in context.nodes for text in node.criteria])
+    if not judgements:
+        return []
     wants_every_warning = "weak-criterion" in context.project.config.rules
     faults = []
     sound = set()  # the tasks that have a sound criterion
     for node in context.nodes:
         of_node = []
         for index, text in enumerate(node.criteria):
-            judgement = judge(text)
+            judgement = judgements.get(text)
             if judgement:
                 of_node.append(_fault(node, index, judgement, context))
             elif text.strip():

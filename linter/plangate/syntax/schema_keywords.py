@@ -89,6 +89,8 @@ class Schema:
                 return not any(value < rule for value in values)
             case "maximum":
                 return not any(value > rule for value in values)
+            case "enum" if all(isinstance(choice, str) for choice in rule):
+                return all(map(rule.__contains__, values))
             case "enum":
                 return all(_is_among(value, rule) for value in values)
             case "const":

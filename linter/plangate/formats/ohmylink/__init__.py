@@ -30,7 +30,8 @@ def load(files: Files, path: str) -> list[Plan]:
     record = decisions.read(files)
     faults = reader.faults()
     faults["invalid-file"] += record.unreadable
-    faults["host-incompatible"] += _passed_over(files, path)
+    if len(names) < len(files.names(path)):
+        faults["host-incompatible"] += _passed_over(files, path)
     plan = Plan(
         format=formats.OH_MY_LINK,
         path=path,

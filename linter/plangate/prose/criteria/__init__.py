@@ -1,13 +1,19 @@
 """Judge whether an acceptance criterion names something that can be observed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from importlib import import_module
 
 from plangate.prose.criteria import prefilter
 from plangate.prose.criteria.judgement import PLACEHOLDER, Judgement
 
-__all__ = ["Judgement", "judge"]
+__all__ = ["Judgement", "judge", "judge_all"]
+
+
+def judge_all(texts: Iterable[str]) -> dict[str, Judgement]:
+    """Return the faulty criteria among these. Most are cleared by one look at their words."""
+    judged = {text: judge(text) for text in prefilter.suspects(texts)}
+    return {text: judgement for text, judgement in judged.items() if judgement}
 
 
 def judge(text: str) -> Judgement | None:
@@ -15,8 +21,6 @@ def judge(text: str) -> Judgement | None:
     if len(text) > prefilter.MOST_CHARACTERS:
         return None
     words = prefilter.rough_words(text)
-    if prefilter.is_plainly_sound(text, words):
-        return None
     if not words and (mark := text.strip()) and not any(map(str.isalnum, mark)):
         return Judgement(True, text.index(mark), len(text.rstrip()), *PLACEHOLDER)
     if prefilter.may_be_foreign(text, words) and (found := _load("foreign")(text)):

@@ -1,5 +1,7 @@
 """Clear most criteria with one pass over their bytes, before any parsing or further import."""
 
+from collections.abc import Iterable
+
 from plangate.prose.criteria import vague_words
 
 # A longer criterion says too much else for a soft word to decide it.
@@ -44,9 +46,15 @@ def rough_words(text: str) -> list[bytes]:
     return text.encode("ascii", "replace").translate(_LETTERS).split()
 
 
-def is_plainly_sound(text: str, words: list[bytes]) -> bool:
-    """Tell, in one look at the words, that neither judge has anything to look at."""
-    return len(words) > _LONGEST_PLACEHOLDER and text.isascii() and _SUSPECT.isdisjoint(words)
+def suspects(texts: Iterable[str]) -> set[str]:
+    """Return the criteria that are short, are not ASCII or have a listed word."""
+    found = set()
+    for text in texts:
+        words = rough_words(text)
+        is_short = len(words) <= _LONGEST_PLACEHOLDER
+        if is_short or not text.isascii() or not _SUSPECT.isdisjoint(words):
+            found.add(text)
+    return found
 
 
 def may_be_soft(text: str, words: list[bytes]) -> bool:
