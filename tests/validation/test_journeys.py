@@ -72,6 +72,20 @@ def test_the_products_failure_passes_only_in_a_journey_about_one(name, passes, n
     assert (verdict == "PASS") == passes
 
 
+@pytest.mark.parametrize(("platform", "verdict"), [("store", "PASS"), ("web", "CONDITIONAL")])
+def test_a_report_may_repeat_another_platforms_verdict(web, platform, verdict):
+    manifest(web, "store")
+    evidence(web, "store")
+    web.write(f"{WEB}/report.md", f"{BOTH}\n{platform} verdict: CONDITIONAL\n")
+    assert audit(web).results["web"].verdict == verdict
+
+
+@pytest.mark.parametrize(("took", "verdict"), [("1.4 s", "PASS"), ("6.4 s", "CONDITIONAL")])
+def test_a_note_is_held_to_the_limit_of_its_journey(took, verdict):
+    journeys = [{"name": "Login", "acceptance_criteria": ["The dashboard opens in under 2 s"]}]
+    assert verdict_of(f"Login: PASS (opened in {took})", journeys) == verdict
+
+
 def test_the_row_that_a_report_lacks_is_shown(web):
     web.write(f"{WEB}/report.md", "Login: PASS" + OVERALL)
     assert "`| Export | <verdict> | <evidence files> |`" in web.run("audit").stdout

@@ -1,38 +1,54 @@
 """Whether what a report gives as Actual agrees with what it gives as Expected."""
 
 import re
+from collections.abc import Iterator, Sequence
 
-from plangate.prose import notes
+from plangate.prose import measures, notes
 from plangate.prose.note_words import CONFIRMED, SMALL
 from plangate.prose.notes import Topic, stem
-from plangate.prose.verdicts import NOT_CHECKED, Stated
+from plangate.prose.report_outline import Block
+from plangate.prose.verdict_words import NOT_CHECKED, Stated
+from plangate.syntax.markdown import Line
 
-EXPECTED = re.compile(r"(?i)\W*+(?:expect|want)")
+EXPECTED = re.compile(rf"(?i)\W*+(?:expect|want|(?:\w+ )?{measures.LIMIT}\W*+(?:$|ms\b|s\b|kb\b))")
 ACTUAL = re.compile(r"(?i)\W*+(?:actual|observed|got|received|seen|measured)\b")
 
-_NUMBER = r"(?<![\w.])\d{1,15}(?:\.\d{1,15})?"
-# "under 2 s", "at least 1 hit"
-_BOUND = re.compile(
-    rf"""(?: (?P<most> <=? | ≤ | under | within | below | at\ most | less\ than | no\ more\ than )
-           | >=? | ≥ | over | above | at\ least | more\ than ) \ ?\$? (?P<number>{_NUMBER})
-        \ ?(?P<unit>[a-z%]*)""",
-    re.VERBOSE,
-)
 _DENIED = re.compile(r"(?:\b(?:no|not|never|nothing|without|(?<!\.)0)|n['’]t) ((?:\w+ ?){1,3})")
 # Words that name nothing: they say that it could be seen, that it was right, or that it was absent.
 _SHOWN = "show shown display appear visible load open render return expect same match yes no none 0"
 _EMPTY = {stem(word) for word in SMALL | CONFIRMED | set(_SHOWN.split())}
 
 
-def compare(expected: str, actual: str, topic: Topic) -> Stated:
-    """CONDITIONAL if they contradict each other, and RESERVED if they cannot be seen to agree."""
-    wanted, seen = _plain(expected), _plain(actual)
+def in_lines(blocks: Sequence[Block], topic: Topic) -> Iterator[tuple[Line, Stated]]:
+    """Compares each `Actual: …` with the `Expected: …` above it or before it on its line."""
+    title, expected = "", ""
+    for block in blocks:
+        for field in re.split(r"[,;.|—–] (?=[A-Za-z]+: )", block.text):
+            label, _, text = field.partition(": ")
+            if EXPECTED.match(label):
+                title, expected = label, text
+            elif expected and ACTUAL.match(label):
+                yield block.line, compare(expected, text, topic, title)
+                expected = ""
+
+
+def compare(expected: str, actual: str, topic: Topic, title: str) -> Stated:
+    """CONDITIONAL if they contradict each other, and RESERVED if they cannot be seen to agree.
+
+    `title` stands over what was expected. Under one such as "Budget", a number is a limit.
+    """
+    wanted, seen = measures.plain(expected), measures.plain(actual)
+    if limit := re.search(measures.LIMIT, title.lower()):
+        if not re.search(r"\d", wanted):  # no limit was set, or the target is an address
+            return "RESERVED" if notes.has_doubt(actual, topic) else "PASS"
+        if wanted[0].isdigit():
+            wanted = f"{limit[0]} {wanted}"
     if family := re.search(r"\b([1-5])xx\b", wanted):
         seen = re.sub(rf"\b{family[1]}\d\d\b", f"{family[1]}00", seen)
         wanted = wanted.replace(family[0], f"{family[1]}00")
-    if wanted == seen and re.search(r"\w", seen):
+    if wanted == seen:
         return "PASS"
-    unbounded = _BOUND.sub("", wanted)  # "no more than 3 rows" denies no rows
+    unbounded = measures.bounds(wanted)[1]  # "no more than 3 rows" denies no rows
     numbers_agree = _numbers_agree(wanted, seen)
     is_denied = _denies(unbounded, seen) or _denies(seen, unbounded)
     if numbers_agree is False or is_denied or NOT_CHECKED.search(seen):
@@ -49,7 +65,7 @@ def _words_agree(wanted: str, seen: str, topic: Topic) -> bool:
     is_refusal = notes.is_refusal(wanted)
     if not seen_words:  # "as expected"
         return not (is_refusal and re.search(r"\bok\b|succe", seen))
-    if is_refusal or _DENIED.search(_BOUND.sub("", wanted)):
+    if is_refusal or _DENIED.search(measures.bounds(wanted)[1]):
         return notes.is_refusal(seen) or bool(_DENIED.search(seen))
     if notes.is_refusal(seen) and not (topic.is_refusal and wanted_words):
         return False
@@ -59,15 +75,6 @@ def _words_agree(wanted: str, seen: str, topic: Topic) -> bool:
     changed = sum(one != other and not other.isdigit() for one, other in pairs)
     is_swap = changed == 1 and len(wanted_words) == len(seen_words)  # "sorted up", "sorted down"
     return bool(set(wanted_words) & set(seen_words)) and not is_swap
-
-
-def _plain(text: str) -> str:
-    """With `1,000` as 1000, and `2 s` as 2000 ms."""
-    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text[:2000].lower())
-    text = re.sub(r"\bv?(\d+)\.(\d+)\.(\d+)", r"\1.\g<2>000\3", text)  # a version is one number
-    return re.sub(
-        rf"({_NUMBER}) ?s(?:ec(?:ond)?s?)?\b", lambda time: f"{float(time[1]) * 1000:.0f} ms", text
-    )
 
 
 def _words(text: str) -> list[str]:
@@ -90,16 +97,16 @@ def _affirmed(text: str) -> set[str]:
 
 def _numbers_agree(wanted: str, seen: str) -> bool | None:
     """None if they have no numbers to compare. What was seen may have more of them, or fewer."""
-    exact = {float(number) for number in re.findall(_NUMBER, _BOUND.sub("", wanted))}
-    found = [float(number) for number in re.findall(_NUMBER, seen)]
-    others = [number for number in found if number not in exact]
-    bound = _BOUND.search(wanted)
-    if not found or not (exact or bound):
+    bounds, unbounded = measures.bounds(wanted)
+    exact = {each.number for each in measures.amounts(unbounded)}
+    found = list(measures.amounts(seen))
+    others = [each for each in found if each.number not in exact]
+    if not found or not (exact or bounds):
         return None
-    if others and not exact <= set(found):
+    if others and not exact <= {each.number for each in found}:
         return False
-    if bound and others:
-        alike = re.findall(rf"({_NUMBER}) ?{bound['unit']}", seen) if bound["unit"] else []
-        measured, limit = float((alike or others)[0]), float(bound["number"])
-        return measured <= limit if bound["most"] else measured >= limit
+    for bound in bounds if others else ():
+        alike = [each for each in others if each.unit == bound.limit.unit]
+        if not bound.holds((alike or others)[0].number):
+            return False
     return True

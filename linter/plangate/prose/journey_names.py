@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import NamedTuple
 
 from plangate.prose.notes import Topic, stem
-from plangate.prose.verdicts import MARK, clean, splits
+from plangate.prose.verdict_words import MARK, clean, splits
 from plangate.syntax.text import fold
 
 # "Journey 2:", "J2 -", "2.", "#2" or "Scenario:"
@@ -47,14 +47,13 @@ def is_numbered(name: str) -> bool:
     return bool(found and (found["word"] or found["code"]))
 
 
-def aliases(name: str) -> list[str]:
-    """Two names with one of these in common are one journey, where no manifest says otherwise."""
+def _number(name: str) -> str:
+    """The 2 of "Journey 2" or "J2", or else empty."""
     found = _NUMBERING.match(name)
-    number = re.sub(r"\D", "", found[0]) if found and is_numbered(name) else ""
-    return list(filter(None, [_letters(unnumbered(name)), number]))
+    return re.sub(r"\D", "", found[0]) if found and is_numbered(name) else ""
 
 
-def unnumbered(name: str) -> str:
+def _unnumbered(name: str) -> str:
     found = _NUMBERING.match(name)
     return name[found.end() :] if found else name
 
@@ -69,7 +68,7 @@ def _letters(name: str) -> str:
 
 
 def _stems(name: str) -> frozenset[str]:
-    words = re.findall(r"[^\W_]+", fold(unnumbered(name)))
+    words = re.findall(r"[^\W_]+", fold(_unnumbered(name)))
     return frozenset(stem(word) for word in words if word not in _FILLERS)
 
 
@@ -77,7 +76,7 @@ def _stems(name: str) -> frozenset[str]:
 _KEYS: tuple[Callable[[str], Hashable], ...] = (
     _exact,
     _letters,
-    lambda name: _letters(unnumbered(name)),
+    lambda name: _letters(_unnumbered(name)),
     _stems,
 )
 
@@ -86,16 +85,34 @@ class Journeys:
     """The journeys that a report owes a result, each with what it is about."""
 
     def __init__(self, topics: Mapping[str, Topic]) -> None:
-        self.topics = topics
+        self.topics = dict(topics)
         self.whole = Topic(text for topic in topics.values() for text in topic.texts)
         self.whole.is_refusal = False  # or one such journey would excuse an error in any
+        self.whole.bounds = []  # and one journey's limit would hold for all
         self._tables: list[dict[Hashable, list[str]]] = [{} for _ in _KEYS]
+        self._by_number: dict[str, str] = {}
         for name in topics:
-            for key, table in zip(_KEYS, self._tables, strict=True):
-                table.setdefault(key(clean(name)), []).append(name)
+            self._index(name, name)
+
+    def _index(self, written: str, name: str) -> None:
+        for key, table in zip(_KEYS, self._tables, strict=True):
+            table.setdefault(key(clean(written)), []).append(name)
+
+    def add(self, written: str) -> str:
+        """Adds a journey that a report lists, and returns its name. One number is one journey."""
+        written = re.sub(rf"^(?:{MARK}|[\ufe0f\s])+", "", written).rstrip(" :") or "?"
+        if known := self.named(written):
+            return known
+        number = _number(written)
+        name = self._by_number.setdefault(number, written) if number else written
+        self.topics.setdefault(name, Topic([name]))
+        self._index(written, name)
+        return name
 
     def mention(self, text: str) -> Mention | None:
         """The longest name that the text starts with."""
+        if not self.topics:
+            return None
         if whole := self._tables[0].get(_exact(text)):
             return Mention(whole[0], "", "")
         lead = _LEAD.match(text)
@@ -122,7 +139,7 @@ class Journeys:
 
     def _with_one_more_word(self, text: str) -> str | None:
         """`CSV export` is the journey Export, if that one's own text speaks of a CSV."""
-        if re.search(r"[:(—–]", unnumbered(text)):
+        if re.search(r"[:(—–]", _unnumbered(text)):
             return None
         stems = _stems(text)
         found = [

@@ -1,111 +1,151 @@
 """Whether the words beside a PASS leave it unqualified.
 
-A note is harmless only if it is made of what is known to be: files, full tallies, stock phrases,
-the words of `note_words.py` and those of the journey itself. Anything else is a reservation.
+A note is harmless only if it tells what was seen. Files, quotations, full tallies and stock phrases
+are first put aside as values. What remains must have no word of doubt, and must mostly be words of
+`note_words.py` or of the journey itself. Anything else is a reservation.
 """
 
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
-from plangate.prose.note_words import CONFIRMED, FAULTS, HEDGES, SEEN, SMALL, THINGS
+from plangate.prose import measures
+from plangate.prose.note_words import CONFIRMED, FAULTS, HEDGES, PLACES, SEEN, SMALL, THINGS
 
 _LONGEST = 2000
-_THING = " 1 "  # stands for a file, an address or a value
+_VALUE = " 1 "  # stands for what was put aside
 
 _FILE = re.compile(
-    r"""  \]\([^()]*+\)                                  # the target of a link
-        | (?<![\w./@$-])
-          (?: (?:https?:/)? /[\w./{}:?=&%-]*+            # /users/7
-            | [\w@./\\*-]+ \.[a-z][a-z0-9]{1,4} \b       # shots/home.png, ada@example.com
-            | [\w./-]+ / (?!\S)                          # e2e-evidence/login/
-            | steps?-\d[\w-]*+                           # step-01
-            | \w++=[\w.-]++                                # limit=2
-            | [A-Z]++-?\d++ | [a-z]++_[a-z_]++           # SKU-12, cart_items
+    r"""  \]\([^()]*+\)                                     # the target of a link
+        | (?<![\w./@$~-])
+          (?: (?:https?:/|~)? /[\w./{}:?=&%-]*+             # /users/7
+            | [\w@./\\*-]+ \.[a-z][a-z0-9]{1,4} \b          # shots/home.png, ada@example.com
+            | [\w./-]+ / (?!\S)                             # e2e-evidence/login/
+            | steps?-\d[\w-]*+                              # step-01
+            | \w++=[\w.-]++                                 # limit=2
+            | \d++\.x\b | [A-Z]++-?\d++ | [a-z]++_[a-z_]++  # 1.x, SKU-12, cart_items
             | (?:X|Retry|Content|Set|Cache)-[A-Z][\w-]++ )  # Retry-After""",
     re.VERBOSE,
 )
 _QUOTED = re.compile(r"""(?<!\w)(?:"[^"]*+"|“[^”]*+”|'[^']*+'|\{[^{}]*+\})(?!\w)""")
-_SHARE = re.compile(r"(?<![\w/.])(\d{1,6}) ?(?:/|of|out of)(?: the)? ?(\d{1,6})(?![\w/])")
-_COMPARED = re.compile(r"expected:? (\w+)[\w ]{0,20}[,;/] ?(?:got|actual|saw|found):? \1\b")
-_TROUBLE = r"""(?:errors?|warnings?|issues?|fail(?:ures?|ed|s)?|problems?|defects?|bugs?
-    |skip(?:s|ped)|regressions?|crash(?:es)?|mock(?:s|ing)?|stubs?|retries|caveats?|reservations?
-    |concerns?|blockers?|exceptions?|violations?|deviations?|findings?|duplicates?|discrepancies
-    |overflows?|overlaps?|clipping|truncation|flicker|leaks?|loss|gaps?|orphans?|corruption
-    |layout\ shifts?|horizontal\ scroll(?:ing|bar)?
-    |(?:broken|missing|orphaned|stale|clipped|duplicate|unexpected)\ [a-z]+)"""
-# They hold a word of doubt, and deny it or make it the point of the check.
-_STOCK = re.compile(
-    rf"""\b(?: (?:no|zero|0|without(?:\ any)?)\ (?:[a-z]+\ )? {_TROUBLE}    # no console errors
-               (?:(?:,\ |,?\ (?:or|and)\ ){_TROUBLE}(?!\ \d))*
-               (?:\ (?:found|seen|needed|remain))? (?![a-z\ ]*\ available)
-             | {_TROUBLE} \ ?[:=]\ ? (?:0|none)                             # failed: 0
-             | nothing\ (?:failed|to\ (?:report|note)|(?:was\ )?(?:skipped|mocked))
-             | as\ (?:expected|specified|designed|required|intended)
-             | (?:the|all|with|match\w*|\d+(?=\ expected\ [a-z]))\ expected(?!\ fail|\ but)
-             | (?:on\ the\ )?first\ (?:try|attempt|time)(?!\ \w)
-             | end[ -]to[ -]end | re-(?:run|ran|test\w*)
-             | (?:wrong|bad|invalid|incorrect|expired|duplicate|empty)      # wrong password refused
-               (?:\ [a-z]+){{1,3}}\ (?:rejected|refused|denied)
-             | correctly\ (?:rejected|rejects|refused|refuses|denied|blocked)
-             | (?:was|previously|from)\ fail(?:ed|ing)?(?=\ (?:before|yesterday)|[,;)]|$)
-               (?:\ before|\ yesterday)?
-             | after\ (?:the\ |a\ )?fix | (?:status|exit)\ code
-             | still\ (?:there|present|(?:signed|logged)\ in)
-             | no\ longer\ (?:listed|appears|shown|visible|present)
-             | (?:verified|checked|tested)\ manually | manually\ (?:verified|checked|tested)
-             | without\ (?:a\ )?(?:(?:full\ )?page\ )?(?:reload|refresh)
-             | user\ (?:can|could)(?=\ (?:sign|log|see|open)\b)
-             | looks\ (?:good|right|correct) | nothing\ unusual | evidence\ (?:below|above)
-             | (?:no\ [a-z]+|nothing)\ (?:was\ |were\ )?(?:dropped|lost|leaked)
-             | (?:ran|run|tried)\ twice
-             | 100\ ?% | at\ least(?=\ \d) | empty\ stderr
-             | no\ [a-z]+\ (?:left\ behind|remain(?:s|ed)?)
-          )(?![a-z])""",
-    re.VERBOSE,
-)
-# In a journey about a refusal, these say that it happened: "no order was created"
-_REFUSAL = re.compile(
-    r"""\b(?: (?:not|no(?:\ [a-z]+){1,3})
-              \ (?:applied|created|saved|charged|redirect(?:ed)?|changed|set|issued|added|stored)
-            | no\ (?:session|redirect|charge|token|cookie)
-            | fail(?:s|ed)(?=\ (?:with\ (?:the\ expected|4\d\d)|as\ expected))
-            | reject(?:s|ed)? | refuse[sd]? | denied | error | invalid | wrong )\b""",
-    re.VERBOSE,
-)
+_TROUBLE = r"""(?:
+      (?: error | warning | issue | failure | fail | problem | defect | bug | skip | regression
+        | mock | stub | caveat | concern | blocker | exception | violation | deviation | finding
+        | duplicate | overflow | overlap | leak | gap | orphan | reservation | diff | difference
+        | deadlock | conflict | timeout | shift | leftover | repeat | hang | delay | side\ effect
+      )s?
+    | failed | skipped | rejected | mocked | stubbed | blocked | deferred | clipped | truncated
+    | leaked | lost | orphaned | dropped | broken | missing | stale | unexpected | partial | double
+    | dangling | left(?!\ (?:to|for))(?:\ behind)? | mocking | clipping | truncation | flicker
+    | loss | corruption | drift | jank | lag | retries | crash(?:es)? | glitch(?:es)?
+    | discrepanc(?:y|ies) | scroll(?:ing|bar)? | trace(?:back)? )"""
+# Each holds a word of doubt, and denies it or makes it the point of the check.
+_STOCK = rf"""
+    # No trouble: "no console errors or warnings", "failed: 0"
+      (?:no|zero|0|nothing|none|without(?:\ any)?) (?:\ (?!but|and)[a-z]+){{0,2}}?\ {_TROUBLE}
+        (?:(?:,\ |,?\ (?:or|and)\ ){_TROUBLE}(?!\ \d))*
+        (?: (?:\ [a-z]+){{0,2}} \ (?:found|seen|needed|used|remain(?:s|ed)?) )?
+        (?![a-z\ ]*\ available)
+    | {_TROUBLE} \ ?[:=]\ ? (?:0|none)
+    | nothing\ (?:to\ (?:report|note)|unusual|on\ std(?:out|err)) | no\ [a-z]+\ remain(?:s|ed)?
+    | (?:diff|stderr)\ is\ empty | empty\ (?:stderr|diff|database|db)
+    # What was expected: "expected 3, got 3", "wrong password refused"
+    | expected:?\ (?P<same>\w+) [\w\ ]{{0,20}} [,;/]\ ? (?:got|actual|saw|found):?\ (?P=same)
+    | (?: (?:rejected|refused|denied|blocked|fails|failed|raised|pending) [\w\ ]{{0,40}} ,?\  )?
+        as\ (?:expected|specified|designed|required|intended|described|the\ criteri\w+\ \w+)
+    | (?:the|all|with|match\w*|\d+(?=\ expected\ [a-z]))\ expected(?!\ fail|\ but)
+    | (?: wrong|bad|invalid|incorrect|expired|duplicate|empty|old|stale|reused|unknown|short|weak
+        | blank|missing|malformed|oversized?|non-\w+|afterwards ) (?:\ [\w-]+){{0,4}}?
+        \ (?: rejected|refused|denied|blocked | no\ longer\ works | (?:returns|gets|gives)\ 4\d\d )
+    | correctly\ (?:rejected|rejects|refused|refuses|denied|blocked)
+    # How it was checked: "on the first try", "was FAIL yesterday"
+    | (?:on\ the\ )?first\ (?:try|attempt)(?!\ \w) | (?:ran|run|tried|sent)\ twice
+    | (?:was|previously|from)\ fail(?:ed|ing)? (?: \ before | \ yesterday | (?=[,;)]|$) )
+    | after\ (?:the\ |a\ )?fix | re-(?:run|ran|test\w*) | end[ -]to[ -]end
+    | (?:verified|checked|tested)\ manually | manually\ (?:verified|checked|tested)
+    | looks\ (?:good|right|correct) | evidence\ (?:below|above) | backed\ by\ evidence
+    | (?:can|may)\ proceed | 100\ ?%
+    # What the product did: "still signed in", "sent once"
+    | still\ (?:there|present|intact|readable|listed|works|selected|(?:signed|logged)\ in)
+    | no\ longer\ (?:listed|appears|shown|visible|present|in\ the)
+    | left\ (?:untouched|intact|unchanged) | user\ (?:can|could)(?=\ (?:sign|log|see|open)\b)
+    | without\ (?:a\ )?(?:(?:full\ )?page\ )?(?:reload|refresh)(?:ing)?
+    | (?:exactly|appears|shown|sent|delivered|charged)\ once | once(?=\ [a-z]+ed\b)
+    | at\ least(?=\ \d) | drops\ (?:from|to|by)(?=\ \d) | (?<=[\d%]\ )off(?!\ by)
+    # Names of things: "exit code", "Skip button"
+    | (?:status|exit|error|qr|promo|coupon|\d-digit)\ code | (?:read|http)-only | no-op
+    | (?:skip|retry|review|issues?|block)\ (?:button|link|tab|page|screen|list)
+    | drag[ -]and[ -]drop | empty[ -]state | case-insensitive(?:ly)? | inline\ errors?
+"""
+# In a journey about a refusal or a removal, these say that it happened: "no order was created"
+_ABSENCE = r"""
+      (?: not | never | nothing(?:\ was)? | no(?:\ [a-z]+){1,3} )
+        \ (?: applied | created | saved | charged | redirect(?:ed)? | changed? | set | issued
+            | added | stored | written | modified | touched | restore | inserted | leak(?:ed)? )
+    | no\ (?:session|redirect|charge|token|cookie|changes|writes) | (?:is|now)\ empty
+    | fail(?:s|ed)(?=\ (?:with\ (?:the\ expected|4\d\d|exit)|as\ expected))
+    | reject(?:s|ed)? | refuse[sd]? | denied
+"""
+_REFUSED = "error | invalid | wrong | blocked | aborted | blank | empty | unknown"
 _ABOUT_REFUSAL = re.compile(
-    r"""\b(?: reject | refus | den[iy] | declin | block | invalid | wrong | bad\b | expired | forbid
-            | unauthori | error | fail | missing | not\ found | 4(?:0[0-9]|1[035]|2[239])\b )""",
+    r"""\b(?: reject | refus | den[iy] | declin | block | invalid | wrong | bad\b | expir | forbid
+            | unauthori | error | fail | missing | not\ found | 4(?:0[0-9]|1[035]|2[239])\b
+            | validation | unique | constraint | foreign\ key | rate\ limit | roll\ ?back )""",
     re.VERBOSE,
 )
+_ABOUT_REMOVAL = re.compile(
+    r"\b(?:delet|remov|clear|cancel|dry.run|uninstall|revok|(?:log|sign).?out|idempot|empty)"
+)
+_ABOUT_SELECTION = re.compile(r"\b(?:search|filter|role|permission|only|updat|patch)")
+_SELECTED = r"only(?=\ (?:\w+\ ){0,2}matching) | (?:returns|shows|lists|changes)\ only(?!\ \d)"
 # What an expected refusal may bring with it.
 _WITH_REFUSAL = "no not none nothing error fail invalid wrong bad missing block limit empty"
 _ALARM = re.compile(r"(?i)error|exception|fail|crash|wrong")
-# Known words that still hold something back: "after 3 reloads", "confirmed by the owner".
+# Known words that still hold something back.
 _HELD_BACK = re.compile(
-    r"""  \b to\ (?:be|run|check|confirm|test|verify|follow|finish|complete)\b
-        | \b0\ (?:test|check)     # 1 test to run
-        | ^\W*+ after\b | \b (?:second|\d\w\w)\ (?:try|attempt|run|go)\b
-        | \b (?:for\ now|follow-?up|is\ next|same\ as|expected\ to)\b
-        | (?<!sorted\ )(?<!filtered\ ) \b by\ (?!\ ?\d|id\b|name\b|(?:the\ )?screenshot)""",
+    r"""# Not done, or not yet: "1 test to run", "up to the payment page"
+          \b to\ (?:be|run|check|confirm|test|verify|follow|finish|complete)\b
+        | \b (?:for\ now|(?:a|for)\ follow-?up(?!\ \w)|is\ next|expected\ to|out\ of\ scope)\b
+        | \b (?<!add\ )(?<!adds\ )(?:up\ to|as\ far\ as)\ the\b
+        | \b one\ (?:\w+\ )?(?:verified|checked|tested|works)\b | \b 0\ (?:test|check|byte)
+        # Not at once, or not now: "after 3 reloads", "on the second try"
+        | ^\W*+ (?:(?:succeeded|passed|works|worked)\ )? after\b | \b before \W*+$
+        | \b (?:second|third|\d\w\w)\ (?:try|attempt|go|time|click|tap)\b
+        | \b (?:on\ the\ second\ run|the\ first\ time|time[sd]?\ out|(?:is|was|are|were)\ down)\b
+        # Not seen at first hand: "verified by the owner"
+        | \b (?:same\ as|by\ reading|in\ (?:place|lieu)\ of|for\ th(?:e|is)\ (?:test|run))\b
+        | \b (?:verified|confirmed|checked|tested|covered|run|done)\ (?:by|from)
+          \ (?!\ ?\d|(?:the\ |a\ )?(?:screenshot|re-|query|api|db|database|browser))""",
     re.IGNORECASE | re.VERBOSE,
 )
+# A success that is said to hold somewhere or for something: "works for admins"
+_NARROWED = re.compile(
+    r"""\b (?:work(?:s|ed|ing)?|pass(?:es|ed|ing)?|fine|ok|succeed(?:s|ed))
+        \ (?:in|on|for|with|when|via|using|under|from|against) \ (?P<where>.*)""",
+    re.VERBOSE,
+)
+_EVERYWHERE = {"all", "both", "every", "each", "and", "real", "live", "evidence", "running"}
 _CLAUSE_END = re.compile(r"[;,()\[\]|—–]|\.(?!\d)|\s-\s")
 # Any other sign may be a footnote's mark or a warning.
 _ODD_SIGN = re.compile(
-    r"""[^\w\s.,;:()\[\]|/\\'"“”’!=+#$€£%&@<>{}×≤≥→—–·•✅✓✔☑🟢🎉👍\ufe0f-]|[¹²³]|[(\[]\d[)\]]"""
+    r"""[^\w\s.,;:()\[\]|/\\'"“”’!=+#$€£%&@<>{}×≤≥~→—–·•✅✓✔☑🟢🎉👍\ufe0f-]|[¹²³]|[(\[]\d[)\]]"""
 )
 _WORD = re.compile(r"[^\W_]+(?:['’][a-z]+)?")
 
 
 def stem(word: str) -> str:
     """The same for `save`, `saves`, `saved` and `saving`. It need not be a word."""
-    word = re.sub(r"(?<=..)ie[sd]$", "y", word)
-    word = re.sub(r"(?<=...)(?:ings?|ed|(?<!s)s)$", "", word)
-    return re.sub(r"(.)\1$", r"\1", word.removesuffix("e"))
+    if len(word) > 4 and word.endswith(("ies", "ied")):
+        word = word[:-3] + "y"
+    for ending in ("ings", "ing", "ed", "s"):
+        if word.endswith(ending) and len(word) - len(ending) > 2 and not word.endswith("ss"):
+            word = word.removesuffix(ending)
+            break
+    word = word.removesuffix("e")
+    return word[:-1] if len(word) > 1 and word[-1] == word[-2] else word
 
 
-_KNOWN = {stem(word) for word in SEEN | CONFIRMED | THINGS}
-_SPELT_OUT = SMALL | SEEN  # "of" and "issued" have the stems of "off" and "issue"
+_KNOWN = {stem(word) for word in SEEN | CONFIRMED | THINGS | PLACES}
 _FAULTS = {stem(word) for word in FAULTS}
 
 
@@ -117,7 +157,7 @@ def is_refusal(text: str) -> bool:
 
 def is_never_meant(text: str) -> bool:
     """Whether it shows a stand-in or a server's crash, whoever said so."""
-    return bool(re.search(r"(?i)mock|stub|\b50[0234]\b", text))
+    return bool(re.search(r"(?i)mock|stub|\b50[0234]\b(?! ?(?:ms|rows|px|[a-z]+s\b))", text))
 
 
 class Topic:
@@ -125,54 +165,63 @@ class Topic:
 
     def __init__(self, texts: Iterable[str] = ()) -> None:
         self.texts = list(texts)
-        plain = [" ".join(text.lower().replace("`", "").split()).rstrip(".") for text in self.texts]
-        self.sentences = [text for text in plain if text.count(" ") > 1]
+        self._plain = [" ".join(t.lower().replace("`", "").split()).rstrip(".") for t in self.texts]
+        self.sentences = [text for text in self._plain if text.count(" ") > 1]
+
+    @cached_property
+    def stems(self) -> set[str]:
         # A criterion of "0 console errors" must not make "2 console errors" harmless.
-        self.stems = {stem(word) for text in plain for word in _WORD.findall(_STOCK.sub("", text))}
-        self.is_refusal = any(map(is_refusal, plain))
-        words = {stem(word) for text in plain for word in _WORD.findall(text) if word not in SMALL}
-        self.may_fail = self.is_refusal or not _FAULTS.isdisjoint(words & self.stems)
+        affirmed = _put_aside(_STOCK, "; ".join(self._plain))
+        return {stem(word) for word in _WORD.findall(affirmed)}
+
+    @cached_property
+    def is_refusal(self) -> bool:
+        return any(map(is_refusal, self._plain))
+
+    @cached_property
+    def may_fail(self) -> bool:
+        words = {word for text in self._plain for word in _WORD.findall(text)} - SMALL
+        return self.is_refusal or not _FAULTS.isdisjoint(self.stems.intersection(map(stem, words)))
+
+    @cached_property
+    def bounds(self) -> list[measures.Bound]:
+        return [bound for text in self._plain for bound in measures.bounds(text)[0]]
+
+    def is_about(self, subject: re.Pattern[str]) -> bool:
+        return any(map(subject.search, self._plain))
 
 
 ANYTHING = Topic()
 
 
 def is_harmless(note: str, topic: Topic = ANYTHING) -> bool:
-    """For the note on the verdict itself. Nearly all its words are known, and some confirm it."""
+    """For the note on the verdict itself, which must also confirm it: "(desktop)" does not."""
     first, _, later = note.partition(". ")
     clauses = _clauses(first, topic)
-    if clauses is None or not all(_is_known(clause, topic, 3) for clause in clauses):
+    if clauses is None or not _is_known(clauses, topic):
         return False
     words = [word.lower() for clause in clauses for word in clause]
-    # "(desktop)" has only known words, and still narrows the pass.
+    places = PLACES.intersection(words)
+    if (
+        len(places) == 1
+        and stem(*places) not in topic.stems
+        and not re.search(r"\d", "".join(words))
+    ):
+        return False  # "opens in Chrome", but not a measurement such as "0.9 s on iPhone"
+    is_sentence = len([word for word in words if word not in SMALL]) > 3
     confirms = any(_tells(word) or word in CONFIRMED or word in ("is", "are") for word in words)
-    return (confirms or not words) and is_description(later, topic)
+    return (confirms or is_sentence or not words) and is_description(later, topic)
 
 
 def is_description(text: str, topic: Topic = ANYTHING) -> bool:
-    """For another cell or a later sentence, which may have more new words."""
+    """For another cell or a later sentence."""
     clauses = _clauses(text, topic)
-    return clauses is not None and all(
-        _is_known(clause, topic, 1 if any(map(_tells, clause)) else 2) for clause in clauses
-    )
+    return clauses is not None and _is_known(clauses, topic)
 
 
-def _is_known(clause: list[str], topic: Topic, price: int) -> bool:
-    """`price` is the number of known words that each new one needs beside it."""
-    unknown = _unknown(clause, topic)
-    known = sum(word.lower() not in SMALL for word in clause) - len(unknown)
-    is_odd = any(word.startswith(("un", "mis")) or word.endswith("ly") for word in unknown)
-    return len(unknown) * price <= known and not is_odd
-
-
-def _tells(word: str) -> bool:
-    """Whether it tells what was seen."""
-    return word.lower() in SEEN or word[0].isdigit()
-
-
-def has_doubt(text: str) -> bool:
+def has_doubt(text: str, topic: Topic = ANYTHING) -> bool:
     """For a name, whose words may be any."""
-    return _clauses(text, ANYTHING) is None
+    return _clauses(text, topic) is None
 
 
 def adds_doubt(seen: str, expected: str, topic: Topic) -> bool:
@@ -182,28 +231,31 @@ def adds_doubt(seen: str, expected: str, topic: Topic) -> bool:
     if is_adverse:
         expected = f"{expected} {_WITH_REFUSAL}"
     own = {stem(word) for word in _WORD.findall(expected)}
-    words = _WORD.findall(_STOCK.sub(" ", _unquoted(seen, is_adverse or topic.may_fail)))
-    is_held_back = has_short_tally(seen) and not has_short_tally(expected)
+    words = _WORD.findall(_put_aside(_STOCK, _unquoted(seen, is_adverse or topic.may_fail)))
+    is_held_back = measures.has_short_tally(seen) and not measures.has_short_tally(expected)
     doubts = (_is_doubt(word, topic) for word in words if stem(word) not in own)
     return is_held_back or any(doubts) or bool(re.search("[†‡⚠❌✗✘]", seen))
-
-
-def has_short_tally(text: str) -> bool:
-    """`2/3`, `2 of 3`, or `0/0`."""
-    return any(int(part) < int(whole) or not int(whole) for part, whole in _SHARE.findall(text))
 
 
 def _clauses(text: str, topic: Topic) -> list[list[str]] | None:
     """The words of each clause, or None if something in the text raises a doubt."""
     if len(text) > _LONGEST:
         return None
+    if not text.strip():
+        return []
     lowered = text.lower()
     for sentence in (each for each in topic.sentences if each in lowered):
         text = re.sub(rf"(?i)(?<!\w){re.escape(sentence)}(?!\w)", " shown ", text)
-    text = _FILE.sub(_THING, text)
-    if has_short_tally(text):
+    text = _FILE.sub(_VALUE, text)
+    if not re.search(r"[^\W1]", text):  # only files, as most cells have
+        return None if _ODD_SIGN.search(text) else [_WORD.findall(text)]
+    if measures.has_short_tally(text) or measures.breaks_limit(text, topic.bounds):
         return None
-    text = _without_stock(_unquoted(text, topic.may_fail), topic)
+    text = _put_aside(_STOCK, _unquoted(text, topic.may_fail))
+    if topic.is_refusal or topic.is_about(_ABOUT_REMOVAL):
+        text = _put_aside(f"{_ABSENCE} | {_REFUSED}" if topic.is_refusal else _ABSENCE, text)
+    if topic.is_about(_ABOUT_SELECTION):
+        text = _put_aside(_SELECTED, text)
     clauses = [_WORD.findall(clause) for clause in _CLAUSE_END.split(text)]
     doubts = (_is_doubt(word.lower(), topic) for clause in clauses for word in clause)
     return None if _ODD_SIGN.search(text) or _HELD_BACK.search(text) or any(doubts) else clauses
@@ -215,34 +267,73 @@ def _unquoted(text: str, may_fail: bool) -> str:
     def value(quotation: re.Match[str]) -> str:
         if _ALARM.search(quotation[0]) and not may_fail:
             return " failure "
-        return quotation[0] if is_never_meant(quotation[0]) else _THING
+        return quotation[0] if is_never_meant(quotation[0]) else _VALUE
 
     return _QUOTED.sub(value, text)
 
 
-def _without_stock(text: str, topic: Topic) -> str:
-    lowered = "".join(letter.lower()[0] for letter in text)  # of the same length
-    for pattern in [_COMPARED, _STOCK, _REFUSAL] if topic.is_refusal else [_COMPARED, _STOCK]:
-        for found in pattern.finditer(lowered):
-            text = text[: found.start()] + " 1".ljust(len(found[0])) + text[found.end() :]
-    return text
+def _put_aside(phrases: str, text: str) -> str:
+    """The phrases are a verbose pattern, which is compiled only once a note has words."""
+    return re.sub(rf"(?ix)\b(?:{phrases})(?![a-z])", _VALUE.rstrip(), text)
 
 
 def _is_doubt(word: str, topic: Topic) -> bool:
     if word in HEDGES or word.endswith(("n't", "n’t")):
         return True
-    is_fault = stem(word) in _FAULTS or is_never_meant(word)
-    return bool(is_fault) and word not in _SPELT_OUT and stem(word) not in topic.stems
+    # "of" and "issued" have the stems of "off" and "issue".
+    is_fault = stem(word) in _FAULTS and word not in SMALL and word not in SEEN
+    return (is_fault or is_never_meant(word)) and stem(word) not in topic.stems
+
+
+def _is_narrowed(words: list[str], topic: Topic) -> bool:
+    """Whether a clause limits the pass to something that is not the journey's own."""
+    places = {stem(word) for word in PLACES.intersection(words)}
+    if places and places < topic.stems.intersection(map(stem, PLACES)):
+        is_confirmed = not CONFIRMED.isdisjoint(words) or "works" in words
+        if is_confirmed and "and" not in words:
+            return True  # "checked in Chrome", where the journey also asks for Safari
+    found = _NARROWED.search(" ".join(words))
+    where = found["where"].split() if found else []
+    others = [word for word in where if word not in SMALL and not word[0].isdigit()]
+    return _EVERYWHERE.isdisjoint(where) and any(stem(word) not in topic.stems for word in others)
+
+
+def _is_known(clauses: list[list[str]], topic: Topic) -> bool:
+    """A new word needs known ones in its clause: one beside a word of `SEEN`, and else three."""
+    for clause in clauses:
+        unknown, words = _unknown(clause, topic), [word.lower() for word in clause]
+        known = sum(word not in SMALL for word in words) - len(unknown)
+        is_odd = any(word.startswith(("un", "mis")) or word.endswith("ly") for word in unknown)
+        # In "the page shows gibberish", the new word is all that was seen.
+        is_all = len(words) > 1 and words[-1] in unknown and words[-2] in SEEN
+        # In "Stopped at 600 records", it tells how the check went.
+        is_doing = words and words[0] in unknown and words[0].endswith(("ed", "ing"))
+        price = 3 if SEEN.isdisjoint(words) else 1
+        if (
+            is_odd
+            or is_all
+            or is_doing
+            or len(unknown) * price > known
+            or _is_narrowed(words, topic)
+        ):
+            return False
+    return True
+
+
+def _tells(word: str) -> bool:
+    """Whether it tells what was seen."""
+    return word.lower() in SEEN or word[0].isdigit()
 
 
 def _unknown(clause: list[str], topic: Topic) -> list[str]:
-    """Numbers are known, and so is a name in what was seen: "shows Ada"."""
+    """Numbers and abbreviations are known, and so is a name in what was seen: "shows Ada"."""
     has_names = any(word.lower() in SEEN for word in clause)
     unknown = []
     for at, written in enumerate(clause):
         word = re.sub(r"['’]s$", "", written.lower())
-        is_name = has_names and at > 0 and re.fullmatch(r"(?:[A-Z][a-z]+)+", written)
-        is_value = re.fullmatch(r"[a-z]{0,2}\d+(?:[a-z]|[mkg][sb]|px|x\d+)?|[mkg][sb]|s", word)
+        is_name = has_names and at > 0 and re.fullmatch(r"(?:[A-Z][a-z]*)+", written)
+        is_name = is_name or re.fullmatch(r"[A-Z]{2,8}s?", written)
+        is_value = re.fullmatch(r"[a-z]{0,2}\d+(?:[a-z]{1,2}|x\d+)?|[mkg][sb]|px|s", word)
         is_listed = word in SMALL or stem(word) in _KNOWN or stem(word) in topic.stems
         if not (is_name or is_value or is_listed):
             unknown.append(word)

@@ -1,16 +1,21 @@
 """What one line of a report states, whichever journey it is about."""
 
 import re
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
-from plangate.prose import notes
+from plangate.prose import measures, notes, result_titles
+from plangate.prose.journey_names import Journeys
 from plangate.prose.notes import Topic
-from plangate.prose.verdicts import (
+from plangate.prose.report_outline import Block
+from plangate.prose.result_titles import PART, is_general
+from plangate.prose.verdict_words import (
     MARK,
+    NOT_CHECKED,
+    LabelKind,
     Stated,
-    clean,
     is_alone,
-    is_loud_word,
+    is_bare,
     kind_of,
     spelling,
     spelt,
@@ -18,6 +23,7 @@ from plangate.prose.verdicts import (
 )
 from plangate.syntax.markdown import Line
 
+LOUD = re.compile(r"\b(?:PASS|FAIL|SKIP|BLOCKED|CONDITIONAL|PARTIAL|NOT )")
 # "Attempt 2", "(second try)", "Re-run"
 ATTEMPT = re.compile(
     r"""\b (?: (?P<first> (?:attempt|try|run)\ \#?1 | (?:first|initial)\ (?:attempt|try|run) )
@@ -26,52 +32,63 @@ ATTEMPT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # What stands before FAIL in "No journey ended in FAIL", and not in "Export FAILED".
-_SENTENCE = re.compile(r"(?i)\b(?:an?|the|in|to|as|is|was|or|not|no|any|said|says|would|will)$")
+_SENTENCE = re.compile(
+    r"(?i)\b(?:an?|the|in|to|as|is|was|or|not|no|any|said|says|would|will|\d{3})$"
+)
 # "✅ Login", "[FAIL] Login", "PASS: Login" or "FAIL Login"
 _LEADING = re.compile(
     rf"{MARK}\ufe0f?|[\[(]?(?:PASS|FAIL|CONDITIONAL)(?:ED)?(?:[\]):]| [—–-]|(?= [A-Z][a-z]))"
 )
-# The next line, where it carries on the sentence of a verdict.
-_GOES_ON = re.compile(
-    r"\s*+(?:\(|[a-z](?!.*(?::|(?i:pass))))|[\s*_>-]*+(?i:but|however|except|although)\b"
-)
 # A refusal that the journey was to show: "❌ A guest cannot export, as designed"
-INTENDED = re.compile(
+_INTENDED = re.compile(
     r"""as\ (?:expected|designed|specified|intended|required|it\ should) | correctly
       | denied | refused | ^\W*+no\ """,
     re.IGNORECASE | re.VERBOSE,
 )
 
-# `own` gives a journey its result. `part` is that of a criterion, and can only count against it.
-# `status` yields to a verdict in its section, and `guess` to any other result.
-Role = Literal["own", "part", "status", "guess"]
+# `own` gives a journey its result. A `guess` counts only where nothing else does, and `part`, the
+# result of a step or a criterion, can only count against it.
+Weight = Literal["own", "guess", "part"]
 
 
-def with_code_quoted(text: str) -> str:
-    """Code is what the product printed, so it is read as a quotation. A result in it stays one."""
-
-    def quoted(code: re.Match[str]) -> str:
-        is_first = not re.search(r"[^\W\d]", text[max(0, code.start() - 200) : code.start()])
-        is_name = is_first and not code[1][0].isdigit()
-        if is_name or is_loud_word(code[1]) or is_bare(code[1]) or notes.is_description(code[1]):
-            return code[0]
-        return code[0] if is_alone(code[1]) and len(code[1].split()) < 3 else f"“{code[1]}”"
-
-    return re.sub(r"`([^`|]++)`", quoted, text)
+class Labelled(NamedTuple):
+    kind: LabelKind
+    name: str  # "Final verdict"
+    text: str  # what follows it, or empty if that stands below
 
 
-def with_next(text: str, following: Line) -> str:
-    """A note may wrap onto the next line."""
-    if _GOES_ON.match(following.text) and re.search(r"(?i)\bpass|✅", text) and not following.level:
-        return f"{text} {clean(following.text)}"
-    return text
+class Siblings(NamedTuple):
+    """What the other lines of one section or list state."""
+
+    verdict: Line | None = None  # the first with a label such as "Verdict"
+    has_passes: bool = False  # one item reads `Chrome: PASS`, so the like items are results too
 
 
-def is_bare(text: str) -> bool:
-    """Whether the text is a verdict and nothing else: `PASS`, `✅ Passed`."""
-    found = spelling(text)
-    is_word = found and (found.is_loud or re.search(r"(?i)pass|fail", text))
-    return bool(found and is_word and not re.search(r"\w", found.note))
+def siblings(blocks: Sequence[Block]) -> Siblings:
+    labels = ((block.line, labelled(block.text)) for block in blocks)
+    verdict = next((line for line, label in labels if label and label.kind != "status"), None)
+    stated = (_after_subject(block.text) for block in blocks if block.is_item)
+    return Siblings(verdict, any(is_bare(text) and spelt(text) == "PASS" for text in stated))
+
+
+def subject_of(text: str) -> str:
+    """What stands before the first colon, dash or bracket."""
+    return next(splits(text), (text, ""))[0]
+
+
+def _after_subject(text: str) -> str:
+    return next(splits(text), (text, ""))[1]
+
+
+def is_verdict(block: Block) -> bool:
+    """Whether it is a verdict with no label and no subject: `**PASS** — the file has 3 rows`."""
+    start = re.split(r"[(—–]| - |[.:] ", block.text)[0]
+    return is_bare(start) and not block.is_item and not is_count(block.text)
+
+
+def is_plain(note: str, topic: Topic) -> bool:
+    """Whether what stands beside a journey's name holds no reservation."""
+    return notes.is_description(ATTEMPT.sub("", note), topic)
 
 
 def is_count(text: str) -> bool:
@@ -96,8 +113,8 @@ def subject_and_verdict(text: str, topic: Topic) -> tuple[str, Stated] | None:
         is_spoken_of = is_sentence or re.search("(?i)verdicts?$", subject) or "FAIL only" in rest
         if value and not (is_spoken_of or spelling(subject) or is_count(rest)):
             # In "Login — probably PASS", a word stands between the subject and its verdict.
-            is_plain = is_plain_name(subject) and not (is_spaced and number)
-            return subject, "RESERVED" if value == "PASS" and not is_plain else value
+            is_qualified = (is_spaced and number) or not is_plain_name(subject)
+            return subject, "RESERVED" if value == "PASS" and is_qualified else value
     lead = _LEADING.match(text)
     subject = text[lead.end() :].strip() if lead else ""
     value = spelt(lead[0]) if lead and subject and not is_count(subject) else None
@@ -114,7 +131,7 @@ def _is_sure(text: str) -> bool:
     )
 
 
-def is_remark(text: str, topic: Topic) -> bool:
+def _is_remark(text: str, topic: Topic) -> bool:
     """Whether a text that starts with a word of failure tells what the product did.
 
     A quotation does, and so does a sentence about a failure that the journey was to show.
@@ -131,38 +148,148 @@ def is_remark(text: str, topic: Topic) -> bool:
     if found.value not in ("FAIL", "BLOCKED"):
         return notes.stem(text.partition(" ")[0].lower()) in topic.stems
     is_refusal = topic.is_refusal and re.match(r"\w+ (?:with|after) ", text)  # not "on Safari"
-    return bool(is_refusal or INTENDED.search(text))
+    return bool(is_refusal or _INTENDED.search(text))
 
 
-def after_name(after: str, topic: Topic) -> tuple[Stated | None, Role]:
+def after_name(after: str, topic: Topic) -> tuple[Stated | None, Weight]:
     """The verdict that follows a journey's name, perhaps after a label or a subtitle."""
     for between, rest in [("", after), *splits(after)]:
         value = spelt(rest, topic)
         is_sure = _is_sure(rest) or value == "PASS" or not re.search(r"\w", rest)
         if value and (is_sure or not between or kind_of(between)):
-            is_plain = notes.is_description(ATTEMPT.sub("", between), topic)
-            if (
-                value == "PASS"
-                and not kind_of(between)
-                and (not is_plain or _SENTENCE.search(between))
-            ):
+            is_qualified = _SENTENCE.search(between) or not is_plain(between, topic)
+            if value == "PASS" and is_qualified and not kind_of(between):
                 value = "RESERVED"
             is_sure |= is_alone(rest)
-            return value, "own" if is_sure and not is_remark(rest, topic) else "guess"
+            return value, "own" if is_sure and not _is_remark(rest, topic) else "guess"
     return None, "own"
 
 
-def after_label(label: str, text: str, topic: Topic) -> Stated | None:
+def corrections(text: str) -> list[tuple[str, Stated | None]]:
+    """The subject and the verdict of each clause such as `Export is now FAIL`."""
+    pattern = r"(?:^|[:,.;] )([^:,.;]{1,80}) (?:is|is now|should be) (FAIL|CONDITIONAL|SKIPPED)\b"
+    return [(name, spelt(word)) for name, word in re.findall(pattern, text)]
+
+
+def is_meant(value: Stated | None, text: str, topic: Topic) -> bool:
+    """Whether `Blocked: …` or `Failure: …` tells of a refusal that the journey was to show."""
+    if value == "BLOCKED":
+        return notes.is_description(text, topic)
+    return value == "FAIL" and bool(_INTENDED.search(text))
+
+
+def lists_one(text: str, subject: str, title: str, has_manifest: bool) -> bool:
+    """Whether a line with a subject and a verdict, under this title, is about a journey."""
+    is_other = re.match(r"(?i)\W*+(?:(?:upstream\W++)?(?:db|api)$|no )", subject)  # "❌ No mocks"
+    if is_other or result_titles.is_field(subject) or ATTEMPT.fullmatch(subject):
+        return False
+    if LOUD.search(text):
+        is_of_results = re.search(r"(?i)\b(?:journey|result|verdict|scenario|summary)", title)
+        return bool(is_of_results) or not (has_manifest and is_general(title))
+    if has_manifest or re.search(r"(?i) (?:level|state|status)$", subject):  # "Job status: failed"
+        return False
+    return bool(re.search(r"(?i)journey|result|verdict|summary", title)) or not is_general(title)
+
+
+def of_part(block: Block, title: str, others: Siblings, topic: Topic) -> Stated | None:
+    """The result of a step, a criterion or an attempt, in a journey's section under this title."""
+    text, rest = block.text, _after_subject(block.text)
+    is_criterion = PART.match(text) or PART.match(title)
+    if text.lower().startswith("confidence: low"):
+        return "CONDITIONAL"
+    if measures.counts_too_few_checks(text):
+        return "CONDITIONAL"
+    if re.match(r"(?i)⚠|note:", text) and NOT_CHECKED.search(text):
+        return "SKIPPED"
+    if text.endswith(".") and not title and result_titles.result_of(text) == "SKIPPED":
+        return "SKIPPED"  # "Not tested."
+    if text.startswith(("[ ]", "☐")):
+        return "SKIPPED" if is_criterion or not is_general(title) else None
+    is_among_results = block.is_item and (others.has_passes or "criteri" in title.lower())
+    if is_among_results and is_alone(rest) and not _is_remark(rest, topic):
+        return spelt(rest)  # "Safari: timed out"
+    subject, value = subject_and_verdict(text, topic) or ("", None)
+    if block.line.level:
+        return None if result_titles.is_field(subject) else value
+    if is_criterion or ATTEMPT.search(subject):
+        return value
+    is_skipped = value == "SKIPPED" and rest.lower() != "n/a"
+    is_marked = is_skipped or LOUD.search(text) or text.startswith(("❌", "✗", "✘"))
+    is_products = re.search(r"(?i)\w (?:status|state)$", subject) or _INTENDED.search(text)
+    return value if is_marked and not is_products and not is_general(title) else None
+
+
+# Labels
+
+
+def labelled(text: str) -> Labelled | None:
+    """Of `Verdict: PASS`, also as one field of several, or of a label alone."""
+    kind = None if spelling(text) or re.search(MARK, text) else kind_of(text)
+    if kind and not subject_and_verdict(text, notes.ANYTHING):
+        return Labelled(kind, text, "")
+    text = re.sub(r"(?i)^((?:the )?(?:\w+ )?verdict) is ", r"\1: ", text)
+    for subject, rest in splits(text):
+        name = re.split(r"[|·•;]|\. |,(?![^(]*\))", subject)[-1]
+        kind = None if spelling(name) else kind_of(name)
+        is_quoted = len(subject.split()) > 3 and not re.search("[|·•(]", subject)
+        if kind and not is_quoted and not re.match(r"\([^()]*+\):", rest):
+            if result_titles.is_aside(subject):
+                return None
+            return Labelled(kind, name, re.split(r" [|·•] (?=[\w ]+:)", rest)[0])
+    return None
+
+
+def answer(label: Labelled, below: Sequence[Block], journeys: Journeys) -> Block | None:
+    """The line under a label that gives its value. Under "Results", only the first one may."""
+    for block in below[:1] if label.kind == "status" else below:
+        text = block.text
+        is_ticked = block.is_item and re.match(rf"{MARK}\W*+\w", text)
+        is_listing = is_ticked or block.line.level or journeys.mention(text)
+        if block.cells or is_count(text) or (is_listing and not is_bare(text)):
+            continue
+        value = spelt(text, journeys.whole)
+        # "Both journeys passed on my laptop" is prose, and no reservation.
+        is_prose = re.match(r"(?i)(?:all|both|\d+) ", text) and not notes.has_doubt(text)
+        if value and not (value == "RESERVED" and is_prose):
+            return block
+    return None
+
+
+def is_left_open(label: Labelled, below: Sequence[Block], journeys: Journeys) -> bool:
+    """Whether a verdict is promised, and neither results nor words of success stand under it."""
+    for block in below:
+        if block.cells or block.line.level or labelled(block.text) or spelling(block.text):
+            return False
+        if journeys.mention(block.text) or subject_and_verdict(block.text, journeys.whole):
+            return False
+        if notes.is_harmless(block.text, journeys.whole):
+            return False
+    return "verdict" in label.name.lower()
+
+
+def after_label(label: Labelled, line: Line, topic: Topic) -> tuple[Stated | None, Weight]:
     """What cannot be read after a label is UNFILLED, unless it only tells what was seen."""
-    name = label.lower()
+    name, text = label.name.lower(), label.text
     value = spelt(text, topic, sure="verdict" in name)
-    if value:
-        is_hedged = notes.has_doubt(re.sub(r"^\W+", "", label))  # "Provisional verdict"
-        return "RESERVED" if value == "PASS" and is_hedged else value
-    if "verdict" in name:
-        return None if text and notes.is_harmless(text, topic) else "UNFILLED"
-    is_promised = (
-        re.search(r"status|overall$|(?:overall|final) (?:result|outcome)", name) or text.isupper()
-    )
-    is_seen = text[:1].isdigit() or notes.is_description(text, topic)
-    return "UNFILLED" if is_promised and not is_seen else None
+    if value == "PASS" and notes.has_doubt(re.sub(r"^\W+", "", name)):  # "Provisional verdict"
+        value = "RESERVED"
+    elif not value and "verdict" in name:
+        value = None if notes.is_harmless(text, topic) else "UNFILLED"
+    elif not value and (re.search(r"status|overall|final", name) or text.isupper()):
+        value = None if text[:1].isdigit() or notes.is_description(text, topic) else "UNFILLED"
+    # "Overall: quick and tidy" may be a remark beside the real line.
+    is_remark = value == "UNFILLED" and name == "overall" and not text.isupper()
+    is_remark |= label.kind == "status" and _is_products(line, text, value, topic)
+    return value, "guess" if is_remark else "own"
+
+
+def _is_products(line: Line, text: str, value: Stated | None, topic: Topic) -> bool:
+    """Whether a status is the product's own, as an order's "Pending shipment" is."""
+    if value == "UNFILLED":
+        is_own_word = notes.stem(text.rpartition(" ")[2].lower()) in topic.stems
+        is_result = is_alone(text) or (result_titles.result_of(text) and not is_own_word)
+        return not is_result and not re.search(r"(?i)test|verif|validat|run\b", text)
+    if text == "failed" and topic.is_refusal:
+        return True
+    is_shown = line.text.lstrip().startswith(">") and not is_alone(text)
+    return value not in ("PASS", "RESERVED") and (is_shown or _is_remark(text, topic))

@@ -2,10 +2,9 @@
 
 import re
 
-from plangate.prose import notes
-from plangate.prose.verdicts import Stated, spelt, worst
+from plangate.prose import measures
+from plangate.prose.verdict_words import Stated, spelt, worst
 
-_NUMBERS = "zero one two three four five six seven eight nine ten".split()
 _RESULT = r"""(?: pass(?:ed)? | fail(?:ed|ures?)? | skip(?:ped)? | blocked | deferred | pending
                 | conditional | partial | incomplete | timed\ out | untested
                 | not\ (?:run|tested|checked|verified) )"""
@@ -13,6 +12,7 @@ _RESULT = r"""(?: pass(?:ed)? | fail(?:ed|ures?)? | skip(?:ped)? | blocked | def
 _COUNTS = re.compile(
     rf"""(?: [^\w"“'] | \d++\b
            | (?: {_RESULT} | totals? | summary | results? | score | tally | overall | journeys?
+               | rate | success | completed? | completion | passing
                | all | only | run | ran | executed | of | out | the | and | was | were ) \b )*
          (?: $ | [,;.(—–] )""",
     re.VERBOSE,
@@ -27,19 +27,23 @@ _NUMBER_FIRST = re.compile(  # 1 journey was skipped
 
 def read(text: str, journeys: int, is_in_journey: bool) -> Stated | None:
     """What the line owns up to. In one journey's section, counts may be of anything."""
-    text = re.sub(r"[a-z]+", _as_digits, text[:200].lower())
+    text = measures.with_digits(text[:200].lower())
     start = _COUNTS.match(text)
     line = start[0] if start and (start[0] == text or not text.startswith("|")) else ""
     counts = _counts(line)
     if not counts:  # under any other label, they are of journeys if they add up to those
         counts = _counts(re.sub(r'["“][^"”]*+["”]', "", text))
         if len(counts) < 2 or sum(number for _, number in counts) != journeys:
-            counts = []
+            # Or they are of tests, where only a failure matters: "Playwright: 18 passed, 2 failed"
+            is_of_tests = any(word.startswith("pass") for word, _ in counts)
+            counts = [each for each in counts if is_of_tests and each[0].startswith("fail")]
     if is_in_journey and not re.search(r"journey|total.*pass", line):
         return None
     found = [_against(word, number, journeys) for word, number in counts]
-    if notes.has_short_tally(line) and re.search(r"pass|total|journey", line):
-        found.append("FAIL" if re.search(r"pass|total", line) else "CONDITIONAL")
+    if measures.has_short_tally(line) and re.search(r"pass|total|journey|rate|compl", line):
+        found.append("FAIL" if re.search(r"pass|total|success", line) else "CONDITIONAL")
+    elif measures.counts_too_few_checks(text):
+        found.append("CONDITIONAL")
     return worst(filter(None, found)) if any(found) else None
 
 
@@ -53,10 +57,6 @@ def is_totals(text: str) -> bool:
     """`Score: 4/4 journeys PASS` is such a line, and no journey with a PASS."""
     start = _COUNTS.match(text[:200].lower())
     return bool(start and (_counts(start[0]) or re.search(r"\d journeys", start[0])))
-
-
-def _as_digits(word: re.Match[str]) -> str:
-    return str(_NUMBERS.index(word[0])) if word[0] in _NUMBERS else word[0]
 
 
 def _against(word: str, number: int, journeys: int) -> Stated | None:

@@ -1,200 +1,27 @@
-"""The one reader of a verdict's words and labels, and of what a task's validator prints.
-
-`results.py` finds where a platform's report states one, and whose it is.
-"""
+"""The verdicts in what a task's validator prints. `results.py` reads a platform's report."""
 
 import json
 import re
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple, cast, get_args
 
 from plangate.prose import notes
 from plangate.prose.note_words import HEDGES
-from plangate.prose.notes import ANYTHING, Topic
-from plangate.syntax.markdown import BULLET, cells, prose
-from plangate.syntax.text import composed
-
-# From best to worst. RESERVED is a PASS with a note that is not known to be harmless.
-# SKIPPED is a check left out. UNFILLED is a template's choice, a placeholder or an unknown word.
-Stated = Literal[
-    "PASS", "RESERVED", "SKIPPED", "CONDITIONAL", "UNFILLED", "INCOMPLETE", "BLOCKED", "FAIL"
-]
-# What a label promises: the verdict of the whole, some verdict, or a value that may be one.
-LabelKind = Literal["overall", "verdict", "status"]
-
-_MOST_PARTS = 12  # of a line; a verdict stands near its start
-
-
-# The words of a verdict
-
-# Each group is named for its verdict. Longer phrases come before the words that start them.
-_WORD = re.compile(
-    r"""(?P<signs>\W*+)(?:
-      (?P<CONDITIONAL>
-          (?:conditional|partial)(?:ly)? (?:[ -](?:pass(?:ed)?|ship|success|met))?
-        | warn(?:ing)? )
-    | (?P<FAIL>
-          fail(?:ed|s|ing|ure)?
-        | (?:no|not|do\ not|don't|did\ not|does\ not) [ -]                      # DO NOT SHIP
-          (?:ship|go|pass(?:ed)?|ok|met|validated)
-        | invalidated | rejected | unmet | broken | error(?!\ \d) )
-    | (?P<PASS> pass(?:ed|es|ing)? | ship | success(?:ful)? | validated | verified | ok | met )
-    | (?P<BLOCKED> blocked )
-    | (?P<INCOMPLETE> incomplete|inconclusive|unresolved|timed\ out|timeout|crashed|aborted )
-    | (?P<SKIPPED>
-          skip(?:ped)? | deferred | postponed | n/a | untested | unverified
-        | (?:not|could\ not\ be)[ -]
-          (?:run|tested|checked|verified|executed|exercised|attempted|applicable) )
-    | (?P<UNFILLED> tbd | todo | pending | unknown | in[ -]progress )
-    )(?![\w'])""",
-    re.IGNORECASE | re.VERBOSE,
+from plangate.prose.notes import Topic
+from plangate.prose.verdict_words import (
+    MARK,
+    NOT_CHECKED,
+    TALLY,
+    Spelling,
+    Stated,
+    clean,
+    kind_of,
+    spelling,
+    spelt,
+    splits,
 )
-# "Failed with a 500" is a verdict, and "Failed logins are refused" is none.
-_ENDS = re.compile(
-    r"\s*+(?:$|[^\w\s'\"-]|-+\s)"
-    r"|(?<=ed) (?:with|because|due|on|at|in|to|after|for|by|as|until|but|except|when)\b"
-    r"|(?<=passed) all\b"
-)
-_CHOICE = re.compile(r"\s*+(?:\\?[|/]|or\b|,(?=\s*+[A-Z]{4}))", re.IGNORECASE)
-_ARROW = re.compile(r"\s*+(?:→|-+>|=>)")
-_TALLY = re.compile(
-    r"""\W*+ (?: \d{1,6} \ ?(?:/|of)\ ? \d{1,6} | (?:all|both)(?:\ \d{1,6})? | [1-9]\d{0,5} )
-        (?:\ (?!not|but|except)[a-z]{1,20}){0,2}?                       # 3 of 4 user journeys
-        \ pass(?:ed)?\b""",
-    re.IGNORECASE | re.VERBOSE,
-)
-# A second verdict in the note on a PASS: "on desktop, FAIL on mobile", "(2 failed)"
-_OWNS_UP = re.compile(r"(?<!was )(?<!the )(?<!0 )\bFAIL(?:ED)?\b|\b[1-9]\d* failed(?! \w)")
-_MARKS: dict[str, Stated] = {
-    **dict.fromkeys("✅✓✔🟢", "PASS"),
-    **dict.fromkeys("❌✗✘✖🔴", "FAIL"),
-    **dict.fromkeys("⚠🟡🟠", "CONDITIONAL"),
-    "⏭": "SKIPPED",
-}
-MARK = f"[{''.join(_MARKS)}]"
+from plangate.syntax.markdown import cells, prose
 
-
-class Spelling(NamedTuple):
-    value: Stated
-    note: str = ""  # all that stands beside the word
-    is_loud: bool = False  # a word in capitals
-
-
-def spelt(text: str, topic: Topic = ANYTHING, sure: bool = False) -> Stated | None:
-    """The verdict that the text starts with. `sure` means that its label promises one."""
-    found = spelling(text, sure)
-    if found and found.value == "PASS" and not notes.is_harmless(found.note, topic):
-        return "FAIL" if _OWNS_UP.search(found.note) else "RESERVED"
-    return found.value if found else None
-
-
-def spelling(text: str, sure: bool = False) -> Spelling | None:
-    """The same, before a PASS is held to its note."""
-    found = _WORD.match(text)
-    if not found:
-        return _wordless(text)
-    value = cast(Stated, found.lastgroup)
-    word, rest = found[value], text[found.end() :]
-    choice, arrow = _CHOICE.match(rest), _ARROW.match(rest)
-    if choice and _is_alternative(rest[choice.end() :]):
-        return Spelling("UNFILLED", rest, word.isupper())
-    if arrow and (later := _WORD.match(rest, arrow.end())) and later[0].isupper():
-        return spelling(rest[arrow.end() :][:400], sure)
-    if not (sure or word.isupper() or _ENDS.match(text, found.end())):
-        return _wordless(text)
-    return Spelling(value, f"{found['signs']} {rest}", word.isupper())
-
-
-def is_loud_word(text: str) -> bool:
-    """Whether the text starts with a verdict in capitals."""
-    found = spelling(text)
-    return bool(found and found.is_loud)
-
-
-def is_alone(text: str) -> bool:
-    """Whether it is a result by itself, perhaps with a reason, and not the start of a sentence."""
-    found = _WORD.match(text)
-    if not found:
-        return bool(re.match(MARK, text))
-    return bool(re.match(r"\s*+(?:$|[^\w\s'\"-]|-+\s|because\b|due\b)", text[found.end() :]))
-
-
-def worst(values: Iterable[Stated]) -> Stated:
-    return max(values, key=get_args(Stated).index)
-
-
-def _is_alternative(text: str) -> bool:
-    """`FAIL` in `PASS | FAIL`, but not in `PASS | Failed: 0`."""
-    found = _WORD.match(text)
-    return bool(found and not re.match(r":? ?\d", text[found.end() :]))
-
-
-def _wordless(text: str) -> Spelling | None:
-    if tally := _TALLY.match(text):
-        return Spelling("FAIL" if notes.has_short_tally(tally[0]) else "PASS", text)
-    if re.match(r"\s*+(?:\{[^\"']*\}|<[^>]*>|\.\.\.|…|\?+)\s*$", text):
-        return Spelling("UNFILLED")
-    text = text.strip()
-    return Spelling(_MARKS[text[0]], text[1:]) if text[:1] in _MARKS else None
-
-
-# Labels
-
-_NOUN = "(?:verdict|result|status|outcome|decision|assessment)"
-_LABEL = re.compile(
-    rf"""(?P<overall>
-             (?:[a-z]+\ )? overall                                              # API overall
-           | (?:[a-z]+\ )? (?:overall|final|platform|ship)\ (?:\w+\ )? {_NOUN}s? )  # final result
-       | (?P<verdict> (?:\w+\ ){{0,3}} verdict )                                # login verdict
-       | (?P<status>
-             (?:(?:journey|test|validation|check)\ )? (?:results?|status|outcome)
-           | pass(?:ed)? | pass\ ?/\ ?fail | conclusion )""",
-    re.VERBOSE,
-)
-# A verdict whose box is not ticked was not chosen.
-_UNCHOSEN = r"(?i)(?:\[ ?\]|☐) ?(?:pass|conditional|partial|fail)(?:ed)?\b[ /|,]*"
-_EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3})(?=[^\s*])(.{1,400}?)(?<![\s\\])\1")
-_TAGS = r"</?(?:b|i|strong|em|span|p|h\d|summary|details|code|li|ul)\b[^<>]*+>"
-# Where a verdict may start: after a colon, a dash or a leader, or at a bracket, a mark or capitals.
-_SEPARATOR = re.compile(
-    rf""": (?:\s|$|(?=[A-Z]{{4}})) | \s[-=]+>?\s | [—–→] | \.{{3,}} | …
-       | (?=[(\[†‡]) | (?={MARK})
-       | (?<=[\w)\]])\s (?=(?:PASS|FAIL|CONDITIONAL|PARTIAL|SKIP|BLOCK|NOT\ )[A-Z]*\b)""",
-    re.VERBOSE,
-)
-
-
-def clean(text: str) -> str:
-    """Without emphasis, tags, struck-out words, and the marks that start a quote or an item."""
-    text = re.sub(r"\x1b\[[0-9;]*m", "", text if text.isascii() else composed(text))
-    text = re.sub(rf"^[>\s]*+(?:{BULLET})?", "", text)
-    text = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text))  # twice, for one inside another
-    text = re.sub(r"(?<=[\w✅)])\\?\*++(?![\w.*])|(?<=PASS) \*$", "†", text)  # a footnote's star
-    text = re.sub(rf"~~[^~]*+~~|{_TAGS}|[*`]|(?<![^\W_])_++|_++(?![^\W_])", "", text)
-    text = re.sub(_UNCHOSEN, "", text)
-    text = re.sub(r"\[[xX]\](?!\()|[☑☒]|:(?:white|heavy)_check_mark:", "✓", text)
-    text = re.sub(r"(?<=[A-Z]{2})_(?=[A-Z]{2})|<br ?/?>|&nbsp;", " ", text)
-    return " ".join(text.replace("：", ":").split())
-
-
-def kind_of(label: str) -> LabelKind | None:
-    if len(label) > 80:
-        return None
-    label = re.sub(r"\([^()]*+\)", "", label.lower())
-    found = _LABEL.fullmatch(" ".join(re.findall(r"(?:[^\W_]|/)+", label)).lstrip("0123456789 "))
-    return cast(LabelKind, found.lastgroup) if found else None
-
-
-def splits(text: str) -> Iterator[tuple[str, str]]:
-    """Each way to read the text as a subject and what is said of it, shortest subject first."""
-    for number, found in enumerate(_SEPARATOR.finditer(text)):
-        if number == _MOST_PARTS:
-            return
-        if found.start():
-            yield text[: found.start()].strip(), text[found.end() :].strip()
-
-
-# A validator's output
+__all__ = ["Stated", "in_output"]
 
 # "result": "Two criteria are unmet.\nVERDICT: FAIL"
 _JSON_MEMBER = re.compile(r'"([\w -]+)"\s*:\s*("(?:[^"\\\n]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*")')
@@ -216,13 +43,6 @@ _SHOWN = re.compile(r"(?m)^@@ .*(?:\n[ +\\-].*)*|^(?: *[>+]| *-(?![ -])|    |\t)
 # A fence around the whole answer, or around only its closing verdict.
 _OWN_FENCE = re.compile(
     r"\A\s*```\w*\n(?P<all>(?:(?!```).*\n)*)```\s*\Z|```\w*\n(?P<end>.*\n)```\s*\Z"
-)
-NOT_CHECKED = re.compile(
-    r"""(?: (?:\bcould|\bcan|\bdid|\bwas|\bwere|\bhave)\ ?n[o'’]?t
-          | \bunable\ to | (?<!does\ )(?<!must\ )(?<!will\ )\bnot | \bwithout )
-        \ (?:(?:be|able\ to|actually)\ )? (?:run|test|check|verif|execut|confirm)
-      | \b(?:untested|unverified|assum(?:ed|ing))\b""",
-    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -310,7 +130,7 @@ def _against(line: str) -> list[Stated]:
         return ["SKIPPED"]
     for part in cells(line) or [line, *(rest for _, rest in splits(line))]:
         found = spelling(part)
-        if not found or re.match(r"\W*+(?:0|none)\b", found.note) or _TALLY.match(part):
+        if not found or re.match(r"\W*+(?:0|none)\b", found.note) or TALLY.match(part):
             continue
         if found.value == "PASS":
             return ["RESERVED"] if NOT_CHECKED.search(found.note) else []

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import cached_property
 from typing import NamedTuple
 
@@ -53,7 +53,8 @@ class Conclusion(NamedTuple):
 def folders(context: Context) -> dict[str, "Folder"]:
     """By platform, in running order. For `Context.once`."""
     platforms = [as_platform(context.graph.nodes[vertex]) for vertex in context.graph.order]
-    return {platform.id: Folder(platform, context.project.files) for platform in platforms}
+    ids = {fold(platform.id) for platform in platforms}
+    return {platform.id: Folder(platform, context.project.files, ids) for platform in platforms}
 
 
 def is_issue(name: str) -> bool:
@@ -61,11 +62,14 @@ def is_issue(name: str) -> bool:
 
 
 class Folder:
-    def __init__(self, platform: Platform, files: Files) -> None:
+    def __init__(
+        self, platform: Platform, files: Files, all_platforms: Set[str] = frozenset()
+    ) -> None:
         self.platform = platform
         self.path = platform.evidence_dir
         self.absolute = files.absolute(self.path)
         self._files = files
+        self._all_platforms = all_platforms
 
     @cached_property
     def names(self) -> list[str]:
@@ -198,7 +202,9 @@ class Folder:
 
     @cached_property
     def reading(self) -> Reading:
-        said = report.Statements(self.platform.journeys)
+        # The top report speaks for every platform. Any other may only repeat their verdicts.
+        others = () if self.path == EVIDENCE else self._all_platforms - {fold(self.platform.id)}
+        said = report.Statements(self.platform.journeys, others)
         said.read(self.reports)
         names = said.names if said.names.topics else Journeys(dict.fromkeys(said.journeys, Topic()))
         for journey, result in (*self._results.results(names), *self._of_subfolders(names)):

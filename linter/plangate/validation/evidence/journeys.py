@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from plangate.prose import result_totals
-from plangate.prose.verdicts import Stated, clean, worst
+from plangate.prose.verdict_words import Stated, clean, worst
 from plangate.syntax.markdown import Line
 from plangate.syntax.redact import MASK, redact_values
 from plangate.syntax.text import join, quote
@@ -87,7 +87,9 @@ def _of_overall(said: Said) -> str:
     if said.value != "PASS" and result_totals.is_totals(clean(said.line.title)):
         return f"the totals do not count every journey as passed, {said.quoted}"
     if said.value in ("PASS", "CONDITIONAL", "FAIL"):
-        return f"{said.source} says {said.value}"
+        if said.value in said.line.text.upper():
+            return f"{said.source} says {said.value}"
+        return f"not everything passed, {said.quoted}"
     if said.value == "UNFILLED":
         return f"there is no readable verdict {said.quoted}"
     return f"the platform {_MEANINGS[said.value][1]}, {said.quoted}"

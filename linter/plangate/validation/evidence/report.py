@@ -1,7 +1,7 @@
 """What a validator's reports say, however it is spelt."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from plangate.diagnostic import Unreadable
 from plangate.prose import results
@@ -19,7 +19,8 @@ _MOST_LINES, _MOST_CHARACTERS = 20_000, 1_000_000
 class Statements:
     """All that is said of a platform, gathered from its files."""
 
-    def __init__(self, journeys: Iterable[Journey]) -> None:
+    def __init__(self, journeys: Iterable[Journey], others: Collection[str] = ()) -> None:
+        self._others = others  # platforms whose verdicts a report may repeat
         topics = {j.name: Topic([j.name, j.description, *j.steps, *j.criteria]) for j in journeys}
         self.names = Journeys(topics)
         self.journeys: dict[str, list[Said]] = {name: [] for name in topics}
@@ -27,7 +28,7 @@ class Statements:
 
     def read(self, reports: Mapping[str, Sequence[Line]]) -> None:
         for source, lines in reports.items():
-            found = results.read(lines, self.names)
+            found = results.read(lines, self.names, self._others)
             self.overall += [Said(each.value, source, each.line) for each in found.overall]
             for name, own in found.journeys.items():
                 self.add(name, *(Said(each.value, source, each.line) for each in own))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from plangate.diagnostic import Unreadable
 from plangate.prose.journey_names import Journeys
-from plangate.prose.verdicts import Stated
+from plangate.prose.verdict_words import Stated
 from plangate.runner import test_results
 from plangate.runner.test_results import Case, Counts
 from plangate.syntax.redact import redact_values
