@@ -1,4 +1,4 @@
-"""Times the runner: `python -m tests.benchmarks.runner [peer] [tasks] [tree]`.
+"""Times the runner: `python -m tests.benchmarks.runner [peer] [tasks] [tree] [review]`.
 
 `peer` needs parallel-orchestra on PATH. Every task appends a line to a file of its own.
 """
@@ -93,8 +93,29 @@ def tree(_: int) -> None:
     print(f"50,000 files: {few:.1f} s for the first two tasks, then {(many - few) / 40:.2f} s each")
 
 
+def review(_: int) -> None:
+    """A run, and the commands that come before and after it."""
+    for size in (20, 100, 1000):
+        with tempfile.TemporaryDirectory() as folder:
+            project = Workspace(Path(folder) / "project")
+            run = for_plangate(project, lay_out(project, size, 1000))
+            project.commit()
+            costs = {"run --dry-run": cost([*run, "--dry-run"], project), "run": cost(run, project)}
+            for words in ("status", "diff", "undo t0", "accept t0"):
+                costs[words] = cost([*PLANGATE, *words.split()], project)
+        print(f"{size:,} tasks: " + "; ".join(f"{name} {said}" for name, said in costs.items()))
+
+
+def cost(command: list[str], project: Workspace) -> str:
+    """Processor time and peak memory."""
+    process = subprocess.Popen(command, cwd=project.root, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    return f"{usage.ru_utime + usage.ru_stime:.2f} s, {usage.ru_maxrss >> 10} MiB"
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (peer, tasks, tree)}
+    parts = {part.__name__: part for part in (peer, tasks, tree, review)}
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--rounds", type=int, default=7)

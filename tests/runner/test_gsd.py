@@ -176,3 +176,11 @@ def test_plans_that_share_a_file_run_by_their_declared_waves(project):
     configure(project, "echo $PLANGATE_ID >>log.txt")
     assert verdict(run(project, mode="parallel")) == "PASS"
     assert project.read("log.txt") == "03-02\n03-01\n"
+
+
+def test_an_empty_summary_is_replaced(project):
+    plan(project, "03-01")
+    project.write(SUMMARY, "")
+    configure(project)
+    assert verdict(run(project)) == "PASS"
+    assert "Recorded by plangate" in project.read(SUMMARY)

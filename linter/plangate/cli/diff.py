@@ -29,12 +29,17 @@ def command(
         for node in nodes
         for at, where, change in _changes(history.of(node), bool(id), all)
     ]
-    for _, heading, change in sorted(sections, key=lambda section: section[0]):
+    sections.sort(key=lambda section: section[0])
+    is_for_reading = sys.stdout.isatty() or on_github_actions()
+    changes = [change for _, _, change in sections]
+    options = [] if is_for_reading else ["--binary"]
+    patches = store.diffs(changes, *options) if changes else []
+    for (_, heading, _), patch in zip(sections, patches, strict=True):
         emit(paint(heading, "bold") + "\n")
-        if sys.stdout.isatty() or on_github_actions():
-            emit(diff.painted(store.diff(change), paint))
+        if is_for_reading:
+            emit(diff.painted(patch, paint))
         else:  # the very bytes, for `git apply`
-            emit(store.diff(change, "--binary"), errors="surrogateescape")
+            emit(patch, errors="surrogateescape")
     notes = []
     unfinished = [node.id for node in nodes if history.of(node).is_open]
     if unfinished:

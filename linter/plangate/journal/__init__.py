@@ -18,11 +18,13 @@ apply       The checkout is about to get the change `files`. Recovery takes it o
 end         An attempt has ended. `state` is done, failed, held, waiting, conflict, interrupted,
             undone, not done, not started or not checked (the validator did not start). `status`
             shows `attempt`, `reason`, `notes`, `log`, `summary` and `verified`. `landed` is the
-            change that landed, and `shared` the part that another task had landed already.
+            change that landed, and `shared` the part that was there already.
             `changed` names its files, and `outside` those outside its scope. `seconds` is the time
             of a done task, which estimates use, and `elapsed` that of any other attempt.
 marked      The plan now says done. It follows an `end` that has `marking`.
-undo        `tasks` were undone.
+rewritten   A check has made the change `files` to files that had landed.
+undo        `tasks` were undone. By a task's id, `kept` has the change that `accept` would put back,
+            and `passed_on` the edits that a task which stays had made too, and now owns.
 accept      A task was accepted.
 verdict     A run has ended: `verdict`.
 

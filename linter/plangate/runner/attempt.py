@@ -2,7 +2,6 @@
 
 from plangate.core.model import Node
 from plangate.journal.history import Change, combined
-from plangate.prose import verdicts
 from plangate.runner import brief, logs, result_file, setup
 from plangate.runner.process import Exit
 from plangate.runner.run_context import RunContext
@@ -222,6 +221,8 @@ class Attempt:
 
     def _validate(self) -> None:
         """An agent exits 0 whatever it found, so it must also state a verdict of PASS."""
+        from plangate.prose import verdicts  # slow to load, and most runs have no validator
+
         commands, steps = self._context.commands, self.steps
         work = self._all_work()
         self._fields["changed"] = brief.bullets(self._checkout.shown(work)[:200])
@@ -241,7 +242,7 @@ class Attempt:
         # Some agents print their brief first, with the verdicts that it names.
         output = logs.ending(logs.own_words(steps.log_file), _MAX_ANSWER)
         said = output.replace(given.strip(), "")
-        stated = set(verdicts.in_output(said, self.node.criteria))
+        stated: set[str] = set(verdicts.in_output(said, self.node.criteria))
         if stated != {"PASS"}:
             raise steps.fail(_not_a_pass(stated))
         self.is_validated = True
@@ -256,7 +257,7 @@ class Attempt:
 
     def _diff(self, change: Change, name: str) -> str:
         """Indented, so that nothing in it reads as part of the brief."""
-        patch = self._checkout.store.diff(change) if change else ""
+        patch = self._checkout.store.diffs([change])[0] if change else ""
         rest = ""
         if len(patch) > _MAX_DIFF:
             path = f"{self._context.session.root}/{self.steps.write(name, patch)}"
@@ -264,7 +265,7 @@ class Attempt:
         return "\n".join(f"    {line}" for line in patch.splitlines()) + rest
 
 
-def _not_a_pass(stated: set[verdicts.Stated]) -> str:
+def _not_a_pass(stated: set[str]) -> str:
     if not stated:
         return "the validator gave no verdict; it must end with VERDICT: PASS"
     known = sorted(stated - {"PASS", "UNFILLED"})

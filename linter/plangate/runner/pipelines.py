@@ -7,7 +7,6 @@ Only the pipelines that end in viewers are touched, and the result is plain POSI
 import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from plangate.runner.process import Command
 
@@ -20,6 +19,7 @@ _VIEWER = r"""(?x) (?:\S*/)? (?:
 # Before a viewer, a search is a filter: that it finds nothing is no failure.
 _FILTER = r"(?:[ef]?grep|rg|awk)\s"
 _SHELL = r"(?:\S*/)?(?:ba|da|z)?sh(?: -[a-z]+)* -[a-z]*c"
+_FUNCTION_HEAD = r"(?:function\s+)?[\w.:-]+[\s\\]*\([\s\\]*\)"  # my-check()
 _OPERATOR = re.compile(r"\d*(?:<<<|<<-?|[<>]&|>\||[<>]+)|&&|\|\||;;|\|&|[|&;()\n]")
 _BLANK = re.compile(r"(?:[ \t]|\\\n)*(?:#.*)?")
 _OPENERS = {"(": ")", "{": "}", "if": "fi", "case": "esac"} | dict.fromkeys(
@@ -46,13 +46,13 @@ Edit = tuple[int, int, str]
 Span = tuple[int, int]
 
 
-@dataclass
 class _Level:
     """The pipeline that is being read, inside a compound command that `closer` ends."""
 
-    closer: str = ""
-    stages: list[list[Span]] = field(default_factory=lambda: [[]])
-    is_pattern: bool = False  # of a `case`, where `|` and `)` mean something else
+    def __init__(self, closer: str = "", is_pattern: bool = False) -> None:
+        self.closer = closer
+        self.stages: list[list[Span]] = [[]]
+        self.is_pattern = is_pattern  # of a `case`, where `|` and `)` mean something else
 
 
 def strict(command: Command) -> Command:
@@ -124,7 +124,7 @@ def _pipelines(text: str) -> Iterator[list[list[Span]]]:
             yield from _finish(levels.pop())
             outer = levels[-1].stages[-1]
             outer.append((start, end))
-            if re.fullmatch(r"\w+ *\( *\)", text[outer[0][0] : end]):  # a function's body follows
+            if re.fullmatch(_FUNCTION_HEAD, text[outer[0][0] : end]):  # its body follows
                 outer.clear()
         elif level.is_pattern:
             level.is_pattern = token != ")"
@@ -136,6 +136,9 @@ def _pipelines(text: str) -> Iterator[list[list[Span]]]:
             yield from _finish(level)
             level.is_pattern = token == ";;"
         else:
+            if token == "{" and len(stage) == 2 and text[slice(*stage[0])] == "function":
+                stage.clear()  # bash's `function name {`
+                is_first = True
             stage.append((start, end))
             if token == "(" or (is_first and token in _OPENERS):
                 levels.append(_Level(_OPENERS[token], is_pattern=token == "case"))

@@ -86,15 +86,20 @@ def _find(
     found: set[psutil.Process] = set()
     relatives: dict[int, list[psutil.Process]] = {}  # by parent and by session
     waiting = list(sessions)
+    others = (0, os.getsid(0))  # the kernel's session and our own hold no command
     for pid in psutil.pids():
         with suppress(*_GONE):
-            process, session = psutil.Process(pid), os.getsid(pid)
-            if session != os.getsid(0) and process.status() != psutil.STATUS_ZOMBIE:
-                for key in (process.ppid(), session):
-                    relatives.setdefault(key, []).append(process)
-                if process in known or process.environ().get(MARK, "").startswith(mark):
-                    found.add(process)
-                    waiting.append(pid)
+            session = os.getsid(pid)
+            if session in others:
+                continue
+            process = psutil.Process(pid)
+            if process.status() == psutil.STATUS_ZOMBIE:
+                continue
+            for key in (process.ppid(), session):
+                relatives.setdefault(key, []).append(process)
+            if process in known or process.environ().get(MARK, "").startswith(mark):
+                found.add(process)
+                waiting.append(pid)
     while waiting:
         related = relatives.pop(waiting.pop(), [])
         found.update(related)

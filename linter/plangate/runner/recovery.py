@@ -2,7 +2,7 @@
 
 import os
 import re
-import secrets
+import subprocess
 from contextlib import suppress
 
 from plangate.core.model import Node, SourceMap, digest
@@ -36,7 +36,7 @@ def recover(context: RunContext) -> None:
 
 def new_workspaces(context: RunContext) -> str:
     """Makes the folder for this run's. It is recorded first, so that a later run can remove it."""
-    name = secrets.token_hex(4)
+    name = os.urandom(4).hex()
     try:
         os.makedirs(state_folder(), mode=0o700, exist_ok=True)
         context.record("workspaces", None, name=name)
@@ -53,7 +53,15 @@ def remove_workspaces(context: RunContext) -> None:
         return
     for record in context.session.journal.records("workspaces"):
         with suppress(OSError):
-            delete(_folder(context, str(record.get("name"))))
+            _remove(_folder(context, str(record.get("name"))))
+
+
+def _remove(folder: str) -> None:
+    """Its workspaces go side by side, since a large one takes seconds."""
+    commands = [["rm", "-rf", f"{folder}/{name}"] for name in os.listdir(folder)]
+    for removal in [subprocess.Popen(each, stderr=subprocess.DEVNULL) for each in commands]:
+        removal.wait()
+    delete(folder)  # with whatever was read-only
 
 
 def _remove_half_written(context: RunContext) -> None:

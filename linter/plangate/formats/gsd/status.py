@@ -90,11 +90,8 @@ class Store(StatusStore):
         names = folders.contents(files, phase)
         plans = dict(folders.ids(names, "PLAN")) or [each.id for each in self.plan.nodes]
         name = summaries.matched(phase, names, plans).get(node.id)
-        return (
-            f"{phase}/{name}"
-            if name and not summaries.stopped(files.text(f"{phase}/{name}"))
-            else ""
-        )
+        path = f"{phase}/{name}"
+        return path if name and summaries.finishes(files, path) else ""
 
     def _copy_aside(self, path: str) -> None:
         data = bytes_or_nothing(f"{self.root}/{path}")

@@ -1,9 +1,8 @@
 """The user's own tree: its last settled state, and every write that a run makes to it."""
 
-import os
 import time
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cached_property
 from threading import Lock
 
@@ -14,9 +13,12 @@ from plangate.project.files import relative
 from plangate.project.project import Project
 from plangate.runner import lock
 from plangate.runner.trees import apply
+from plangate.runner.trees.git_tree import GitTree
 from plangate.runner.trees.snapshot import Scanner, Selection
 from plangate.runner.trees.store import Snapshot, Store, difference
 from plangate.syntax.text import join
+
+_MANY = 100  # files; git would not pack fewer
 
 
 class Checkout:
@@ -26,13 +28,12 @@ class Checkout:
         self.top = self.selection.top
         self.scanner = Scanner(self.top, self.selection, is_checkout=True)
         self._folder = f"{project.root}/{journal.folder(plan)}"
-        self.index = f"{self._folder}/index"
         self._settled: Snapshot = {}  # replaced and never changed, since workspaces keep it
         self._scan_after = 0.0
         self._empty_folders: set[str] = set()  # the user's, which a rollback must leave
-        self._indexed: Snapshot = {}
-        self._tree = ""
-        self._index_lock = Lock()
+        self._tree = GitTree(lambda data, kind: self.store.put(data, kind))
+        self._in_tree: Snapshot = {}
+        self._tree_lock = Lock()
 
     @cached_property
     def store(self) -> Store:
@@ -42,9 +43,6 @@ class Checkout:
     def open(self) -> None:
         """Under the plan's lock, before anything is stored."""
         self.store.create(self._folder)
-        for path in (self.index, f"{self.index}.lock"):
-            with suppress(FileNotFoundError):
-                os.unlink(path)
 
     def shown(self, paths: Iterable[str]) -> list[str]:
         """The paths as seen from the project's root."""
@@ -69,7 +67,10 @@ class Checkout:
     def scan(self) -> Snapshot:
         """Under the lock, so that it sees no change that may yet be taken out."""
         began = time.monotonic()
-        found = self.scanner.scan(self.store)
+        # The first scan stores every file, and comes before any worker starts.
+        is_large = not self._scan_after and len(self.selection.known) > _MANY
+        with self.store.packing() if is_large else nullcontext():
+            found = self.scanner.scan(self.store)
         changed = difference(self._settled, found) if self._settled else ()
         if any(path.endswith(".gitignore") for path in changed):
             self.selection.read_ignore_files()
@@ -101,13 +102,9 @@ class Checkout:
 
     def tree_of(self, snapshot: Snapshot) -> str:
         """The id of a git tree in the store that holds the snapshot."""
-        with self._index_lock:
-            change = difference(self._indexed, snapshot)
-            if change or not self._tree:
-                entries = [(path, after) for path, (_, after) in change.items()]
-                self._tree = self.store.write_tree(self.index, entries)
-                self._indexed = snapshot
-            return self._tree
+        with self._tree_lock:
+            change, self._in_tree = difference(self._in_tree, snapshot), snapshot
+            return self._tree.update((path, after) for path, (_, after) in change.items())
 
     def apply(self, changes: Iterable[Change], announce: Callable[[Change], object]) -> Change:
         """Under the lock. Gives what was written, which `announce` must first put in the journal.

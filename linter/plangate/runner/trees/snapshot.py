@@ -122,23 +122,30 @@ class Scanner:
         old, self._selection = self._selection, copy(self._latest)
         return old.hides is not self._selection.hides
 
-    def scan(self, store: Store) -> Snapshot:
+    def scan(self, store: Store, written: Snapshot | None = None) -> Snapshot:
+        """`written` is what git has just put in the folder, which need not be read back."""
         found: Snapshot = {}
         seen, began = self._seen, time.time_ns()
         for path, status in self._walk():
             stamp = status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino
             old_stamp, entry = seen.get(path) or (None, "")
             if stamp != old_stamp:
-                with suppress(PermissionError, FileNotFoundError):
-                    if not self._is_checkout and not status.st_mode & stat.S_IRUSR:
-                        os.chmod(f"{self._folder}/{path}", status.st_mode | stat.S_IRUSR)
-                    entry = entry_of(f"{self._folder}/{path}", status, store)
+                if written and path in written:
+                    entry = written[path]
+                else:
+                    with suppress(PermissionError, FileNotFoundError):
+                        entry = self._read(path, status, store)
                 # Within one tick of the clock, a second write would leave the same stamp.
                 tick = _TICK if status.st_ctime_ns % 1_000_000_000 else _COARSE_TICK
                 seen[path] = stamp if status.st_ctime_ns + tick < began else None, entry
             if entry:
                 found[path] = entry
         return found
+
+    def _read(self, path: str, status: os.stat_result, store: Store) -> str:
+        if not self._is_checkout and not status.st_mode & stat.S_IRUSR:
+            os.chmod(f"{self._folder}/{path}", status.st_mode | stat.S_IRUSR)
+        return entry_of(f"{self._folder}/{path}", status, store)
 
     def find_large(self) -> list[str]:
         """The files that are too large for a snapshot. It reads and stores none."""
@@ -205,10 +212,9 @@ def entry_of(path: str, status: os.stat_result, store: Store) -> str:
         return ""
     with open(path, "rb", buffering=0) as file:
         data = file.readall()
-    entry = f"{PROGRAM if status.st_mode & stat.S_IXUSR else FILE} {store.put(data)}"
-    if data and not status.st_mode & _OTHERS_READ:
-        store.mark_private(entry)
-    return entry
+    mode = PROGRAM if status.st_mode & stat.S_IXUSR else FILE
+    is_private = bool(data) and not status.st_mode & _OTHERS_READ
+    return f"{mode} {store.put(data, is_private=is_private)}"
 
 
 def names_files(area: Area) -> bool:

@@ -2,16 +2,21 @@
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import tempfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from subprocess import PIPE
 from threading import get_ident
+from typing import IO
 
 from plangate import journal
 from plangate.diagnostic import UserError
 from plangate.journal.history import Change
+from plangate.runner.trees.git_tree import GitTree
 
 # Paths start at the top of the repository. An entry is a mode and a blob's id, as in
 # "100644 e69de29…", and is empty where there is no file.
@@ -25,6 +30,7 @@ _CONFIG = """\
     protectNTFS = false
     quotePath = false
     excludesFile =
+    compression = 1
 [gc]
     auto = 0
 """
@@ -32,7 +38,7 @@ _RAW = "* -text -filter -ident !eol !working-tree-encoding\n"
 
 
 class Store:
-    """One serves all the plans of a project. Nothing in it is ever pruned or packed."""
+    """One serves all the plans of a project. Nothing in it is ever pruned."""
 
     def __init__(self, root: str) -> None:
         if not shutil.which("git"):
@@ -44,6 +50,8 @@ class Store:
             "GIT_CONFIG_GLOBAL": os.devnull,
             "GIT_CONFIG_NOSYSTEM": "1",
         }
+        self._pack: IO[bytes] | None = None  # the input of git, while it writes a pack
+        self._packed: set[str] = set()
 
     def create(self, journal_folder: str) -> None:
         """`git clean` and `git stash` spare a repository, so the journal's folder becomes one."""
@@ -53,49 +61,65 @@ class Store:
             with open(f"{journal_folder}/.git", "w") as file:
                 file.write("gitdir: ../store/.git\n")
 
-    def put(self, data: bytes, kind: str = "blob") -> str:
-        """Writes a loose object itself, since starting git would cost fifty times as much."""
+    def put(self, data: bytes, kind: str = "blob", is_private: bool = False) -> str:
+        """Gives the object's id. It is written here, since starting git costs fifty times as much.
+
+        Git's modes cannot say that only the owner may read a file, so the object's own mode does.
+        """
         content = f"{kind} {len(data)}\0".encode() + data
         name = hashlib.sha1(content, usedforsecurity=False).hexdigest()
-        path = self._object(name)
-        if not os.path.exists(path):
-            os.makedirs(os.path.dirname(path), exist_ok=True)
-            temporary = f"{self.folder}/objects/tmp_obj_{os.getpid()}_{get_ident()}"
-            with open(temporary, "wb") as file:
-                file.write(zlib.compress(content, 1))
-            os.replace(temporary, path)
+        if is_private:
+            self._write_loose(name, content)
+            os.chmod(self._object(name), 0o600)
+        elif self._pack and kind == "blob":
+            self._pack.write(b"blob\ndata %d\n%b\n" % (len(data), data))
+            self._packed.add(name)
+        elif name not in self._packed:
+            self._write_loose(name, content)
         return name
 
-    def read(self, entry: str) -> bytes:
-        try:
-            with open(self._object(entry[7:]), "rb") as file:
-                return zlib.decompress(file.read()).partition(b"\0")[2]
-        except (FileNotFoundError, zlib.error):
-            message = f"a file that the journal names is missing or damaged in {self.folder}"
-            help = f"delete {journal.RUNS}/ to start its records afresh"
-            raise UserError(message, help) from None
+    @contextmanager
+    def packing(self) -> Iterator[None]:
+        """Inside, blobs go into one pack, which is far quicker than a file for each.
 
-    def mark_private(self, entry: str) -> None:
-        """Git's modes cannot say that only the owner may read a file, so the object's own does."""
-        os.chmod(self._object(entry[7:]), 0o600)
+        They cannot be read until the end, and no other thread may use the store meanwhile.
+        """
+        command = ["git", "fast-import", "--quiet", "--depth=0"]
+        # Without this, glibc shrinks and grows the heap for each blob, at six times the cost.
+        environment = self._environment | {"MALLOC_TOP_PAD_": str(4 * 2**20)}
+        with subprocess.Popen(
+            command, env=environment, stdin=PIPE, stderr=PIPE, start_new_session=True
+        ) as packer:
+            self._pack = packer.stdin
+            try:
+                with suppress(BrokenPipeError):  # git has failed, and says why
+                    yield
+            finally:
+                self._pack = None
+                _, errors = packer.communicate()
+        if packer.returncode:
+            raise _failure("fast-import", errors)
+
+    def read(self, entry: str) -> bytes:
+        name = _id(entry)
+        with suppress(FileNotFoundError, zlib.error), open(self._object(name), "rb") as file:
+            return zlib.decompress(file.read()).partition(b"\0")[2]
+        packed = self._run(("cat-file", "blob", name))
+        if packed.returncode:
+            message = f"a file that the journal names is missing or damaged in {self.folder}"
+            raise UserError(message, f"delete {journal.RUNS}/ to start its records afresh")
+        return packed.stdout
 
     def is_private(self, entry: str) -> bool:
-        return not os.stat(self._object(entry[7:])).st_mode & 0o044
+        path = self._object(_id(entry))
+        return os.path.exists(path) and not os.stat(path).st_mode & 0o044
 
     def git(self, *arguments: str, index: str = "", tree: str = "", given: bytes = b"") -> bytes:
         """`index` and `tree` are the index file and the working tree to use."""
         done = self._run(arguments, index, tree, given)
         if done.returncode:
-            reason = os.fsdecode(done.stderr).strip().partition("\n")[0]
-            raise UserError(f"git {arguments[0]} failed in plangate's own store: {reason}")
+            raise _failure(arguments[0], done.stderr)
         return done.stdout
-
-    def write_tree(self, index: str, entries: Iterable[tuple[str, str]]) -> str:
-        """Sets these entries in an index, and gives the tree that it then holds."""
-        removal = f"0 {'0' * 40}"
-        listed = "".join(f"{entry or removal}\t{path}\0" for path, entry in entries)
-        self.git("update-index", "-z", "--index-info", index=index, given=os.fsencode(listed))
-        return self.git("write-tree", index=index).decode().strip()
 
     def read_tree(self, tree: str) -> Snapshot:
         listed = os.fsdecode(self.git("ls-tree", "-r", "-z", "--end-of-options", tree))
@@ -119,21 +143,36 @@ class Store:
         mode = theirs[:6] if ours[:6] == base[:6] else ours[:6]
         return None if done.returncode else f"{mode} {self.put(done.stdout)}"
 
-    def diff(self, change: Change, *options: str) -> str:
-        return self._compare(change, "--patch", *options).decode(errors="surrogateescape")
+    def diffs(self, changes: Sequence[Change], *options: str) -> list[str]:
+        """The patch of each change, from one call of git."""
+        given = "".join(f"{before} {after}\n" for before, after in map(self._trees, changes))
+        command = "diff-tree", "--stdin", "--patch", "--find-renames", *options
+        output = self.git(*command, given=given.encode()).decode(errors="surrogateescape")
+        # git repeats each pair of trees above its patch.
+        return re.split(r"(?m)^[0-9a-f]{40} [0-9a-f]{40}\n", output)[1:]
 
     def deleted(self, change: Change) -> list[str]:
         """The files that it deletes, less those that git finds again under another name."""
         if all(after for _, after in change.values()):
             return []
-        listed = self._compare(change, "-r", "-z", "--name-only", "--diff-filter=D")
+        options = "-r", "-z", "--find-renames", "--name-only", "--diff-filter=D"
+        listed = self.git("diff-tree", *options, *self._trees(change))
         return os.fsdecode(listed).split("\0")[:-1]
 
-    def _compare(self, change: Change, *options: str) -> bytes:
-        with tempfile.TemporaryDirectory(dir=self.folder) as folder:
-            before = self.write_tree(f"{folder}/a", ((p, old) for p, (old, _) in change.items()))
-            after = self.write_tree(f"{folder}/b", ((p, new) for p, (_, new) in change.items()))
-        return self.git("diff-tree", "--find-renames", *options, before, after)
+    def _trees(self, change: Change) -> tuple[str, str]:
+        """Of its own files, before and after."""
+        before = GitTree(self.put).update((path, old) for path, (old, _) in change.items())
+        after = GitTree(self.put).update((path, new) for path, (_, new) in change.items())
+        return before, after
+
+    def _write_loose(self, name: str, content: bytes) -> None:
+        path = self._object(name)
+        if not os.path.exists(path):
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            temporary = f"{self.folder}/objects/tmp_obj_{os.getpid()}_{get_ident()}"
+            with open(temporary, "wb") as file:
+                file.write(zlib.compress(content, 1))
+            os.replace(temporary, path)
 
     def _object(self, name: str) -> str:
         return f"{self.folder}/objects/{name[:2]}/{name[2:]}"
@@ -152,6 +191,15 @@ class Store:
             capture_output=True,
             start_new_session=True,
         )
+
+
+def _id(entry: str) -> str:
+    return entry.partition(" ")[2]
+
+
+def _failure(command: str, errors: bytes) -> UserError:
+    reason = os.fsdecode(errors).strip().partition("\n")[0]
+    return UserError(f"git {command} failed in plangate's own store: {reason}")
 
 
 def make_repository(folder: str, files: dict[str, str]) -> None:

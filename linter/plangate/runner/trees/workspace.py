@@ -7,7 +7,6 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
 
 from plangate.diagnostic import UserError
 from plangate.journal import Record
@@ -36,6 +35,7 @@ class Origin:
     def __init__(self, checkout: Checkout) -> None:
         self.checkout = checkout
         self.head = ""
+        self._ignored: list[str] | None = None
         objects = [f"{checkout.store.folder}/objects"]
         self._files = {"config": _CONFIG, "info/exclude": _EXCLUDE}
         own = repository.checkout_at(checkout.top)
@@ -62,15 +62,17 @@ class Origin:
         commit = self.checkout.store.put(text.encode(), "commit")
         return self._files | {BRANCH: f"{commit}\n"}
 
-    @cached_property
-    def ignored(self) -> list[str]:
-        """What a worker needs although no snapshot has it."""
+    def ignored(self, index: str) -> list[str]:
+        """What a worker needs although no snapshot has it. `index` holds a snapshot."""
+        if self._ignored is None:
+            self._ignored = self._find_ignored(index)
+        return self._ignored
+
+    def _find_ignored(self, index: str) -> list[str]:
         checkout = self.checkout
         if os.path.isfile(f"{checkout.top}/{_INCLUDE}"):
             options = "-z", "--others", "--ignored", "--directory", f"--exclude-from={_INCLUDE}"
-            listed = checkout.store.git(
-                "ls-files", *options, index=checkout.index, tree=checkout.top
-            )
+            listed = checkout.store.git("ls-files", *options, index=index, tree=checkout.top)
             paths = [path.removesuffix("/") for path in os.fsdecode(listed).split("\0")[:-1]]
             return [path for path in paths if not checkout.selection.is_ours(path)]
         paths = [path.removesuffix("/") for path in checkout.scanner.left_out]
@@ -238,18 +240,21 @@ class Workspace:
             ):  # no link above
                 delete(folder)
             self.installed = None
+        is_new = not os.path.exists(self._folder)
         os.makedirs(self._folder, mode=0o700, exist_ok=True)
         os.makedirs(self.top, exist_ok=True)
         # The worker gets a copy of our index, and a new repository with no stash or hook in it.
         index = f"{self._folder}/.index"
         self._checkout.store.git("read-tree", "--reset", "-u", tree, index=index, tree=self.top)
+        if is_new:
+            self.scanner.scan(self._checkout.store, written=snapshot)
         delete(f"{self.top}/.git")
         make_repository(f"{self.top}/.git", origin.repository_files(tree))
         shutil.copy2(index, f"{self.top}/.git/index")
         for folder in (*self._checkout.scanner.empty_folders, self._checkout.selection.prefix):
             with suppress(FileExistsError, NotADirectoryError):
                 os.makedirs(f"{self.top}/{folder}", exist_ok=True)
-        for path in (path for path in origin.ignored if path not in snapshot):
+        for path in (path for path in origin.ignored(index) if path not in snapshot):
             source, target = f"{self._checkout.top}/{path}", f"{self.top}/{path}"
             if not os.path.isdir(source):
                 _copy_file(source, target)
