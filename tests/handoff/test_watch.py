@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.handoff.replies import WEB, job, run
@@ -63,6 +65,22 @@ def test_a_failed_job_counts_while_its_run_goes_on(github, sha, handoff):
     status, out, _ = handoff()
     assert status == 1
     assert 'Job "lint" failed' in out
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict"),
+    [("lint", "RUNNING"), ("lint (3.13)", "RUNNING"), ("Try 3.15", "RUNNING"), ("test", "FAILED")],
+)
+def test_a_job_that_may_fail_does_not_fail_its_run(project, github, push, handoff, name, verdict):
+    jobs = {
+        "lint": {"continue-on-error": True},
+        "next": {"name": "Try ${{ matrix.python }}", "continue-on-error": True},
+        "test": {"continue-on-error": False},
+    }
+    project.write(".github/workflows/ci.yml", json.dumps({"on": "push", "jobs": jobs}))
+    github.polls = [[run(push(), "in_progress")]]
+    github.jobs = [job("failure", 2, name)]
+    assert handoff().out.startswith(f"HANDOFF: {verdict}\n")
 
 
 def test_a_broken_matrix_shows_its_cause_first(github, sha, handoff):

@@ -36,7 +36,7 @@ class HandoffResult(NamedTuple):
 
 
 def judge(api: Api, commit: Commit, runs: list[Json], wait: float) -> HandoffResult:
-    verdict, notes = _of_runs(api, runs) if started(runs) else _blocker(commit, runs, wait)
+    verdict, notes = _of_runs(api, commit, runs) if started(runs) else _blocker(commit, runs, wait)
     hidden = [Note(redact(n.text, api.token), redact(n.url, api.token), n.log) for n in notes]
     return HandoffResult(verdict, hidden)
 
@@ -51,7 +51,7 @@ def _blocker(commit: Commit, runs: list[Json], wait: float) -> HandoffResult:
     return HandoffResult("BLOCKED", [head, *map(Note, triggers.reasons(commit))])
 
 
-def _of_runs(api: Api, runs: list[Json]) -> HandoffResult:
+def _of_runs(api: Api, commit: Commit, runs: list[Json]) -> HandoffResult:
     notes: list[Note] = []
     room = _MAX_JOBS
     broken = any(map(failed, runs))
@@ -69,7 +69,8 @@ def _of_runs(api: Api, runs: list[Json]) -> HandoffResult:
         if jobs[room:]:
             notes.append(Note(f"Not shown: {count(len(jobs[room:]), 'job')} that did not pass."))
         room = max(0, room - len(jobs))
-        broken = broken or bool(jobs)
+        path = run.get("path") or ""
+        broken = broken or any(not triggers.may_fail(commit, path, job["name"]) for job in jobs)
     if broken:
         return HandoffResult("FAILED", notes)
     return HandoffResult("RUNNING" if any(map(under_way, runs)) else "PASSED", notes)

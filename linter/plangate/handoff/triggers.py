@@ -1,4 +1,4 @@
-"""Why no run appeared, as far as the commit's own workflow files can tell."""
+"""What the commit's own workflow files tell: why no run appeared, and which jobs may fail."""
 
 import re
 from collections.abc import Callable
@@ -30,6 +30,22 @@ def reasons(commit: Commit) -> list[str]:
     return found + _workflows(commit)
 
 
+def may_fail(commit: Commit, path: str, job_name: str) -> bool:
+    """Whether the job has `continue-on-error`, so that its run can pass without it."""
+    try:
+        jobs = _workflow(commit, path).get("jobs")
+    except Unreadable:
+        return False
+    for key, job in jobs.items() if isinstance(jobs, dict) else ():
+        if isinstance(job, dict) and job.get("continue-on-error") is True:
+            # GitHub fills in a name's expressions, or adds the matrix's values in brackets.
+            parts = re.split(r"\$\{\{.*?\}\}", str(job.get("name", key)))
+            pattern = ".*".join(map(re.escape, parts[:3])) + r"(?: \(.*\))?"
+            if any(parts) and re.fullmatch(pattern, job_name):
+                return True
+    return False
+
+
 def _workflows(commit: Commit) -> list[str]:
     listed = _paths("ls-tree", "--full-tree", commit.sha, ".github/workflows/")
     changed = _paths("diff-tree", "-r", "-m", "--root", "--no-commit-id", commit.sha)
@@ -45,7 +61,7 @@ def _workflows(commit: Commit) -> list[str]:
 def _judge(path: str, commit: Commit, changed: list[str]) -> tuple[bool, str]:
     """Whether the workflow may listen for the branch, and the rest of a sentence about it."""
     try:
-        events = _events(ask(".", "cat-file", "blob", f"{commit.sha}:{path}") or "")
+        events = _events(_workflow(commit, path))
     except Unreadable as error:
         return True, str(error)
     if "push" not in events:
@@ -63,9 +79,15 @@ def _judge(path: str, commit: Commit, changed: list[str]) -> tuple[bool, str]:
     return True, "listens for this push; check that it and Actions are enabled, or raise --wait"
 
 
-def _events(text: str) -> Json:
+def _workflow(commit: Commit, path: str) -> Json:
+    """Raises `Unreadable`."""
+    text = ask(".", "cat-file", "blob", f"{commit.sha}:{path}") or ""
     workflow = yaml_text.parse(text.removeprefix("\ufeff"))[0]
-    events = workflow.get("on") if isinstance(workflow, dict) else None
+    return workflow if isinstance(workflow, dict) else {}
+
+
+def _events(workflow: Json) -> Json:
+    events = workflow.get("on")
     return events if isinstance(events, dict) else dict.fromkeys(texts_of(events))
 
 

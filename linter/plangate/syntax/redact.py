@@ -28,6 +28,24 @@ _LABELLED_VALUE = r"""(?xi)  # "access_token": "9f8e7d6c5b4a", but not `Refresh 
     | \b (?:bearer|basic) \  )
     (?= [\w.+/~-]*\d ) (?= [\w.+/~-]*[a-z] ) (?! [\w./-]* \.[a-z]{2,4}\b | step-\d )
     [\w.+/~-]{12,} =*"""
+# Whatever its shape, what follows one of these is a secret. Quotation marks and tags stay.
+_PASSWORD = r"(?:(?:new|old|current|db|user|admin)[_-]?)?pass(?:wor|w)d|(?:client_)?secret"
+_NAMED_VALUES = (
+    # "password": "hunter2", also inside a string of JSON
+    rf"""(?i)("(?:{_PASSWORD})"\s?:\s?")(?:[^"\\\n]|\\.){{1,200}}(?=")""",
+    rf"""(?i)(\\"(?:{_PASSWORD})\\"\s?:\s?\\")[^"\\\n]{{1,200}}""",
+    # A header or a cookie as browsers record it: {"name": "Cookie", "value": "sid=1"}
+    r"""(?xi) ( "name"\s?:\s? "(?=[^"\n]{0,60}(?:cookie|sess|sid\b|token|auth|key|secret|passw))
+                [\w.-]++" ,\s{0,40} "value"\s?:\s?" ) (?:[^"\\\n]|\\.){8,}+""",
+    # password=hunter2, --password hunter2, <password>hunter2, curl -u ada:hunter2
+    r"""(?xi) ( pass(?:wor|w)d=["']? | --password\ (?!-) | <password>
+              | \bcurl\ [^\n]{0,200}?(?<=\ )(?:-u|--user)\ ["']?[\w.@-]++: ) [^\s"'<>&,|\\`)]+""",
+    # In a sentence, only a word with both a letter and a digit: **Password:** hunter2
+    r"""(?xi) ( \bpassword (?:\ is|\ was)? [:*]{0,3} \ [`"'*]{0,2} )
+        (?= [a-z][\w!@#$%^+-]*\d ) (?! [\w./-]* \.[a-z]{2,4}\b | step-\d ) [\w!@#$%^+-]{6,}""",
+)
+_COOKIES = r"""(?i)\bcookie\\?["']?: ?(?:\[\s{0,40})?\\?["']?[^\n"'<>|\\`]++"""
+_COOKIE = r"(?i)(?<![\w.-])(?!domain=|path=|expires=)([\w.-]++=)[^\s;,)]{8,}"
 # What follows the label is hidden, and the label stays.
 _LABELS = (
     r"(?i)(authorization[\"']?: *+[\"']?(?:\w++ )?|\bbearer (?=\S{16}))[^\s\"']+",
@@ -45,7 +63,7 @@ def redact(text: str, token: str = "") -> str:
         text = re.sub(shape, MASK, text)
     for label in _LABELS:
         text = re.sub(label, rf"\1{MASK}", text)
-    return text
+    return _without_named_values(text)
 
 
 def redact_values(text: str, public: str = "") -> str:
@@ -58,7 +76,15 @@ def redact_values(text: str, public: str = "") -> str:
             text = text.replace(secret, MASK)
     for shape in _VALUES:
         text = re.sub(shape, MASK, text)
-    return re.sub(_LABELLED_VALUE, rf"\1{MASK}", text)
+    return _without_named_values(re.sub(_LABELLED_VALUE, rf"\1{MASK}", text))
+
+
+def _without_named_values(text: str) -> str:
+    if not re.search(r"(?i)passw|secret|cookie|curl|\"value\"", text):  # spares compiling the rest
+        return text
+    for named in _NAMED_VALUES:
+        text = re.sub(named, rf"\1{MASK}", text)
+    return re.sub(_COOKIES, lambda header: re.sub(_COOKIE, rf"\1{MASK}", header[0]), text)
 
 
 @cache

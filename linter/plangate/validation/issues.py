@@ -11,6 +11,7 @@ from plangate.diagnostic import Fault, Place, Unreadable
 from plangate.project.project import Project
 from plangate.prose import issue_fields
 from plangate.prose.issue_fields import Field
+from plangate.syntax.redact import redact_values
 from plangate.syntax.text import quote
 from plangate.validation import citations
 from plangate.validation.evidence.file_names import BACKLOG
@@ -61,7 +62,7 @@ class Issue(NamedTuple):
         line = re.match(r"[^\r\n]*", self.text[start:end])
         span = start, end if words else start + len(line[0] if line else "")
         place = Place(self.path, span=span, words=words)
-        return Fault(f"{self.name}: {message}", help, place, self.tasks)
+        return Fault(f"{self.name}: {redact_values(message)}", help, place, self.tasks)
 
     def links(self, field: str, project: Project) -> list[str]:
         return list(dict.fromkeys(citations.links(self.get(field), project, self._folders)))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from plangate.core.context import Context
 from plangate.diagnostic import Fault, Place, Route, Unreadable
 from plangate.syntax import json_text, schema
-from plangate.syntax.redact import redact_values
+from plangate.syntax.redact import MASK, redact_values
 from plangate.syntax.text import fold
 from plangate.syntax.values import text_of
 from plangate.validation.evidence.file_names import FACTS
@@ -27,7 +27,10 @@ class Fact(NamedTuple):
 
     @property
     def shown(self) -> str:
-        text = redact_values(json.dumps(self.value, ensure_ascii=False))
+        text = json.dumps(self.value, ensure_ascii=False)
+        named = f'"{self.place.route[-1]}": {text}'  # the name may be all that marks a secret
+        if redact_values(named) != named:
+            return MASK
         return text if len(text) <= 200 else text[:199] + "…"
 
 

@@ -15,6 +15,7 @@ from plangate.prose.journey_names import Journeys
 from plangate.prose.notes import Topic
 from plangate.runner.test_results import Counts
 from plangate.syntax.markdown import Line
+from plangate.syntax.redact import redact_values
 from plangate.syntax.text import fold
 from plangate.validation.evidence import journeys, listing, report, stamp
 from plangate.validation.evidence.file_names import (
@@ -113,7 +114,9 @@ class Folder:
         return Place(f"{self.path}/{name}", span=line.span if line else (0, 0))
 
     def fault(self, message: str, help: str, place: Place) -> Fault:
-        return Fault(f"{self.platform.id}: {message}", help, place, [self.platform.id])
+        """The message may quote a file that nobody has redacted, such as a person's."""
+        name = self.platform.id
+        return Fault(f"{name}: {redact_values(message)}", help, place, [name])
 
     @cached_property
     def reports(self) -> dict[str, list[Line]]:

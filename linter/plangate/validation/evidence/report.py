@@ -31,7 +31,8 @@ class Statements:
             found = results.read(lines, self.names, self._others)
             self.overall += [Said(each.value, source, each.line) for each in found.overall]
             for name, own in found.journeys.items():
-                self.add(name, *(Said(each.value, source, each.line) for each in own))
+                shown = name if name in self.names.topics else redact_values(name)
+                self.add(shown, *(Said(each.value, source, each.line) for each in own))
 
     def add(self, journey: str, *said: Said) -> None:
         self.journeys.setdefault(journey, []).extend(said)

@@ -1,10 +1,8 @@
 """The two kinds of validator: a command, and a person."""
 
 import os
-import re
 import shutil
 import time
-from collections.abc import Callable
 from contextlib import suppress
 
 from plangate.output.markdown import escape
@@ -14,15 +12,15 @@ from plangate.project.files import Files
 from plangate.runner import checks
 from plangate.runner.process import Exit, shown
 from plangate.runner.session import Session
-from plangate.syntax.redact import redact, redact_values
+from plangate.syntax.redact import redact
 from plangate.validation.evidence import listing
 from plangate.validation.evidence.file_names import INVENTORY
 from plangate.validation.evidence.folder import Folder
 from plangate.validation.evidence.stamp import Stamp, State
 from plangate.validation.platform import Platform
+from plangate.validation.run import redaction
 
 OUTPUT = "step-01-command-output.log"
-_PIECE = 2**22  # bytes
 _POLL = 0.2  # seconds
 _QUIET = 1.0  # seconds without a change, before a person's folder counts as finished
 
@@ -41,8 +39,8 @@ def by_command(
     if platform.verdict_from == "exit-code":  # an agent's log may well show tests that it broke
         stamp = _proved(stamp, watch.proof(ended, path), ended)
         _keep_output(path, folder, shown(platform.command), stamp, ended)
-    _redact_evidence(platform, folder)
-    _redact_file(path, _as_log)
+    redaction.of_evidence(platform, folder)
+    redaction.of_log(path)
     return stamp
 
 
@@ -50,9 +48,9 @@ def _proved(stamp: Stamp, proof: checks.Proof, ended: Exit) -> Stamp:
     if proof.tests is not None:
         stamp = stamp._replace(tests=proof.tests._asdict())
     if proof.result == "nothing":
-        stamp = stamp._replace(state="stopped", cause=proof.reason)
+        stamp = stamp._replace(state="stopped", cause=redact(proof.reason))
     elif proof.result == "failed" and ended.ok:
-        stamp = stamp._replace(failure=proof.reason)
+        stamp = stamp._replace(failure=redact(proof.reason))
     return stamp
 
 
@@ -109,44 +107,6 @@ def _keep_output(log: str, folder: str, command: str, stamp: Stamp, ended: Exit)
     said = f"The command {escape(redact(ending))}. See {OUTPUT}."
     _add(f"{folder}/report.md", f"**Overall verdict:** {verdict}\n\n{said}\n")
     _add(f"{folder}/{INVENTORY}", lines(listing.names(folder)))
-
-
-def _redact_evidence(platform: Platform, folder: str) -> None:
-    """Every text file that the command left. Its journeys and its files must keep their names."""
-    names = listing.names(folder)
-    public = "\n".join([platform.evidence_dir, *names, *(each.name for each in platform.journeys)])
-    for name in names:
-        path = f"{folder}/{name}"
-        if name.lower().endswith((".log", ".txt")) and name.lower() != INVENTORY:
-            _redact_file(path, _as_log)
-        elif not listing.is_binary(path):
-            _redact_file(path, lambda text: redact_values(text, public))
-
-
-def _as_log(text: str) -> str:
-    """Colours go too: they can hide a secret."""
-    return redact(re.sub(r"\x1b\[[0-9;]*m", "", text))
-
-
-def _redact_file(path: str, masked: Callable[[str], str]) -> None:
-    """In pieces, since a log may be larger than memory."""
-    if os.path.islink(path) or not os.access(path, os.R_OK):
-        return
-    clean, is_changed = f"{path}.{os.getpid()}.tmp", False
-    with open(path, "rb") as source, open(clean, "wb") as target:
-        while piece := source.read(_PIECE) + source.readline(_PIECE):
-            if piece.rfind(b"-----BEGIN ") > piece.rfind(b"-----END "):  # keep a key in one piece
-                piece += b"".join(source.readlines(2**14))
-            written = masked(piece.decode(errors="surrogateescape")).encode(
-                errors="surrogateescape"
-            )
-            is_changed |= written != piece
-            target.write(written)
-    if is_changed:
-        shutil.copymode(path, clean)
-        os.replace(clean, path)
-    else:
-        os.unlink(clean)
 
 
 def _add(path: str, text: str) -> None:
