@@ -230,3 +230,22 @@ def test_the_fingerprint_follows_the_definition_alone(project):
         status="done", completion_report="Shipped", assigned_to="w1"
     )
     assert fingerprint() != fingerprint(verify="pytest")
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        # Joined by commas, each of these groups would be as many values as files.
+        [
+            f"{SOUND}, {SOUND}",
+            SOUND.replace('"pending"\n}', '"pending", "new_files": ["x"'),
+            '"y"]}',
+        ],
+        [f"{SOUND}, 0, {SOUND}", ""],
+        [SOUND.removesuffix("}") + ', "verify": "a', 'b"}'],
+    ],
+)
+def test_broken_files_do_not_complete_each_other(project, texts):
+    for name, text in zip("abc", texts, strict=False):
+        project.write(f"{TASKS}/{name}.json", text)
+    assert project.rules() == ["invalid-file"] * len(texts)

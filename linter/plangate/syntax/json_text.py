@@ -1,8 +1,9 @@
 """JSON values from the standard parser, their positions from a token scan, and edits."""
 
 import json
+import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -49,6 +50,22 @@ def parse(text: str) -> tuple[Any, list[Unreadable]]:
         return _decode(_STRICT, text), []
     except _RepeatedKey:
         return _decode(_LENIENT, text), list(islice(_repeated_keys(text), _MAX_REPEATS))
+
+
+def parse_all(texts: Sequence[str]) -> list[Any] | None:
+    """The values of many short texts at once, or None if `parse` has a fault to explain.
+
+    Neither their depth nor their size is limited, so the caller must check their shape.
+    """
+    # No text can hold this mark, so finding it after each value shows that none ran into the next.
+    mark = os.urandom(16).hex()
+    separator = f',\n"{mark}",\n'
+    try:
+        values: list[Any] = _STRICT.decode(f"[{separator.join(texts)}]")
+    except (ValueError, RecursionError, Unreadable, _RepeatedKey):
+        return None
+    are_apart = len(values) == 2 * len(texts) - 1 and values[1::2] == [mark] * (len(texts) - 1)
+    return values[::2] if are_apart else None
 
 
 def _has_too_many_values(text: str) -> bool:

@@ -21,6 +21,8 @@ _KEYS = {"criteria": "acceptance_criteria", "decisions": "locked_decisions"}
 _TEXTS = ("link_id", "id", "title", "description", "status", "risk", "kind", "verify")
 _LISTS = (*_KEYS.values(), "file_scope", "files_in_scope", "depends_on", "new_files")
 _USUAL = frozenset((*_TEXTS, *_LISTS)) - {"files_in_scope"}
+_NEEDED = frozenset(("link_id", "file_scope", "depends_on"))  # by Oh-My-Link's own engine
+_PLAIN = _USUAL - {"id"}  # beside link_id, the schema lets it hold anything
 _MEANS_SCOPE = r"(?i)files?[-_ ]?(?:scope|in[-_ ]?scope|modified|to[-_ ]?modify)?"
 _MEANS_RISK = r"(?i)risk(?:[-_ ]?level)?"
 
@@ -47,16 +49,43 @@ class Reader:
         self.unread: set[str] = set()
 
     def read(self, paths: Sequence[str]) -> None:
-        """A batch is validated in one go. Only if it has a fault is each file looked at."""
         for start in range(0, len(paths), _BATCH):
-            batch = {path: self._parse(path) for path in paths[start : start + _BATCH]}
-            tasks = [parsed[0] for parsed in batch.values() if isinstance(parsed, tuple)]
-            are_valid = schema.are_valid("task", tasks)
-            for path, parsed in batch.items():
-                if isinstance(parsed, Unreadable):
-                    self._faults["invalid-file"].append(parsed.fault(path))
-                else:
-                    self._add(path, *parsed, are_valid)
+            self._read_batch(paths[start : start + _BATCH])
+
+    def _read_batch(self, paths: Sequence[str]) -> None:
+        """The files are checked together. Only if one of them is unusual is each looked at."""
+        tasks = self._usual_tasks(paths)
+        if tasks is not None:
+            self.nodes += map(_node, tasks, paths)
+            return
+        batch = {path: self._parse(path) for path in paths}
+        tasks = [parsed[0] for parsed in batch.values() if isinstance(parsed, tuple)]
+        are_valid = schema.are_valid("task", tasks)
+        for path, parsed in batch.items():
+            if isinstance(parsed, Unreadable):
+                self._faults["invalid-file"].append(parsed.fault(path))
+            else:
+                self._add(path, *parsed, are_valid)
+
+    def _usual_tasks(self, paths: Sequence[str]) -> list[dict[str, Any]] | None:
+        """None unless every file is valid, is named after its id, and has only usual fields."""
+        try:
+            texts = list(map(self._files.text, paths))
+        except Unreadable:
+            return None
+        if max(map(len, texts)) > MAX_CHARACTERS or not self._files.encodings.keys().isdisjoint(
+            paths
+        ):
+            return None
+        tasks = json_text.parse_all(texts)
+        if tasks is None or not schema.are_valid("task", tasks):
+            return None
+        for path, task in zip(paths, tasks, strict=True):
+            if not _NEEDED <= task.keys() <= _PLAIN or not path.endswith(
+                f"/{task['link_id']}.json"
+            ):
+                return None
+        return tasks
 
     def _parse(self, path: str) -> tuple[dict[str, Any], list[Unreadable]] | Unreadable:
         """The task and its repeated keys, or why there is none."""
@@ -81,7 +110,7 @@ class Reader:
         stem = _stem(path)
         problems = () if is_valid else schema.problems("task", data)
         usable = _salvage(data) if problems else data
-        node = _node(usable, path, stem)
+        node = _node(usable, path)
         self.nodes.append(node)
         if node.id != stem:
             self._misnamed.append((node, stem))
@@ -113,12 +142,12 @@ def _stem(path: str) -> str:
     return path[path.rfind("/") + 1 : -len(".json")]
 
 
-def _node(data: dict[str, Any], path: str, stem: str) -> Node:
+def _node(data: dict[str, Any], path: str) -> Node:
     get = data.get
     id_key = "id" if "link_id" not in data and "id" in data else "link_id"
     scope_key = "files_in_scope" if "file_scope" not in data else "file_scope"
     return Node(
-        get(id_key) or stem,
+        get(id_key) or _stem(path),
         path,
         _SOURCE_MAPS[id_key, scope_key],
         get("title", ""),
