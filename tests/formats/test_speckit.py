@@ -351,3 +351,20 @@ def test_wide_steps_in_a_row_keep_their_order_with_few_edges(project):
     assert report.findings == []
     assert [len(wave) for wave in report.plans[0].waves] == [400, 400]
     assert sum(map(len, report.plans[0].context.graph.edges)) == 800
+
+
+@pytest.mark.parametrize(
+    ("note", "found"),
+    [
+        ("T001, T002 can run in parallel", [("file-conflict", "warning", ["T001", "T002"])]),
+        ("- Run T001-T003 together", [("file-conflict", "warning", ["T001", "T002"])]),
+        ("T001 and T003 can run in parallel", []),
+        ("T001 and T002 cannot run in parallel", []),
+        ("T001 and T002 can run in parallel with the docs", []),
+        ("T001, then T002 and T003 in parallel", []),
+    ],
+)
+def test_a_note_that_starts_tasks_of_separate_sections_together(project, note, found):
+    first = "## Cart", "T001 [P] Add totals to src/a.py"
+    second = "## Tax", "T002 [P] Add rates to src/a.py", "T003 [P] Create src/b.py"
+    assert summary(check(project, *first, *second, "## Notes\n" + note)) == found

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from plangate.diagnostic import Span
-from plangate.prose import duties, paths, unwritten
+from plangate.prose import paths, unwritten
 from plangate.prose.task_files import TaskFile
 
 NUMBER = r"\d{1,6}+(?>(?:\.\d{1,4}){0,4})[a-z]?+"  # 3, 3.1 or 3a
@@ -21,19 +21,22 @@ _KNOWN = re.compile(
     ) (?: [*_]*+ [ ]?[:：=] (?:[*_]++(?![/.]))? | \.?\*\* | \s*+$ ) \s*+"""
 )
 # `**Approach:**`, but not the `**Modify:**` of a list of files.
-_OTHER = re.compile(
+_OTHER = (
     r"\W*?(?:\*\*|__)(?!(?:Create|Modify|Test|Delete|Move|Add|New)\W*[:*])\w[^*`\n]{0,80}"
     r"(?::\*\*|\*\*:|\*\*\s*$)|\s*(?:Run|Expected|Goal|Approach):"
 )
 _ID = rf"(?:(?:Units?|Tasks?|Steps?)[ ]?|\#|U)?({NUMBER})(?!-[a-z]{{2}}|[^\W_])"
-_ITEM = re.compile(rf"(?ix) {_ID} (?: [ ]?(?:[-–—]|\.\.|through|to)[ ]? {_ID} )?")
-_BETWEEN = re.compile(r"(?i)(?>(?:[\s,;/+&*`\[\]\"\u200b]|and\b|then\b)*)")
-_NONE = re.compile(r"(?i)[\s*_`\"]*+(none|nothing|n/a|no(?: \w+)?|\[\]|[-–—](?=\s*$))(?!\w)")
+_ITEM = rf"(?ix) {_ID} (?: [ ]?(?:[-–—]|\.\.|through|to)[ ]? {_ID} )?"
+_BETWEEN = r"(?i)(?>(?:[\s,;/+&*`\[\]\"\u200b]|and\b|then\b)*)"
+_NONE = r"(?i)[\s*_`\"]*+(none|nothing|n/a|no(?: \w+)?|\[\]|[-–—](?=\s*$))(?!\w)"
 # "None, except Task 1"
 _NONE_BUT = r"""(?xi) ^[\s*_]*+ (?: none | nothing | no(?:[ ]\w+)? ) [\s*_,(]++
     (?: except(?:[ ]for)? | (?:other[ ]than|apart[ ]from|besides|beyond) | but(?=[ ]\w*[ ]?\d) )"""
 _ALL = r"(?i)\W*(?:all|every(?:thing)?)\b(?! of\W+(?:U|Unit|Task)s? ?\d)"
 _APART = r"(?i)parallel|independent|\bnot?\b|\bplan\b"
+# Nearly every entry: "a.py, src/b.py" or "Create: `src/a.py`"
+_PLAIN_ENTRY = r"""(?x) \s*+ (?:(?:Create|Modify|Test):[ ])?
+    (?P<paths> (?>(?: (`?) \w[\w./-]*+(?<=\w) \2 (?:,[ ]|\s*+$) )+) )"""
 _NOT_WRITTEN = r"""(?xi) \W*+ (?:
     read | reference | keep | inspect | verify | review | check | see | run | consumes | existing
     | unchanged | no[ ] | none | \w+[ ]outside )\b (?![./-]\w|_)"""
@@ -48,7 +51,7 @@ _NO_CHANGE = r"""(?xi) \W*+ (?:\w+\**:\**[ ])?  # "None (checks only)", but not 
 _LINK = r"\[`?([^\[\]`]*+)`?\]\(([^()\s]++)\)"
 _TOKEN = r"`([^`]++)`|(?>(?:\{[^{}]*+\}|[^\s,;`|])+)"
 _HEDGED = r"(?i)\b(?:if|optional(?:ly)?|possibly|maybe|may|as needed|likely|or)\b"
-_SENTENCE = re.compile(r" (?:is|may|can|might|could|does)\b")  # "U1 may refine it"
+_SENTENCE = r" (?:is|may|can|might|could|does)\b"  # "U1 may refine it"
 _CHECKPOINT = r"(?i)check ?point|校验|验证|[检檢]查|検証|검증|체크포인트|チェックポイント"
 _PASSES = r"""(?xi) \W* (?:
     (?: (?:all|both)\b[^.,;]{0,40}?[ ] | (?:[1-9]\d*[ ])? (?:tests?[ ])? | build[ ] )
@@ -70,37 +73,64 @@ class Needs(NamedTuple):
     is_bare: bool  # the value has ids and nothing else
 
 
-def label_of(line: str, known: bool = False) -> tuple[str, int] | None:
-    """The field that a line starts, and the column of its value. Others have an empty name."""
-    if found := _KNOWN.match(line):
-        return str(found.lastgroup), found.end()
-    other = None if known else _OTHER.match(line)
-    return ("", other.end()) if other else None
+def label_of(line: str) -> tuple[str, int] | None:
+    """The field that a line starts, and the column of its value."""
+    found = _KNOWN.match(line)
+    return (str(found.lastgroup), found.end()) if found else None
+
+
+def is_other_label(line: str) -> bool:
+    """Whether a line starts a field that is not read, such as `**Approach:**`."""
+    return bool(re.match(_OTHER, line))
 
 
 def needs(value: str) -> Needs:
-    """Nothing after "None" is a dependency, and nor is anything in round brackets."""
-    value = re.sub(_NONE_BUT, _blank, value)
-    if none := _NONE.match(value):
+    """What a field of dependencies says. Nothing after "None" or in round brackets counts."""
+    if re.fullmatch(r"\s*+U?\d{1,6}+(?>(?:, U?\d{1,6}+)*)\s*+", value):  # as in "2, 3"
+        numbers = re.finditer(r"U?(\d+)", value)
+        return Needs([Need(each[1], "", each.span(), True) for each in numbers], None, False, True)
+    if len(value.split()) > 2:
+        value = re.sub(_NONE_BUT, _blank, value)
+    if none := re.match(_NONE, value):
         return Needs([], none.span(1), False, True)
     text = _without_remarks(value)
     named, end, is_listed = [], 0, True
-    for found in _ITEM.finditer(text):
-        is_listed = is_listed and bool(_BETWEEN.fullmatch(text, end, found.start()))
+    for found in re.finditer(_ITEM, text):
+        is_listed = is_listed and bool(re.compile(_BETWEEN).fullmatch(text, end, found.start()))
         end = found.end()
-        is_listed = is_listed and not _SENTENCE.match(text, end)
-        clause = re.split(r"[.;]\s", text[max(0, found.start() - 80) : found.start()])[-1]
-        is_named = found[0][0].isalpha() and not clause[-1:].isalnum()
-        if is_listed or (is_named and not re.search(_APART, clause)):
+        is_listed = is_listed and not re.compile(_SENTENCE).match(text, end)
+        if is_listed or _is_named_in_words(found):
             named.append(Need(found[1], found[2] or "", found.span(), is_listed))
     is_bare = is_listed and not value[end:].strip(' \t\n.*_`])"') and text == value
     return Needs(named, None, bool(re.match(_ALL, text)), is_bare)
 
 
-def written(entry: str, exists: Callable[[str], bool] = lambda path: False) -> Iterator[TaskFile]:
+def _is_named_in_words(item: re.Match[str]) -> bool:
+    """As in "uses the parser of Task 2", but not "parallel with Task 2" or a bare number."""
+    before = item.string[max(0, item.start() - 80) : item.start()]
+    clause = re.split(r"[.;]\s", before)[-1]
+    return item[0][0].isalpha() and not clause[-1:].isalnum() and not re.search(_APART, clause)
+
+
+def written(entry: str, exists: Callable[[str], bool] = lambda path: False) -> list[TaskFile]:
     """The paths in one entry of a list of files, such as "Modify: `a.py:3-9` (the parser)"."""
-    entry = re.sub(_LINK, _linked_path, entry)
-    if unwritten.is_no_file(entry.strip()) or re.search("[├└│]", entry):  # a tree omits folders
+    return _plainly_listed(entry) or list(_among_words(entry, exists))
+
+
+def _plainly_listed(entry: str) -> list[TaskFile]:
+    """The quick way, for an entry that has files and nothing else."""
+    plain = re.fullmatch(_PLAIN_ENTRY, entry)
+    if not plain:
+        return []
+    words = re.compile(r"[^\s,`]+").finditer(entry, *plain.span("paths"))
+    files = [TaskFile(word[0], word.span(), True) for word in words]
+    return files if all(paths.is_file(file.text) for file in files) else []
+
+
+def _among_words(entry: str, exists: Callable[[str], bool]) -> Iterator[TaskFile]:
+    entry = _without_links(entry)
+    is_tree = "├" in entry or "└" in entry or "│" in entry  # its lines omit their folders
+    if is_tree or unwritten.is_no_file(entry.strip()):
         return
     text = _listing(entry)
     is_sure = not re.search(_HEDGED, re.sub(r"`[^`]*`", "", entry))
@@ -119,19 +149,20 @@ def written(entry: str, exists: Callable[[str], bool] = lambda path: False) -> I
             yield TaskFile(*_path(more), is_sure and bool(verb["also"]))
 
 
-def unread(entry: str, exists: Callable[[str], bool]) -> str:
-    """The first part of an entry that should name a file, and does not."""
-    if lists_no_change(entry):
+def unread(entry: str, listed: Callable[[str], list[TaskFile]]) -> str:
+    """The first part of an entry that should name a file, and does not. `listed` is `written`."""
+    files = listed(entry)
+    is_whole = len(files) > entry.count(",") and re.fullmatch(_PLAIN_ENTRY, entry)
+    if is_whole or lists_no_change(entry):
         return ""
-    if not any(written(entry, exists)):
+    if not files:
         is_only_read = re.match(_NOT_WRITTEN, entry) or re.search(_UNTOUCHED, entry)
         return "" if is_only_read and not unwritten.is_no_file(entry.strip()) else entry.strip()
-    text = _listing(re.sub(_LINK, _linked_path, entry))
+    text = _listing(_without_links(entry))
     is_row = "|" in text  # of a table, whose other cells are words
     for part in re.finditer(r"(?>(?:`[^`]*+`|\{[^{}]*+\}|[^,;])+)", text):
-        has_file = any(written(part[0], exists))
         is_remark = is_row or re.search(f"{_HEDGED}|read|reference", entry[slice(*part.span())])
-        if part[0].strip(" .") and not has_file and not is_remark:
+        if part[0].strip(" .") and not is_remark and not listed(part[0]):
             return part[0].strip()
     return ""
 
@@ -141,13 +172,15 @@ def lists_no_change(entry: str) -> bool:
 
 
 def may_only_check(title: str) -> bool:
-    """Enough to spare a task a warning. `duties.duty` says whether it needs a change."""
+    """Whether a task looks like a check. This only spares it a warning; `duties.duty` is strict."""
+    from plangate.prose import duties  # few plans need it
+
     is_named_so = re.search(_CHECKPOINT, title) or unwritten.may_only_look(title)
     return bool(is_named_so) or duties.may_check(title)
 
 
 def expects_a_pass(expected: str) -> bool:
-    """For the words after "Expected:"."""
+    """Whether the words after "Expected:" say that the command passes."""
     is_qualified = re.search(r"(?i)fail|except|\bbut\b|\bor\b|\bif\b", expected)
     return bool(re.match(_PASSES, expected)) and not is_qualified
 
@@ -168,8 +201,12 @@ def _path(token: re.Match[str]) -> tuple[str, Span]:
     return paths.slashed(word.strip("\"'\u200b\ufeff")), (start, start + len(word))
 
 
+def _without_links(entry: str) -> str:
+    return re.sub(_LINK, _linked_path, entry) if "](" in entry else entry
+
+
 def _linked_path(link: re.Match[str]) -> str:
-    """In backticks, and where it stood. A link's target may start from the plan's own folder."""
+    """The link's path in backticks, at the same offset. Its text is preferred to its target."""
     group = 1 if "/" in link[1] and paths.is_token(link[1]) else 2
     return f"{' ' * (link.start(group) - link.start() - 1)}`{link[group]}`".ljust(len(link[0]))
 
@@ -179,7 +216,7 @@ def _blank(found: re.Match[str]) -> str:
 
 
 def _is_path(path: str, is_alone: bool) -> bool:
-    """Among words, `and/or` is none."""
+    """A word with a slash, such as `and/or`, is a folder only if it stands alone."""
     if not paths.is_token(path.replace(" ", "_") if "/" in path.partition(" ")[0] else path):
         return False
     if paths.is_file(path) or path in ("LICENSE", "Gemfile", "Justfile", "justfile"):

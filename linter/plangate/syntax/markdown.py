@@ -38,7 +38,9 @@ class Line(NamedTuple):
     @property
     def indent(self) -> int:
         """In columns, with a tab stop at every fourth."""
-        return len(self.text[: len(self.text) - len(self.text.lstrip())].expandtabs(4))
+        text = self.text
+        width = len(text) - len(text.lstrip())
+        return len(text[:width].expandtabs(4)) if width else 0
 
 
 class Item(NamedTuple):
@@ -104,15 +106,26 @@ def prose(text: str) -> list[Line]:
 
 
 def split(text: str) -> tuple[list[Line], list[Block]]:
-    """The prose, and what is left out of it."""
+    """The prose, and the fences and comments that are left out of it."""
     lines: list[Line] = []
     blocks: list[Block] = []
-    for line, start in _unfenced(text, blocks):
-        bare, level = line.strip(), 0
-        if bare.startswith(("#", "==", "--")):
-            if re.match(r"#{1,6}(?:\s|$)", bare):
-                level = len(bare) - len(bare.lstrip("#"))
-            elif bare[0] != "#" and not bare.strip(bare[0]) and _stands_alone(lines):
+    comment_end = 0
+    rows = _rows(text)
+    for line, start in rows:
+        if start < comment_end or "<!--" in line:
+            if start >= comment_end and not _opens_fence(line.strip()):
+                comment_end = _open_comment(text, line, start, blocks)
+            if start < comment_end:
+                line = _blanked(line, start, blocks[-1].span)
+        bare, level = line.lstrip(), 0
+        if bare.startswith(("#", "==", "--", "```", "~~~")):
+            bare = bare.rstrip()
+            if start >= comment_end and _opens_fence(bare):
+                blocks.append(_fence(bare, start + line.index(bare), rows))
+                continue
+            if bare[0] == "#":
+                level = _heading_level(bare)
+            elif bare[0] in "=-" and not bare.strip(bare[0]) and _stands_alone(lines):
                 lines[-1] = lines[-1]._replace(level=1 if bare[0] == "=" else 2)
                 continue
         lines.append(Line(line, start, level))
@@ -120,57 +133,74 @@ def split(text: str) -> tuple[list[Line], list[Block]]:
 
 
 def raw_lines(text: str, start: int, end: int) -> Iterator[Line]:
-    """The lines of a span as they are written, whatever hides them."""
+    """The lines of a span as they are written, even inside a fence or a comment."""
     return (Line(line, start + offset) for line, offset in _rows(text[start:end]))
 
 
+def joined(lines: Sequence[Line], column: int) -> str:
+    """The lines as one text, from a column of the first. Spaces fill gaps, so that offsets hold."""
+    first = lines[0]
+    parts, end = [first.text[column:]], first.start + len(first.text)
+    for text, start, _ in lines[1:]:
+        parts += ["\n".rjust(start - end), text]
+        end = start + len(text)
+    return "".join(parts).rstrip()
+
+
 def _rows(text: str) -> Iterator[_Row]:
-    """The last is always empty, whether or not the text has a final line end."""
+    """The last row is always empty, whether or not the text has a final line end."""
     start = 0
     has_returns = "\r" in text
-    for line in text.replace("\r\n", "\n").replace("\r", "\n").split("\n"):
+    lines = text.replace("\r\n", "\n").replace("\r", "\n") if has_returns else text
+    for line in lines.split("\n"):
         yield line, start
-        start += len(line)
-        start += 2 if has_returns and text.startswith("\r\n", start) else 1
+        start += len(line) + 1
+        if has_returns and text.startswith("\r\n", start - 1):
+            start += 1
     if line:
         yield "", len(text)
 
 
+def _heading_level(bare: str) -> int:
+    words = bare.lstrip("#")
+    level = len(bare) - len(words)
+    return level if level <= 6 and not words[:1].strip() else 0
+
+
 def _stands_alone(lines: list[Line]) -> bool:
     """Whether the last line is a paragraph of one line, which an underline makes a heading."""
-    if not lines or lines[-1].level or not re.match(r"[^\W\d]", lines[-1].text):
+    if not lines or lines[-1].level:
         return False
-    return len(lines) == 1 or not lines[-2].text.strip()
+    is_first = len(lines) == 1 or not lines[-2].text.strip()
+    return is_first and bool(lines[-1].text) and bool(re.match(r"[^\W\d]", lines[-1].text))
 
 
-def _unfenced(text: str, blocks: list[Block]) -> Iterator[_Row]:
-    """Adds each fence and comment to `blocks`."""
-    comment_end = 0
-    rows = _rows(text)
-    for line, start in rows:
-        bare = line.strip()
-        if start < comment_end:
-            hidden = min(comment_end - start, len(line))
-            yield " " * hidden + line[hidden:], start
-        elif bare.startswith(("```", "~~~")) and "`" not in bare.lstrip("`"):
-            blocks.append(_fence(bare, start + line.index(bare), rows))
-        elif "<!--" in line and line.count("`", 0, at := line.index("<!--")) % 2 == 0:
-            blocks.append(_comment(text, start + at))
-            comment_end = blocks[-1].span[1]
-            rest = line[comment_end - start :]
-            yield line[:at].ljust(len(line) - len(rest)) + rest, start
-        else:
-            yield line, start
+def _opens_fence(bare: str) -> bool:
+    return bare.startswith(("```", "~~~")) and "`" not in bare.lstrip("`")
+
+
+def _open_comment(text: str, line: str, start: int, blocks: list[Block]) -> int:
+    """Adds the comment that a line opens to `blocks`, and gives its end. 0 inside backticks."""
+    column = line.index("<!--")
+    if line.count("`", 0, column) % 2:
+        return 0
+    blocks.append(_comment(text, start + column))
+    return blocks[-1].span[1]
+
+
+def _blanked(line: str, start: int, comment: Span) -> str:
+    first, last = max(comment[0] - start, 0), min(comment[1] - start, len(line))
+    return line[:first].ljust(last) + line[last:]
 
 
 def _fence(opener: str, start: int, following: Iterator[_Row]) -> Block:
-    """Takes the fence's lines from those that follow."""
+    """Consumes the rows up to the fence's closer."""
     fence = opener[: len(opener) - len(opener.lstrip(opener[0]))]
     end, holds_opener = start + len(opener), False
     for line, offset in following:
-        bare, end = line.strip(), offset + len(line)
-        if bare.startswith(fence):
-            if not bare.strip(fence[0]):
+        end = offset + len(line)
+        if fence in line and line.lstrip().startswith(fence):
+            if not line.strip().strip(fence[0]):
                 return Block(opener, (start, end), not holds_opener)
             holds_opener = True
     return Block(opener, (start, end), False)

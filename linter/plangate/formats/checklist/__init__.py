@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from plangate.diagnostic import Fault, Place, Unreadable
-from plangate.formats.checklist.heads import Dialect
+from plangate.formats.checklist.heads import Dialect, heads_in
 from plangate.formats.checklist.repeats import renumbered, without_repeats
 from plangate.formats.checklist.tasks import Task, tasks_in
 from plangate.formats.checklist.unclosed import uncovered
@@ -27,7 +27,8 @@ class Checklist(NamedTuple):
 def read(path: str, text: str, dialect: Dialect) -> Checklist:
     """Raises `Unreadable` past a limit."""
     limit(text)
-    lines, heads, unclosed = uncovered(path, text, split(text), dialect)
+    lines, unclosed = uncovered(path, text, split(text), dialect)
+    heads = heads_in(text, lines, dialect)
     if len(heads) > MAX_TASKS:
         raise Unreadable(f"has more than {MAX_TASKS:,} tasks", "split the plan")
     tasks, duplicates = renumbered(path, without_repeats(tasks_in(lines, heads, dialect)))
@@ -37,17 +38,19 @@ def read(path: str, text: str, dialect: Dialect) -> Checklist:
 
 
 def merge_markers(path: str, lines: list[Line], tasks: list[Task]) -> list[Fault]:
-    """Both sides are read as one plan, which nobody meant. It only warns where no work is left."""
+    """Both sides of a merge conflict would be read as one plan. It warns if no work is left."""
     marker = next((line for line in lines if line.text.startswith("<<<<<<< ")), None)
     if not marker:
         return []
     is_whole = any(line.text.startswith(">>>>>>> ") for line in lines)
-    place, sure = Place(path, span=marker.span), is_whole and not all(task.done for task in tasks)
+    sure = is_whole and not all(task.done for task in tasks)
+    place = Place(path, span=marker.span)
     help = "keep one side, and delete the markers"
     return [Fault("a merge conflict is left in this file", help, place, sure=sure)]
 
 
 def limit(text: str) -> None:
+    """Raises `Unreadable` for a text that would take too long to read."""
     help = "split the plan"
     if len(text) <= 2 * MAX_FILE_NAMES:  # too short to pass any of the limits
         return

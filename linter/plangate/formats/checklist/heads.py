@@ -1,9 +1,10 @@
-"""Which lines of a checklist start a task, also where a slip has spoilt the box or the id."""
+"""Which lines of a checklist start a task, even one with a typo in its box or its id."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from plangate.prose import paths
@@ -12,21 +13,18 @@ from plangate.syntax.document import Document
 from plangate.syntax.markdown import BULLET, Line
 
 # What stands between the id and the words, such as `**: [P] [US1] `.
-TAGS = re.compile(
-    r"(?:[\s*_`~:.|\]✅\\–—-]|\[[^\[\]`]{1,30}\](?!\(|/)|\(P\d?\)|\[P\b|P\]|P(?= [A-Z\[]))*"
-)
+TAGS = r"(?:[\s*_`~:.|\]✅\\–—-]|\[[^\[\]`]{1,30}\](?!\(|/)|\(P\d?\)|\[P\b|P\]|P(?= [A-Z\[]))*"
 # What a task has in the place of an id, as in `TASK-7 Add`, `**TXXX** [P]` or `T 007 [P]`.
 _OTHER_ID = r"""(?x) [*`]*+ (?:
     ([A-Z][A-Z-]*+ \d[\w.-]* | T-[A-Z][A-Z-]*) \b
     | (?![A-Z]?[a-z]++[ ]\[) ([\w.?\#-]{1,12} (?:[ ]\d++[a-z]?)?) (?=[*`:]*+[ ]?\[P\])
 )"""
 # A line that starts with a box, whole or broken, or with marks and then a word that has a digit.
-_ODD = re.compile(r"[\W\d]{0,20}?\[[ xX~/-]\]|(?>(?:\W|[xX]\b)*)[A-Za-z-]{0,10}+\d")
-_LATE_BOX = re.compile(r" \[[ xX]\] (?<=.{7})")  # past where a line's own box stands
+_ODD = r"[\W\d]{0,20}?\[[ xX~/-]\]|(?>(?:\W|[xX]\b)*)[A-Za-z-]{0,10}+\d"
 
 
 class Dialect(NamedTuple):
-    """Its patterns are read in verbose mode."""
+    """How a format writes its tasks. The patterns are read in verbose mode."""
 
     id: str
     tags: str  # that may stand before the id
@@ -46,19 +44,25 @@ class Head(NamedTuple):
 
 
 def head_of(line: Line, dialect: Dialect) -> Head | None:
-    """For a list item, a heading, a table's row or plain words that start with an id."""
+    """The start of a list item, heading, table row or plain line that begins with an id."""
     found = _pattern(dialect).match(line.text)
     return _head(found) if found else None
 
 
 def heads_in(text: str, lines: list[Line], dialect: Dialect) -> dict[int, Head]:
-    """By the index of the line."""
-    pattern = _pattern(dialect)
-    texts = {at: line.text for at, line in enumerate(lines) if line.text}
-    matches = zip(texts, map(pattern.match, texts.values()), strict=True)
-    found = {at: _head(match) for at, match in matches if match and not _is_code(lines, at)}
+    """The start of each task, by the index of its line."""
+    match, is_odd = _pattern(dialect).match, re.compile(_ODD).match
+    found: dict[int, Head] = {}
+    odd: set[int] = set()  # the lines that may be tasks, though not written as the others are
+    for at, (words, _, _) in enumerate(lines):
+        if not words or (words[0] == " " and _is_code(lines, at)):
+            continue
+        if head := match(words):
+            found[at] = _head(head)
+        elif is_odd(words):
+            odd.add(at)
     marked = {at: head for at, head in found.items() if head.box or lines[at].level}
-    # Notes on the order also start with ids, so bare lines all count only where nothing else does.
+    # Notes on the order also start with ids, so a line with no box counts only if none has one.
     plain = marked or {
         at: head
         for at, head in found.items()
@@ -66,35 +70,41 @@ def heads_in(text: str, lines: list[Line], dialect: Dialect) -> dict[int, Head]:
     }
     if not plain and not dialect.every_box:
         return {}
-    # Few lines could be strays, and most files have none.
     ids = {head.id for head in plain.values()}
-    odd = {at for at, head in found.items() if head.id not in ids}
-    odd |= {at for at in texts.keys() - found if _ODD.match(texts[at])}
-    odd = {at for at in odd if not _is_code(lines, at)}
+    odd.update(at for at, head in found.items() if head.id not in ids)
     return _Strays(text, lines, plain, dialect).added(odd) if odd else plain
 
 
 def unjoined(lines: Iterable[Line], dialect: Dialect) -> list[Line]:
-    """Splits a line where a task follows other words on it, as a lost line end leaves it."""
-    box = rf"(?x)[-*][ ]\[[ xX]\][ ][*]*+(?:{dialect.id})"
-    found = []
+    """Splits a line where a task follows other words on it, as after a lost line end."""
+    found: list[Line] = []
     for line in lines:
-        if line.text.find("] ", 6) < 0 or not _LATE_BOX.search(line.text):
+        if "] " in line.text and _has_late_box(line.text):
+            found += _split_at_boxes(line, dialect)
+        else:
             found.append(line)
-            continue
-        cuts = [0]
-        for joined in re.finditer(box, line.text):
-            before = line.text[max(cuts[-1], joined.start() - 1000) : joined.start()]
-            is_quoted = before.count("`") % 2 or before.count('"') % 2
-            if before.strip() == "```" or (not is_quoted and re.search(r"\w\w", before)):
-                cuts.append(joined.start())
-        for start, end in zip(cuts, [*cuts[1:], len(line.text)], strict=True):
-            found.append(Line(line.text[start:end], line.start + start, 0 if start else line.level))
     return found
 
 
+def _has_late_box(text: str) -> bool:
+    """Whether a box stands further on than the line's own would."""
+    rest = text.lstrip()[2:]
+    return " [ ] " in rest or " [x] " in rest or " [X] " in rest
+
+
+def _split_at_boxes(line: Line, dialect: Dialect) -> Iterator[Line]:
+    cuts = [0]
+    for box in re.finditer(rf"(?x)[-*][ ]\[[ xX]\][ ][*]*+(?:{dialect.id})", line.text):
+        before = line.text[max(cuts[-1], box.start() - 1000) : box.start()]
+        is_quoted = before.count("`") % 2 or before.count('"') % 2
+        if before.strip() == "```" or (not is_quoted and re.search(r"\w\w", before)):
+            cuts.append(box.start())
+    for start, end in pairwise([*cuts, len(line.text)]):
+        yield Line(line.text[start:end], line.start + start, 0 if start else line.level)
+
+
 def _is_code(lines: list[Line], at: int) -> bool:
-    """An indented example, below a line that announces it and a blank one."""
+    """Whether a line is an indented example, below a line that announces it and a blank one."""
     if at < 2 or not lines[at].text.startswith("    ") or lines[at - 1].text.strip():
         return False
     return bool(re.match(r"(?i)(?=\w).*\b(?:example|e\.g|format)\b.*:\s*$", lines[at - 2].text))
@@ -140,21 +150,26 @@ class _Strays:
         return set(map(_stem, self._ids))
 
     def added(self, odd: set[int]) -> dict[int, Head]:
+        """All the heads, with those of the odd lines that are tasks."""
         heads = dict(self._heads)
         above = None  # the first line of the task whose list or section is still running
-        for at, line in enumerate(self._lines):
-            if not line.text.strip():
-                continue
-            if at in odd and (head := self._stray(at, above)):
-                heads[at] = head
+        unseen = 0  # the first line that has not yet been asked whether it ends that task
+        for at in sorted({*odd, *heads}):
+            if at in odd:
+                if above and any(self._ends(above, each) for each in range(unseen, at)):
+                    above = None
+                if head := self._stray(at, above):
+                    heads[at] = head
+                unseen = at
             if at in heads:
-                above, self._last = line, heads[at]
-            elif above and self._ends(above, at):
-                above = None
+                above, self._last, unseen = self._lines[at], heads[at], at + 1
         return heads
 
     def _ends(self, above: Line, at: int) -> bool:
+        """Whether a line ends the list item or the section of the task above it."""
         line = self._lines[at]
+        if not line.text.strip():
+            return False
         if above.level or line.level:
             return 0 < line.level <= above.level or not above.level
         is_wrapped = self._lines[at - 1].text.strip() and line.text.lstrip()[0].isalpha()
@@ -180,12 +195,12 @@ class _Strays:
         return head if is_step or is_work or self._dialect.every_box else None
 
     def _is_original(self, head: Head | None) -> bool:
-        """A closing checklist repeats ids and ranges among boxes that are no tasks."""
+        """False in a closing checklist, which repeats ids and ranges among boxes of its own."""
         name = head.id.lower() if head else ""
         return self._ids[name] < 2 and name.partition("-")[2] not in self._ids
 
     def _is_task(self, head: Head, line: Line, is_inside: bool, is_beside: bool) -> bool:
-        """A note on the order names a task that there is, or its parent, or a range from it."""
+        """A line that starts with a known id, or the parent of one, is a note on the order."""
         name, words = head.id.lower(), line.text[head.end :]
         if name in self._ids or name in self._stems or (_stem(name) in self._ids and not is_beside):
             return False
@@ -205,7 +220,7 @@ class _Strays:
         return Head(f"line-{number}", start, start + len(item.box), item.box)
 
     def _is_parallel(self, head: Head, line: Line) -> bool:
-        tags = TAGS.match(line.text, head.end)
+        tags = re.compile(TAGS).match(line.text, head.end)
         return bool(tags and self._parallel.search(line.text, 0, tags.end() + 1))
 
 

@@ -23,7 +23,7 @@ class _Wording(NamedTuple):
 
 
 def without_repeats(tasks: list[Task]) -> list[Task]:
-    """The fullest wording is the task itself, and a tick on an echo finishes it."""
+    """Drops each echo of a task. The fullest wording stays, and a tick on an echo finishes it."""
     uses = Counter(task.id for task in tasks)
     tasks = [task for task in tasks if not _is_range(task.id, uses)]
     if all(uses[task.id] == 1 for task in tasks):
@@ -33,12 +33,15 @@ def without_repeats(tasks: list[Task]) -> list[Task]:
     latest: dict[str, int] = {}
     for at, task in enumerate(tasks):
         first = kept.get(latest.get(task.id, -1))
-        if first and (one := echoes.merged(task, first, is_next=latest[task.id] == at - 1)):
-            kept[latest[task.id]] = one
-            continue
-        if first and (one := echoes.merged(first, task, is_next=False)):
-            task = one
-            del kept[latest[task.id]]
+        if first:
+            merged = echoes.merged(task, first, is_next=latest[task.id] == at - 1)
+            if merged:
+                kept[latest[task.id]] = merged
+                continue
+            merged = echoes.merged(first, task, is_next=False)  # the echo may come first
+            if merged:
+                task = merged
+                del kept[latest[task.id]]
         kept[at], latest[task.id] = task, at
     return list(kept.values())
 
@@ -69,6 +72,8 @@ class _Echoes:
 
 def renumbered(path: str, tasks: Sequence[Task]) -> tuple[list[Task], list[Fault]]:
     """An agent runs both tasks of one id, so both are checked. The second gets `#2` added."""
+    if len({task.id.lower() for task in tasks}) == len(tasks):
+        return list(tasks), []
     groups: dict[str, list[Task]] = {}
     distinct = []
     for task in tasks:
@@ -94,7 +99,7 @@ def _fault(path: str, twins: Sequence[Task]) -> Fault:
 
 
 def _recaps(tasks: Sequence[Task], uses: Counter[str]) -> set[int]:
-    """The sections that only go over tasks again, in any words: by their heading, or their size."""
+    """The sections that only repeat tasks, as their heading or their lack of files shows."""
     sizes = Counter(task.section for task in tasks)
     has_own = {task.section for task in tasks if uses[task.id] == 1}
     has_work = {task.section for task in tasks if task.parallel or paths.names(task.text)}

@@ -1,4 +1,4 @@
-"""From the line that starts a task to its words, its marks and the neighbours that it has."""
+"""Reads each task of a checklist: its words, its tick, its parallel mark and its section."""
 
 import re
 from collections.abc import Iterator
@@ -13,9 +13,10 @@ from plangate.syntax.markdown import Line
 
 _ONLY_TAGS = r"(?>(?:[\s*|✅]|\[[^\[\]]*\]|\([^()]*\))*)"  # ` [US1] (20 min) |`
 _DONE = r"(?i)✅|\[x\]|^[\W_]*status[\W_]*(?:done|completed?)\b"
+_TICKS = frozenset("xX✅✔☑✓")
 _FILE_LABEL = r"(?i)[\W_]*(?:file|path|location)(?:s|\(s\))?\**:"
 # `**Tests:**` or `> Checkpoint: it runs`
-_DIVIDER = re.compile(r"(?i)\*\*[^*]+\*\*:?\s*$|\W*checkpoint\b")
+_DIVIDER = r"(?i)\*\*[^*]+\*\*:?\s*$|\W*checkpoint\b"
 
 
 class Task(NamedTuple):
@@ -39,6 +40,7 @@ class _Entry(NamedTuple):
 
 def tasks_in(lines: list[Line], heads: dict[int, Head], dialect: Dialect) -> list[Task]:
     parallel = re.compile(dialect.parallel, re.VERBOSE)
+    tags = re.compile(TAGS)
     tasks = []
     section = 0
     entries = _entries(lines, heads, parallel)
@@ -47,7 +49,7 @@ def tasks_in(lines: list[Line], heads: dict[int, Head], dialect: Dialect) -> lis
         for entry, depth in zip(run, _depths(run), strict=True):
             if depth != last_depth:  # a task and its subtasks are not rivals
                 section, last_depth = section + 1, depth
-            tasks.append(_task(entry.head, entry.lines, section, entry.heading, parallel))
+            tasks.append(_task(entry, section, tags, parallel))
     return tasks
 
 
@@ -58,7 +60,7 @@ def _entries(
     while at < len(lines):
         end = at + 1
         if at in heads:
-            while end < len(lines) and end not in heads and _continues(lines, at, end, parallel):
+            while end not in heads and end < len(lines) and _continues(lines, at, end, parallel):
                 end += 1
             yield _Entry(heads[at], lines[at:end], divider, heading)
         elif _divides(lines[at], parallel):
@@ -68,7 +70,7 @@ def _entries(
 
 
 def _depths(run: list[_Entry]) -> list[int]:
-    """How deep each task is nested. One that is out of line alone is a slip, and no subtask."""
+    """How deep each task is nested. One that is indented alone is a subtask only by its id."""
     written = [entry.lines[0].level or entry.lines[0].indent // 2 for entry in run]
     depths = [max(depth, written[0]) for depth in written]
     for at in range(1, len(run)):
@@ -87,7 +89,7 @@ def _continues(lines: list[Line], first: int, at: int, parallel: re.Pattern[str]
     if not line.text.strip() or line.indent > head.indent:
         return True
     follows_words = bool(lines[at - 1].text.strip())
-    if re.match(_FILE_LABEL, line.text):
+    if ":" in line.text and re.match(_FILE_LABEL, line.text):
         return follows_words
     item = markdown.item(head)
     if item and not (item.box and item.text.startswith("#")):
@@ -100,24 +102,22 @@ def _divides(line: Line, parallel: re.Pattern[str]) -> bool:
     """A heading, a bold line that serves as one, a checkpoint, or a step that has no id."""
     if not line.text:
         return False
-    if line.level or _DIVIDER.match(line.text):
+    if line.level:
         return True
-    item = markdown.item(line) if "[" in line.text else None
-    return bool(item and item.box and not line.indent and not parallel.search(item.text))
+    may_divide = line.text.startswith("**") or "checkpoint" in line.text.lower()
+    if may_divide and re.match(_DIVIDER, line.text):
+        return True
+    item = markdown.item(line) if "[" in line.text and not line.indent else None
+    return bool(item and item.box and not parallel.search(item.text))
 
 
-def _task(
-    head: Head, lines: list[Line], section: int, heading: str, parallel: re.Pattern[str]
-) -> Task:
+def _task(entry: _Entry, section: int, tags: re.Pattern[str], parallel: re.Pattern[str]) -> Task:
+    head, lines, _, heading = entry
     first = lines[0]
-    tags = TAGS.match(first.text, head.end)
-    column = head.end + (len(tags[0].rstrip("`*_.~\\")) if tags else 0)
-    parts, end = [first.text[column:]], first.start + len(first.text)
-    for line in lines[1:]:
-        parts += ["\n".rjust(line.start - end), line.text]  # padded, so that offsets hold
-        end = line.start + len(line.text)
+    found = tags.match(first.text, head.end)
+    column = head.end + (len(found[0].rstrip("`*_.~\\")) if found else 0)
     span = first.start + head.start, first.start + head.end
-    text = "".join(parts).rstrip()
+    text = markdown.joined(lines, column)
     mark = _parallel_mark(first, column, parallel)
     done = _is_done(head, lines, text)
     return Task(
@@ -131,15 +131,16 @@ def _is_done(head: Head, lines: list[Line], text: str) -> bool:
     if is_struck or "~~" in lines[0].text[: head.start]:
         return True
     if head.box:
-        return bool(re.search("[xX✅✔☑✓]", head.box))
+        return not _TICKS.isdisjoint(head.box)
     states = [line.text for line in lines[1:] if "status" in line.text[:20].lower()]
     return any(re.search(_DONE, each) for each in [lines[0].text, *states])
 
 
 def _parallel_mark(line: Line, column: int, parallel: re.Pattern[str]) -> Span | None:
-    """Before the words' column or at the end of the line. Elsewhere the words only speak of it."""
+    """The mark among the tags, or at the end of the line. Elsewhere the words only mention it."""
     text = line.text
-    found = parallel.search(text, 0, column + 3)  # a pattern may look a little past its mark
+    lead = text[: column + 3]  # a pattern may look a little past its mark
+    found = parallel.search(lead) if "P" in lead or "p" in lead else None
     if found and found.start() >= column:
         found = None
     if not found and text.rstrip("*`|✅ \t").endswith(("]", ")")):

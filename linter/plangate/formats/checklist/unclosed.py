@@ -3,7 +3,7 @@
 import re
 
 from plangate.diagnostic import Fault, Place
-from plangate.formats.checklist.heads import Dialect, Head, head_of, heads_in, unjoined
+from plangate.formats.checklist.heads import Dialect, head_of, heads_in, unjoined
 from plangate.syntax import markdown
 from plangate.syntax.markdown import Block, Line
 
@@ -12,32 +12,43 @@ _MOST_MENDS = 5  # each costs another reading of the file
 
 def uncovered(
     path: str, text: str, split: tuple[list[Line], list[Block]], dialect: Dialect
-) -> tuple[list[Line], dict[int, Head], list[Fault]]:
-    """The prose and its heads, as if each such block ended before the tasks in it."""
+) -> tuple[list[Line], list[Fault]]:
+    """The prose, as if each unclosed block ended before the first task in it."""
     faults: list[Fault] = []
     lines, blocks = split
     while True:
         lines = unjoined(lines, dialect)
-        heads = heads_in(text, lines, dialect)
-        known = {head.id for head in heads.values()}
-        for block in _suspects(text, blocks):
-            inside = unjoined(markdown.raw_lines(text, *block.span), dialect)
-            hidden = [head_of(line, dialect) for line in inside]
-            lost = [head.id for head in hidden if head and head.id not in known]
-            if lost:
-                break
-        else:
-            return lines, heads, faults
+        hiding = _first_to_hide_tasks(text, lines, blocks, dialect)
+        if not hiding:
+            return lines, faults
+        block, lost = hiding
         if len(faults) == _MOST_MENDS:
-            return lines, heads, [*faults, _fault(path, block, lost, is_read=False)]
+            return lines, [*faults, _fault(path, block, lost, is_read=False)]
         if not _wraps_the_file(text, block):
             faults.append(_fault(path, block, lost, is_read=True))
         text = _opened(text, block, dialect)
         lines, blocks = markdown.split(text)
 
 
+def _first_to_hide_tasks(
+    text: str, lines: list[Line], blocks: list[Block], dialect: Dialect
+) -> tuple[Block, list[str]] | None:
+    """The block, and the ids that stand nowhere outside it."""
+    suspects = _suspects(text, blocks)
+    if not suspects:
+        return None
+    known = {head.id for head in heads_in(text, lines, dialect).values()}
+    for block in suspects:
+        inside = unjoined(markdown.raw_lines(text, *block.span), dialect)
+        hidden = [head_of(line, dialect) for line in inside]
+        lost = [head.id for head in hidden if head and head.id not in known]
+        if lost:
+            return block, lost
+    return None
+
+
 def _suspects(text: str, blocks: list[Block]) -> list[Block]:
-    """One stray fence pairs the later ones wrongly, so the one that is left over may be sound."""
+    """The unclosed blocks, and each fence above one: a stray fence mispairs the later ones."""
     fences = [block for block in blocks if block.opener != "<!--"]
     last = max((fence.span[0] for fence in fences if not fence.closed), default=-1)
     return [
@@ -50,13 +61,13 @@ def _suspects(text: str, blocks: list[Block]) -> list[Block]:
 
 
 def _wraps_the_file(text: str, block: Block) -> bool:
-    """As an answer that was pasted from a chat."""
+    """Whether the whole file is in a Markdown fence, as when it was pasted from a chat."""
     is_markdown = block.opener.lstrip("`~ ") in ("markdown", "md")
     return is_markdown and block.span[0] == len(text) - len(text.lstrip("\r\n"))
 
 
 def _opened(text: str, block: Block, dialect: Dialect) -> str:
-    """With blanks for the block's opener and its code, up to where the plan plainly goes on."""
+    """The text with the block's opener and code blanked out, up to the next task or heading."""
     start = block.span[0]
     end = start + len(block.opener)
     for line in unjoined(markdown.raw_lines(text, end, block.span[1]), dialect):

@@ -2,18 +2,26 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from plangate import formats
 from plangate.core.model import Format, Plan
 from plangate.diagnostic import Unreadable
 from plangate.project.files import Files, within
 
+if TYPE_CHECKING:
+    from plangate.formats.markdown.plan import PlanFile
+
 # Each starts with a line end, since a search skips quickly to a fixed character.
 _UNIT = r"\n(?:#+|[-*](?: \[.\])?) [*_]*+(?:Unit |U)\d+[a-z]?[.:*]"  # ### U1.
 _TASK = r"(?i)\n[^\w\n]{0,20}+(?:x\W{1,5})?(?:Task|Iteration) ?\d"
 _STEP = r"(?i)\n#+ \**Step \d"
 _FILES = r"\n[^\w\n]{0,20}+Files\**:"
+WAVES_KEY = r"""(?imx)  # Kiro's block of waves
+    (?: ^[^\w\n]{0,20}+ | [{,][ ]?\W ) waves \W{0,8} [\[{] | "waves" \s* :  # "waves": [
+    | \{[ ]? "id":[ ]?\d+,[ ]? "tasks":[ ]?\[[ ]?"\d  # a wave, under a key with a typo in it
+"""
 _DEEPEST = 4
 
 
@@ -24,18 +32,23 @@ class Profile(NamedTuple):
 
     def find(self, files: Files) -> Iterator[str]:
         for home in self.format.markers:
-            for path in _below(files, home, _DEEPEST):
-                if _format_of(files, path) == self.format:
-                    yield path
+            yield from (path for path, format in _plans_in(files, home) if format == self.format)
 
     def load(self, files: Files, path: str) -> list[Plan]:
-        from plangate.formats.markdown import kiro, plan  # an old plan is found, and never read
-
-        reader = kiro.KiroFile if self.format == formats.KIRO else plan.PlanFile
         try:
-            return [reader(files, path, self).plan()]
+            return [self._reader()(files, path, self).plan()]
         except Unreadable as error:
             return [Plan(self.format, path, [], {"invalid-file": [error.fault(path)]})]
+
+    def _reader(self) -> "type[PlanFile]":
+        """Imported late, since old plans are found but never read."""
+        if self.format == formats.KIRO:
+            from plangate.formats.markdown.kiro import KiroFile
+
+            return KiroFile
+        from plangate.formats.markdown.plan import PlanFile
+
+        return PlanFile
 
 
 KIRO = Profile(formats.KIRO)
@@ -46,7 +59,7 @@ PLAIN = Profile(formats.MARKDOWN, criteria=("criteria",), is_strict=True)
 
 def format_of_named(files: Files, path: str) -> Format | None:
     """For a file that lies in no tool's folder. None if it has no task."""
-    from plangate.formats.markdown import kiro, tasks
+    from plangate.formats.markdown import tasks
 
     try:
         text = files.text(path)
@@ -55,9 +68,15 @@ def format_of_named(files: Files, path: str) -> Format | None:
         return formats.MARKDOWN  # whose loader says why
     if not entries:
         return None
-    if not entries[0].word and entries[0].box and re.search(kiro.WAVES_KEY, text):
+    if not entries[0].word and entries[0].box and re.search(WAVES_KEY, text):
         return formats.KIRO
     return _by_wording(path, text) or formats.MARKDOWN
+
+
+@lru_cache(maxsize=3)
+def _plans_in(files: Files, home: str) -> list[tuple[str, Format | None]]:
+    """Three formats share `docs/plans`, and each file there is looked at once for all of them."""
+    return [(path, _format_of(files, path)) for path in _below(files, home, _DEEPEST)]
 
 
 def _below(files: Files, folder: str, depth: int) -> Iterator[str]:
@@ -69,23 +88,22 @@ def _below(files: Files, folder: str, depth: int) -> Iterator[str]:
 
 
 def _format_of(files: Files, path: str) -> Format | None:
-    """Designs and notes lie among the plans."""
+    """None for a design or a note that lies among the plans."""
     if within(path, formats.KIRO.markers[0]):
         return formats.KIRO if path.lower().endswith("/tasks.md") else None
     try:
         text = files.text(path)
     except Unreadable:
-        return (
-            formats.MARKDOWN if within(path, formats.MARKDOWN.markers[0]) else formats.SUPERPOWERS
-        )
+        is_plain = within(path, formats.MARKDOWN.markers[0])
+        return formats.MARKDOWN if is_plain else formats.SUPERPOWERS
     return _by_wording(path, text)
 
 
 def _by_wording(path: str, text: str) -> Format | None:
-    is_theirs = within(path, formats.SUPERPOWERS.markers[0]) or "superpowers:" in text
+    is_superpowers = within(path, formats.SUPERPOWERS.markers[0]) or "superpowers:" in text
     text = "\n" + text.replace("\r", "\n")
-    if re.search(_UNIT, text) and not (is_theirs and re.search(_TASK, text)):
+    if re.search(_UNIT, text) and not (is_superpowers and re.search(_TASK, text)):
         return formats.COMPOUND
     if not re.search(_TASK, text):
         return formats.MARKDOWN if re.search(_STEP, text) and re.search(_FILES, text) else None
-    return formats.SUPERPOWERS if is_theirs else formats.MARKDOWN
+    return formats.SUPERPOWERS if is_superpowers else formats.MARKDOWN

@@ -8,18 +8,16 @@ from typing import NamedTuple
 
 from plangate.core.model import Node
 from plangate.diagnostic import Edit, Span, Unreadable
+from plangate.formats.markdown import WAVES_KEY
 from plangate.formats.markdown.plan import PlanFile
+from plangate.formats.markdown.tasks import Entry
 from plangate.formats.speckit.paths import TaskPaths
 from plangate.prose import task_fields
 from plangate.prose.task_files import TaskFile
 from plangate.syntax import json_text, markdown
 from plangate.syntax.text import fold, join, quote
 
-WAVES_KEY = r"""(?imx)
-    (?: ^[^\w\n]{0,20}+ | [{,][ ]?\W ) waves \W{0,8} [\[{] | "waves" \s* :  # "waves": [
-    | \{[ ]? "id":[ ]?\d+,[ ]? "tasks":[ ]?\[[ ]?"\d  # a wave, under a key with a slip in it
-"""
-# Triage bar (`web/render.js` + `web/events.js`)
+# Order form (`web/form.js` + `web/events.js`)
 _TITLE_WITH_FILES = r"[^(\n]*+(\((?:`[^`\n]++`[ +,]*+)+\))[ \r]*+(?:\n|$)"
 _SHAPE = 'write {"waves": [{"id": 0, "tasks": ["1.1", "1.2"]}]} in a code fence'
 
@@ -43,7 +41,7 @@ class KiroFile(PlanFile):
         return is_ticked or super().is_done(name)
 
     def implied(self) -> dict[str, Sequence[str]]:
-        """A dependency adds to the order of the waves, or of the list."""
+        """What each task follows: by the waves, or else by its place in the list."""
         self._placed: set[str] = set()
         self._splits: dict[bool, tuple[Edit, dict[str, int]]] = {}
         try:
@@ -56,11 +54,7 @@ class KiroFile(PlanFile):
         self._report_numbering()
         steps = [[name for _, ids in wave.items for name in ids] for wave in self._waves]
         rest = [entry for entry in self.entries.values() if entry.id not in self._placed]
-        # In the cc-sdd dialect, neighbours with `(P)` run together.
-        for _, run in groupby(
-            rest, lambda e: (e.id.rpartition(".")[0],) if e.task.parallel else e.id
-        ):
-            steps.append([entry.id for entry in run])
+        steps += [[entry.id for entry in run] for _, run in groupby(rest, _step_key)]
         self._steps = {name: at for at, step in enumerate(steps) for name in step}
         after = self.in_turn(steps)
         for ids in (ids for wave in self._waves for _, ids in wave.items if len(ids) > 1):
@@ -119,7 +113,7 @@ class KiroFile(PlanFile):
         return self.edit((self._waves[0].span[0], end), "".join(pieces)), numbers
 
     def _parts(self, wave: _Wave, with_done: bool) -> list[list[tuple[str, list[str]]]]:
-        """Each item comes after the earlier ones that share a file with it."""
+        """A wave split so that each item comes after the earlier ones that share a file with it."""
         parts: list[list[tuple[str, list[str]]]] = [[]]
         free: dict[str, int] = {}  # by path, the first part that may have it
         for item in sorted(wave.items, key=lambda item: [self.positions[n] for n in item[1]]):
@@ -133,11 +127,12 @@ class KiroFile(PlanFile):
         return parts
 
     def _read_waves(self) -> list[_Wave]:
-        keys = list(re.finditer(WAVES_KEY, self.text))
+        """Raises `Unreadable`, with an offset in the file."""
+        keys = self._wave_keys()
         if not keys:
             return []
         at = keys[-1].end()
-        fences = (b.span for b in markdown.split(self.text)[1] if b.span[0] <= at < b.span[1])
+        fences = (block.span for block in self.blocks if block.span[0] <= at < block.span[1])
         first, last = next(fences, (at, at))
         start = self.text.find("{", first, at)
         if start < 0:
@@ -166,6 +161,13 @@ class KiroFile(PlanFile):
             waves.append(_Wave(spans["waves", number], next(labels, None), spans[route], items))
         return waves
 
+    def _wave_keys(self) -> list[re.Match[str]]:
+        """The pattern is slow, so it starts shortly before the first word that it needs."""
+        word = re.search(r'[Ww](?i:aves)|"(?i:tasks)"', self.text)
+        if not word:
+            return []
+        return list(re.compile(WAVES_KEY).finditer(self.text, max(0, word.start() - 100)))
+
     def _report_numbering(self) -> None:
         numbers = [(int(self.text[slice(*w.number)]), w.number) for w in self._waves if w.number]
         for (above, _), (number, span) in pairwise(numbers):
@@ -174,7 +176,7 @@ class KiroFile(PlanFile):
                 self.report("wave-mismatch", message, "number the waves in their order", span)
 
     def _item(self, span: Span) -> tuple[str, list[str]]:
-        """From the text, since the number 1.10 is not the task 1.1."""
+        """An item of a wave, and its tasks. It is read as text, since JSON makes 1.1 of 1.10."""
         written = self.text[slice(*span)]
         name = written.strip('"*. ')
         named = self.members.get(name.lower().lstrip("0"), [])
@@ -207,5 +209,10 @@ class KiroFile(PlanFile):
 
     @cached_property
     def _has_work(self) -> bool:
-        """A finished plan blocks nothing."""
+        """Whether any required task is left. A finished plan blocks nothing."""
         return not all(self.is_done(e.id) or e.is_optional for e in self.entries.values())
+
+
+def _step_key(entry: Entry) -> tuple[bool, str]:
+    """In the cc-sdd dialect, neighbours with `(P)` and the same parent run together."""
+    return (True, entry.id.rpartition(".")[0]) if entry.task.parallel else (False, entry.id)

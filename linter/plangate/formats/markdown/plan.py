@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 
 from plangate import formats
 from plangate.core.model import LazyFields, LazyNode, Node, Plan, SourceMap, digest
 from plangate.diagnostic import Edit, Fault, Place, Span, Unreadable
-from plangate.formats.markdown import Profile, tasks, verify
+from plangate.formats.markdown import Profile, tasks
 from plangate.formats.markdown.tasks import Entry
 from plangate.project.files import Files
 from plangate.prose import task_fields
@@ -23,19 +23,20 @@ _CLOSED = r"""(?xi) ---\s*?\n (?:(?!---).*\n){0,50}?  # front matter
 
 class MarkdownNode(LazyNode):
     def fingerprint(self) -> str:
-        """Its words say it all. `after` moves with progress, and `scope` with the tree."""
+        """Only its words count: `after` changes with progress, and `scope` with the tree."""
         return digest([self.id, re.sub(BOX, "", self.details["text"]).split()])
 
 
 class PlanFile(SourceMap):
-    """A task that has subtasks is only their group, and is no node."""
+    """One Markdown plan. A task that has subtasks only groups them, and gets no node."""
 
     prefers_boxes = False
 
     def __init__(self, files: Files, path: str, profile: Profile) -> None:
         self.files, self.path, self.profile = files, path, profile
         self.text = files.text(path)
-        entries, self.faults, self._lines = tasks.read(path, self.text, self.prefers_boxes)
+        outline = tasks.read(path, self.text, self.prefers_boxes)
+        entries, self.faults, self._lines, self.blocks = outline
         formats.limit(path, len(entries))
         self.parents = _parents(entries)
         # Where every subtask is optional, the work itself is the parent's.
@@ -50,10 +51,11 @@ class PlanFile(SourceMap):
             numbers = [e.id for e in self.lineage(entry) if e is entry or e.id in groups]
             for number in numbers:
                 self.members.setdefault(_number(number), []).append(entry.id)
-        self._is_closed = bool(re.match(_CLOSED, self.text))
+        self._is_closed = self.text.startswith("---") and bool(re.match(_CLOSED, self.text))
         self._room = MAX_DEPENDENCIES
         self._needs = {entry.id: self._read_needs(entry) for entry in self.entries.values()}
         self.written = cache(self._written)
+        self._listed = cache(partial(task_fields.written, exists=files.exists))
         labels = (f.label.text for e in entries for f in e.fields if f.name == "needs")
         label = "Dependencies" if "ependencies" in next(labels, "") else "Depends on"
         super().__init__({"scope": "Files", "depends_on": label})
@@ -94,7 +96,7 @@ class PlanFile(SourceMap):
         return {name: after[name] for name in after if self._needs[name] is None}
 
     def in_turn(self, steps: Sequence[list[str]]) -> dict[str, Sequence[str]]:
-        """Done tasks may be left out of the graph, so the order reaches past them."""
+        """What each task follows: the step before, and the last unfinished one if that is done."""
         after: dict[str, Sequence[str]] = {}
         previous: list[str] = []
         unfinished: list[str] = []
@@ -142,7 +144,7 @@ class PlanFile(SourceMap):
         return Edit("set", Place(self.path, span=span), text)
 
     def _new_field(self, entry: Entry, ids: str) -> Edit:
-        """Above its first field, and written as that one is."""
+        """Adds a field of dependencies above the task's first field, in the same style."""
         newline = "\r\n" if "\r\n" in self.text else "\n"
         label = entry.fields[0].label if entry.fields else Line("", 0)
         lead = re.match(r"\s*(?:[-*+] )?", label.text)
@@ -190,14 +192,14 @@ class PlanFile(SourceMap):
     def _written(self, name: str) -> list[TaskFile]:
         found: dict[str, TaskFile] = {}
         for line in self.entries[name].values("files"):
-            for written, (start, end), sure in task_fields.written(line.text, self.files.exists):
+            for written, (start, end), sure in self._listed(line.text):
                 path = written if self.profile.is_strict else self._in_project(written)
                 file = TaskFile(path, (line.start + start, line.start + end), sure)
                 found.setdefault(path, file)
         return [file for file in found.values() if file.text]
 
     def _in_project(self, path: str) -> str:
-        """Agents also list scratch files, other repositories and names yet to be picked."""
+        """The path from the root. Empty for a scratch file, another repository or a placeholder."""
         if path.startswith("/") and not path.startswith("/tmp/"):
             parts = path.split("/")[1:]
             cuts = (at for at, part in enumerate(parts[:64]) if part and self.files.exists(part))
@@ -205,17 +207,18 @@ class PlanFile(SourceMap):
         return "" if re.match(r"[/~$]|\.\./|\w:|\.git/|.*<", path) else path
 
     def _report_stray_files(self) -> None:
-        """A list of files that is not a task's first shows where a task's opening was spoilt."""
-        lists = {line for line in self._lines if re.match(_FILES, line.text)}
+        """A second list of files in a task, or one in no task, means that a heading was missed."""
+        lists = {line for line in self._lines if "Files" in line.text}
+        lists = {line for line in lists if re.match(_FILES, line.text)}
         for entry in self.entries.values():
-            lists -= set([line for line in entry.lines if line in lists][:1])
+            lists.discard(next((line for line in entry.lines if line in lists), entry.lines[0]))
         for line in sorted(lists, key=lambda line: line.start):
             message = "these files seem to belong to no task of their own"
             self.report("invalid-file", message, 'put "## Task N: Title" above', line.span)
 
     def _report_unread_files(self, entry: Entry) -> None:
         for line in entry.values("files"):
-            if words := task_fields.unread(line.text, self.files.exists):
+            if words := task_fields.unread(line.text, self._listed):
                 message = f"{entry.id}: {quote(words)} names no file, so it was not checked"
                 self.report(
                     "invalid-file", message, "write a path in backticks", line.span, entry.id
@@ -223,6 +226,10 @@ class PlanFile(SourceMap):
 
     def _report_unread_verify(self, entry: Entry) -> None:
         """In other tools' plans, "Verify:" often starts a sentence, which states no command."""
+        if all(field.name != "verify" for field in entry.fields):
+            return
+        from plangate.formats.markdown import verify  # most plans have no such field
+
         commands, unread = verify.stated(self.text, entry)
         if unread and (commands or self.profile.is_strict) and not self.is_done(entry.id):
             message = (
@@ -232,7 +239,7 @@ class PlanFile(SourceMap):
             self.report("invalid-file", message, help, unread.span, entry.id)
 
     def _read_needs(self, entry: Entry) -> dict[str, Span] | None:
-        """None where it says nothing that can be read. What its group waits for counts too."""
+        """What a task or its group waits for, and where that stands. None if it states no order."""
         found: dict[str, Span] = {}
         is_stated = False
         for owner in self.lineage(entry):
@@ -263,13 +270,14 @@ class PlanFile(SourceMap):
     def _resolved(
         self, entry: Entry, line: Line, said: task_fields.Needs
     ) -> Iterator[tuple[str, Span]]:
-        """Words around an id may soften it, so there it can only name a task further up."""
+        """The tasks that a value names. An id inside a sentence can only name an earlier task."""
         own = self.positions[entry.id]
         if said.is_all:
             yield from ((name, line.span) for name in self._ids[:own])
         for first, last, (start, end), is_listed in said.named:
             span = line.start + start, line.start + end
-            names, ends = self.named(first), self.named(last or first)
+            names = self.named(first)
+            ends = self.named(last) if last else names
             if last and names and ends:
                 between = self._ids[self.positions[names[0]] : self.positions[ends[-1]] + 1]
                 names = [name for name in between or names + ends if name != entry.id]
@@ -287,10 +295,12 @@ class PlanFile(SourceMap):
                 self.report("unknown-dependency", message, help, span, entry.id)
 
     def named(self, number: str) -> list[str]:
-        """Unit 3 may stand for 3a to 3i."""
-        parts = (f"{_number(number)}{letter}" for letter in "abcdefghijklmnopqrstuvwxyz")
-        whole = self.members.get(_number(number))
-        return whole or [name for part in parts for name in self.members.get(part, ())]
+        """The tasks that a number stands for. With no task 3, that may be 3a, 3b and so on."""
+        key = _number(number)
+        if key in self.members:
+            return self.members[key]
+        parts = (key + letter for letter in "abcdefghijklmnopqrstuvwxyz")
+        return [name for part in parts for name in self.members.get(part, ())]
 
 
 def _number(name: str) -> str:

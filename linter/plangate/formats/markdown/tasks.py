@@ -8,7 +8,7 @@ from plangate.diagnostic import Fault, Place, Span
 from plangate.formats import checklist
 from plangate.formats.checklist.repeats import renumbered
 from plangate.formats.checklist.unclosed import uncovered
-from plangate.prose.task_fields import NUMBER, label_of, written
+from plangate.prose.task_fields import NUMBER, is_other_label, label_of, written
 from plangate.syntax import markdown
 from plangate.syntax.markdown import BULLET, Block, Line
 
@@ -27,6 +27,7 @@ _STEP = rf"(?xi) \#++[ ]++ \**+ (?P<word>Step)[ ] (?P<id>{NUMBER}) {_REST}"
 # `## ✅ Task 2: Title` or `## Task 2: Title ✅ DONE`. Elsewhere the sign may be one of the words.
 _MARKED_DONE = r"(?i)^[\W_]*✅|✅[\s*(]*+(?:done|completed?)[\W\d]*$"
 _A_STEP = r"(?i)\W*+(?:x\W++)?Step ?\d"
+_BULLETED = rf"\s*{BULLET}"
 _PATHS = r"\s*(?:[|`]|[\w-]*+[./]\w)"
 _TABLE_RULE = r"\s*\|?[ :]*+-[ :-]*+\|[ :|-]*$"
 _LISTED = r"(?m)^(?:<!--)?[ *-]*+(?:Files?|Depends on|Dependencies|Create|Modify)\**:"
@@ -75,30 +76,34 @@ class Outline(NamedTuple):
     entries: list[Entry]
     faults: dict[str, list[Fault]]
     lines: list[Line]
+    blocks: list[Block]
 
 
 def read(path: str, text: str, prefers_boxes: bool = False) -> Outline:
-    """One kind of opener counts in a file, since the others number its steps or its phases."""
+    """Only the first way of opening a task that the file uses counts. Others number its steps."""
     checklist.limit(text)
     lines, blocks = markdown.split(text)
-    lines, _, invalid = uncovered(path, text, (lines, blocks), _DIALECT)
+    lines, invalid = uncovered(path, text, (lines, blocks), _DIALECT)
     entries: list[Entry] = []
     for opener in (_BOXED, _NAMED) if prefers_boxes else (_NAMED, _BOXED, _STEP, _NUMBERED):
-        entries = entries or _entries(lines, re.compile(opener), len(text))
+        entries = _entries(lines, re.compile(opener), len(text))
+        if entries:
+            break
     fences = {block.span[0]: block for block in blocks if block.opener != "<!--"}
     for field in (field for entry in entries for field in entry.fields):
         if fences and field.name == "files" and "file" in field.label.text.lower():
             field.values[:0] = _fenced(text, field.start, fences)
     tasks, duplicates = renumbered(path, [entry.task for entry in entries])
-    entries = [entry._replace(task=task) for entry, task in zip(entries, tasks, strict=True)]
+    if duplicates:
+        entries = [entry._replace(task=task) for entry, task in zip(entries, tasks, strict=True)]
     invalid = invalid or list(_hidden_fields(path, text, blocks))
     invalid += checklist.merge_markers(path, lines, tasks)
     invalid += [fault for entry in entries for fault in _unnumbered(path, entry)]
-    return Outline(entries, {"invalid-file": invalid, "duplicate-id": duplicates}, lines)
+    return Outline(entries, {"invalid-file": invalid, "duplicate-id": duplicates}, lines, blocks)
 
 
 def _entries(lines: list[Line], opener: re.Pattern[str], size: int) -> list[Entry]:
-    """A line with no box and no heading may only speak of a task, so it needs a field."""
+    """The tasks that a pattern opens. A line with no box and no heading needs a field to count."""
     heads = {at: head for at, line in enumerate(lines) if (head := opener.match(line.text))}
     marked = {at for at in heads if lines[at].level or heads[at].groupdict().get("box") is not None}
     if opener.pattern in (_STEP, _NUMBERED):  # any document has numbered sections and lists
@@ -121,30 +126,31 @@ def _entries(lines: list[Line], opener: re.Pattern[str], size: int) -> list[Entr
 
 def _leads_fields(entry: Entry, head: re.Match[str]) -> bool:
     following = next((line for line in entry.lines[1:] if line.text.strip()), None)
-    return bool(entry.fields and following and (head["stop"] or label_of(following.text)))
+    if not entry.fields or not following:
+        return False
+    return bool(head["stop"] or label_of(following.text) or is_other_label(following.text))
 
 
 def _cut(lines: list[Line], heads: dict[int, re.Match[str]], size: int) -> Iterator[Entry]:
     for at, head in heads.items():
         end = at + 1
-        while end < len(lines) and end not in heads and not _ends(lines[at], lines[end]):
+        while end < len(lines) and end not in heads:
+            if lines[end].level and _ends(lines[at], lines[end]):
+                break
             end += 1
         yield _entry(head, lines[at:end], lines[end].start if end < len(lines) else size)
 
 
 def _ends(first: Line, line: Line) -> bool:
-    """In a task, `# words` is a comment that has slipped out of a fence."""
+    """Whether a heading ends a task. Inside one, `# words` is a comment that left its fence."""
     if line.level == 1:
         return first.level == 1
-    return 0 < line.level <= (first.level or 6) and not label_of(line.text, known=True)
+    return line.level <= (first.level or 6) and not label_of(line.text)
 
 
 def _entry(head: re.Match[str], lines: list[Line], end: int) -> Entry:
     first, parts = lines[0], head.groupdict()
-    words, stop = [first.text[head.end() :]], first.start + len(first.text)
-    for line in lines[1:]:
-        words += ["\n".rjust(line.start - stop), line.text]  # padded, so that offsets hold
-        stop = line.start + len(line.text)
+    text = markdown.joined(lines, head.end())
 
     def span(group: str) -> Span:
         return first.start + head.start(group), first.start + head.end(group)
@@ -153,9 +159,10 @@ def _entry(head: re.Match[str], lines: list[Line], end: int) -> Entry:
     if box:
         is_done = "x" in head["box"].lower()
     else:
-        is_done = bool(re.search(_MARKED_DONE, first.text)) or _has_ticked_steps(lines[1:])
+        is_marked = "✅" in first.text and bool(re.search(_MARKED_DONE, first.text))
+        is_done = is_marked or ("[x]" in text.lower() and _has_ticked_steps(lines[1:]))
     mark = span("mark") if head["mark"] else None
-    text, start = "".join(words).rstrip(), first.start + head.end()
+    start = first.start + head.end()
     task = checklist.Task(
         head["id"], span("id"), start, text, mark, is_done, 0, "", first.level > 0
     )
@@ -174,7 +181,7 @@ def _has_ticked_steps(lines: list[Line]) -> bool:
 def _fields(lines: list[Line]) -> Iterator[Field]:
     end = 0  # of the field above, whose list may have items such as `Create:`
     for at, line in enumerate(lines):
-        label = label_of(line.text, known=True) if at and line.start >= end else None
+        label = label_of(line.text) if at and line.text and line.start >= end else None
         if label:
             name, column = label
             values = [Line(line.text[column:], line.start + column)]
@@ -193,9 +200,13 @@ def _fields(lines: list[Line]) -> Iterator[Field]:
 
 
 def _without_table_head(values: list[Line]) -> list[Line]:
-    rules = [at for at, value in enumerate(values) if re.match(_TABLE_RULE, value.text)]
+    rules = [at for at, value in enumerate(values) if _is_table_rule(value.text)]
     head = {*rules, *(at - 1 for at in rules)}
     return [value for at, value in enumerate(values) if value.text.strip() and at not in head]
+
+
+def _is_table_rule(text: str) -> bool:
+    return "|" in text and bool(re.match(_TABLE_RULE, text))
 
 
 def _fenced(text: str, at: int, fences: dict[int, Block]) -> list[Line]:
@@ -208,43 +219,52 @@ def _fenced(text: str, at: int, fences: dict[int, Block]) -> list[Line]:
 
 
 def _below(lines: list[Line], first: int, name: str, is_empty: bool) -> Iterator[tuple[Line, bool]]:
-    """Each with whether it starts an item, up to a label, a step or a new paragraph."""
+    """The lines of a field below its label, each with whether it starts a list item."""
     label, is_parted = lines[first], False
-    is_item = bool(re.match(rf"\s*{BULLET}", label.text))
+    indent = label.indent
     for at in range(first + 1, len(lines)):
         line = lines[at]
         if not line.text.strip():
             is_parted = True
             continue
-        item = markdown.item(line)
-        is_inside = line.indent > label.indent
-        known = label_of(line.text, known=True)
+        if line.level or markdown.is_break(line):
+            return
+        known = label_of(line.text)
         is_entry = name == "files" and known and known[0] == "files" and not _is_list(line)
-        if line.level or markdown.is_break(line) or (known and not is_entry):
+        if known and not is_entry:
             return
-        if label_of(line.text) and not is_inside and not is_entry:
+        is_inside = line.indent > indent
+        if not is_inside and not is_entry and is_other_label(line.text):
             return
+        item = markdown.item(line)
         if item and item.box and "Step" in item.text:
             return
-        is_sentence = not item and not is_inside and re.match(r"\s*[A-Z][a-z]* \w", line.text)
-        if name == "files" and is_sentence and not is_empty and not any(written(line.text)):
+        if item and not is_inside and re.match(_BULLETED, label.text):  # the label's sibling
             return
-        # A table or a line of paths may stand apart from its label.
-        is_first_value = is_empty and name == "files" and re.match(_PATHS, line.text)
-        if not is_inside and (is_item if item else is_parted and not is_first_value):
+        if not item and not is_inside and _is_new_paragraph(line, name, is_empty, is_parted):
             return
         is_parted = is_empty = False
         column = item.column if item else 0
         yield Line(line.text[column:], line.start + column), bool(item)
 
 
+def _is_new_paragraph(line: Line, name: str, is_empty: bool, is_parted: bool) -> bool:
+    """For a line that is no item, below a field that has no value yet or is parted from it."""
+    if name != "files":
+        return is_parted
+    if is_empty:  # a table or a line of paths may stand apart from its label
+        return is_parted and not re.match(_PATHS, line.text)
+    is_sentence = re.match(r"\s*[A-Z][a-z]* \w", line.text)
+    return is_parted or bool(is_sentence and not written(line.text))
+
+
 def _is_list(label: Line) -> bool:
-    """`Files:` is, and `Modify:` may be only an entry of one."""
+    """Whether a label starts a list of files, as `Files:` does. `Modify:` may be in one."""
     return bool(re.match(r"(?i)\W*+files?\b", label.text))
 
 
 def _hidden_fields(path: str, text: str, blocks: list[Block]) -> Iterator[Fault]:
-    """Plans quote Markdown with fences in it, and then the mark that closes them is a bare one."""
+    """Fields inside an unclosed block. A fence of Markdown only looks so when it holds fences."""
     for opener, span, is_closed in blocks:
         if is_closed or opener.lstrip("`~ ") in ("markdown", "md"):
             continue
@@ -256,7 +276,7 @@ def _hidden_fields(path: str, text: str, blocks: list[Block]) -> Iterator[Fault]
 
 
 def _unnumbered(path: str, entry: Entry) -> Iterator[Fault]:
-    """A box beside a numbered one is a task too."""
+    """Boxes with no number that stand beside a numbered one, and so were meant as tasks."""
     first = entry.lines[0]
     for line in entry.lines[1:] if entry.box and not entry.word else ():
         item = markdown.item(line) if line.indent <= first.indent else None

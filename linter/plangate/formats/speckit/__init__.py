@@ -23,7 +23,7 @@ _OTHER_TOOLS = ("requirements.md", "bugfix.md", "design.md", "proposal.md")  # K
 
 def find(files: Files) -> list[str]:
     named = _named_features(files)
-    # Only the feature in hand is named, and the others lie beside it.
+    # Only the current feature is named, and the others lie beside it.
     homes = [*_HOMES, *filter(None, map(os.path.dirname, named))]
     depth = _DEEPEST if files.exists(".specify") else 1
     folders = [*(each for home in homes for each in _features(files, home, depth)), *named]
@@ -66,7 +66,7 @@ def _named_features(files: Files) -> list[str]:
         return []
     try:
         pointer, _ = json_text.parse(files.text(_POINTER))
-    except Unreadable:  # it is one user's state, which git ignores and no plan rests on
+    except Unreadable:  # the file is one user's state, and no plan depends on it
         pointer = None
     names = [
         os.environ.get("SPECIFY_FEATURE_DIRECTORY"),
@@ -108,7 +108,7 @@ def _strays(files: Files, folder: str) -> Iterator[str]:
 
 
 def _plan_in(files: Files, folder: str) -> str | None:
-    """Other tools keep a tasks.md too, but among other files, and do not number tasks T001."""
+    """The folder's tasks.md, unless the files beside it and its ids show another tool's."""
     names = {name.lower(): name for name in files.names(folder)}
     if "tasks.md" not in names:
         return None

@@ -29,7 +29,7 @@ class Example(NamedTuple):
 
 
 def examples(text: str, tasks: Sequence[Task], order: TaskOrder) -> Iterator[Example]:
-    """One is a line that lists several tasks, or a run of lines with one task on each."""
+    """An example is a line that lists several tasks, or a run of lines with one task on each."""
     wordings: dict[str, set[str]] = {}  # most examples give ids, and need none
     left = _MOST_LINES
     for run in _runs(text, tasks):
@@ -40,7 +40,7 @@ def examples(text: str, tasks: Sequence[Task], order: TaskOrder) -> Iterator[Exa
             quote = re.match(_QUOTED, line.text[:_LONGEST_LINE])
             if quote and not ids:
                 wordings = wordings or {task.id: _words(task.text) for task in tasks}
-                ids = _likest(_words(quote[1]), wordings)
+                ids = _best_match(_words(quote[1]), wordings)
             if len(ids) == 1:
                 single.setdefault(ids[0], line)
             elif ids and not re.search(_APART, line.text) and not re.search(_TRACK, line.text):
@@ -74,12 +74,12 @@ def _runs(text: str, tasks: Sequence[Task]) -> Iterator[list[Line]]:
     yield run
 
 
-def _likest(words: set[str], wordings: dict[str, set[str]]) -> list[str]:
-    """The task that a quotation shortens, if it is plain which."""
+def _best_match(words: set[str], wordings: dict[str, set[str]]) -> list[str]:
+    """The task that a quotation shortens, if one task fits it better than all others."""
     scores = {name: len(words & own) for name, own in wordings.items()}
     best = max(scores.values())
-    likest = [name for name, score in scores.items() if score == best]
-    return likest if len(likest) == 1 and best >= 0.7 * len(words) else []
+    closest = [name for name, score in scores.items() if score == best]
+    return closest if len(closest) == 1 and best >= 0.7 * len(words) else []
 
 
 def _words(text: str) -> set[str]:

@@ -25,13 +25,13 @@ class Need(NamedTuple):
 
 
 class TaskOrder:
-    """A step is one task, or adjacent `[P]`s of a section."""
+    """The order of one file. A step is one task, or the adjacent `[P]` tasks of a section."""
 
     def __init__(self, found: Checklist, text: str, reference: str) -> None:
         """`reference` is the verbose pattern of an id inside a sentence. Raises `Unreadable`."""
         self._tasks = tasks = found.tasks
         self._stated_count = 0
-        self._unknown: list[tuple[str, Need]] = []  # that only a note names
+        self._unknown: list[tuple[str, Need]] = []  # on an id that only a note has
         self._text = text
         self._reference = reference
         initials = re.escape("".join(sorted({task.id[0] for task in tasks})))
@@ -73,7 +73,7 @@ class TaskOrder:
         return after
 
     def contradictions(self, path: str) -> Iterator[Fault]:
-        """Moving a line mends a dependency on a later task, unless the two wait for each other."""
+        """Each dependency on a later task: a warning, or an error if the two wait for each other."""
         for name, need in self._ahead:
             place, cycle = Place(path, span=need.span), self._cycles.get(name, [])
             if need.plain and need.id in cycle:
@@ -84,7 +84,7 @@ class TaskOrder:
                 yield Fault(message, f"move {name} below {need.id}", place, [name], sure=False)
 
     def unknown(self, path: str) -> Iterator[Fault]:
-        """A note is often left behind when tasks are numbered again, so this only warns."""
+        """Unknown ids in notes. They only warn, since renumbering often leaves a note behind."""
         for name, need in self._unknown:
             message = f"{name} is said to depend on {need.id}, which is no task in this plan"
             place = Place(path, span=need.span)
@@ -112,12 +112,12 @@ class TaskOrder:
                 (self._ahead if need.id in self.needs else self._unknown).append((name, need))
 
     def _noted(self, lines: Sequence[Line]) -> Iterator[tuple[str, Need]]:
-        """As in a section on dependencies below the tasks."""
+        """The dependencies that lines outside the tasks state, each with the task that waits."""
         for line in lines:
             for sides in dependencies.noted(line.text, self._reference):
                 waiting, needed = (self._listed(line, side) for side in sides)
                 self._count(len(waiting) * len(needed))
-                # "T010-T015 depend on T012" is loosely put.
+                # "T010-T015 depend on T012" cannot be meant literally.
                 if {each.id for each in waiting}.isdisjoint(each.id for each in needed):
                     ids = [each.id for each in waiting if each.id in self.needs]
                     yield from ((name, need) for name in ids for need in needed)
@@ -132,7 +132,7 @@ class TaskOrder:
         return found
 
     def _count(self, dependencies: int) -> None:
-        """Ranges let a short text state very many."""
+        """Enforces the limit. With ranges, a short text can state very many dependencies."""
         self._stated_count += dependencies
         if self._stated_count > _MOST_DEPENDENCIES:
             raise Unreadable(f"has more than {_MOST_DEPENDENCIES:,} dependencies", "split the plan")
@@ -150,18 +150,20 @@ class TaskOrder:
 
     def _meant(self, first: str, last: str) -> list[str]:
         """The ids of a range, or of one reference, as their tasks spell them."""
+        if not last and first in self.step_of:
+            return [first]
         keys = _key(first), _key(last or first)
         ends = [self._positions[key] for key in keys if key in self._positions]
         if len(ends) == 2 and max(ends) - min(ends) < _LONGEST_RANGE:
             return [task.id for task in self._tasks[min(ends) : max(ends) + 1]]
         if last:  # a range may be loose at its ends
             return [self._tasks[at].id for at in ends]
-        is_slip = _key(first) not in self._former_ids and _prefix(first) in self._prefixes
-        return [first] if is_slip else []
+        is_typo = _key(first) not in self._former_ids and _prefix(first) in self._prefixes
+        return [first] if is_typo else []
 
     @cached_property
     def _prefixes(self) -> set[str]:
-        """Among tasks such as TASK-1, neither FR-2 nor a bare number is a slip for one."""
+        """Among tasks such as TASK-1, neither FR-2 nor a bare number is a mistyped id."""
         return {_prefix(task.id) for task in self._tasks} - {""}
 
     @cached_property
@@ -170,7 +172,7 @@ class TaskOrder:
 
     @cached_property
     def _former_ids(self) -> set[str]:
-        """Ids that are no task, and no slip either: split into T012a and T012b, or only noted."""
+        """Ids of former tasks: one that was split into T012a and T012b, or that starts a note."""
         leading = rf"(?mx)^[^\w\n]*+(?:[xX]\][^\w\n]*+)?({self._reference})"
         noted = re.findall(leading, self._text)
         parents = [part for task in self._tasks for part in re.findall(r"[A-Z-]+\d+", task.id)]
@@ -190,7 +192,7 @@ class TaskOrder:
 
 
 def _key(name: str) -> str:
-    """T12 and T012 are one task."""
+    """The same for T12, t012 and T-12, which are one task."""
     return _PADDING.sub("", name.lower())
 
 

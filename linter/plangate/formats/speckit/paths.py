@@ -32,7 +32,7 @@ class TaskPaths:
         self._read: dict[int, list[TaskFile]] = {}
 
     def of(self, position: int) -> list[TaskFile]:
-        """Their spans count from the start of the task's text."""
+        """The files of the task at a position. Spans count from the start of the task's text."""
         at = position
         borrowers = []  # the tasks that say "in the same file", last first
         while at not in self._read:
@@ -51,7 +51,7 @@ class TaskPaths:
         return self._read[position]
 
     def _rooted(self, text: str, file: TaskFile) -> TaskFile | None:
-        """None for a file that is not the project's."""
+        """The file with its path from the project's root, or None if it is not the project's."""
         path, span, sure = file
         path = re.sub(r"(?<=\w)//+", "/", path) if "//" in path else path
         if path.startswith(("~", "$")) or ".." in path.split("/") or "//" in path:
@@ -89,7 +89,7 @@ class TaskPaths:
         return file._replace(text=whole[0]) if whole and not task_files.is_setting(name) else file
 
     def _relative(self, path: str, sure: bool) -> str:
-        """An absolute path is in the author's checkout or the project, or else names no file."""
+        """An absolute path from the root of the project or of its author's checkout, or else empty."""
         root = self._files.root.replace("\\", "/")
         if within(path, root):
             return path[len(root) + 1 :]
@@ -135,7 +135,7 @@ def _is_absolute(path: str) -> bool:
 
 
 def _distinct(files: list[TaskFile]) -> list[TaskFile]:
-    """One for each file. "Create a.json in conf/a.json" names one."""
+    """Without repeats. "Create a.json in conf/a.json" names only one file."""
     if len(files) < 2:
         return files
     names = {fold(file.text).rpartition("/")[2] for file in files if "/" in file.text}

@@ -1,27 +1,35 @@
 """A checklist's tasks as nodes: where their parts stand in tasks.md, and how to order them."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from plangate.core.graph import Graph
 from plangate.core.model import LazyFields, LazyNode, Node, SourceMap
-from plangate.diagnostic import Edit, Place
+from plangate.diagnostic import Edit, Fault, Fix, Place
 from plangate.formats import checklist
 from plangate.formats.speckit import dialects
 from plangate.formats.speckit.order import TaskOrder
 from plangate.formats.speckit.paths import TaskPaths
 from plangate.project.files import Files
 from plangate.prose import unwritten
+from plangate.syntax.markdown import Line
 from plangate.syntax.text import fold, join
 
 _BOX = "[]✅✔☑✓☐⬜❌⏳"  # whole or broken
+# A note with one of these puts its tasks in groups or in an order: "T1 and T2; then T3".
+_IN_GROUPS = r"""(?xi) [;|→] | ->
+    | \b(?: not | cannot | within | each | then | after | before | except | but | sequen\w+
+          | parallel[ ](?:with|to) )\b"""
+_MOST_NOTES = 300
+_LONGEST_NOTE = 300
 
 
 class ChecklistNode(LazyNode):
     def fingerprint(self) -> str:
-        """`after` moves with progress. The plan's order and `details` say the same without it."""
+        """Leaves out `after`, which changes with progress. `details` records the `[P]`."""
         return Node.fingerprint(self.replace(after=()))
 
 
@@ -32,7 +40,7 @@ class _Example(NamedTuple):
 
 
 class TasksFile(SourceMap):
-    """One serves a whole file, since which `[P]` to drop depends on the tasks around."""
+    """The source map of a whole file, since which `[P]` to drop depends on the tasks around."""
 
     def __init__(
         self, files: Files, path: str, found: checklist.Checklist, dialect: checklist.Dialect
@@ -66,6 +74,7 @@ class TasksFile(SourceMap):
                     details={"beside_previous": task is not step[0]},
                 )
                 self.nodes.append(node)
+        self.faults["file-conflict"] = list(self._conflicts_in_notes(found.notes))
 
     def task(self, node: Node) -> checklist.Task:
         return self._tasks[self._position(node)]
@@ -98,13 +107,50 @@ class TasksFile(SourceMap):
         return [Edit("set", Place(after.path, span=mark)) for mark in marks if mark]
 
     def notes(self, before: Sequence[Node], after: Node) -> list[Edit]:
-        """On the examples that start a task beside one that it must now follow."""
+        """Points at each example that starts a task beside one that it must now follow."""
         return [
             Edit("note", note)
             for note, ids, uses in self._examples.get(after.id, [])
             if any(node.id in ids for node in before)
             or any(uses[fold(path)] > 1 for path in after.scope)
         ]
+
+    def _conflicts_in_notes(self, notes: list[Line]) -> Iterator[Fault]:
+        """A note may tell an agent to start open `[P]` tasks together that the order parts."""
+        pending = [task.id for task in self._tasks if task.parallel and not task.done]
+        if self._steps_of(pending) < 2:
+            return
+        marked, reported = set(pending), set()
+        for line in [note for note in notes if _speaks_of_parallel_work(note.text)][:_MOST_NOTES]:
+            ids = [id for id in self._order.mentioned(line.text[:_LONGEST_NOTE]) if id in marked]
+            if self._steps_of(ids) < 2 or re.search(_IN_GROUPS, line.text):
+                continue
+            for path, rivals in self._writers(ids).items():
+                if self._steps_of(rivals) > 1 and (path, *rivals) not in reported:
+                    reported.add((path, *rivals))
+                    yield self._conflict_in_note(line, path, rivals)
+
+    def _conflict_in_note(self, note: Line, path: str, rivals: list[str]) -> Fault:
+        later = sorted(rivals, key=self._positions.__getitem__)[1:]
+        message = f"this note starts {join(rivals)} together, but each writes {path}"
+        help = f"remove [P] from {join(later)}, and correct the note"
+        place = Place(self._path, span=note.span)
+        marks = (self._tasks[self._positions[name]].parallel for name in later)
+        edits = [Edit("set", Place(self._path, span=mark)) for mark in marks]
+        edits.append(Edit("note", place._replace(note=_still_starts(rivals))))
+        return Fault(message, help, place, rivals, fix=Fix("Remove [P]", edits), sure=False)
+
+    def _steps_of(self, ids: list[str]) -> int:
+        return len({self._order.step_of[name] for name in ids})
+
+    def _writers(self, ids: list[str]) -> dict[str, list[str]]:
+        """By path, those of the tasks that surely write it."""
+        writers: dict[str, list[str]] = {}
+        for node in (self.nodes[self._positions[name]] for name in ids):
+            for index, path in enumerate(node.scope):
+                if index not in node.guessed:
+                    writers.setdefault(path, []).append(node.id)
+        return writers
 
     def _lazy_fields(self, name: str) -> LazyFields:
         at = self._positions[name]
@@ -114,7 +160,7 @@ class TasksFile(SourceMap):
         return LazyFields([file.text for file in files], guessed)
 
     def _may_be_no_work(self, task: checklist.Task) -> bool:
-        """A sample, a withdrawn task, or a list of ideas. Its conflicts only warn."""
+        """Whether it may be a sample, a withdrawn task or an idea. Its conflicts then only warn."""
         if task.heading in self._aside_headings:
             return True
         words = self._text[task.span[1] : task.start] + task.text  # with its tags
@@ -122,7 +168,7 @@ class TasksFile(SourceMap):
 
     @cached_property
     def _aside_headings(self) -> set[str]:
-        """Those that say so, and those with no box under them in a file that has boxes."""
+        """Headings such as "Out of scope", and those that alone have no box under them."""
         boxed = set()
         for task in self._tasks:
             if task.heading not in boxed:
@@ -136,7 +182,7 @@ class TasksFile(SourceMap):
         return self._positions[node.id]
 
     def _to_unmark(self, one: Node, other: Node) -> list[int]:
-        """The positions of those of the two that lose `[P]`. Either alone would order them."""
+        """The positions of those of the two tasks that lose `[P]`, by default the later one."""
         first, last = sorted(map(self._position, (one, other)))
         key = self._order.step_of[one.id], "done" in (one.status, other.status)
         if key not in self._sharers:
@@ -164,15 +210,24 @@ class TasksFile(SourceMap):
 
     @cached_property
     def _examples(self) -> dict[str, list[_Example]]:
-        """By the id of each task that they start."""
+        """The examples of parallel work, by the id of each task that they start."""
         from plangate.formats.speckit.examples import examples
 
         found: dict[str, list[_Example]] = {}
         for span, ids in examples(self._text, self._tasks, self._order):
-            words = f"this example still starts {join(ids)} together; keep only those with [P]"
             scopes = (self.nodes[self._positions[name]].scope for name in ids)
             uses = Counter(fold(path) for scope in scopes for path in scope)
-            example = _Example(Place(self._path, span=span, note=words), set(ids), uses)
+            example = _Example(
+                Place(self._path, span=span, note=_still_starts(ids)), set(ids), uses
+            )
             for name in ids:
                 found.setdefault(name, []).append(example)
         return found
+
+
+def _speaks_of_parallel_work(line: str) -> bool:
+    return " parallel" in line or " together" in line or " concurrently" in line
+
+
+def _still_starts(ids: list[str]) -> str:
+    return f"this example still starts {join(ids)} together; keep only those with [P]"
