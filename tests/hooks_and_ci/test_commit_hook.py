@@ -396,3 +396,13 @@ def test_a_blocked_draft_that_is_moved_in_among_the_plans_is_refused(project):
     project.commit()
     move(project, "drafts", "specs")
     assert project.run("hook").returncode == 1
+
+
+def test_the_encoding_of_a_task_is_judged_as_it_is_staged(project):
+    project.commit()
+    file = project.task("a")
+    plain = file.read_bytes()
+    file.write_bytes(b"\xef\xbb\xbf" + plain)
+    project.git("add", "-A")
+    file.write_bytes(plain)
+    assert "host-incompatible" in project.run("hook", "--strict").stdout

@@ -1,12 +1,14 @@
-"""Plans whose format records no progress. An old one looks like a new one, except to git."""
+"""Plans whose format records no progress. Only git can tell an old one from a new one."""
 
-from plangate.project import git, repository
+from plangate.project import repository
+from plangate.project.files import within
 from plangate.project.project import Project
-from plangate.project.revision import Repository
 
 
 def drafts(project: Project) -> list[str]:
-    """Files such as PLAN.md, which no search finds: at the root or known to git, and not old."""
+    """New or changed files such as PLAN.md, which lie outside the folders that are searched."""
+    from plangate.project import git
+
     changed = git.ask(project.root, "ls-files", "-zmo", "--exclude-standard", ":(icase)*plan.md")
     paths = dict.fromkeys([*project.files.names(""), *(changed or "").split("\0")])
     found = [p for p in paths if p.lower().endswith("plan.md") and project.files.exists(p)]
@@ -15,20 +17,28 @@ def drafts(project: Project) -> list[str]:
 
 
 def among(project: Project, paths: list[str], has_others: bool) -> list[str]:
-    """Those that are as HEAD has them. Where git cannot tell, other plans come first."""
+    """Those that are as HEAD has them.
+
+    One that git cannot tell of counts as old only if the project `has_others` to check.
+    """
     if_unknown = paths if has_others else []
     top = repository.enclosing(project.root)
     if not top:
         return if_unknown
+    # These take a tenth of a small check to import.
+    from plangate.project.git import GitError
+    from plangate.project.revision import Repository
+
     history = Repository(top)
+    tracked = {path: history.path(project.files.absolute(path)) for path in paths}
+    inside = [path for path in tracked.values() if not within(path, "..")]
     try:
-        head = history.at(history.commit("HEAD"))
+        head = history.head({path.partition("/")[0] for path in inside})
         resting = []
-        for path in paths:
-            tracked = history.path(project.files.absolute(path))
-            is_ignored = not head.has(tracked) and not head.lacks(tracked)
-            if head.is_as_on_disk(tracked) or (is_ignored and if_unknown):
+        for path, at in tracked.items():
+            is_ignored = has_others and not head.has(at) and not head.lacks(at)
+            if is_ignored or head.is_as_on_disk(at):
                 resting.append(path)
-    except git.GitError:
+    except GitError:
         return if_unknown
     return resting

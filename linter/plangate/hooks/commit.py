@@ -7,7 +7,7 @@ from itertools import accumulate, takewhile
 
 from plangate import engine, formats
 from plangate.diagnostic import UserError
-from plangate.engine import changes, discover
+from plangate.engine import discover
 from plangate.engine.report import Report
 from plangate.hooks import check_command
 from plangate.output import text
@@ -31,7 +31,7 @@ class _Commit:
             self._parent = history.at(history.merge_base(start, end))
             self._content = history.at(end)
         else:
-            self._parent = history.at(history.commit("HEAD"))
+            self._parent = history.head()
             self._content = history.staged(self._parent)
         self.paths = self._content.changed_since(self._parent)
 
@@ -39,10 +39,13 @@ class _Commit:
         return project_at(self._content, os.path.realpath(root))
 
     def share(self, report: Report, strict: bool) -> Report:
-        """A merge has no share in what one of its sides had already."""
+        """The part of a report that this commit is to blame for: what no parent had."""
+        from plangate.engine import changes  # only a BLOCKED plan needs it
+
         for parent in self._parents():
-            changed = self._content.changed_since(parent)
-            changed -= {path for path in changed if _is_same_text(path, parent, self._content)}
+            paths = self._content.changed_since(parent)
+            # A file whose mode alone has changed keeps its id.
+            changed = {path for path in paths if parent.id(path) != self._content.id(path)}
             report = changes.since(report, parent, changed.__contains__, strict)
         return report
 
@@ -82,14 +85,14 @@ def check(path: str | None, strict: bool, files: Sequence[str] | None) -> int:
 
 
 def _subject(top: str, files: Sequence[str] | None) -> _Commit | _OnDisk:
-    """`files` are from a hook manager, which passes the staged ones unless told otherwise."""
+    """What the hook is to judge. A hook manager passes `files`, by default the staged ones."""
     paths = (os.path.join(os.path.realpath(os.curdir), file) for file in files or ())
     named = {relative(path, top) for path in paths}
     if not os.path.lexists(os.path.join(top, ".git")) and "GIT_DIR" not in os.environ:
         return _OnDisk(named, everything=files is None)
     history = Repository(top)
     commit = _Commit(history)
-    # git names its index to a hook, also for an empty commit or a new message.
+    # git sets this variable for its hooks, even for an empty commit or an amended message.
     if commit.is_range or "GIT_INDEX_FILE" in os.environ:
         return commit
     if files is not None:
@@ -132,12 +135,6 @@ def _check_project(path: str | None, strict: bool, subject: _Commit | _OnDisk) -
     else:
         emit(f"{paint('warning:', 'yellow')} {paint(_note(report, check_command(path, strict)))}\n")
     return concerned.exit_status
-
-
-def _is_same_text(path: str, before: Revision, after: Revision) -> bool:
-    """As when only its mode has changed."""
-    old, new = before.entries.get(path), after.entries.get(path)
-    return bool(old and new and old.id == new.id)
 
 
 def _note(report: Report, recheck: str) -> str:

@@ -20,8 +20,12 @@ class _RecordedFiles(Files):
     def __init__(self, root: str, revision: Revision) -> None:
         super().__init__(root, {})
         self.revision = revision
+        self._prefix = f"{revision.repository.path(root)}/".removeprefix("/")
 
     def tracked(self, path: str) -> str:
+        """A path of the project as git spells it: from the top, and through any link."""
+        if self.revision.has_plain_file(self._prefix + path):
+            return self._prefix + path
         return self.revision.repository.path(self.absolute(path))
 
     def exists(self, path: str) -> bool:
@@ -41,11 +45,14 @@ class _RecordedFiles(Files):
             tracked = self.tracked(path)
             if tracked not in self.revision.entries and self.revision.lacks(tracked):
                 raise Unreadable("is not known to git", "add it with `git add`")
-            data = self.revision.stored(tracked)
+            data = self.revision.content(tracked)
             if data is not None:
                 if len(data) > MAX_BYTES:
                     raise Unreadable("is too large", "move the bulk to another file")
-                self._texts[path] = _decode(data, detect_encoding(data))
+                encoding = detect_encoding(data)
+                self._texts[path] = _decode(data, encoding)
+                if encoding != "utf-8":
+                    self.encodings[path] = encoding
         return super().text(path)
 
 

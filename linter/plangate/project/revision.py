@@ -7,9 +7,8 @@ run the repository's filters, so that is done here.
 import hashlib
 import os
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 from plangate.project import git
 from plangate.project.files import bytes_or_nothing, folders, relative
@@ -18,20 +17,15 @@ from plangate.project.tree import EntryKind
 _KINDS: dict[str, EntryKind] = {"120000": "link", "160000": "folder"}  # by mode; else a file
 
 
-class Entry(NamedTuple):
-    mode: str
-    id: str
-
-
 class Repository:
-    """Paths start at its top."""
+    """A git repository, which is only read. Paths start at its top."""
 
     def __init__(self, top: str) -> None:
         self.top = top
         self._folders: dict[str, str] = {}
 
     def path(self, absolute: str) -> str:
-        """Where a path leads, through any link. A plan's many files share a few folders."""
+        """Where a path leads, through any link. Each folder is resolved only once."""
         folder, name = os.path.split(absolute)
         if name in ("", ".", "..") or os.path.islink(absolute):
             return relative(os.path.realpath(absolute), self.top)
@@ -48,13 +42,23 @@ class Repository:
     def is_shallow(self) -> bool:
         return git.git(self.top, "rev-parse", "--is-shallow-repository") == "true"
 
-    def at(self, commit: str | None) -> "Revision":
-        """None is the time before the first commit."""
+    def at(self, commit: str | None, below: Iterable[str] = ()) -> "Revision":
+        """None is the time before the first commit. `below` limits it to those paths."""
         entries = {}
-        for row in self.rows("ls-tree", "-r", "--end-of-options", commit) if commit else ():
-            mode, _, id, path = row.replace("\t", " ", 1).split(" ", 3)
-            entries[path] = Entry(mode, id)
+        if commit:
+            paths = (f":(literal){path}" for path in below)
+            for row in self.rows("ls-tree", "-r", "--end-of-options", commit, *paths):
+                entry, _, path = row.partition("\t")
+                entries[path] = entry
         return Revision(self, entries)
+
+    def head(self, below: Iterable[str] = ()) -> "Revision":
+        try:
+            return self.at("HEAD", below)
+        except git.GitError:
+            if self.commit("HEAD"):
+                raise
+            return self.at(None)
 
     def staged(self, head: "Revision") -> "Revision":
         """What a commit would record now. The index also lists files that are only to be added."""
@@ -65,7 +69,7 @@ class Repository:
             if status == "D":
                 entries.pop(path, None)
             elif status != "U":
-                entries[path] = Entry(mode, id)
+                entries[path] = f"{mode} {'commit' if mode == '160000' else 'blob'} {id}"
         return Revision(self, entries)
 
     @cached_property
@@ -84,9 +88,17 @@ class Repository:
 
 
 class Revision:
-    def __init__(self, repository: Repository, entries: dict[str, Entry]) -> None:
+    def __init__(self, repository: Repository, entries: dict[str, str]) -> None:
+        """`entries` has each path's mode, type and id, as `git ls-tree` prints them."""
         self.repository = repository
         self.entries = entries
+
+    def id(self, path: str) -> str:
+        """The id of a file's content. Empty if there is no such file."""
+        return self.entries.get(path, "").rpartition(" ")[2]
+
+    def has_plain_file(self, path: str) -> bool:
+        return self.entries.get(path, "").startswith("100")
 
     def changed_since(self, earlier: "Revision") -> set[str]:
         return {path for path, _ in self.entries.items() ^ earlier.entries.items()}
@@ -95,12 +107,12 @@ class Revision:
         return path in self.entries or any(self.listing(path))
 
     def lacks(self, path: str) -> bool:
-        """Never true of what git ignores: no revision has a say in that."""
-        unignored = self.repository.unignored
+        """Whether a path is absent. False for an ignored one, which only the disk can tell of."""
         if self.has(path):
             return False
+        unignored = self.repository.unignored
         above = (folder.removesuffix("/") for folder in folders(path))
-        # A recorded one is a submodule, whose files are its own affair.
+        # A folder that is recorded is a submodule, whose files are not listed here.
         return path in unignored or any(f in unignored and f not in self.entries for f in above)
 
     def listing(self, folder: str) -> Iterator[tuple[str, EntryKind]]:
@@ -108,29 +120,38 @@ class Revision:
         at = bisect_left(paths, prefix)
         while at < len(paths) and paths[at].startswith(prefix):
             name, slash, _ = paths[at].removeprefix(prefix).partition("/")
-            yield name, "folder" if slash else _KINDS.get(self.entries[paths[at]].mode, "file")
+            yield name, "folder" if slash else _KINDS.get(self.entries[paths[at]][:6], "file")
             # "0" is the character after the slash, so this skips what the folder holds.
             at = bisect_left(paths, f"{prefix}{name}0") if slash else at + 1
 
     def is_as_on_disk(self, path: str) -> bool:
-        """Line ends may differ, since git may have changed them."""
         file = f"{self.repository.top}/{path}"
         if path not in self.entries or not os.path.isfile(file):
             return path not in self.entries and not os.path.isfile(file)
-        data, id = bytes_or_nothing(file), self.entries[path].id
-        return id == _blob_id(data, id) or id == _blob_id(data.replace(b"\r\n", b"\n"), id)
+        return _has_id(bytes_or_nothing(file), self.id(path))
 
-    def stored(self, path: str) -> bytes | None:
-        """None where the file on disk will do, or must, since a filter stands between the two."""
-        if path not in self.entries or self.is_as_on_disk(path) or path in self.repository.filtered:
+    def content(self, path: str) -> bytes | None:
+        """None for a file that is not recorded, or that git stores only after a filter."""
+        id = self.id(path)
+        if not id:
             return None
-        return git.output(self.repository.top, "cat-file", "blob", self.entries[path].id)
+        data = bytes_or_nothing(f"{self.repository.top}/{path}")
+        if _has_id(data, id):  # as for nearly every file, and far quicker than starting git
+            return data
+        if path in self.repository.filtered:
+            return None
+        return git.output(self.repository.top, "cat-file", "blob", id)
 
     @cached_property
     def _sorted(self) -> list[str]:
         return sorted(self.entries)
 
 
+def _has_id(data: bytes, id: str) -> bool:
+    """Line ends may differ, since git may have changed them."""
+    return _blob_id(data, id) == id or _blob_id(data.replace(b"\r\n", b"\n"), id) == id
+
+
 def _blob_id(data: bytes, like: str) -> str:
-    algorithm = "sha1" if len(like) == 40 else "sha256"
-    return hashlib.new(algorithm, b"blob %d\0%b" % (len(data), data)).hexdigest()
+    algorithm = hashlib.sha1 if len(like) == 40 else hashlib.sha256
+    return algorithm(b"blob %d\0%b" % (len(data), data)).hexdigest()

@@ -2,7 +2,8 @@
 
 Each worker would settle it in its own way. In `.oh-my-link/plans/decisions.md`, an unticked box, an
 entry under an open-questions heading, and an empty or TBD answer all count. In the current
-`CONTEXT.md`, an empty or TBD Decision cell does. A question mark alone does not.
+`CONTEXT.md`, an empty or TBD Decision cell does. A question mark alone does not. Where several
+features in `history/` are live and `plan.md` names none, the `CONTEXT.md` of each is read.
 
 So does an entry of `decisions.md` that is tagged `OPEN:` or `Status: open`. English and Vietnamese
 are read. Code fences and comments are not.

@@ -73,7 +73,7 @@ class TaskOrder:
         return after
 
     def contradictions(self, path: str) -> Iterator[Fault]:
-        """Each dependency on a later task: a warning, or an error if the two wait for each other."""
+        """Each dependency on a later task. It blocks only if the two wait for each other."""
         for name, need in self._ahead:
             place, cycle = Place(path, span=need.span), self._cycles.get(name, [])
             if need.plain and need.id in cycle:

@@ -89,7 +89,7 @@ class TaskPaths:
         return file._replace(text=whole[0]) if whole and not task_files.is_setting(name) else file
 
     def _relative(self, path: str, sure: bool) -> str:
-        """An absolute path from the root of the project or of its author's checkout, or else empty."""
+        """An absolute path less the project's root or its author's. Empty if it is no file."""
         root = self._files.root.replace("\\", "/")
         if within(path, root):
             return path[len(root) + 1 :]
