@@ -6,11 +6,13 @@ without them, about one small plan in thirty gets a wave that it does not need. 
 pair that ended against its author's order is turned back, if that costs no wave.
 """
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from heapq import heappop, heappush
 from itertools import groupby
-from operator import itemgetter
+from operator import itemgetter, or_
 from random import Random
 from typing import NamedTuple
 
@@ -64,25 +66,31 @@ class Ordering:
 
 def _lacking(needs: Edges, waves: Waves, wanted: Sequence[int]) -> dict[int, list[int]]:
     """The fewest new needs that put each vertex after those it wants from earlier waves."""
-    upstream = [0] * len(wanted)
+    involved = reduce(or_, wanted, 0)
+    upstream = [0] * len(wanted)  # only the involved, since most vertices are not
     added: dict[int, list[int]] = {}
-    masks: list[int] = []
-    earlier = 0
+    earlier = [0]  # for each wave, the involved vertices before it
     for wave in waves:
+        own = 0
         for vertex in wave:
-            upstream[vertex] = 1 << vertex
+            above = involved & 1 << vertex
+            own |= above
             for need in needs[vertex]:
-                upstream[vertex] |= upstream[need]
+                above |= upstream[need]
             # Latest first, since a later task may bring the earlier ones with it.
-            number = len(masks)
-            while lacking := wanted[vertex] & earlier & ~upstream[vertex]:
-                number -= 1
-                for need in bits(lacking & masks[number]):
+            while wanted[vertex] and (lacking := wanted[vertex] & earlier[-1] & ~above):
+                for need in bits(_latest(lacking, earlier)):
                     added.setdefault(vertex, []).append(need)
-                    upstream[vertex] |= upstream[need]
-        masks.append(sum(1 << vertex for vertex in wave))
-        earlier |= masks[-1]
+                    above |= upstream[need]
+            upstream[vertex] = above
+        earlier.append(earlier[-1] | own)
     return {vertex: sorted(added[vertex]) for vertex in sorted(added)}
+
+
+def _latest(vertices: int, earlier: Sequence[int]) -> int:
+    """Those of the vertices that are in the last wave which has any of them."""
+    past_all = bisect_left(earlier, True, key=lambda before: before & vertices == vertices)
+    return vertices & ~earlier[past_all - 1]
 
 
 def _with_added(needs: Edges, added: dict[int, list[int]]) -> list[list[int]]:
@@ -199,18 +207,24 @@ def _sequence(needs: Edges, dependants: Edges, priority: Sequence[float]) -> Ite
 
 def _in_turn(needs: Edges, rivals: Sequence[int], priority: Sequence[float]) -> Waves:
     """Puts each vertex, by priority, after its needs and after every rival that is placed."""
-    waves: list[int] = []
-    wave_of = [0] * len(needs)
-    for vertex in _sequence(needs, reverse(needs), priority):
-        earliest = max([wave_of[need] + 1 for need in needs[vertex]], default=0)
-        number = len(waves) if rivals[vertex] else earliest
-        while number > earliest and not waves[number - 1] & rivals[vertex]:
+    waves: Waves = []
+    contested: list[int] = []  # for each wave, its vertices that have rivals
+    earliest = [0] * len(needs)
+    dependants = reverse(needs)
+    for vertex in _sequence(needs, dependants, priority):
+        number = len(waves) if rivals[vertex] else earliest[vertex]
+        while number > earliest[vertex] and not contested[number - 1] & rivals[vertex]:
             number -= 1
         if number == len(waves):
-            waves.append(0)
-        waves[number] |= 1 << vertex
-        wave_of[vertex] = number
-    return [list(bits(wave)) for wave in waves]
+            waves.append([])
+            contested.append(0)
+        waves[number].append(vertex)
+        if rivals[vertex]:
+            contested[number] |= 1 << vertex
+        for later in dependants[vertex]:
+            if earliest[later] <= number:
+                earliest[later] = number + 1
+    return list(map(sorted, waves))
 
 
 def _schedule(
