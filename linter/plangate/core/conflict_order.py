@@ -35,9 +35,10 @@ class Ordering:
     def __init__(
         self, graph: Graph, demands: Demands, implied: Steps, rankings: Sequence[Ranks]
     ) -> None:
-        """No new dependency goes against an `implied` step, and none is added for its sake.
+        """Rivals are two tasks that conflict, so that one must be put before the other.
 
-        Each of the `rankings`, the strongest first, settles the rivals that are still open.
+        The `implied` steps are respected, but no dependency is added for them. Each of the
+        `rankings`, the strongest first, orders the rivals that have no order yet.
         """
         self._graph = graph
         # Tasks on or behind a cycle have no order to keep.
@@ -146,7 +147,7 @@ def _best_schedule(needs: Edges, rivals: Sequence[int]) -> Waves:
 
 
 def _lower_bound(depth: Sequence[int], height: Sequence[int], rivals: Sequence[int]) -> int:
-    """Tasks that are all each other's rivals need a wave each, between what they lie between."""
+    """The fewest waves possible: tasks that all conflict with each other need one wave each."""
     cliques: dict[int, list[int]] = {}
     for vertex, others in enumerate(rivals):
         if others:

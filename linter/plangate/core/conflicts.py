@@ -21,22 +21,22 @@ def collide(graph: Graph, left: Sequence[Claim], right: Sequence[Claim]) -> Coll
     """None if every task on the left is ordered against every one on the right. Linear time."""
     if graph.is_chain([claim[0].id for claim in (*left, *right)]):
         return None
-    exposed = _exposed(graph, left, right)
-    if not exposed:
+    ours = _concurrent_with(graph, left, right)
+    if not ours:
         return None
-    rivals = exposed if left == right else _exposed(graph, right, exposed)
-    vertex = graph.index[exposed[0][0].id]
-    other = next(bits(graph.concurrent(vertex, mask(graph, rivals))))
+    theirs = ours if left == right else _concurrent_with(graph, right, ours)
+    vertex = graph.index[ours[0][0].id]
+    other = next(bits(graph.concurrent(vertex, mask(graph, theirs))))
     # All advice follows one order of the whole plan, so that taking it all makes no cycle.
     first, second = sorted((vertex, other), key=graph.rank.__getitem__)
-    return Collision(exposed, rivals, graph.nodes[first], graph.nodes[second])
+    return Collision(ours, theirs, graph.nodes[first], graph.nodes[second])
 
 
 def mask(graph: Graph, claims: Sequence[Claim]) -> int:
     return graph.mask(claim[0].id for claim in claims)
 
 
-def _exposed(graph: Graph, claims: Sequence[Claim], rivals: Sequence[Claim]) -> list[Claim]:
+def _concurrent_with(graph: Graph, claims: Sequence[Claim], rivals: Sequence[Claim]) -> list[Claim]:
     others = mask(graph, rivals)
     return [claim for claim in claims if graph.concurrent(graph.index[claim[0].id], others)]
 

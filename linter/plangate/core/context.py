@@ -30,7 +30,7 @@ class Context:
         self._results: dict[object, Any] = {}
 
     def is_done(self, node: Node) -> bool:
-        """What is done raises no findings and orders nothing."""
+        """A task that counts as done gets no findings, and no task waits for it."""
         return node.status == "done" and self.stage == "running"
 
     def once(self, work: Callable[["Context"], T]) -> T:

@@ -32,7 +32,7 @@ class Graph:
         self._unread = unread
 
     def vertex(self, name: str) -> int | None:
-        """A slip of case still orders, so that it is one finding and not a conflict as well."""
+        """Accepts a wrong letter case, so that the mistake does not also cause a conflict."""
         return self.index[name] if name in self.index else self._folded.get(fold(name.strip()))
 
     def ids(self, vertices: Iterable[int]) -> list[str]:
@@ -49,7 +49,7 @@ class Graph:
         return others & ~self._ordered[vertex]
 
     def is_chain(self, ids: Iterable[str]) -> bool:
-        """Whether all are ordered. Most groups are, and this spares them the larger bit sets."""
+        """Whether no two of the nodes are concurrent. Quicker than asking `concurrent`."""
         vertices = sorted({self.index[name] for name in ids}, key=self.rank.__getitem__)
         return all(a in self.edges[b] or self.upstream[b] >> a & 1 for a, b in pairwise(vertices))
 
@@ -152,6 +152,7 @@ class Graph:
 
     @cached_property
     def _ordered(self) -> list[int]:
+        """For each vertex, those that run before or after it."""
         ordered = reach(self.back_edges, self.groups[::-1], len(self.nodes))
         # A file that did not parse might put anything before the tasks behind it.
         behind = 0
@@ -201,6 +202,7 @@ def bits(mask: int) -> Iterator[int]:
 
 
 def unimplied(needs: Sequence[int], upstream: Sequence[int]) -> list[int]:
+    """The needs that none of the other needs already waits for."""
     implied = 0
     for need in needs:
         implied |= upstream[need] ^ (1 << need)

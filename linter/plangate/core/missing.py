@@ -54,7 +54,7 @@ class _Search:
         path, folder = area.path, area.path.rpartition("/")[0]
         no_folder = bool(folder) and self._tree.find(folder)[1] != "folder"
         alone = no_folder and self._entries_below[fold(folder)] == 1
-        # Searching the whole tree is dear, so it is kept for paths that may lack their start.
+        # Searching the whole tree is slow, so only a path that may lack its first folders does.
         rootless = self._tree.find(path.partition("/")[0])[1] == "missing"
         endings = self._endings.get(fold(path), []) if alone or rootless else []
         if alone and len(endings) > 1:

@@ -17,9 +17,13 @@ Stage = Literal["gate", "running", "replay"]
 Topic = Literal[
     "scope", "tree", "criteria", "risk", "decisions", "status", "waves", "evidence", "size"
 ]
-# work: a worker changes files. check: a worker need change none. group: done once all that it needs
-# is. person: no worker starts, and `accept` signs it off. sign-off: a worker's part, then that.
-Duty = Literal["work", "check", "group", "person", "sign-off"]
+Duty = Literal[
+    "work",  # a worker changes files
+    "check",  # a worker runs, and need not change any file
+    "group",  # no worker runs; it is done when its dependencies are
+    "person",  # no worker runs; a person does it, and marks it done with `accept`
+    "sign-off",  # a worker runs, and then a person marks it done with `accept`
+]
 
 _NOTHING: Mapping[Any, Any] = MappingProxyType({})
 
@@ -65,7 +69,7 @@ class SourceMap:
         return []
 
     def notes(self, before: Sequence["Node"], after: "Node") -> list[Edit]:
-        """What those edits leave for the author. Only `fix` asks, so this may be slow."""
+        """What the author must still change by hand after `order`. Only `fix` calls this."""
         return []
 
     def change(self, node: "Node", field: str, index: int, value: str | None) -> list[Edit]:
@@ -154,8 +158,8 @@ class Node:
         return copy
 
     def fingerprint(self) -> str:
-        """Changes with what the node asks for, never with its progress or its spacing."""
-        fixed: str = vars(self).get("definition", "")  # by `replace`, for a run
+        """A hash of what the node asks for. Its status and the file's layout do not count."""
+        fixed: str = vars(self).get("definition", "")  # a run sets it, with `replace`
         if fixed:
             return fixed
         texts = self.id, self.title, self.description, self.risk, self.kind, self.verify
@@ -204,14 +208,15 @@ class Format(NamedTuple):
     reports: str = ""  # the folder where its tool expects the validation report
     empty_help: str = ""  # what to write in a marker that holds no task
     can_order: bool = False  # whether its source maps override `order`
-    scope_is_prose: bool = False  # so that the text can name no file which the scope lacks
+    scope_is_prose: bool = False  # the scope is taken from the text, so the two cannot differ
     criteria_can_block: bool = True
     conflicts_can_block: bool = True  # False if its tool keeps rivals apart by itself
+    can_say_no_dependency: bool = False  # a task follows the one before it, unless it says "none"
     keeps_progress: bool = True  # if not, a plan that is committed and unchanged is only counted
     status_module: str = ""  # has `Store`, which is a `StatusStore`
 
     def find(self, files: Files) -> Iterable[str]:
-        """The paths of the project's plans. Cheap, and blind to other tools' files."""
+        """The paths of the project's plans in this format. It does not load them."""
         if not any(map(files.exists, self.markers)):
             return ()
         paths: Iterable[str] = self._reader().find(files)
@@ -267,7 +272,7 @@ class Plan(NamedTuple):
         return slashed(path) + (f"#{self.name}" if self.name else "")
 
     def own_files(self) -> set[str]:
-        """Those that it is read from, without the notes and results beside them."""
+        """The files that the plan is read from, without the notes and results beside them."""
         faulty = (fault.place.path for each in self.faults.values() for fault in each)
         return {self.path, *self.side_files, *(node.path for node in self.nodes), *faulty}
 

@@ -62,7 +62,7 @@ class Resource(NamedTuple):
     name: str  # completes "the tasks share …"
     path: str
     claims: list[Claim]  # each collides with all the others
-    bystanders: Sequence[Claim] = ()  # each collides with `claims`, but not with its like
+    bystanders: Sequence[Claim] = ()  # each collides with `claims`, but not with the others here
 
     @property
     def users(self) -> list[Claim]:

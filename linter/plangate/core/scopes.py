@@ -113,7 +113,7 @@ class Scopes:
 
     @cached_property
     def overlaps(self) -> list[Overlap]:
-        """Wherever two claims meet, whoever makes them. Each two areas are paired once."""
+        """Every area that two claims share, even if their tasks are ordered. No pair repeats."""
         others: dict[Area, list[tuple[Area, str]]] = {}
         pairs = []
         meetings = 0
@@ -197,11 +197,11 @@ class Scopes:
         if area is None:
             real, found = self._find_glob(path) if shape == "glob" else self._find(path)
             if real != path and within(real, "..") and ".git" not in fold(real).split("/"):
-                self._leave(path, claim)
+                self._allow_outside(path, claim)
                 # What is out there is not looked at, and counts as existing.
                 real, found = path, "folder" if found == "folder" else "file"
             if real != path or ".git" in key:
-                self._vet(key, fold(real))
+                self._check_real_path(key, fold(real))
             area = self.areas[key] = Area(path, real, found)
         area.claims.append(claim)
         if new:
@@ -218,7 +218,7 @@ class Scopes:
         real, found = self._find(fixed)
         return (real + glob[len(fixed) :]).removeprefix("/"), found
 
-    def _leave(self, path: str, claim: Claim) -> None:
+    def _allow_outside(self, path: str, claim: Claim) -> None:
         """Only a folder that the owner committed as a link may lead out of the project."""
         above = reversed([path, *(folder[:-1] for folder in folders(path))])
         way_out = next(each for each in above if within(self._find(each)[0], ".."))
@@ -228,7 +228,7 @@ class Scopes:
             raise Refused("unsafe", "leads out of the project through a link", help)
         self.linked_out.setdefault(link, []).append(claim)
 
-    def _vet(self, key: str, real_key: str) -> None:
+    def _check_real_path(self, key: str, real_key: str) -> None:
         if "/.git/" in f"/{key}/{real_key}/":
             raise Refused("unsafe", "is inside .git", "remove it: no task should write there")
         if real_key != key:

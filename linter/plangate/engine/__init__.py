@@ -44,7 +44,7 @@ def check_plans(
     whole: bool = False,
     resting: Sequence[str] = (),
 ) -> Report:
-    """`whole` says that these are all the project's plans, so an idle waiver is an unused one.
+    """`whole` says that these are all the project's plans, so unused waivers can be reported.
 
     `resting` has the paths of old plans that are only counted.
     """
@@ -72,7 +72,7 @@ def check_contexts(
 
 
 def _check_plan(context: Context, policy: Policy, has_work: bool) -> PlanReport:
-    """A plan with no task blocks, unless its loader has said why and another plan has some."""
+    """A plan with no task blocks, unless its loader explained why and another plan has tasks."""
     plan = context.plan
     unknown = plan.faults.keys() - {rule.name for rule in _GATE}
     if unknown:

@@ -34,7 +34,7 @@ class Selection(NamedTuple):
     may_rest: list[str]  # those that record no progress, and were not named
 
     def resting(self) -> list[str]:
-        """Those of them that are only counted."""
+        """The old plans among `may_rest`, which are counted and not checked."""
         if not self.may_rest:
             return []
         from plangate.engine import resting  # it starts git
@@ -55,7 +55,7 @@ def plans(path: str | None, unsaved: Mapping[str, str]) -> Found:
 
 
 def select(path: str | None, view: View | None = None) -> Selection:
-    """In projects as the view shows them, or else as they are on disk."""
+    """The plans that a path means. A `view` replaces the files on disk, as the hook needs."""
     view = view or _with({})
     start = os.path.abspath(path or ".")
     if path and not os.path.lexists(start):
@@ -134,7 +134,7 @@ def _load(project: Project, found: Iterable[tuple[str, Format]]) -> list[Plan]:
 
 
 def _with_journal(project: Project, plan: Plan) -> Plan:
-    """Of a task whose file cannot say that it is done, only the journal knows."""
+    """Takes a task's status from the journal, where the plan's file cannot record it."""
     if all(node.is_recorded for node in plan.nodes):
         return plan
     from plangate.journal import Journal, history
@@ -187,7 +187,7 @@ def _nearest(start: str, view: View) -> tuple[Project, str, list[tuple[str, Form
 
 
 def _as_stored(files: Files, path: str) -> str:
-    """Windows and macOS open a path in any letter case, but a plan goes by one name."""
+    """The path in the letter case that the disk has, since Windows and macOS accept any."""
     if not all(os.path.lexists(files.absolute(each)) for each in (path, path.swapcase())):
         return path
     stored: list[str] = []
@@ -199,7 +199,7 @@ def _as_stored(files: Files, path: str) -> str:
 
 
 def _upwards(start: str) -> Iterator[str]:
-    """What is not on disk may be a folder in a view."""
+    """The folders from a path up to the top. A path that is not on disk counts as a folder."""
     folder = os.path.dirname(start) if os.path.isfile(start) else start
     yield folder
     while folder != os.path.dirname(folder):

@@ -76,7 +76,7 @@ def mend(before: Report) -> FixResult:
             break
         trial = Trial(report, fixes)
         if trial.harms or not trial.texts:
-            fixes, harmful = _sifted(fixes, trial.harms)
+            fixes, harmful = _sort_out(fixes, trial.harms)
             refused |= {_key(refusal.fix): refusal for refusal in harmful}
             continue
         titles += [fix.title for fix in fixes if _paths(fix)]
@@ -135,8 +135,8 @@ def _batches(report: Report, promises: Mapping[str, Promise]) -> Iterator[list[F
     yield [fix for each in orders for fix in each.all()]
 
 
-def _sifted(fixes: Sequence[Fix], harms: Mapping[str, str]) -> tuple[list[Fix], list[Refusal]]:
-    """The fixes to try again, and those to blame.
+def _sort_out(fixes: Sequence[Fix], harms: Mapping[str, str]) -> tuple[list[Fix], list[Refusal]]:
+    """The fixes to try again, and those that did the harm.
 
     Of several fixes to a harmed file, only the first is tried again. The rest get a later round.
     """
@@ -157,7 +157,7 @@ def _sifted(fixes: Sequence[Fix], harms: Mapping[str, str]) -> tuple[list[Fix], 
 
 
 def _key(fix: Fix) -> object:
-    """The same in every round, while spans move."""
+    """Identifies a fix from one round to the next, although its offsets change."""
     return fix.title, *_paths(fix)
 
 

@@ -16,7 +16,7 @@ from plangate.syntax.text import join
 
 
 class Promise(NamedTuple):
-    """What help has named, for `fix` to keep once its other changes have moved the plan."""
+    """The order that the findings' help gave. `fix` keeps to it in all of its rounds."""
 
     positions: Mapping[str, int]
     steps: Sequence[tuple[str, str]]
@@ -26,7 +26,7 @@ _NO_PROMISE = Promise({}, ())
 
 
 class Orders:
-    """Chosen for all the findings at once."""
+    """The dependencies to add to a plan, chosen for all of its findings at once."""
 
     def __init__(
         self, context: Context, findings: Sequence[Finding], promised: Promise = _NO_PROMISE
@@ -94,7 +94,7 @@ class Orders:
         return finding.rule == "shared-resource" and self._can_order(finding.fault)
 
     def _pair(self, fault: Fault) -> tuple[int, int]:
-        """Two rivals: those of a new dependency, unless the ones for other findings imply it."""
+        """Two of the conflicting tasks, earlier one first. A pair that `fix` links is best."""
         graph = self._graph
         left, right = ({graph.index[name] for name in side} for side in fault.sides or ())
         for after in sorted(left | right):
@@ -154,7 +154,7 @@ class Orders:
 
 
 def _declared_waves(graph: Graph) -> Ranks:
-    """As `fix` will leave them: after those of the task's dependencies. Kinds count afresh."""
+    """Each task's wave as `fix` will leave it. Each kind of task has its own wave numbers."""
     waves = [node.wave for node in graph.nodes]
     for vertex in graph.order:
         node = graph.nodes[vertex]
@@ -166,7 +166,7 @@ def _declared_waves(graph: Graph) -> Ranks:
 
 
 def _through_done(context: Context) -> Iterator[tuple[str, str]]:
-    """A done task orders nothing now, but an edge against it would still close a cycle on disk."""
+    """Pairs that are ordered through done tasks. Reversing one would write a cycle to the plan."""
     if not context.done:
         return
     whole = Graph(context.plan.nodes)

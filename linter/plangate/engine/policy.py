@@ -47,8 +47,8 @@ class Policy:
         done = {name for context in contexts for name in context.done}
         for waiver in self._waivers:
             # It may be for a task that is done, or for a rule that `audit` runs.
-            resting = done & waiver.tasks or (done and not waiver.tasks)
-            if waiver.number in self._used or resting or RULES[waiver.rule].pass_ == "audit":
+            is_for_done = not done.isdisjoint(waiver.tasks) if waiver.tasks else bool(done)
+            if waiver.number in self._used or is_for_done or RULES[waiver.rule].pass_ == "audit":
                 continue
             target = join(sorted(waiver.tasks) or waiver.paths)
             name = f"{waiver.rule} for {target}" if target else waiver.rule

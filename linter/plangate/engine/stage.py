@@ -16,6 +16,6 @@ def default_stage(project: Project, plan: Plan) -> Stage:
 
 
 def stage_option(context: Context) -> str:
-    """What a command needs after its name to see the plan as this check did."""
+    """The `--stage` option that repeats this check, or nothing if the stage is the default."""
     is_default = context.stage == default_stage(context.project, context.plan)
     return "" if is_default else f" --stage {context.stage}"

@@ -83,6 +83,7 @@ MARKDOWN = Format(
     endings=(".md",),
     states=("scope", "criteria"),
     can_order=True,
+    can_say_no_dependency=True,
     keeps_progress=False,
     status_module="plangate.formats.markdown.store",
 )
@@ -143,6 +144,6 @@ def may_read(path: str) -> bool:
 
 
 def limit(path: str, nodes: int) -> None:
-    """Loaders call this before they read that many."""
+    """Refuses a plan with too many tasks. Loaders call it before they read them."""
     if nodes > MAX_NODES:
         raise UserError(f"{path} has more than {MAX_NODES:,} tasks", "split the plan")

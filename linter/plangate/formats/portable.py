@@ -1,4 +1,4 @@
-"""Makes the paths into a plan's author's checkout relative, since a worker has a copy elsewhere."""
+"""Makes a plan's absolute paths relative, since a worker has its own copy of the project."""
 
 import os
 import posixpath
@@ -26,7 +26,7 @@ _USUAL = frozenset("src tests test docs lib package.json pyproject.toml README.m
 
 
 def portable(files: Files, plan: Plan) -> Plan:
-    """Fix the tasks' fingerprints first, since the guess may change as the project grows."""
+    """Store the tasks' fingerprints before this: the guessed root may change in a later run."""
     roots = _checkouts(files, plan)
     if not roots:
         return plan
@@ -110,7 +110,7 @@ def _checkouts(files: Files, plan: Plan) -> list[str]:
 
 
 def _likeness(files: Files, planned: set[str], rest: list[str], is_worked_in: bool) -> int:
-    """How much the rest of a path looks like this project's. One that is only cited must be."""
+    """A score for how well a path fits this project. One that is only cited must fit closely."""
     if not rest:
         return int(is_worked_in)
     depth = 0

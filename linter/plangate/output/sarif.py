@@ -88,7 +88,7 @@ def _location(at: Location, prefix: str) -> dict[str, Any]:
 
 
 def _fingerprints(findings: Sequence[Finding], project: Project) -> Iterator[str]:
-    """Made of what a finding is about, and of no line number, list position or message."""
+    """An id for each finding that stays the same when lines move or messages are reworded."""
     lines = cache(lambda path: re.split(r"\r\n?|\n", project.files.document(path).text))
     seen: Counter[str] = Counter()
     for finding in findings:

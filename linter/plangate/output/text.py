@@ -19,7 +19,7 @@ _SHORTEST_RUN = 3
 
 
 def render(report: Report, paint: Paint | None = None, *, gate: bool = True) -> str:
-    """`gate` ends a READY report with the Gate 3 choice."""
+    """With `gate`, a READY report ends with the choice of a sequential or a parallel run."""
     paint = paint or Paint()
     ready = report.verdict == "READY"
     if ready:
@@ -93,7 +93,7 @@ def _in_turn(report: PlanReport, ids: list[str]) -> str:
 
 
 def _read(report: Report) -> list[PlanReport]:
-    """A plan in which no task was read has a finding, and nothing else to show."""
+    """The plans in which some task was read. The others have only a finding to show."""
     return [each for each in report.plans if each.plan.nodes]
 
 

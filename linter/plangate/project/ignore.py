@@ -73,7 +73,7 @@ class Ignores:
         paths = [path] if os.access(path, os.R_OK) and not os.path.islink(path) else []
         inner = repository.checkout_at(f"{self.top}/{folder}")
         if inner:
-            if checkout and inner.common == checkout.common:  # a linked worktree: all twins
+            if checkout and inner.common == checkout.common:  # a linked worktree: only copies
                 return None
             checkout, files = inner, []
             paths += inner.exclude_files

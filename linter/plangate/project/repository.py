@@ -61,7 +61,7 @@ class Checkout:
             if key in ("include.path", "includeif.path"):
                 included = os.path.join(folder, _expanded(value))
                 for name, setting in self._with_includes(included, seen):
-                    # The condition is dear to test, and few such files set anything of ours.
+                    # The condition is slow to test, and few such files set anything of ours.
                     if name.startswith("core.") and self._holds(condition, folder):
                         yield name, setting
             elif not condition:
@@ -108,7 +108,7 @@ def top(root: str) -> str:
 
 
 def prefix(root: str) -> str:
-    """What goes before a project's path: nothing, or folders that end in a slash."""
+    """The project's folder within its repository, with a closing slash. Empty at the top."""
     inside = relative(root, top(root))
     return "" if not inside or within(inside, "..") else inside + "/"
 

@@ -8,7 +8,7 @@ from plangate.syntax.text import quote
 
 
 def judged(context: Context) -> list[Fault]:
-    """Those that block are `sure`."""
+    """A fault for each vague or weak criterion. The vague ones are marked `sure`."""
     judgements = judge_all([text for node in context.nodes for text in node.criteria])
     if not judgements:
         return []

@@ -14,12 +14,11 @@ from plangate.core.graph import Graph
 from plangate.diagnostic import Fault, Place
 
 _SHOWN = 40
-_SILENCE_MEANS_NEXT = ("markdown", "compound-engineering", "superpowers")
 
 
 def check(context: Context) -> Iterator[Fault]:
     graph = context.graph
-    can_say_none = context.plan.format.kind in _SILENCE_MEANS_NEXT
+    can_say_none = context.plan.format.can_say_no_dependency
     for component in sorted(component for component in graph.components if len(component) > 1):
         yield from (_fault(graph, cycle, can_say_none) for cycle in graph.cycles(component))
 

@@ -36,7 +36,7 @@ class Mention(NamedTuple):
 
 
 def in_prose(context: Context) -> dict[str, list[Mention]]:
-    """Those of titles and descriptions, by the path that they mean."""
+    """The mentions in titles and descriptions, by the path that they mean."""
     found: dict[str, list[Mention]] = {}
     for path, mention in islice(_in_prose(context), MAX_MENTIONS):
         found.setdefault(path, []).append(mention)
@@ -72,7 +72,7 @@ class KnownPaths:
         return None if not path or node.id in self.owners(path) else path
 
     def _list(self, node: Node) -> str:
-        """The first entries as written, which settles most names without a look at the plan."""
+        """The task's first entries as one text, to tell quickly that a name is one of its own."""
         return fold("\n/".join(["", *node.scope[:100], *node.new_files[:100]]))
 
     def _find_meant(self, name: str) -> str | None:

@@ -64,7 +64,7 @@ def _fault(reader: Node, maker: Node, found: list[_Need], is_reversed: bool) -> 
 
 
 class _Needs:
-    """Reading a sentence costs the most, so it waits until a name leads to a concurrent task."""
+    """Finds the needs. Judging a sentence is slow, so it comes after the cheaper tests."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -116,7 +116,7 @@ class _Needs:
         return _Need(mention, maker, "the summary")
 
     def _claimed(self, mention: Mention, path: str) -> _Need | None:
-        """A file that is there, or that an earlier task may create, counts only with a credit."""
+        """If the file exists, or an earlier task may create it, the text must name its maker."""
         graph = self._graph
         area = self._context.scopes.areas.get(fold(path))
         if not area:

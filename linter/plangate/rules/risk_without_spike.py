@@ -24,13 +24,13 @@ def check(context: Context) -> Iterator[Fault]:
         return
     graph = context.graph
     spikes = [vertex for vertex, node in enumerate(graph.nodes) if is_spike(node)]
-    guarded = set(graph.ids(graph.downstream(spikes))) | _behind_the_past(context)
+    guarded = set(graph.ids(graph.downstream(spikes))) | _already_guarded(context)
     for node, field in risky:
         if node.id not in guarded:
             yield _fault(graph, node, field, spikes)
 
 
-def _behind_the_past(context: Context) -> set[str]:
+def _already_guarded(context: Context) -> set[str]:
     """Tasks behind a spike that is done, or behind a file that might hold one."""
     whole = Graph(context.plan.nodes)
     starts = [

@@ -31,7 +31,7 @@ def _collision(
     def meets(name: str, others: int) -> int:
         return graph.concurrent(graph.index[name], others)
 
-    # Reading a sentence costs the most, so it waits until there is a task to collide with.
+    # Judging a sentence is slow, so it is done only where there is a task to collide with.
     everyone = graph.mask([*holders, *(each.node.id for each in found)])
     concurrent = [each for each in found if meets(each.node.id, everyone)]
     if not concurrent:

@@ -48,7 +48,7 @@ def _is_exact(nodes: Sequence[Node]) -> bool:
 
 
 class _Waves:
-    """The wave that each task should declare. Each kind of task counts its waves afresh."""
+    """The wave that each task should declare. Each kind of task has its own wave numbers."""
 
     def __init__(self, context: Context) -> None:
         self._context = context

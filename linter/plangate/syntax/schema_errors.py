@@ -42,7 +42,7 @@ def explain(schema: Schema, value: Any) -> list[Problem]:
 
 
 def _breaches(schema: Schema, part: Part, value: Any, route: Route) -> Iterator[_Breach]:
-    """Of alternatives, those of the first whose shape the value has."""
+    """Each keyword that the value breaks. Under `anyOf`, the likeliest choice is followed."""
     broken = schema.broken(part, [value])
     if any(keyword in _INDIRECT and part[keyword] is not False for keyword in broken):
         yield from _traced(schema, part, value, route)

@@ -46,7 +46,7 @@ def _alternate_form(node: Node, data: dict[str, Any]) -> Iterator[Trait]:
 
 
 def faults(found: Sequence[Trait]) -> Iterator[Fault]:
-    """One for the plan, since a planner that does this does it in every file."""
+    """One fault for the whole plan, since a planner tends to repeat a mistake in every file."""
     if not found:
         return
     tasks = list(dict.fromkeys(trait.task for trait in found))

@@ -128,7 +128,7 @@ class Reader:
         return self._faults
 
     def _mismatches(self) -> Iterator[Fault]:
-        """A copied file whose id was not changed is one fault: the duplicate."""
+        """An id that is used twice is left out, since `duplicate-id` reports it."""
         uses = Counter(fold(node.id) for node in self.nodes) if self._misnamed else {}
         for node, stem in self._misnamed:
             if uses[fold(node.id)] == 1 and composed(stem) != composed(node.id):
@@ -195,7 +195,7 @@ def _schema_fault(node: Node, data: dict[str, Any], problem: schema.Problem) -> 
 
 
 def _beyond_the_schema(node: Node, data: dict[str, Any]) -> Iterator[Fault]:
-    """Fields that would otherwise be dropped without a word."""
+    """Faults for fields that the schema allows, but whose meaning would be lost."""
     for key in sorted(data.keys() - _USUAL):
         if data[key] and re.fullmatch(MEANS_DEPENDS_ON, key, re.IGNORECASE):
             if not node.depends_on:
