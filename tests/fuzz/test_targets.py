@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from tests.fuzz import plan_targets, targets
+from tests.fuzz import plan_targets, project_targets, run_targets, targets
 
 PIECES = [
     *"\"'`{}[]()<>*?,:|#-\\/.\n\r\t é😀",
@@ -16,7 +16,11 @@ PIECES = [
     "null",
     "1e999",
 ]
-FOUND = [(plan_targets.manifests, "role: &a x\nmember: &a y\n")]
+FOUND = [
+    (plan_targets.manifests, "role: &a x\nmember: &a y\n"),
+    (project_targets.ignore_files, "[[:up[:upper:]]"),
+    (run_targets.shell_pipelines, "f(\t) { a | tee out; }"),
+]
 
 
 def mutated(text: str, random: Random) -> str:
