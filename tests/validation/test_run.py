@@ -437,3 +437,19 @@ def test_an_unsafe_folder_is_never_moved(project):
     project.config('[rules]\nunsafe-path = "off"\n')
     assert run(project).returncode == 2
     assert (project.read("src/app.py"), started(project)) == ("mine", [])
+
+
+def test_a_fact_from_far_upstream_is_told_and_compared(project):
+    for number, acts in enumerate(["PASS users=3", "PASS users=3", "PASS", "PASS users=2"]):
+        needs = [f"p{number - 1}"] if number else []
+        manifest(project, f"p{number}", *acts.split(), depends_on=needs)
+    assert "p3: CONDITIONAL" in run(project).stdout.replace("  ", ": ")
+    assert "It observed user_count = 3" in project.read("e2e-evidence/p3/step-01-brief.txt")
+
+
+def test_the_brief_of_a_long_chain_tells_of_the_nearest_platforms(project):
+    for number in range(25):
+        manifest(project, f"p{number}", depends_on=[f"p{number - 1}"] if number else [])
+    last = run(project, "--dry-run").stdout.rpartition("## Upstream Context")[2]
+    told = [number for number in range(25) if f"p{number} has not run." in last]
+    assert told == list(range(4, 24))

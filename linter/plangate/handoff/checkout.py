@@ -84,7 +84,7 @@ def repository(given: str | None, remote: Remote) -> str:
 
 
 def api_address(remote: Remote) -> str:
-    """A remote never chooses the address: it could send the token to any host."""
+    """The address never comes from a remote, which could send the token to any host."""
     if given := os.environ.get("GITHUB_API_URL", "").strip():
         return given
     if remote.host in ("", *_PUBLIC) or (remote.ssh and _ssh_host(remote.host) in _PUBLIC):

@@ -24,7 +24,7 @@ class Polling(NamedTuple):
 
 
 def find_target(repo: str | None, revision: str, will_post: bool) -> tuple[Api, Commit]:
-    """Whom to ask, and about which commit."""
+    """The API to ask, and the commit to ask about."""
     name = checkout.remote_name()
     remote = checkout.remote(name)
     commit = checkout.commit(revision, name)
@@ -116,6 +116,6 @@ def _current(api: Api, sha: str) -> list[Json]:
 
 
 def _filled(run: Json, sha: str) -> Json:
-    """Other servers that speak this API say less of a run than GitHub does."""
+    """With defaults for the fields that servers other than GitHub leave out."""
     unstated = dict.fromkeys(("status", "conclusion", "head_branch"))
     return unstated | {"head_sha": sha, "event": "push", "workflow_id": run["id"]} | run

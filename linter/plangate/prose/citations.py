@@ -27,31 +27,25 @@ _LINKED = frozenset(
     """png jpg jpeg gif webp svg pdf mp4 mov webm zip har htm html json jsonl xml csv
     txt log md""".split()
 )
-_PROJECT_FILE = re.compile(
-    r"""(?: package(?:-lock)? | [tj]sconfig | composer | readme | changelog | requirements | pom
-          | robots | (?:docker-)?compose ) \.\w+  # package.json""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_PROJECT_FILE = r"""(?ix)
+    (?: package(?:-lock)? | [tj]sconfig | composer | readme | changelog | requirements | pom
+      | robots | (?:docker-)?compose ) \.\w+  # package.json"""
 
 _NOUN = r"(?:evidence|screenshots?|artifacts?|artefacts?|proofs?|attachments?|recordings?)"
-_COLUMN = re.compile(rf"\b{_NOUN}\b|^\W*+(?:files?|logs?)\W*+$", re.IGNORECASE)
-_TITLE = re.compile(
-    rf"""[\W\d]*+ (?: (?:\w+\ ){{0,3}} (?:evidence|screenshots?|artifacts) (?:\ \w+){{0,2}}
-                    | {_NOUN} | files | logs )  # 3. Cited evidence files""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_COLUMN = rf"(?i)\b{_NOUN}\b|^\W*+(?:files?|logs?)\W*+$"
+_TITLE = rf"""(?ix)
+    [\W\d]*+ (?: (?:\w+\ ){{0,3}} (?:evidence|screenshots?|artifacts) (?:\ \w+){{0,2}}
+               | {_NOUN} | files | logs )  # 3. Cited evidence files"""
 _SENTENCE = re.compile(r"`? (?:contains|is|are|has|was|lists|declares|defines|sets|parses?)\b")
 # What leads up to a cited name.
-_CUE = re.compile(
-    rf"""(?: (?i: \b{_NOUN} (?:\ files?|\ in|\ at|\ is)? (?:\(s\))?             # Evidence:
-                | \b(?:log|output|response|capture) \W*:                        # Log:
-                | \bsee(?:\ also)?
-                | \b(?:saved|captured|recorded|shown|stored|logged)\ (?:in|to|as|at) )
-           | \b(?:PASS(?:ED)?|CONDITIONAL)\b \W* [-(|:—–,]                      # PASS (
-         ) \W{{0,8}}$""",
-    re.VERBOSE,
-)
-_JOINER = re.compile(r"(?>(?:[\s`'\"“”*,;+&\[\]]|and\b|<br ?/?>|\([^()]{0,80}\))*)")
+_CUE = rf"""(?x)
+    (?: (?i: \b{_NOUN} (?:\ files?|\ in|\ at|\ is)? (?:\(s\))?             # Evidence:
+           | \b(?:log|output|response|capture) \W*:                        # Log:
+           | \bsee(?:\ also)?
+           | \b(?:saved|captured|recorded|shown|stored|logged)\ (?:in|to|as|at) )
+      | \b(?:PASS(?:ED)?|CONDITIONAL)\b \W* [-(|:—–,]                      # PASS (
+    ) \W{{0,8}}$"""
+_JOINER = r"(?>(?:[\s`'\"“”*,;+&\[\]]|and\b|<br ?/?>|\([^()]{0,80}\))*)"
 # What may stand before an entry of a list.
 _LEAD = re.compile(
     r"""(?>(?: [-dl][-rwxst]{9}\S? \s+\d+ \s+\S+ \s+\S+ .{0,40}\s$  # a line of `ls -l`
@@ -63,23 +57,19 @@ _LEAD = re.compile(
 )
 
 # What parts two names in a report, though the finder of paths would read on.
-_BETWEEN = re.compile(
-    r"""  \bhttps?://[^\s|)>`]*                  # an address
-        | (?<=\w)\.{2,}+(?=\w)                   # step-01.png..step-04.png
-        | [<>]                                   # a.png<br>b.png
-        | (?<![\w./\\*}-])_++                    # _a.png
-        | (?<!_)_++(?![\w./\\*{-])               # a.png_
-        | (?:(?<=\.[a-z]{3})|(?<=\.[a-z]{4}))\(  # a.png(2 KB)""",
-    re.VERBOSE,
-)
+_BETWEEN = r"""(?x)
+      \bhttps?://[^\s|)>`]*                  # an address
+    | (?<=\w)\.{2,}+(?=\w)                   # step-01.png..step-04.png
+    | [<>]                                   # a.png<br>b.png
+    | (?<![\w./\\*}-])_++                    # _a.png
+    | (?<!_)_++(?![\w./\\*{-])               # a.png_
+    | (?:(?<=\.[a-z]{3})|(?<=\.[a-z]{4}))\(  # a.png(2 KB)"""
 # What belongs to a name here, though the finder of paths would stop at it.
-_INSIDE = re.compile(
-    r"""  %\w+%(?=[/\\])                        # %EVIDENCE%\a.png
-        | (?<![.\w])\w++[#&](?=[\w-]*+\.[a-z])  # order#12.png
-        | \b(?i:step)[-_]?\d                    # step-01-50%.png
-          [^\s./\\`"'“”‘’()\[\]|,;=—–→─]{0,200}+(?=\.[A-Za-z])""",
-    re.VERBOSE,
-)
+_INSIDE = r"""(?x)
+      %\w+%(?=[/\\])                        # %EVIDENCE%\a.png
+    | (?<![.\w])\w++[#&](?=[\w-]*+\.[a-z])  # order#12.png
+    | \b(?i:step)[-_]?\d                    # step-01-50%.png
+      [^\s./\\`"'“”‘’()\[\]|,;=—–→─]{0,200}+(?=\.[A-Za-z])"""
 _ESCAPE = r"\\(?=[_.-](?![./\\]))"  # Markdown's, as against a Windows separator
 _PLACEHOLDER = r"[{}…]|\.\.\.|(?<![A-Z])NN(?![A-Z])|^\.\w+$|^(?!file)\w+://"
 _QUOTED = r"`[^`]*+`|\"[^\"]*+\"|“[^“”]*+”"
@@ -95,13 +85,11 @@ _SENTENCE_WORDS = frozenset(
     matched equals serves served renders displays includes uses confirms proves""".split()
 )
 _WORD_BEFORE = re.compile(r"(?<![\w./\\-])(?:[\w./\\-]*\w|\(\d+\)) $")
-_ENDS_ENTRY = re.compile(r"[*_`'\"]*+(?:\.?\s*+$|[,;:)>]|\t|  | *+[|(—–<]| -)")
+_ENDS_ENTRY = r"[*_`'\"]*+(?:\.?\s*+$|[,;:)>]|\t|  | *+[|(—–<]| -)"
 # A Markdown link, as in [the cart](<my cart.png>), or an address.
-_LINK = re.compile(
-    r"""(?:\[[^\[\]]*+)? \]\( \s*+ (?: <(?P<angled>[^<>\n]++)> | (?P<target>[^()\s]++) )
-        | (?P<address> (?i:https?)://[^\s()<>\[\]`"'*|,;]++ )""",
-    re.VERBOSE,
-)
+_LINK = r"""(?x)
+    (?:\[[^\[\]]*+)? \]\( \s*+ (?: <(?P<angled>[^<>\n]++)> | (?P<target>[^()\s]++) )
+    | (?P<address> (?i:https?)://[^\s()<>\[\]`"'*|,;]++ )"""
 
 
 class Citation(NamedTuple):
@@ -115,7 +103,7 @@ def in_report(text: str, lines: Sequence[Line], known: Collection[str]) -> Itera
     odd = _odd_parts(known)
     columns: dict[int, set[int]] = {}  # those of evidence, by the start of a row
     for table in tables(lines):
-        named = {at for at, cell in enumerate(table.head.cells) if _COLUMN.search(cell[:80])}
+        named = {at for at, cell in enumerate(table.head.cells) if re.search(_COLUMN, cell[:80])}
         columns |= {row.line.start: named for row in (table.head, *table.rows)}
     is_listing = False
     for line in lines:
@@ -124,7 +112,7 @@ def in_report(text: str, lines: Sequence[Line], known: Collection[str]) -> Itera
         yield from _in_line(line, odd, is_entry, columns.get(line.start, ()))
         if line.level or re.search(r":[*_\s]*+$|^\s*+\*\*[^*]*+\*\*[^|]{0,200}$", line.text):
             label = line.title.rstrip("*_: ")
-            is_listing = len(label) < 60 and bool(_TITLE.fullmatch(label))
+            is_listing = len(label) < 60 and bool(re.fullmatch(_TITLE, label))
     # Output in a code fence names all sorts of files. Only a step file that starts a line counts.
     unfenced = {line.start for line in lines}
     for line in _every_line(text):
@@ -142,8 +130,8 @@ def in_inventory(text: str, known: Collection[str]) -> Iterator[Citation]:
 
 def in_issue(line: str) -> Iterator[tuple[str, bool]]:
     """Each link or name as written, and whether it is surely meant as one."""
-    found = [(link.start(), link[link.lastgroup or 0], True) for link in _LINK.finditer(line)]
-    unlinked = _LINK.sub(lambda link: " " * len(link[0]), line)
+    found = [(link.start(), link[link.lastgroup or 0], True) for link in re.finditer(_LINK, line)]
+    unlinked = re.sub(_LINK, lambda link: " " * len(link[0]), line)
     for start, end in paths.tokens(_masked(unlinked, ())):
         found.append((start, line[start:end], _extension(line[start:end]) in _LINKED))
     for _, name, is_sure in sorted(found):
@@ -155,7 +143,7 @@ def is_step(name: str) -> bool:
 
 
 def is_evidence(name: str) -> bool:
-    """By its form alone, wherever it stands."""
+    """Whether the name is a citation by its form alone, wherever it stands."""
     return is_step(name) or "e2e-evidence/" in name
 
 
@@ -204,7 +192,7 @@ class _Spot(NamedTuple):
         name = _name(self.line[start : self.end])
         if is_evidence(name):
             return True
-        is_data = _extension(name) in _DATA and not _PROJECT_FILE.fullmatch(name.split("/")[-1])
+        is_data = _extension(name) in _DATA and not re.fullmatch(_PROJECT_FILE, name.split("/")[-1])
         if not is_data and not is_capture(name):
             return False
         gap, before = self.line[self.start : start], self.line[max(0, start - 60) : start]
@@ -212,9 +200,9 @@ class _Spot(NamedTuple):
         is_first = is_entry or (self.in_column and "|" in gap)
         return bool(
             (is_first and _LEAD.fullmatch(gap.rpartition("|")[2]))
-            or (self.after_citation and _JOINER.fullmatch(gap))
+            or (self.after_citation and re.fullmatch(_JOINER, gap))
             or before.endswith(("](", "](<", 'src="'))
-            or _CUE.search(before)
+            or re.search(_CUE, before)
         )
 
     def widened(self, start: int) -> int:
@@ -229,7 +217,7 @@ class _Spot(NamedTuple):
             first = word.start()
             if is_evidence(word[0].replace("\\", "/")):
                 return first
-        is_last = _ENDS_ENTRY.match(self.line[self.end : self.end + 80])
+        is_last = re.match(_ENDS_ENTRY, self.line[self.end : self.end + 80])
         is_sentence = re.match(rf"(?i:the|an?) |{_OPENING}", self.line[first:start])
         return first if is_last and not is_sentence else start
 
@@ -250,8 +238,8 @@ def _masked(line: str, odd: Sequence[str]) -> str:
     line = re.sub(_QUOTED, _masked_quote, line)
     for name in odd:
         line = line.replace(name, _token(name))
-    line = _BETWEEN.sub(lambda found: " " * len(found[0]), line)
-    return _INSIDE.sub(lambda found: _token(found[0]), line)
+    line = re.sub(_BETWEEN, lambda found: " " * len(found[0]), line)
+    return re.sub(_INSIDE, lambda found: _token(found[0]), line)
 
 
 def _masked_quote(found: re.Match[str]) -> str:

@@ -13,7 +13,7 @@ from plangate.syntax.markdown import Line
 EXPECTED = re.compile(rf"(?i)\W*+(?:expect|want|(?:\w+ )?{measures.LIMIT}\W*+(?:$|ms\b|s\b|kb\b))")
 ACTUAL = re.compile(r"(?i)\W*+(?:actual|observed|got|received|seen|measured)\b")
 
-_DENIED = re.compile(r"(?:\b(?:no|not|never|nothing|without|(?<!\.)0)|n['’]t) ((?:\w+ ?){1,3})")
+_DENIED = r"(?:\b(?:no|not|never|nothing|without|(?<!\.)0)|n['’]t) ((?:\w+ ?){1,3})"
 # Words that name nothing: they say that it could be seen, that it was right, or that it was absent.
 _SHOWN = "show shown display appear visible load open render return expect same match yes no none 0"
 _EMPTY = {stem(word) for word in SMALL | CONFIRMED | set(_SHOWN.split())}
@@ -53,7 +53,7 @@ def compare(expected: str, actual: str, topic: Topic, title: str) -> Stated:
     is_denied = _denies(unbounded, seen) or _denies(seen, unbounded)
     if numbers_agree is False or is_denied or NOT_CHECKED.search(seen):
         return "CONDITIONAL"
-    if seen == "none" and _DENIED.search(unbounded):
+    if seen == "none" and re.search(_DENIED, unbounded):
         return "PASS"
     if not re.search(r"[\w✅✓✔]", seen) or notes.adds_doubt(seen, wanted, topic):
         return "RESERVED"
@@ -65,8 +65,8 @@ def _words_agree(wanted: str, seen: str, topic: Topic) -> bool:
     is_refusal = notes.is_refusal(wanted)
     if not seen_words:  # "as expected"
         return not (is_refusal and re.search(r"\bok\b|succe", seen))
-    if is_refusal or _DENIED.search(measures.bounds(wanted)[1]):
-        return notes.is_refusal(seen) or bool(_DENIED.search(seen))
+    if is_refusal or re.search(_DENIED, measures.bounds(wanted)[1]):
+        return notes.is_refusal(seen) or bool(re.search(_DENIED, seen))
     if notes.is_refusal(seen) and not (topic.is_refusal and wanted_words):
         return False
     if not wanted_words:
@@ -88,11 +88,11 @@ def _denies(one: str, other: str) -> bool:
 
 
 def _denied(text: str) -> set[str]:
-    return set(_words(" ".join(_DENIED.findall(text))))
+    return set(_words(" ".join(re.findall(_DENIED, text))))
 
 
 def _affirmed(text: str) -> set[str]:
-    return set(_words(_DENIED.sub("", text)))
+    return set(_words(re.sub(_DENIED, "", text)))
 
 
 def _numbers_agree(wanted: str, seen: str) -> bool | None:

@@ -36,29 +36,23 @@ _LABELS = {
     "proof": r"verif(?:ication|ied by)|(?:fix|validation|verification) evidence|proof(?: of fix)?",
     "id": r"(?:issue )?id",
 }
-_LABEL = re.compile(
-    rf"""(?P<bullet> \s*+ (?:{BULLET}|>\s++)? )
-         (?: (?P<name> [^:|(]{{1,60}} (?:\([^()|]{{0,200}}\)[^:|]{{0,20}})? )  # **Steps (all):**
-             :(?!//) (?:(?:\*\*|__)(?!\w))?
-           | (?P<bold> \*\*[^*:]{{1,60}}\*\* ) )                               # **Steps**""",
-    re.VERBOSE,
-)
+_LABEL = rf"""(?x)
+    (?P<bullet> \s*+ (?:{BULLET}|>\s++)? )
+    (?: (?P<name> [^:|(]{{1,60}} (?:\([^()|]{{0,200}}\)[^:|]{{0,20}})? )  # **Steps (all):**
+        :(?!//) (?:(?:\*\*|__)(?!\w))?
+      | (?P<bold> \*\*[^*:]{{1,60}}\*\* ) )                               # **Steps**"""
 _DONE = r"(?i)(?!.*\[ ])\W*+(?:x\W++)?(?:done|closed|fixed|resolved|completed?|verified)\b"
 _DROPPED = r"(?i)duplicate|won.?t.?fix|not planned"  # closed, with no work to prove
 # Marks, and the numbers of an empty list. A longer number, such as "500.", is a value.
 _MARKS = r"(?>(?:[\s*_`|?.…—–>-]|\d{1,2}[.)](?!\S))*)"
-_UNFILLED = re.compile(
-    rf"""{_MARKS} (?: tbd | tba | todo | no\ response
-                    | </?[^<>:/]*+> | \{{[^{{}}:]*+\}}      # <the route>, {{the route}}
-                    | \[[a-z]++(?>(?:,?\ [a-z/]++)+)\]      # [the exact route]
-                  )? {_MARKS}""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_GAP = re.compile(
-    r"""\bspec\\?[-_ ]gap\b
-        (?! [\W_]*+ (?:none|no|false|n/a) [ \t*_`.|)]*+ (?:[\r\n(,;—-]|\Z) )  # SPEC_GAP: none""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_UNFILLED = rf"""(?ix)
+    {_MARKS} (?: tbd | tba | todo | no\ response
+               | </?[^<>:/]*+> | \{{[^{{}}:]*+\}}      # <the route>, {{the route}}
+               | \[[a-z]++(?>(?:,?\ [a-z/]++)+)\]      # [the exact route]
+             )? {_MARKS}"""
+_GAP = r"""(?ix)
+    \bspec\\?[-_ ]gap\b
+    (?! [\W_]*+ (?:none|no|false|n/a) [ \t*_`.|)]*+ (?:[\r\n(,;—-]|\Z) )  # SPEC_GAP: none"""
 
 
 class Field(NamedTuple):
@@ -75,7 +69,7 @@ class _Label(NamedTuple):
 
 
 def read(text: str) -> dict[str, Field]:
-    """A field that is given twice has both values, and the place of the first."""
+    """The fields by name. One that is given twice has both values, and the first one's place."""
     labels = list(_labels(text))
     starts = [label.line.start for label in labels[1:]]
     parts: dict[str, list[Field]] = {}
@@ -89,7 +83,7 @@ def read(text: str) -> dict[str, Field]:
 
 
 def is_filled(value: str) -> bool:
-    return not _UNFILLED.fullmatch(value)
+    return not re.fullmatch(_UNFILLED, value)
 
 
 def is_done(status: str) -> bool:
@@ -99,7 +93,7 @@ def is_done(status: str) -> bool:
 
 def is_gap(value: str) -> bool:
     """Whether it says that no requirement covers the behaviour."""
-    return bool(_GAP.search(value))
+    return bool(re.search(_GAP, value))
 
 
 def _labels(text: str) -> Iterator[_Label]:
@@ -129,7 +123,7 @@ def _label(line: Line) -> _Label | None:
     if cell := re.match(r"\s*+\|([^|]{1,60})\|", line.text):
         field = _field(cell[1])
         return _Label(field, line, cell.end()) if field else None
-    if found := _LABEL.match(line.text):
+    if found := re.match(_LABEL, line.text):
         name = found["name"] or found["bold"]
         field, bold = _field(name), name.startswith(("**", "__"))
         return _Label(field, line, found.end(), found["bullet"], bold) if field or bold else None

@@ -9,27 +9,21 @@ from plangate.prose.verdict_words import MARK, clean, splits
 from plangate.syntax.text import fold
 
 # "Journey 2:", "J2 -", "2.", "#2" or "Scenario:"
-_NUMBERING = re.compile(
-    r"""\W*+ (?: (?P<word> (?:user\ )?journey | scenario | flow | test(?:\ case)? | name )
-                 (?: \ ?\#?[a-z]?\d[\d.]*+ | (?:\ [a-z])?(?=\ ?[:—–]|\ -|\ ["“]) )
-               | (?P<code> (?:j|uj|tc)-?\d++ )
-               | \d[\d.]*+ (?=[):]|\ ?[—–]|\ -) | \d[\d.]*\. | (?<=\#)\d++ | \d\d(?=[-_ ]) )
-        (?!\w) \W*+""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_NUMBERING = r"""(?ix)
+    \W*+ (?: (?P<word> (?:user\ )?journey | scenario | flow | test(?:\ case)? | name )
+             (?: \ ?\#?[a-z]?\d[\d.]*+ | (?:\ [a-z])?(?=\ ?[:—–]|\ -|\ ["“]) )
+           | (?P<code> (?:j|uj|tc)-?\d++ )
+           | \d[\d.]*+ (?=[):]|\ ?[—–]|\ -) | \d[\d.]*\. | (?<=\#)\d++ | \d\d(?=[-_ ]) )
+    (?!\w) \W*+"""
 _FILLERS = {"a", "an", "the", "and", "to", "for", "of", "with", "user"}
 _FILLERS |= {"journey", "flow", "scenario", "test", "verdict", "result", "status"}
 # "✅ Login", "[ ] Login" or "[PASS] Login"
-_LEAD = re.compile(
-    rf"(?>(?:{MARK}\ufe0f?|\[ \]|☐|[\[(]?(?:PASS|FAIL|SKIP)(?:P?ED)?\b[\])]?:?|[\s—–-])*)"
-)
+_LEAD = rf"(?>(?:{MARK}\ufe0f?|\[ \]|☐|[\[(]?(?:PASS|FAIL|SKIP)(?:P?ED)?\b[\])]?:?|[\s—–-])*)"
 # "Login passed." or "Login was skipped because …". Any other sentence is prose.
-_ENDING = re.compile(
-    r"""\ (?:was\ )? ( (?:pass|fail)ed (?: \.?$ | \ \(.* )
-                     | (?: skipped | deferred | (?:not|could\ not\ be)\ (?:run|tested|verified) )
-                       (?: \.?$ | [,:;]\ .* | \ (?:\(|because\b|due\b).* ) )""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_ENDING = r"""(?ix)
+    \ (?:was\ )? ( (?:pass|fail)ed (?: \.?$ | \ \(.* )
+                 | (?: skipped | deferred | (?:not|could\ not\ be)\ (?:run|tested|verified) )
+                   (?: \.?$ | [,:;]\ .* | \ (?:\(|because\b|due\b).* ) )"""
 _LONGEST = 400
 
 
@@ -43,18 +37,18 @@ class Mention(NamedTuple):
 
 def is_numbered(name: str) -> bool:
     """Whether it calls itself a journey, as "Journey 2" and "J2" do."""
-    found = _NUMBERING.match(name)
+    found = re.match(_NUMBERING, name)
     return bool(found and (found["word"] or found["code"]))
 
 
 def _number(name: str) -> str:
     """The 2 of "Journey 2" or "J2", or else empty."""
-    found = _NUMBERING.match(name)
+    found = re.match(_NUMBERING, name)
     return re.sub(r"\D", "", found[0]) if found and is_numbered(name) else ""
 
 
 def _unnumbered(name: str) -> str:
-    found = _NUMBERING.match(name)
+    found = re.match(_NUMBERING, name)
     return name[found.end() :] if found else name
 
 
@@ -115,11 +109,11 @@ class Journeys:
             return None
         if whole := self._tables[0].get(_exact(text)):
             return Mention(whole[0], "", "")
-        lead = _LEAD.match(text)
+        lead = re.match(_LEAD, text)
         start = lead.end() if lead else 0
         rest = text[start:]
         ways = list(splits(rest))
-        if ending := _ENDING.search(rest[:_LONGEST]):
+        if ending := re.search(_ENDING, rest[:_LONGEST]):
             ways.insert(0, (rest[: ending.start()], rest[ending.start(1) :]))
         for name, after in [(rest, ""), *reversed(ways)]:
             journey = self.named(name)

@@ -6,30 +6,26 @@ from typing import NamedTuple
 
 _NUMBERS = "zero one two three four five six seven eight nine ten".split()
 _NUMBER = r"(?<![\w.:])\d{1,15}(?:\.\d{1,15})?"
-_AMOUNT = re.compile(rf"(?P<number>{_NUMBER}) ?(?P<unit>%|:1\b|[a-z]*)")
+_AMOUNT = rf"(?P<number>{_NUMBER}) ?(?P<unit>%|:1\b|[a-z]*)"
 _SCALES = {"s": 1000, "sec": 1000, "secs": 1000, "second": 1000, "seconds": 1000, "min": 60_000}
 _SCALES |= {"mb": 1000, "gb": 1_000_000}
-_SHARE = re.compile(r"(?<![\w/.])(\d{1,6}) ?(?:/|of|out of)(?: the)? ?(\d{1,6})(?![\w/])")
+_SHARE = r"(?<![\w/.])(\d{1,6}) ?(?:/|of|out of)(?: the)? ?(\d{1,6})(?![\w/])"
 _CHECKS = r"(?:pass\w*|success|criteria|checks|assertions|steps|tests|cases|journeys|complet\w+)"
 _PERCENT = r"(?<![\w.])(\d{1,3})(?:\.\d+)?\ ?%"
 # A percentage of what was to be checked. Any other, such as a discount, is a value.
-_PERCENTAGE = re.compile(
-    rf"""\b{_CHECKS} (?:[ -](?:rate|ratio|percentage|met|passed|%))? [\s:=|(]*+  # Pass rate: 75%
-             (?:(?:of|is|was)\ )? {_PERCENT}
-       | {_PERCENT} \ (?:of\ (?:the\ )?)? {_CHECKS}  # 75% passed
-       | ^\W*+ {_PERCENT} \W*+$""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_PERCENTAGE = rf"""(?ix)
+      \b{_CHECKS} (?:[ -](?:rate|ratio|percentage|met|passed|%))? [\s:=|(]*+  # Pass rate: 75%
+          (?:(?:of|is|was)\ )? {_PERCENT}
+    | {_PERCENT} \ (?:of\ (?:the\ )?)? {_CHECKS}  # 75% passed
+    | ^\W*+ {_PERCENT} \W*+$"""
 # Words for a limit. Which way a target points depends on what is measured.
 LIMIT = r"(?:budget|limit|max(?:imum)?|min(?:imum)?|threshold|target|required|sl[ao]|allowed)"
-_BOUND = re.compile(
-    rf"""(?P<most> <=? | ≤ | \b(?:under|within|below|at\ most|less\ than|no\ more\ than) )
-           (?:\ the|\ an?)? \ ?\$? {_NUMBER}                                      # under 2 s
-       | (?P<least> (?<![-=])>=? | ≥ | \b(?:over|above|at\ least|more\ than) ) \ ?\$? {_NUMBER}
-       | \b(?P<limit>{LIMIT}) (?:\ of|\ is|:)? \ \$? {_NUMBER}                       # budget 2 s
-       | {_NUMBER} \ ?(?:%|:1|[a-z]{{0,3}}) \ (?P<named>{LIMIT})\b               # a 2 s budget""",
-    re.VERBOSE,
-)
+_BOUND = rf"""(?x)
+      (?P<most> <=? | ≤ | \b(?:under|within|below|at\ most|less\ than|no\ more\ than) )
+        (?:\ the|\ an?)? \ ?\$? {_NUMBER}                                      # under 2 s
+    | (?P<least> (?<![-=])>=? | ≥ | \b(?:over|above|at\ least|more\ than) ) \ ?\$? {_NUMBER}
+    | \b(?P<limit>{LIMIT}) (?:\ of|\ is|:)? \ \$? {_NUMBER}                       # budget 2 s
+    | {_NUMBER} \ ?(?:%|:1|[a-z]{{0,3}}) \ (?P<named>{LIMIT})\b               # a 2 s budget"""
 
 
 class Amount(NamedTuple):
@@ -57,9 +53,9 @@ def with_digits(text: str) -> str:
 def has_short_tally(text: str) -> bool:
     """`2/3`, `two of three`, `0/0` or `75% passed`."""
     text = with_digits(text)
-    if any(int(part) < int(whole) or not int(whole) for part, whole in _SHARE.findall(text)):
+    if any(int(part) < int(whole) or not int(whole) for part, whole in re.findall(_SHARE, text)):
         return True
-    return any(int(found[found.lastindex or 0]) < 100 for found in _PERCENTAGE.finditer(text))
+    return any(int(found[found.lastindex or 0]) < 100 for found in re.finditer(_PERCENTAGE, text))
 
 
 def counts_too_few_checks(line: str) -> bool:
@@ -82,7 +78,7 @@ def plain(text: str) -> str:
 
 def amounts(text: str) -> Iterator[Amount]:
     """Those of a `plain` text."""
-    for found in _AMOUNT.finditer(text):
+    for found in re.finditer(_AMOUNT, text):
         number, unit = float(found["number"]), found["unit"]
         if unit in _SCALES:
             number, unit = round(number * _SCALES[unit], 6), "kb" if unit[-1] == "b" else "ms"
@@ -92,7 +88,7 @@ def amounts(text: str) -> Iterator[Amount]:
 def bounds(text: str) -> tuple[list[Bound], str]:
     """The limits that a `plain` text sets, and the text without them."""
     found = []
-    for each in _BOUND.finditer(text):
+    for each in re.finditer(_BOUND, text):
         limit = next(amounts(text[each.start() : each.end() + 20]))
         word = each["limit"] or each["named"] or ""
         if named := re.compile(rf" ?(?:%|:1|[a-z]{{0,3}}) ({LIMIT})").match(text, each.end()):
@@ -100,7 +96,7 @@ def bounds(text: str) -> tuple[list[Bound], str]:
         is_cost = limit.unit in ("ms", "kb") and not word.startswith("min")
         is_ceiling = word not in ("", "min", "minimum", "target", "required") and limit.unit != ":1"
         found.append(Bound(limit, is_ceiling or is_cost if word else bool(each["most"])))
-    return found, _BOUND.sub(" ", text)
+    return found, re.sub(_BOUND, " ", text)
 
 
 def breaks_limit(text: str, criteria: list[Bound]) -> bool:

@@ -15,19 +15,17 @@ from plangate.prose.note_words import CONFIRMED, FAULTS, HEDGES, PLACES, SEEN, S
 _LONGEST = 2000
 _VALUE = " 1 "  # stands for what was put aside
 
-_FILE = re.compile(
-    r"""  \]\([^()]*+\)                                     # the target of a link
-        | (?<![\w./@$~-])
-          (?: (?:https?:/|~)? /[\w./{}:?=&%-]*+             # /users/7
-            | [\w@./\\*-]+ \.[a-z][a-z0-9]{1,4} \b          # shots/home.png, ada@example.com
-            | [\w./-]+ / (?!\S)                             # e2e-evidence/login/
-            | steps?-\d[\w-]*+                              # step-01
-            | \w++=[\w.-]++                                 # limit=2
-            | \d++\.x\b | [A-Z]++-?\d++ | [a-z]++_[a-z_]++  # 1.x, SKU-12, cart_items
-            | (?:X|Retry|Content|Set|Cache)-[A-Z][\w-]++ )  # Retry-After""",
-    re.VERBOSE,
-)
-_QUOTED = re.compile(r"""(?<!\w)(?:"[^"]*+"|“[^”]*+”|'[^']*+'|\{[^{}]*+\})(?!\w)""")
+_FILE = r"""(?x)
+      \]\([^()]*+\)                                     # the target of a link
+    | (?<![\w./@$~-])
+      (?: (?:https?:/|~)? /[\w./{}:?=&%-]*+             # /users/7
+        | [\w@./\\*-]+ \.[a-z][a-z0-9]{1,4} \b          # shots/home.png, ada@example.com
+        | [\w./-]+ / (?!\S)                             # e2e-evidence/login/
+        | steps?-\d[\w-]*+                              # step-01
+        | \w++=[\w.-]++                                 # limit=2
+        | \d++\.x\b | [A-Z]++-?\d++ | [a-z]++_[a-z_]++  # 1.x, SKU-12, cart_items
+        | (?:X|Retry|Content|Set|Cache)-[A-Z][\w-]++ )  # Retry-After"""
+_QUOTED = r"""(?<!\w)(?:"[^"]*+"|“[^”]*+”|'[^']*+'|\{[^{}]*+\})(?!\w)"""
 _TROUBLE = r"""(?:
       (?: error | warning | issue | failure | fail | problem | defect | bug | skip | regression
         | mock | stub | caveat | concern | blocker | exception | violation | deviation | finding
@@ -87,50 +85,44 @@ _ABSENCE = r"""
     | reject(?:s|ed)? | refuse[sd]? | denied
 """
 _REFUSED = "error | invalid | wrong | blocked | aborted | blank | empty | unknown"
-_ABOUT_REFUSAL = re.compile(
-    r"""\b(?: reject | refus | den[iy] | declin | block | invalid | wrong | bad\b | expir | forbid
-            | unauthori | error | fail | missing | not\ found | 4(?:0[0-9]|1[035]|2[239])\b
-            | validation | unique | constraint | foreign\ key | rate\ limit | roll\ ?back )""",
-    re.VERBOSE,
-)
-_ABOUT_REMOVAL = re.compile(
+_ABOUT_REFUSAL = r"""(?x)
+    \b(?: reject | refus | den[iy] | declin | block | invalid | wrong | bad\b | expir | forbid
+        | unauthori | error | fail | missing | not\ found | 4(?:0[0-9]|1[035]|2[239])\b
+        | validation | unique | constraint | foreign\ key | rate\ limit | roll\ ?back )"""
+_ABOUT_REMOVAL = (
     r"\b(?:delet|remov|clear|cancel|dry.run|uninstall|revok|(?:log|sign).?out|idempot|empty)"
 )
-_ABOUT_SELECTION = re.compile(r"\b(?:search|filter|role|permission|only|updat|patch)")
+_ABOUT_SELECTION = r"\b(?:search|filter|role|permission|only|updat|patch)"
 _SELECTED = r"only(?=\ (?:\w+\ ){0,2}matching) | (?:returns|shows|lists|changes)\ only(?!\ \d)"
 # What an expected refusal may bring with it.
 _WITH_REFUSAL = "no not none nothing error fail invalid wrong bad missing block limit empty"
-_ALARM = re.compile(r"(?i)error|exception|fail|crash|wrong")
+_ALARM = r"(?i)error|exception|fail|crash|wrong"
 # Known words that still hold something back.
-_HELD_BACK = re.compile(
-    r"""# Not done, or not yet: "1 test to run", "up to the payment page"
-          \b to\ (?:be|run|check|confirm|test|verify|follow|finish|complete)\b
-        | \b (?:for\ now|(?:a|for)\ follow-?up(?!\ \w)|is\ next|expected\ to|out\ of\ scope)\b
-        | \b (?<!add\ )(?<!adds\ )(?:up\ to|as\ far\ as)\ the\b
-        | \b one\ (?:\w+\ )?(?:verified|checked|tested|works)\b | \b 0\ (?:test|check|byte)
-        # Not at once, or not now: "after 3 reloads", "on the second try"
-        | ^\W*+ (?:(?:succeeded|passed|works|worked)\ )? after\b | \b before \W*+$
-        | \b (?:second|third|\d\w\w)\ (?:try|attempt|go|time|click|tap)\b
-        | \b (?:on\ the\ second\ run|the\ first\ time|time[sd]?\ out|(?:is|was|are|were)\ down)\b
-        # Not seen at first hand: "verified by the owner"
-        | \b (?:same\ as|by\ reading|in\ (?:place|lieu)\ of|for\ th(?:e|is)\ (?:test|run))\b
-        | \b (?:verified|confirmed|checked|tested|covered|run|done)\ (?:by|from)
-          \ (?!\ ?\d|(?:the\ |a\ )?(?:screenshot|re-|query|api|db|database|browser))""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_HELD_BACK = r"""(?ix)
+    # Not done, or not yet: "1 test to run", "up to the payment page"
+      \b to\ (?:be|run|check|confirm|test|verify|follow|finish|complete)\b
+    | \b (?:for\ now|(?:a|for)\ follow-?up(?!\ \w)|is\ next|expected\ to|out\ of\ scope)\b
+    | \b (?<!add\ )(?<!adds\ )(?:up\ to|as\ far\ as)\ the\b
+    | \b one\ (?:\w+\ )?(?:verified|checked|tested|works)\b | \b 0\ (?:test|check|byte)
+    # Not at once, or not now: "after 3 reloads", "on the second try"
+    | ^\W*+ (?:(?:succeeded|passed|works|worked)\ )? after\b | \b before \W*+$
+    | \b (?:second|third|\d\w\w)\ (?:try|attempt|go|time|click|tap)\b
+    | \b (?:on\ the\ second\ run|the\ first\ time|time[sd]?\ out|(?:is|was|are|were)\ down)\b
+    # Not seen at first hand: "verified by the owner"
+    | \b (?:same\ as|by\ reading|in\ (?:place|lieu)\ of|for\ th(?:e|is)\ (?:test|run))\b
+    | \b (?:verified|confirmed|checked|tested|covered|run|done)\ (?:by|from)
+      \ (?!\ ?\d|(?:the\ |a\ )?(?:screenshot|re-|query|api|db|database|browser))"""
 # A success that is said to hold somewhere or for something: "works for admins"
-_NARROWED = re.compile(
-    r"""\b (?:work(?:s|ed|ing)?|pass(?:es|ed|ing)?|fine|ok|succeed(?:s|ed))
-        \ (?:in|on|for|with|when|via|using|under|from|against) \ (?P<where>.*)""",
-    re.VERBOSE,
-)
+_NARROWED = r"""(?x)
+    \b (?:work(?:s|ed|ing)?|pass(?:es|ed|ing)?|fine|ok|succeed(?:s|ed))
+    \ (?:in|on|for|with|when|via|using|under|from|against) \ (?P<where>.*)"""
 _EVERYWHERE = {"all", "both", "every", "each", "and", "real", "live", "evidence", "running"}
-_CLAUSE_END = re.compile(r"[;,()\[\]|—–]|\.(?!\d)|\s-\s")
+_CLAUSE_END = r"[;,()\[\]|—–]|\.(?!\d)|\s-\s"
 # Any other sign may be a footnote's mark or a warning.
-_ODD_SIGN = re.compile(
+_ODD_SIGN = (
     r"""[^\w\s.,;:()\[\]|/\\'"“”’!=+#$€£%&@<>{}×≤≥~→—–·•✅✓✔☑🟢🎉👍\ufe0f-]|[¹²³]|[(\[]\d[)\]]"""
 )
-_WORD = re.compile(r"[^\W_]+(?:['’][a-z]+)?")
+_WORD = r"[^\W_]+(?:['’][a-z]+)?"
 
 
 def stem(word: str) -> str:
@@ -152,7 +144,7 @@ _FAULTS = {stem(word) for word in FAULTS}
 def is_refusal(text: str) -> bool:
     """Whether it speaks of something that the product turns down. "No errors" does not."""
     affirmed = re.sub(r"\b(?:no|not(?! found)|never|without|0|zero)(?: \w+){1,2}", "", text.lower())
-    return bool(_ABOUT_REFUSAL.search(affirmed))
+    return bool(re.search(_ABOUT_REFUSAL, affirmed))
 
 
 def is_never_meant(text: str) -> bool:
@@ -172,7 +164,7 @@ class Topic:
     def stems(self) -> set[str]:
         # A criterion of "0 console errors" must not make "2 console errors" harmless.
         affirmed = _put_aside(_STOCK, "; ".join(self._plain))
-        return {stem(word) for word in _WORD.findall(affirmed)}
+        return {stem(word) for word in re.findall(_WORD, affirmed)}
 
     @cached_property
     def is_refusal(self) -> bool:
@@ -180,22 +172,22 @@ class Topic:
 
     @cached_property
     def may_fail(self) -> bool:
-        words = {word for text in self._plain for word in _WORD.findall(text)} - SMALL
+        words = {word for text in self._plain for word in re.findall(_WORD, text)} - SMALL
         return self.is_refusal or not _FAULTS.isdisjoint(self.stems.intersection(map(stem, words)))
 
     @cached_property
     def bounds(self) -> list[measures.Bound]:
         return [bound for text in self._plain for bound in measures.bounds(text)[0]]
 
-    def is_about(self, subject: re.Pattern[str]) -> bool:
-        return any(map(subject.search, self._plain))
+    def is_about(self, pattern: str) -> bool:
+        return any(re.search(pattern, text) for text in self._plain)
 
 
 ANYTHING = Topic()
 
 
 def is_harmless(note: str, topic: Topic = ANYTHING) -> bool:
-    """For the note on the verdict itself, which must also confirm it: "(desktop)" does not."""
+    """Whether the note on a PASS tells what was seen, and confirms it. "(API)" does not."""
     first, _, later = note.partition(". ")
     clauses = _clauses(first, topic)
     if clauses is None or not _is_known(clauses, topic):
@@ -214,13 +206,13 @@ def is_harmless(note: str, topic: Topic = ANYTHING) -> bool:
 
 
 def is_description(text: str, topic: Topic = ANYTHING) -> bool:
-    """For another cell or a later sentence."""
+    """Whether another cell, or a later sentence, only tells what was seen."""
     clauses = _clauses(text, topic)
     return clauses is not None and _is_known(clauses, topic)
 
 
 def has_doubt(text: str, topic: Topic = ANYTHING) -> bool:
-    """For a name, whose words may be any."""
+    """Whether a word or a sign raises a doubt. Unknown words do not, so it suits a name."""
     return _clauses(text, topic) is None
 
 
@@ -230,8 +222,8 @@ def adds_doubt(seen: str, expected: str, topic: Topic) -> bool:
     is_adverse = is_refusal(expected) or bool(is_nonzero)
     if is_adverse:
         expected = f"{expected} {_WITH_REFUSAL}"
-    own = {stem(word) for word in _WORD.findall(expected)}
-    words = _WORD.findall(_put_aside(_STOCK, _unquoted(seen, is_adverse or topic.may_fail)))
+    own = {stem(word) for word in re.findall(_WORD, expected)}
+    words = re.findall(_WORD, _put_aside(_STOCK, _unquoted(seen, is_adverse or topic.may_fail)))
     is_held_back = measures.has_short_tally(seen) and not measures.has_short_tally(expected)
     doubts = (_is_doubt(word, topic) for word in words if stem(word) not in own)
     return is_held_back or any(doubts) or bool(re.search("[†‡⚠❌✗✘]", seen))
@@ -241,14 +233,14 @@ def _clauses(text: str, topic: Topic) -> list[list[str]] | None:
     """The words of each clause, or None if something in the text raises a doubt."""
     if len(text) > _LONGEST:
         return None
-    if not text.strip():
+    if not text.strip(" ."):
         return []
     lowered = text.lower()
     for sentence in (each for each in topic.sentences if each in lowered):
         text = re.sub(rf"(?i)(?<!\w){re.escape(sentence)}(?!\w)", " shown ", text)
-    text = _FILE.sub(_VALUE, text)
+    text = re.sub(_FILE, _VALUE, text)
     if not re.search(r"[^\W1]", text):  # only files, as most cells have
-        return None if _ODD_SIGN.search(text) else [_WORD.findall(text)]
+        return None if re.search(_ODD_SIGN, text) else [re.findall(_WORD, text)]
     if measures.has_short_tally(text) or measures.breaks_limit(text, topic.bounds):
         return None
     text = _put_aside(_STOCK, _unquoted(text, topic.may_fail))
@@ -256,24 +248,28 @@ def _clauses(text: str, topic: Topic) -> list[list[str]] | None:
         text = _put_aside(f"{_ABSENCE} | {_REFUSED}" if topic.is_refusal else _ABSENCE, text)
     if topic.is_about(_ABOUT_SELECTION):
         text = _put_aside(_SELECTED, text)
-    clauses = [_WORD.findall(clause) for clause in _CLAUSE_END.split(text)]
+    clauses = [re.findall(_WORD, clause) for clause in re.split(_CLAUSE_END, text)]
     doubts = (_is_doubt(word.lower(), topic) for clause in clauses for word in clause)
-    return None if _ODD_SIGN.search(text) or _HELD_BACK.search(text) or any(doubts) else clauses
+    return (
+        None
+        if re.search(_ODD_SIGN, text) or re.search(_HELD_BACK, text) or any(doubts)
+        else clauses
+    )
 
 
 def _unquoted(text: str, may_fail: bool) -> str:
     """What the product said is a value, unless it is an alarm where no failure was looked for."""
 
     def value(quotation: re.Match[str]) -> str:
-        if _ALARM.search(quotation[0]) and not may_fail:
+        if re.search(_ALARM, quotation[0]) and not may_fail:
             return " failure "
         return quotation[0] if is_never_meant(quotation[0]) else _VALUE
 
-    return _QUOTED.sub(value, text)
+    return re.sub(_QUOTED, value, text)
 
 
 def _put_aside(phrases: str, text: str) -> str:
-    """The phrases are a verbose pattern, which is compiled only once a note has words."""
+    """The phrases are a verbose pattern."""
     return re.sub(rf"(?ix)\b(?:{phrases})(?![a-z])", _VALUE.rstrip(), text)
 
 
@@ -292,7 +288,7 @@ def _is_narrowed(words: list[str], topic: Topic) -> bool:
         is_confirmed = not CONFIRMED.isdisjoint(words) or "works" in words
         if is_confirmed and "and" not in words:
             return True  # "checked in Chrome", where the journey also asks for Safari
-    found = _NARROWED.search(" ".join(words))
+    found = re.search(_NARROWED, " ".join(words))
     where = found["where"].split() if found else []
     others = [word for word in where if word not in SMALL and not word[0].isdigit()]
     return _EVERYWHERE.isdisjoint(where) and any(stem(word) not in topic.stems for word in others)
@@ -334,7 +330,7 @@ def _unknown(clause: list[str], topic: Topic) -> list[str]:
         is_name = has_names and at > 0 and re.fullmatch(r"(?:[A-Z][a-z]*)+", written)
         is_name = is_name or re.fullmatch(r"[A-Z]{2,8}s?", written)
         is_value = re.fullmatch(r"[a-z]{0,2}\d+(?:[a-z]{1,2}|x\d+)?|[mkg][sb]|px|s", word)
-        is_listed = word in SMALL or stem(word) in _KNOWN or stem(word) in topic.stems
-        if not (is_name or is_value or is_listed):
+        is_listed = word in SMALL or stem(word) in _KNOWN
+        if not (is_name or is_value or is_listed or stem(word) in topic.stems):
             unknown.append(word)
     return unknown

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from plangate.prose import notes, result_titles
 from plangate.prose.journey_names import Journeys, is_numbered
@@ -12,21 +11,19 @@ from plangate.syntax.markdown import Line, cells, is_break, is_rule, item
 _DEEPEST = 30
 _MOST_COLUMNS = 60  # any further cell of a row is read as a note
 # A line that carries on the sentence above it.
-_GOES_ON = re.compile(
-    r"\s*+(?:\(|[a-z](?!.*(?::|(?i:pass))))|[\s*_>-]*+(?i:but|however|except|although)\b"
-)
-_BOLD = re.compile(r"[\s\d.-]*+\*\*[^*]++\*\*:?\s*+")
+_GOES_ON = r"\s*+(?:\(|[a-z](?!.*(?::|(?i:pass))))|[\s*_>-]*+(?i:but|however|except|although)\b"
+_BOLD = r"[\s\d.-]*+\*\*[^*]++\*\*:?\s*+"
 
 
-@dataclass(eq=False)
 class Block:
     """A line with the blocks under it. A table is its head, with a block for each row."""
 
-    line: Line
-    text: str  # without Markdown's marks
-    cells: list[str] = field(default_factory=list)
-    below: list["Block"] = field(default_factory=list)
-    is_title: bool = False  # a heading, or a line that serves as one
+    def __init__(self, line: Line, text: str, cells: Sequence[str] = ()) -> None:
+        self.line = line
+        self.text = text  # without Markdown's marks
+        self.cells = cells
+        self.below: list[Block] = []
+        self.is_title = bool(line.level)  # a heading, or a line that serves as one
 
     @property
     def is_item(self) -> bool:
@@ -34,7 +31,7 @@ class Block:
 
     @property
     def is_bold(self) -> bool:
-        return bool(_BOLD.fullmatch(self.line.text))
+        return bool(re.fullmatch(_BOLD, self.line.text))
 
 
 def outline(lines: Sequence[Line], journeys: Journeys) -> list[Block]:
@@ -104,7 +101,7 @@ def _blocks(lines: Sequence[Line], journeys: Journeys) -> list[Block]:
         if not row:
             table = None
             if text or is_break(line):
-                found.append(Block(line, _with_next(text, following), is_title=bool(line.level)))
+                found.append(Block(line, _with_next(text, following)))
         elif not is_rule(row):
             is_head = has_rule or not (table or any(map(spelling, row[1:])))
             if is_head or not table:
@@ -146,6 +143,10 @@ def _with_code_quoted(text: str) -> str:
 
 def _with_next(text: str, following: Line) -> str:
     """The note on a PASS may wrap onto the next line."""
-    if _GOES_ON.match(following.text) and re.search(r"(?i)\bpass|✅", text) and not following.level:
+    if (
+        re.match(_GOES_ON, following.text)
+        and re.search(r"(?i)\bpass|✅", text)
+        and not following.level
+    ):
         return f"{text} {clean(following.text)}"
     return text

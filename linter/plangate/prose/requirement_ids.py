@@ -11,12 +11,10 @@ from plangate.syntax.text import fold
 
 # FR-001, PAY-02-CARD-001 or REQ-1.2a
 _ID = r"[A-Z][A-Z0-9]*+(?>(?:[-_.][A-Z][A-Z0-9]*+|[-.][0-9]++[A-Za-z]?+(?![A-Za-z]))+)"
-_DECLARATION = re.compile(
-    rf"""\s*+ (?:{MARKER}|\|)? \s*+ (?:{BOX}\s*+)?          # - [ ]
-         (?P<mark>[*`_\[]*+) (?:Requirement[:\s*`]++)?      # **Requirement
-         (?P<id>{_ID}) (?P<rest>.*)                         # FR-001**: Users can sign in""",
-    re.VERBOSE,
-)
+_DECLARATION = rf"""(?x)
+    \s*+ (?:{MARKER}|\|)? \s*+ (?:{BOX}\s*+)?          # - [ ]
+    (?P<mark>[*`_\[]*+) (?:Requirement[:\s*`]++)?      # **Requirement
+    (?P<id>{_ID}) (?P<rest>.*)                         # FR-001**: Users can sign in"""
 
 
 class Requirement(NamedTuple):
@@ -33,7 +31,7 @@ def mentioned(text: str) -> list[str]:
 def declared(path: str, text: str) -> Iterator[Requirement]:
     lines = [line for line in markdown.prose(text) if line.text.strip()]
     for line, following in zip(lines, [*lines[1:], None], strict=False):
-        found = _DECLARATION.match(line.title if line.level else line.text)
+        found = re.match(_DECLARATION, line.title if line.level else line.text)
         # An id must be set apart, or a sentence that starts with "UTF-8" would declare one.
         apart = found and (line.level or found["mark"] or re.match(r"\s*+[:|—–-]", found["rest"]))
         if found and apart and _is_numbered(found["id"]):

@@ -32,19 +32,13 @@ ATTEMPT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # What stands before FAIL in "No journey ended in FAIL", and not in "Export FAILED".
-_SENTENCE = re.compile(
-    r"(?i)\b(?:an?|the|in|to|as|is|was|or|not|no|any|said|says|would|will|\d{3})$"
-)
+_SENTENCE = r"(?i)\b(?:an?|the|in|to|as|is|was|or|not|no|any|said|says|would|will|\d{3})$"
 # "✅ Login", "[FAIL] Login", "PASS: Login" or "FAIL Login"
-_LEADING = re.compile(
-    rf"{MARK}\ufe0f?|[\[(]?(?:PASS|FAIL|CONDITIONAL)(?:ED)?(?:[\]):]| [—–-]|(?= [A-Z][a-z]))"
-)
+_LEADING = rf"{MARK}\ufe0f?|[\[(]?(?:PASS|FAIL|CONDITIONAL)(?:ED)?(?:[\]):]| [—–-]|(?= [A-Z][a-z]))"
 # A refusal that the journey was to show: "❌ A guest cannot export, as designed"
-_INTENDED = re.compile(
-    r"""as\ (?:expected|designed|specified|intended|required|it\ should) | correctly
-      | denied | refused | ^\W*+no\ """,
-    re.IGNORECASE | re.VERBOSE,
-)
+_INTENDED = r"""(?ix)
+      as\ (?:expected|designed|specified|intended|required|it\ should) | correctly
+    | denied | refused | ^\W*+no\ """
 
 # `own` gives a journey its result. A `guess` counts only where nothing else does, and `part`, the
 # result of a step or a criterion, can only count against it.
@@ -109,13 +103,13 @@ def subject_and_verdict(text: str, topic: Topic) -> tuple[str, Stated] | None:
     for number, (subject, rest) in enumerate(splits(text)):
         value = spelt(rest, topic) if _is_sure(rest) or re.match(MARK, rest) else None
         is_spaced = rest[:1].isalpha() and text.startswith(f"{subject} {rest}")
-        is_sentence = is_spaced and (_SENTENCE.search(subject) or re.match(r"\w+ [a-z]", rest))
+        is_sentence = is_spaced and (re.search(_SENTENCE, subject) or re.match(r"\w+ [a-z]", rest))
         is_spoken_of = is_sentence or re.search("(?i)verdicts?$", subject) or "FAIL only" in rest
         if value and not (is_spoken_of or spelling(subject) or is_count(rest)):
             # In "Login — probably PASS", a word stands between the subject and its verdict.
             is_qualified = (is_spaced and number) or not is_plain_name(subject)
             return subject, "RESERVED" if value == "PASS" and is_qualified else value
-    lead = _LEADING.match(text)
+    lead = re.match(_LEADING, text)
     subject = text[lead.end() :].strip() if lead else ""
     value = spelt(lead[0]) if lead and subject and not is_count(subject) else None
     return (subject, value) if value else None
@@ -148,7 +142,7 @@ def _is_remark(text: str, topic: Topic) -> bool:
     if found.value not in ("FAIL", "BLOCKED"):
         return notes.stem(text.partition(" ")[0].lower()) in topic.stems
     is_refusal = topic.is_refusal and re.match(r"\w+ (?:with|after) ", text)  # not "on Safari"
-    return bool(is_refusal or _INTENDED.search(text))
+    return bool(is_refusal or re.search(_INTENDED, text))
 
 
 def after_name(after: str, topic: Topic) -> tuple[Stated | None, Weight]:
@@ -157,7 +151,7 @@ def after_name(after: str, topic: Topic) -> tuple[Stated | None, Weight]:
         value = spelt(rest, topic)
         is_sure = _is_sure(rest) or value == "PASS" or not re.search(r"\w", rest)
         if value and (is_sure or not between or kind_of(between)):
-            is_qualified = _SENTENCE.search(between) or not is_plain(between, topic)
+            is_qualified = re.search(_SENTENCE, between) or not is_plain(between, topic)
             if value == "PASS" and is_qualified and not kind_of(between):
                 value = "RESERVED"
             is_sure |= is_alone(rest)
@@ -175,7 +169,7 @@ def is_meant(value: Stated | None, text: str, topic: Topic) -> bool:
     """Whether `Blocked: …` or `Failure: …` tells of a refusal that the journey was to show."""
     if value == "BLOCKED":
         return notes.is_description(text, topic)
-    return value == "FAIL" and bool(_INTENDED.search(text))
+    return value == "FAIL" and bool(re.search(_INTENDED, text))
 
 
 def lists_one(text: str, subject: str, title: str, has_manifest: bool) -> bool:
@@ -215,7 +209,7 @@ def of_part(block: Block, title: str, others: Siblings, topic: Topic) -> Stated 
         return value
     is_skipped = value == "SKIPPED" and rest.lower() != "n/a"
     is_marked = is_skipped or LOUD.search(text) or text.startswith(("❌", "✗", "✘"))
-    is_products = re.search(r"(?i)\w (?:status|state)$", subject) or _INTENDED.search(text)
+    is_products = re.search(r"(?i)\w (?:status|state)$", subject) or re.search(_INTENDED, text)
     return value if is_marked and not is_products and not is_general(title) else None
 
 
@@ -271,7 +265,8 @@ def after_label(label: Labelled, line: Line, topic: Topic) -> tuple[Stated | Non
     """What cannot be read after a label is UNFILLED, unless it only tells what was seen."""
     name, text = label.name.lower(), label.text
     value = spelt(text, topic, sure="verdict" in name)
-    if value == "PASS" and notes.has_doubt(re.sub(r"^\W+", "", name)):  # "Provisional verdict"
+    own_words = re.sub(r"^\W+|overall|final|verdict|result|status", "", name)
+    if value == "PASS" and notes.has_doubt(own_words):  # "Provisional verdict"
         value = "RESERVED"
     elif not value and "verdict" in name:
         value = None if notes.is_harmless(text, topic) else "UNFILLED"

@@ -28,34 +28,28 @@ from plangate.prose.verdict_words import (
 #   other     anything else, which may hold a reservation
 _Column = Literal["verdict", "status", "expected", "actual", "earlier", "other"]
 
-_JOURNEYS = re.compile(r"(?i)\b(?:journey|scenario|flow|test|feature|case)s?\b")
-_EARLIER = re.compile(r"(?i)\b(?:expect\w*|previous|prior|before|last|baseline|first|initial)\b")
-_YES_OR_NO = re.compile(
-    r"(?i)(?:criteri\w+ )?(?:pass(?:ed)?|met|ok|match(?:es)?|within \w+|verified)\W*+"
-)
+_JOURNEYS = r"(?i)\b(?:journey|scenario|flow|test|feature|case)s?\b"
+_EARLIER = r"(?i)\b(?:expect\w*|previous|prior|before|last|baseline|first|initial)\b"
+_YES_OR_NO = r"(?i)(?:criteri\w+ )?(?:pass(?:ed)?|met|ok|match(?:es)?|within \w+|verified)\W*+"
 _ANSWERS: dict[str, Stated] = {"yes": "PASS", "y": "PASS", "no": "FAIL", "n": "FAIL"}
 # In these, "OK" is a remark, or the product's own word.
-_REMARKS = re.compile(
-    r"(?i)\b(?:note|comment|detail|remark|observation|evidence|proof|response|output)s?\b"
-)
-_CRITERION = re.compile(r"(?i)\b(?:criterion|criteria|check|requirement)\W*+$")
-_EVIDENCE = re.compile(r"(?i)\b(?:evidence|proof)\b")
-_STATE = re.compile(r"(?i)\b(?:status|state|http|response)\b")
-_MUST_BE_ZERO = re.compile(
+_REMARKS = r"(?i)\b(?:note|comment|detail|remark|observation|evidence|proof|response|output)s?\b"
+_CRITERION = r"(?i)\b(?:criterion|criteria|check|requirement)\W*+$"
+_EVIDENCE = r"(?i)\b(?:evidence|proof)\b"
+_STATE = r"(?i)\b(?:status|state|http|response)\b"
+_MUST_BE_ZERO = (
     r"(?i)fail(?:ed|ures)?|skipped|blocked|not run|flaky|retries|(?:issue|defect|bug|caveat)s?"
 )
-_TOTAL = re.compile(r"(?i)total|runs|checks|tests|criteria|steps|assertions|cases")
-_WAS_RUN = re.compile(r"(?i)(?:run|ran|tested|checked|executed|verified|complete\w*|real)\b")
-_NOTHING = re.compile(r"(?i)[\s(—–-]*+(?:none|n/?a|nil|no)?[\s.)]*+")
+_TOTAL = r"(?i)total|runs|checks|tests|criteria|steps|assertions|cases"
+_WAS_RUN = r"(?i)(?:run|ran|tested|checked|executed|verified|complete\w*|real)\b"
+_NOTHING = r"(?i)[\s(—–-]*+(?:none|n/?a|nil|no)?[\s.)]*+"
 # These say what was to be done, when or by whom, and not how it went.
-_PLANNED = re.compile(
-    r"""^\W*+$ | \b(?: criteri\w+ | descri\w+ | steps? | goal | action | request | check | command
-        | what\ (?:was\ |i\ )?(?:tested|checked|done|did) | endpoint | url | route | id | no | name
-        | scenario | journey | priority | severity | time | duration | date | tester | owner | by
-        | platform | browser | device | viewport | role | metric | input | spec
-        | requirements? )\b""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_PLANNED = r"""(?ix)
+    ^\W*+$ | \b(?: criteri\w+ | descri\w+ | steps? | goal | action | request | check | command
+    | what\ (?:was\ |i\ )?(?:tested|checked|done|did) | endpoint | url | route | id | no | name
+    | scenario | journey | priority | severity | time | duration | date | tester | owner | by
+    | platform | browser | device | viewport | role | metric | input | spec
+    | requirements? )\b"""
 
 
 class RowResult(NamedTuple):
@@ -75,7 +69,9 @@ class Table:
         titled = [at for at, title in enumerate(head) if _is_titled_verdict(title)]
         self.has_verdicts = any(self._columns[at] == "verdict" for at in titled)
         self.journey_places = [
-            at for at, title in enumerate(head) if _JOURNEYS.search(title) and not kind_of(title)
+            at
+            for at, title in enumerate(head)
+            if re.search(_JOURNEYS, title) and not kind_of(title)
         ]
         has_parts = any(map(PART.match, head))
         self.is_of_criteria = has_parts and not self.journey_places
@@ -91,7 +87,7 @@ class Table:
             beside = [at for at in self._places("other") if abs(at - expected[0]) == 1]
             actual = [at for at in reversed(beside) if _is_measured(self._head[at], texts[at])]
         for at, title in enumerate(self._head[1:]):  # `| Runs | Passed |`
-            is_total = _TOTAL.fullmatch(self._head[at]) and title.lower() in ("passed", "met")
+            is_total = re.fullmatch(_TOTAL, self._head[at]) and title.lower() in ("passed", "met")
             if is_total and all(map(str.isdigit, texts[at + 1])):
                 expected, actual = [at, *expected], [at + 1, *actual]
         return list(zip(expected, actual, strict=False))
@@ -133,7 +129,7 @@ class Table:
         read = {at for pair in self._compared for at in pair} | {name_at}
         read |= {*self._places("earlier"), *self._places("expected")}
         cells = {at: row[at] if at < len(row) else "" for at in range(width) if at not in read}
-        criteria = [text for at, text in cells.items() if _CRITERION.search(self._head[at])]
+        criteria = [text for at, text in cells.items() if re.search(_CRITERION, self._head[at])]
         if criteria:  # the row's other cells may use its words, and must keep to its limits
             topic = Topic([*topic.texts, *criteria])
         values, weight = self._verdicts(cells, topic)
@@ -141,7 +137,7 @@ class Table:
         others = [(self._head[at], text) for at, text in cells.items() if at not in values]
         others += [("Notes", text) for text in row[width:]]
         if not values:
-            faults = [(title, text) for title, text in others if _MUST_BE_ZERO.fullmatch(title)]
+            faults = [(title, text) for title, text in others if re.fullmatch(_MUST_BE_ZERO, title)]
             is_sound = all(_is_plain(title, text, topic) for title, text in faults)
             return None if is_sound and "CONDITIONAL" not in compared else RowResult("CONDITIONAL")
         value = worst([*values.values(), *compared])
@@ -171,13 +167,15 @@ class Table:
 
 
 def _is_titled_verdict(title: str) -> bool:
-    return bool(kind_of(title) or _YES_OR_NO.fullmatch(title)) and not _EARLIER.search(title)
+    return bool(kind_of(title) or re.fullmatch(_YES_OR_NO, title)) and not re.search(
+        _EARLIER, title
+    )
 
 
 def _column(title: str, texts: Sequence[str]) -> _Column:
     if expectations.EXPECTED.match(title):
         return "expected"
-    if _EARLIER.search(title):
+    if re.search(_EARLIER, title):
         return "earlier"
     if _holds_results(title, texts):
         return "verdict"
@@ -198,7 +196,7 @@ def _is_measured(title: str, texts: Sequence[str]) -> bool:
 
 def _holds_results(title: str, texts: Sequence[str]) -> bool:
     """A PASS or a tick makes it so. "OK" may be the product's word, so it must be the usual one."""
-    if _REMARKS.search(title) or not texts:
+    if re.search(_REMARKS, title) or not texts:
         return False
     found = [(text, spelling(text)) for text in texts if is_alone(text)]
     passes = [text for text, word in found if word and word.value == "PASS"]
@@ -210,14 +208,14 @@ def _holds_results(title: str, texts: Sequence[str]) -> bool:
 
 
 def _value(title: str, text: str, topic: Topic) -> Stated | None:
-    if _YES_OR_NO.fullmatch(title) and text.lower() in _ANSWERS:
+    if re.fullmatch(_YES_OR_NO, title) and text.lower() in _ANSWERS:
         return _ANSWERS[text.lower()]
     return spelt(text, topic, sure=kind_of(title) == "verdict")
 
 
 def _is_stray_verdict(title: str, text: str) -> bool:
     """In a table with no column of verdicts, a short cell that starts with one counts."""
-    return not _EVIDENCE.search(title) and (is_loud_word(text) or len(text.split()) < 3)
+    return not re.search(_EVIDENCE, title) and (is_loud_word(text) or len(text.split()) < 3)
 
 
 def _is_plain(title: str, text: str, topic: Topic) -> bool:
@@ -225,22 +223,24 @@ def _is_plain(title: str, text: str, topic: Topic) -> bool:
     if text.lower() in ("yes", "no"):
         if notes.has_doubt(title.rstrip("?")):  # "Mocked?"
             return text.lower() == "no"
-        is_owed = _WAS_RUN.match(title) or title.partition(" ")[0].lower() in SEEN  # "Persisted"
-        return text.lower() == "yes" or not (is_owed or _EVIDENCE.search(title))
-    if _NOTHING.fullmatch(text):
-        return not text or not _EVIDENCE.search(title)
+        is_owed = (
+            re.match(_WAS_RUN, title) or title.partition(" ")[0].lower() in SEEN
+        )  # "Persisted"
+        return text.lower() == "yes" or not (is_owed or re.search(_EVIDENCE, title))
+    if re.fullmatch(_NOTHING, text):
+        return not text or not re.search(_EVIDENCE, title)
     if is_alone(text) and spelt(text) in ("INCOMPLETE", "SKIPPED"):
         return False  # "timed out", under any title
     is_errors = title.lower().endswith("errors") and text.isdigit() and not topic.is_refusal
-    if _MUST_BE_ZERO.fullmatch(title) or is_errors:
+    if re.fullmatch(_MUST_BE_ZERO, title) or is_errors:
         return text == "0"
-    is_state = _STATE.search(title) and (not kind_of(title) or text[0].isdigit())
+    is_state = re.search(_STATE, title) and (not kind_of(title) or text[0].isdigit())
     if is_state and re.fullmatch(r"[1-5]\d\d(?: [A-Z]\w+){0,3}|[A-Z]?[a-z]+", text):
         return not notes.is_never_meant(text)  # the product's own: `404 Not Found` or `Pending`
     if measures.is_amount(text):
         is_over = expectations.ACTUAL.match(title) and measures.breaks_limit(text, topic.bounds)
         return not (is_over or measures.has_short_tally(f"{title}: {text}"))
-    if _EVIDENCE.search(title) or not _PLANNED.search(title):
+    if re.search(_EVIDENCE, title) or not re.search(_PLANNED, title):
         return notes.is_description(text, topic)
     is_short = text[0].isdigit() and measures.has_short_tally(text)  # "2 of 3 met"
     return not is_short and not NOT_CHECKED.search(text)

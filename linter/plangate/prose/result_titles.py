@@ -8,41 +8,35 @@ from plangate.prose.verdict_words import MARK, Stated, spelling
 from plangate.syntax.markdown import Line
 
 # Another run, another platform or the rules.
-_ASIDE = re.compile(
-    r"""\b (?:previous|prior|earlier|last|original|yesterday's) (?:\ \w+)?     # the previous run
-           \ (?:runs?|attempts?|reports?|results?|verdicts?|validations?)\b (?!\ (?:date|time))
-      | ^\W*+ (?:upstream|dependency) (?:\ \S+){0,2}?                          # upstream db verdict
-           \ (?:context|results?|platforms?|verdicts?|status|dependenc\w+)\b
-      | ^\W*+ (?: upstream (?:\ (?:db|api|design))? | dependencies | legend | example | template
-                | verdict\ (?:rules|legend|key) | (?:run\ )?history | before\ the\ fix | previously
-                | expected\ (?:results|verdicts|outcomes) ) \W*+$""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_ASIDE = r"""(?ix)
+      \b (?:previous|prior|earlier|last|original|yesterday's) (?:\ \w+)?     # the previous run
+         \ (?:runs?|attempts?|reports?|results?|verdicts?|validations?)\b (?!\ (?:date|time))
+    | ^\W*+ (?:upstream|dependency) (?:\ \S+){0,2}?                          # upstream db verdict
+         \ (?:context|results?|platforms?|verdicts?|status|dependenc\w+)\b
+    | ^\W*+ (?: upstream (?:\ (?:db|api|design))? | dependencies | legend | example | template
+              | verdict\ (?:rules|legend|key) | (?:run\ )?history | before\ the\ fix | previously
+              | expected\ (?:results|verdicts|outcomes) ) \W*+$"""
 # What may stand around a platform's name: "Upstream db", "API (wave 1) verdict"
-_AROUND_PLATFORM = re.compile(r"\([^()]*+\)|\b(?:upstream|the|platform|overall|verdict|result)\b")
+_AROUND_PLATFORM = r"\([^()]*+\)|\b(?:upstream|the|platform|overall|verdict|result)\b"
 # One criterion or step of a journey.
 PART = re.compile(r"(?i)^\W*+(?:(?:acceptance|pass) )?(?:criteri|check(?!out)|step|assert|ac\W?\d)")
 # Headings that any report may have.
-_GENERAL = re.compile(
-    r"""^\W*+ (?P<words>(?:\w+\W++){0,2}?)                              # Test environment
-        (?: summary | overview | notes? | evidence | environment | set-?up | clean-?up | scope
-          | conclusion | observations? | recommendations? | steps | method | context | remediation
-          | root\ cause | assessment | validation\ report
-          | results? | verdicts? | journeys | findings | issues | appendix | inventory | facts
-          | screenshots | logs | output | artifacts | consistency | criteria | follow-?ups?
-          | totals? | date | time | duration | url | commit | browser | tester | platform
-        ) \W*+$""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_GENERAL = r"""(?ix)
+    ^\W*+ (?P<words>(?:\w+\W++){0,2}?)                              # Test environment
+    (?: summary | overview | notes? | evidence | environment | set-?up | clean-?up | scope
+      | conclusion | observations? | recommendations? | steps | method | context | remediation
+      | root\ cause | assessment | validation\ report
+      | results? | verdicts? | journeys | findings | issues | appendix | inventory | facts
+      | screenshots | logs | output | artifacts | consistency | criteria | follow-?ups?
+      | totals? | date | time | duration | url | commit | browser | tester | platform
+    ) \W*+$"""
 # Words that a title may have around its result: "2. Journeys that were skipped in this run (1)"
-_AROUND_RESULT = re.compile(
-    rf"""\([^()]*+\) | {MARK} | [^\w\s/'’,&-] | ^\W*+\d+[.)] | \d+$
-       | \b (?: journeys? | tests | scenarios | flows | checks | items | steps | this\ run
-              | the | these | following | still | that | what | i | we | was | were | in ) \b""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_AROUND_RESULT = rf"""(?ix)
+      \([^()]*+\) | {MARK} | [^\w\s/'’,&-] | ^\W*+\d+[.)] | \d+$
+    | \b (?: journeys? | tests | scenarios | flows | checks | items | steps | this\ run
+           | the | these | following | still | that | what | i | we | was | were | in ) \b"""
 # What follows is a second result, or the reason: "Skipped / blocked", "Deferred to next week"
-_MORE = re.compile(r" ?[,&] ?| / |(?<=ed)/| (?:and|or) |(?<=ed) (?:due|because|to|by|for|until) ")
+_MORE = r" ?[,&] ?| / |(?<=ed)/| (?:and|or) |(?<=ed) (?:due|because|to|by|for|until) "
 # Titles that are a result, though they are no journey's verdict.
 _RESULTS: dict[str, Stated] = {
     r"(?:known )?failures?": "FAIL",
@@ -55,33 +49,31 @@ _RESULTS: dict[str, Stated] = {
     r"to[ -]?do|remaining|outstanding|needs [a-z-]+|(?:out of|not) scope": "CONDITIONAL",
 }
 # These head what the system printed or did at least as often.
-_NO_RESULT = re.compile(r"error|warn|timeout|rejected|ok|ship|success|verified|validated|met|pass$")
-_NOTHING = re.compile(
-    r"(?i)\W*+(?:there \w+ )?(?:none|nothing|n/?a|nil|0|no (?:journey|test|fail)\w*)\b\W*+"
-)
-_BETWEEN_NAMES = re.compile(r"[,;](?![^(]*\))| and | & ")
+_NO_RESULT = r"error|warn|timeout|rejected|ok|ship|success|verified|validated|met|pass$"
+_NOTHING = r"(?i)\W*+(?:there \w+ )?(?:none|nothing|n/?a|nil|0|no (?:journey|test|fail)\w*)\b\W*+"
+_BETWEEN_NAMES = r"[,;](?![^(]*\))| and | & "
 # Where a sentence leaves its subject: "Export, since there is no bucket"
-_AFTER_NAME = re.compile(
+_AFTER_NAME = (
     r"(?i) (?:was|were|is|has|had|did|does|could|needs|because|due|since|as|on|in|[a-z]+ed)\b.*"
 )
 
 
 def is_aside(title: str) -> bool:
     """Whether it is about something other than this run of this platform."""
-    return bool(_ASIDE.search(title))
+    return bool(re.search(_ASIDE, title))
 
 
 def is_platform(subject: str, platforms: Collection[str]) -> bool:
-    return _AROUND_PLATFORM.sub("", subject[:200].lower()).strip(" :✅❌⚠\ufe0f") in platforms
+    return re.sub(_AROUND_PLATFORM, "", subject[:200].lower()).strip(" :✅❌⚠\ufe0f") in platforms
 
 
 def is_general(title: str) -> bool:
-    return bool(_GENERAL.match(title))
+    return bool(re.match(_GENERAL, title))
 
 
 def is_field(title: str) -> bool:
     """`Summary` is never a journey. `Order summary` is one, if it has a verdict."""
-    found = _GENERAL.match(title)
+    found = re.match(_GENERAL, title)
     return bool(found and not found["words"])
 
 
@@ -96,23 +88,23 @@ def result_of(title: str) -> Stated | None:
     """The result that a whole title is."""
     if len(title) > 80:
         return None
-    words = " ".join(_AROUND_RESULT.sub(" ", title).lower().split())
-    words = _MORE.split(words)[0]
+    words = " ".join(re.sub(_AROUND_RESULT, " ", title).lower().split())
+    words = re.split(_MORE, words)[0]
     found = spelling(words, sure=True)
-    if found and not found.note.strip() and not _NO_RESULT.match(words):
+    if found and not found.note.strip() and not re.match(_NO_RESULT, words):
         return "SKIPPED" if found.value == "UNFILLED" else found.value
     return next((value for form, value in _RESULTS.items() if re.fullmatch(form, words)), None)
 
 
 def is_none(text: str) -> bool:
     """Whether it is all that an empty list holds: "None."."""
-    return bool(_NOTHING.fullmatch(text))
+    return bool(re.fullmatch(_NOTHING, text))
 
 
 def possible_names(entry: str) -> list[str]:
     """The pieces of an entry under such a title that may start with a journey's name."""
     is_denial = entry.lower().startswith("no ") and notes.is_harmless(entry)  # "No blockers"
-    if is_denial or _NOTHING.match(entry):
+    if is_denial or re.match(_NOTHING, entry):
         return []
-    parts = [part.strip(" .") for part in (entry, *_BETWEEN_NAMES.split(entry[:2000]))]
-    return [*parts, *(_AFTER_NAME.sub("", part) for part in parts)]
+    parts = [part.strip(" .") for part in (entry, *re.split(_BETWEEN_NAMES, entry[:2000]))]
+    return [*parts, *(re.sub(_AFTER_NAME, "", part) for part in parts)]

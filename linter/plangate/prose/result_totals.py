@@ -9,14 +9,12 @@ _RESULT = r"""(?: pass(?:ed)? | fail(?:ed|ures?)? | skip(?:ped)? | blocked | def
                 | conditional | partial | incomplete | timed\ out | untested
                 | not\ (?:run|tested|checked|verified) )"""
 # The start of a line, as far as it has only counts. "3 jobs, 1 failed" counts something else.
-_COUNTS = re.compile(
-    rf"""(?: [^\w"“'] | \d++\b
-           | (?: {_RESULT} | totals? | summary | results? | score | tally | overall | journeys?
-               | rate | success | completed? | completion | passing
-               | all | only | run | ran | executed | of | out | the | and | was | were ) \b )*
-         (?: $ | [,;.(—–] )""",
-    re.VERBOSE,
-)
+_COUNTS = rf"""(?x)
+    (?: [^\w"“'] | \d++\b
+      | (?: {_RESULT} | totals? | summary | results? | score | tally | overall | journeys?
+          | rate | success | completed? | completion | passing
+          | all | only | run | ran | executed | of | out | the | and | was | were ) \b )*
+    (?: $ | [,;.(—–] )"""
 _WORD_FIRST = re.compile(  # Failed: 1
     rf"(?P<word>{_RESULT})[\s:=|]++(?P<number>\d{{1,6}})\b", re.VERBOSE
 )
@@ -26,9 +24,11 @@ _NUMBER_FIRST = re.compile(  # 1 journey was skipped
 
 
 def read(text: str, journeys: int, is_in_journey: bool) -> Stated | None:
-    """What the line owns up to. In one journey's section, counts may be of anything."""
+    """The worst result that the line counts. In a journey's section, they must be of journeys."""
     text = measures.with_digits(text[:200].lower())
-    start = _COUNTS.match(text)
+    if not re.search(r"\d", text):
+        return None
+    start = re.match(_COUNTS, text)
     line = start[0] if start and (start[0] == text or not text.startswith("|")) else ""
     counts = _counts(line)
     if not counts:  # under any other label, they are of journeys if they add up to those
@@ -55,7 +55,7 @@ def _counts(line: str) -> list[tuple[str, int]]:
 
 def is_totals(text: str) -> bool:
     """`Score: 4/4 journeys PASS` is such a line, and no journey with a PASS."""
-    start = _COUNTS.match(text[:200].lower())
+    start = re.match(_COUNTS, text[:200].lower())
     return bool(start and (_counts(start[0]) or re.search(r"\d journeys", start[0])))
 
 

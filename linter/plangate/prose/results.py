@@ -20,9 +20,9 @@ from plangate.syntax.markdown import Line
 
 _AGAINST = ("FAIL", "CONDITIONAL", "SKIPPED", "BLOCKED", "INCOMPLETE")
 # Under such a heading, a tick says that a journey was chosen, and not that it passed.
-_TO_DO = re.compile(r"(?i)\W*+(?:(?:\w+ )?plan(?:ned)?|scope|to[ -]?do|not \w+)\W*+$")
+_TO_DO = r"(?i)\W*+(?:(?:\w+ )?plan(?:ned)?|scope|to[ -]?do|not \w+)\W*+$"
 # Under such a heading, each subheading is a journey.
-_OVER_JOURNEYS = re.compile(r"(?i)\bjourneys\W*+$|^journey (?:results|verdicts)$")
+_OVER_JOURNEYS = r"(?i)\bjourneys\W*+$|^journey (?:results|verdicts)$"
 
 
 class Result(NamedTuple):
@@ -61,7 +61,7 @@ def read(lines: Sequence[Line], journeys: Journeys, others: Collection[str] = ()
 
 
 def _standing(results: list[Result]) -> list[Result]:
-    """Those that count."""
+    """The results that count: those of the last attempt, and a guess only if there is no other."""
     attempts = [each.attempt for each in results if each.attempt]
     if attempts and any(each.value == "PASS" for each in results):
         results = [each for each in results if not _is_overtaken(each, attempts[-1])]
@@ -72,7 +72,7 @@ def _standing(results: list[Result]) -> list[Result]:
 
 
 def _is_overtaken(result: Result, last: re.Match[str]) -> bool:
-    """A first attempt that did not pass has had a second, numbered or not."""
+    """Whether a later attempt replaces it. A failed first one had a second, numbered or not."""
     if not result.attempt:
         return False
     return result.attempt[0] != last[0] or bool(last["first"] and result.value != "PASS")
@@ -124,7 +124,7 @@ class _Reader:
         is_plain = bool(value) or result_lines.is_plain(after, topic)
         inner = _Scope("", journey, not is_plain and bool(block.line.level), None, scope.attempt)
         mark = "UNFILLED" if before.startswith(("[ ]", "☐")) else spelt(before, sure=True)
-        if mark == "PASS" and _TO_DO.match(scope.title):
+        if mark == "PASS" and re.match(_TO_DO, scope.title):
             mark = None
         is_earlier = is_aside(after) and value not in ("PASS", "RESERVED")
         if is_earlier and not is_bare(after.partition("(")[0]):
@@ -257,7 +257,7 @@ class _Reader:
             self._add(_Scope(), value, block.line)
             return None
         if block.is_title:
-            is_listed = _OVER_JOURNEYS.search(scope.title) and not is_general(name)
+            is_listed = re.search(_OVER_JOURNEYS, scope.title) and not is_general(name)
             is_journey = is_listed or is_numbered(name) or (value and not is_field(name))
         else:
             has_manifest = bool(self._manifest.topics)
@@ -388,11 +388,13 @@ def _has_verdict(section: Block) -> bool:
     """Whether a verdict of its own stands in it."""
     for block in section.below:
         label = result_lines.labelled(block.text)
-        if label and label.kind != "overall":
-            if result_lines.after_label(label, block.line, notes.ANYTHING)[0] and label.text:
-                return True
-            if not label.text and not block.line.level:
-                return label.kind == "verdict"
-        elif result_lines.is_verdict(block) and not block.text.upper().startswith("N/A"):
+        if not label:
+            is_stated = result_lines.is_verdict(block) and not block.text.upper().startswith("N/A")
+        elif label.text:
+            value, _ = result_lines.after_label(label, block.line, notes.ANYTHING)
+            is_stated = label.kind != "overall" and value is not None
+        else:
+            is_stated = label.kind == "verdict" and not block.line.level
+        if is_stated:
             return True
     return False

@@ -50,8 +50,8 @@ _ENDS = re.compile(
     r"|(?<=ed) (?:with|because|due|on|at|in|to|after|for|by|as|until|but|except|when)\b"
     r"|(?<=passed) all\b"
 )
-_CHOICE = re.compile(r"\s*+(?:\\?[|/]|or\b|,(?=\s*+[A-Z]{4}))", re.IGNORECASE)
-_ARROW = re.compile(r"\s*+(?:→|-+>|=>)")
+_CHOICE = r"(?i)\s*+(?:\\?[|/]|or\b|,(?=\s*+[A-Z]{4}))"
+_ARROW = r"\s*+(?:→|-+>|=>)"
 TALLY = re.compile(
     r"""\W*+ (?: \d{1,6} \ ?(?:/|of)\ ? \d{1,6} | (?:all|both)(?:\ \d{1,6})? | [1-9]\d{0,5} )
         (?:\ (?!not|but|except)[a-z]{1,20}){0,2}?                       # 3 of 4 user journeys
@@ -59,7 +59,7 @@ TALLY = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # A second verdict in the note on a PASS: "on desktop, FAIL on mobile", "(2 failed)"
-_OWNS_UP = re.compile(r"(?<!was )(?<!the )(?<!0 )\bFAIL(?:ED)?\b|\b[1-9]\d* failed(?! \w)")
+_OWNS_UP = r"(?<!was )(?<!the )(?<!0 )\bFAIL(?:ED)?\b|\b[1-9]\d* failed(?! \w)"
 _MARKS: dict[str, Stated] = {
     **dict.fromkeys("✅✓✔🟢", "PASS"),
     **dict.fromkeys("❌✗✘✖🔴", "FAIL"),
@@ -87,18 +87,18 @@ def spelt(text: str, topic: Topic = ANYTHING, sure: bool = False) -> Stated | No
     """The verdict that the text starts with. `sure` means that its label promises one."""
     found = spelling(text, sure)
     if found and found.value == "PASS" and not notes.is_harmless(found.note, topic):
-        return "FAIL" if _OWNS_UP.search(found.note) else "RESERVED"
+        return "FAIL" if re.search(_OWNS_UP, found.note) else "RESERVED"
     return found.value if found else None
 
 
 def spelling(text: str, sure: bool = False) -> Spelling | None:
-    """The same, before a PASS is held to its note."""
+    """The word or mark that the text starts with, and the note beside it, which is not judged."""
     found = _WORD.match(text)
     if not found:
         return _wordless(text)
     value = cast(Stated, found.lastgroup)
     word, rest = found[value], text[found.end() :]
-    choice, arrow = _CHOICE.match(rest), _ARROW.match(rest)
+    choice, arrow = re.match(_CHOICE, rest), re.match(_ARROW, rest)
     if choice and _is_alternative(rest[choice.end() :]):
         return Spelling("UNFILLED", rest, word.isupper())
     if arrow and (later := _WORD.match(rest, arrow.end())) and later[0].isupper():
@@ -151,34 +151,30 @@ def _wordless(text: str) -> Spelling | None:
 # Labels
 
 _NOUN = "(?:verdict|result|status|outcome|decision|assessment)"
-_LABEL = re.compile(
-    rf"""(?P<overall>
-             (?:[a-z]+\ )? overall                                              # API overall
-           | (?:[a-z]+\ )? (?:overall|final|platform|ship)\ (?:\w+\ )? {_NOUN}s? )  # final result
-       | (?P<verdict> (?:\w+\ ){{0,3}} verdict )                                # login verdict
-       | (?P<status>
-             (?:(?:journey|test|validation|check)\ )? (?:results?|status|outcome)
-           | pass(?:ed)? | pass\ ?/\ ?fail | conclusion | recommendation | decision )""",
-    re.VERBOSE,
-)
+_LABEL = rf"""(?x)
+      (?P<overall>
+          (?:[a-z]+\ )? overall                                              # API overall
+        | (?:[a-z]+\ )? (?:overall|final|platform|ship)\ (?:\w+\ )? {_NOUN}s? )  # final result
+    | (?P<verdict> (?:\w+\ ){{0,3}} verdict )                                # login verdict
+    | (?P<status>
+          (?:(?:journey|test|validation|check)\ )? (?:results?|status|outcome)
+        | pass(?:ed)? | pass\ ?/\ ?fail | conclusion | recommendation | decision )"""
 # A verdict whose box is not ticked was not chosen.
 _UNCHOSEN = r"(?i)(?:\[ ?\]|☐) ?(?:pass|conditional|partial|fail)(?:ed)?\b[ /|,]*"
-_EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3})(?=[^\s*])(.{1,400}?)(?<![\s\\])\1")
+_EMPHASIS = r"(?<![\w*\\])(\*{1,3})(?=[^\s*])(.{1,400}?)(?<![\s\\])\1"
 _TAGS = r"</?(?:b|i|strong|em|span|p|h\d|summary|details|code|li|ul)\b[^<>]*+>"
 # Where a verdict may start: after a colon, a dash or a leader, or at a bracket, a mark or capitals.
-_SEPARATOR = re.compile(
-    rf""": (?:\s|$|(?=[A-Z]{{4}})) | \s[-=]+>?\s | [—–→] | \.{{3,}} | …
-       | (?=[(\[†‡]) | (?={MARK})
-       | (?<=[\w)\]])\s (?=(?:PASS|FAIL|CONDITIONAL|PARTIAL|SKIP|BLOCK|NOT\ )[A-Z]*\b)""",
-    re.VERBOSE,
-)
+_SEPARATOR = rf"""(?x)
+      : (?:\s|$|(?=[A-Z]{{4}})) | \s[-=]+>?\s | [—–→] | \.{{3,}} | …
+    | (?=[(\[†‡]) | (?={MARK})
+    | (?<=[\w)\]])\s (?=(?:PASS|FAIL|CONDITIONAL|PARTIAL|SKIP|BLOCK|NOT\ )[A-Z]*\b)"""
 
 
 def clean(text: str) -> str:
     """Without emphasis, tags, struck-out words, and the marks that start a quote or an item."""
     text = re.sub(r"\x1b\[[0-9;]*m", "", text if text.isascii() else composed(text))
     text = re.sub(rf"^[>\s]*+(?:{BULLET})?", "", text)
-    text = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", text))  # twice, for one inside another
+    text = re.sub(_EMPHASIS, r"\2", re.sub(_EMPHASIS, r"\2", text))  # twice, for one inside another
     text = re.sub(r"(?<=[\w✅)])\\?\*++(?![\w.*])|(?<=PASS) \*$", "†", text)  # a footnote's star
     text = re.sub(rf"~~[^~]*+~~|{_TAGS}|[*`]|(?<![^\W_])_++|_++(?![^\W_])", "", text)
     text = re.sub(_UNCHOSEN, "", text)
@@ -191,13 +187,15 @@ def kind_of(label: str) -> LabelKind | None:
     if len(label) > 80:
         return None
     label = re.sub(r"\([^()]*+\)", "", label.lower())
-    found = _LABEL.fullmatch(" ".join(re.findall(r"(?:[^\W_]|/)+", label)).lstrip("0123456789 "))
+    found = re.fullmatch(
+        _LABEL, " ".join(re.findall(r"(?:[^\W_]|/)+", label)).lstrip("0123456789 ")
+    )
     return cast(LabelKind, found.lastgroup) if found else None
 
 
 def splits(text: str) -> Iterator[tuple[str, str]]:
     """Each way to read the text as a subject and what is said of it, shortest subject first."""
-    for number, found in enumerate(_SEPARATOR.finditer(text)):
+    for number, found in enumerate(re.finditer(_SEPARATOR, text)):
         if number == _MOST_PARTS:
             return
         if found.start():

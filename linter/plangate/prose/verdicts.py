@@ -24,26 +24,20 @@ from plangate.syntax.markdown import cells, prose
 __all__ = ["Stated", "in_output"]
 
 # "result": "Two criteria are unmet.\nVERDICT: FAIL"
-_JSON_MEMBER = re.compile(r'"([\w -]+)"\s*:\s*("(?:[^"\\\n]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*")')
+_JSON_MEMBER = r'"([\w -]+)"\s*:\s*("(?:[^"\\\n]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*")'
 # `Verdict: x`, `verdict = x`, `the verdict is REJECTED`, or `Verdict` above the word
-_VERDICT_LABEL = re.compile(
-    r"""(?i:\bverdict|^\W*+(?:overall|final)\ (?:result|status))["']?
-        (?: \ ?[:=—–]\ ? | \ -\  | \ (?:is\ )?(?=[A-Z]{4}) | (?<![a-z]\ [a-z]{7})$ )""",
-    re.VERBOSE,
-)
+_VERDICT_LABEL = r"""(?x)
+    (?i:\bverdict|^\W*+(?:overall|final)\ (?:result|status))["']?
+    (?: \ ?[:=—–]\ ? | \ -\  | \ (?:is\ )?(?=[A-Z]{4}) | (?<![a-z]\ [a-z]{7})$ )"""
 # What may stand before the label in its sentence.
-_OWN_VERDICT = re.compile(
-    r"""(?> (?: [^\w"'“‘>+|] | \d+[.)] )* )             # no sign of a quotation or a diff
-        (?: (?:so|my|the|final|overall|task|review|validator|validation|conclusion|answer|result)
-            \W++ ){0,3}""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_OWN_VERDICT = r"""(?ix)
+    (?> (?: [^\w"'“‘>+|] | \d+[.)] )* )             # no sign of a quotation or a diff
+    (?: (?:so|my|the|final|overall|task|review|validator|validation|conclusion|answer|result)
+        \W++ ){0,3}"""
 # A diff's hunk, a quoted line, or a line that is indented as code.
-_SHOWN = re.compile(r"(?m)^@@ .*(?:\n[ +\\-].*)*|^(?: *[>+]| *-(?![ -])|    |\t).*")
+_SHOWN = r"(?m)^@@ .*(?:\n[ +\\-].*)*|^(?: *[>+]| *-(?![ -])|    |\t).*"
 # A fence around the whole answer, or around only its closing verdict.
-_OWN_FENCE = re.compile(
-    r"\A\s*```\w*\n(?P<all>(?:(?!```).*\n)*)```\s*\Z|```\w*\n(?P<end>.*\n)```\s*\Z"
-)
+_OWN_FENCE = r"\A\s*```\w*\n(?P<all>(?:(?!```).*\n)*)```\s*\Z|```\w*\n(?P<end>.*\n)```\s*\Z"
 
 
 def in_output(text: str, criteria: Iterable[str] = ()) -> list[Stated]:
@@ -54,13 +48,13 @@ def in_output(text: str, criteria: Iterable[str] = ()) -> list[Stated]:
     A PASS in a diff, a quotation or a fence is only shown, and is not the validator's own.
     """
     text = re.sub(r"\r\n?", "\n", text).replace("<!--", "")
-    text = _OWN_FENCE.sub(lambda fence: fence["all"] or fence["end"] or "", text)
+    text = re.sub(_OWN_FENCE, lambda fence: fence["all"] or fence["end"] or "", text)
     text = _without_json(_without_shown_pass(re.sub(r"(?m)^```json\n([^`]*)^```", r"\1", text)))
     text = _without_shown_pass(text)  # again, for what the strings of JSON held
     unfenced = {line.text for line in prose(text)}
     written = [line for line in text.splitlines() if line.strip(" \t`~")]
     lines = [clean(line.strip("# \t")) for line in written]
-    labelled = [at for at, line in enumerate(lines) if _VERDICT_LABEL.search(line)]
+    labelled = [at for at, line in enumerate(lines) if re.search(_VERDICT_LABEL, line)]
     topic, last = Topic(criteria), max(labelled, default=len(lines))
     found: list[Stated] = []
     for at, line in enumerate(lines):
@@ -80,9 +74,9 @@ def in_output(text: str, criteria: Iterable[str] = ()) -> list[Stated]:
 
 
 def _without_shown_pass(text: str) -> str:
-    """An indented member of a JSON object stays."""
+    """Drops a PASS that stands in a diff, a quotation or code. Indented JSON is not code."""
     stating = re.compile(r"""(?im)^(?!\s*+["{]).*\bverdict\W*+pass.*""")
-    return _SHOWN.sub(lambda shown: stating.sub("", shown[0]), text)
+    return re.sub(_SHOWN, lambda shown: stating.sub("", shown[0]), text)
 
 
 def _without_json(text: str) -> str:
@@ -94,12 +88,12 @@ def _without_json(text: str) -> str:
             return f"\n\nverdict: {value}\n\n"
         return f"\n\n{value}\n\n"
 
-    return _JSON_MEMBER.sub(paragraph, text)
+    return re.sub(_JSON_MEMBER, paragraph, text)
 
 
 def _after_labels(line: str, following: str, topic: Topic | None) -> Iterator[Stated]:
     """Whatever follows the label is a verdict. With no topic, it is that of one criterion."""
-    for label in _VERDICT_LABEL.finditer(line):
+    for label in re.finditer(_VERDICT_LABEL, line):
         rest = line[label.end() : label.end() + 4000].strip("= ")
         rest = rest or following
         if not rest:
@@ -113,7 +107,7 @@ def _after_labels(line: str, following: str, topic: Topic | None) -> Iterator[St
             yield "RESERVED"
         elif re.search(r"(?i)\bcriteri\w+ #?\d", sentence):
             continue
-        elif not _OWN_VERDICT.fullmatch(sentence):
+        elif not re.fullmatch(_OWN_VERDICT, sentence):
             yield "UNFILLED"  # "I cannot give VERDICT: PASS" only speaks of it
         else:
             yield (spelt(rest, topic, sure=True) or "UNFILLED") if topic else "PASS"
@@ -143,7 +137,7 @@ def _against(line: str) -> list[Stated]:
 
 
 def _takes_back(line: str, is_next: bool) -> bool:
-    """Of a line below the last verdict."""
+    """Whether a line below the last verdict qualifies it."""
     first = re.sub(r"^\W+|(?<=\w)\W.*", "", line).lower()
     is_hedge = first in HEDGES - {"no", "none", "nothing"} or first.startswith("caveat")
     goes_on = is_next and re.match(r"\(|(?!tokens used)[a-z][^:]*+$", line)  # Codex adds that

@@ -25,14 +25,13 @@ from plangate.validation.evidence import content, facts, stamp, verdicts
 from plangate.validation.evidence.file_names import EVIDENCE
 from plangate.validation.evidence.folder import Folder, folders
 from plangate.validation.evidence.result_files import ResultFiles
-from plangate.validation.evidence.verdicts import PlatformVerdict
+from plangate.validation.evidence.verdicts import FAILURES, PlatformVerdict
 from plangate.validation.platform import as_platform
 
 _RULES = [rule for rule in RULES.values() if rule.pass_ == "audit"]
 _NO_VERDICT = RULES["no-verdict"]
 _STALE = RULES["stale-evidence"]
 _FACT_MISMATCH = RULES["fact-mismatch"]
-_FAILURES = ("FAIL", "INCOMPLETE")
 
 
 class Result(NamedTuple):
@@ -47,10 +46,13 @@ class Result(NamedTuple):
         return self.folder.platform.id
 
     @property
+    def is_by_report(self) -> bool:
+        """False if the platform is blocked, or is judged by its exit status."""
+        return self.verdict != "BLOCKED" and not self.folder.by_exit_code
+
+    @property
     def journeys(self) -> Mapping[str, PlatformVerdict]:
-        """Empty where no report counts."""
-        is_read = self.verdict != "BLOCKED" and not self.folder.by_exit_code
-        return self.folder.reading.journeys if is_read else {}
+        return self.folder.reading.journeys if self.is_by_report else {}
 
     @property
     def tests(self) -> Counts | None:
@@ -87,9 +89,10 @@ def refuse_unsafe(plan: Plan) -> None:
 
 
 class Audit:
-    """Judges a READY plan. `only` names the platforms to judge, and all that they depend on.
+    """Judges a READY plan. `only` names the platforms to judge, with all that they depend on.
 
-    A run gives the `tree` that it has read already. Its audits `during_run` leave out a top report.
+    A run passes the `tree` that it has already read. With `during_run`, a report at the top of the
+    evidence folder is not read.
     """
 
     def __init__(
@@ -138,7 +141,7 @@ class Audit:
 
     @property
     def general(self) -> list[Finding]:
-        """What blocks and is no one platform's fault."""
+        """The blocking findings that name no platform."""
         return [each for each in self.report.issues if self.results.keys().isdisjoint(each.tasks)]
 
     @property
@@ -167,7 +170,7 @@ class Audit:
                 else:
                     refusal = self.context.once(content.Comparison).refusal(folder.stamp)
                     results.append(Result(folder, number, *_weigh(folder, own[name], refusal)))
-            failed += [result.name for result in results if result.verdict in _FAILURES]
+            failed += [result.name for result in results if result.verdict in FAILURES]
             yield from results
 
     def _blockers(self, folder: Folder, failed: list[str]) -> list[str]:
@@ -193,6 +196,7 @@ def _failed_at_the_top(files: Files) -> str:
 
 
 def _weigh(folder: Folder, findings: list[Finding], refusal: str) -> tuple[PlatformVerdict, str]:
+    """The verdict and its reason: the validator's claim, lowered by the findings against it."""
     claim = folder.claim
     if refusal and verdicts.proceeds(claim.verdict):
         return "INCOMPLETE", refusal
@@ -201,7 +205,7 @@ def _weigh(folder: Folder, findings: list[Finding], refusal: str) -> tuple[Platf
     stale = [finding for finding in blocking if finding.definition is _STALE]
     if stale and claim.verdict == "INCOMPLETE" and folder.reports and folder.reading.lacking:
         blocking = stale  # the report cannot have a journey that the manifest gained since
-    elif claim.verdict in _FAILURES or not (blocking or doubts):
+    elif claim.verdict in FAILURES or not (blocking or doubts):
         return claim.verdict, claim.why
     reason = (blocking or doubts)[0].message.removeprefix(f"{folder.platform.id}: ")
     return "FAIL" if blocking else "CONDITIONAL", reason

@@ -100,15 +100,16 @@ class Bundle(NamedTuple):
 
 
 def load(context: Context) -> list[Bundle]:
-    """A platform that left nothing at all never ran, which its verdict already says."""
+    """The bundles that are owed. A platform with an empty folder never ran, and owes none."""
     asked = [each for each in context.once(folders).values() if each.platform.bundle]
     return [_read(context.project, folder) for folder in asked if folder.names]
 
 
 def _read(project: Project, folder: Folder) -> Bundle:
-    path = f"{folder.path}/{[*folder.called(BUNDLE), BUNDLE][0]}"
+    names = folder.called(BUNDLE)
+    path = f"{folder.path}/{names[0] if names else BUNDLE}"
     try:
-        if not folder.called(BUNDLE):
+        if not names:
             raise Unreadable("is missing", "have the validator write it, or set bundle: false")
         data, repeats = json_text.parse(project.files.text(path))
     except Unreadable as unreadable:

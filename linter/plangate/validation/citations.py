@@ -79,7 +79,7 @@ def cited(folder: Folder) -> Iterator[tuple[Citation, Place]]:
 
 
 class Lookup:
-    """A report is held to more than an issue: what it cites must be in an evidence folder."""
+    """Looks up what a report cites. Unlike an issue's links, it must be in an evidence folder."""
 
     def __init__(self, folder: Folder, context: Context) -> None:
         self._folder = folder
@@ -116,7 +116,7 @@ class Lookup:
         return None if self._is_no_evidence(citation) else "missing"
 
     def _local(self, citation: str) -> str:
-        """Without the way to the folder, which may be that of another machine."""
+        """The path inside the folder. What leads up to the folder may be another machine's."""
         path = posixpath.normpath(re.sub(r"^(?:\$\{?\w+\}?|%\w+%)/", "", citation))
         for way in (self._folder.path, self._folder.path.removeprefix(EVIDENCE + "/")):
             if fold(path) not in self._endings:

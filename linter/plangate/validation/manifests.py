@@ -5,6 +5,7 @@ import os
 import posixpath
 import re
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from plangate import formats
@@ -74,7 +75,7 @@ def top_report(files: Files) -> str | None:
 
 
 def with_top_report(plan: Plan, files: Files, is_running: bool, results: str = "") -> Plan:
-    """It is judged last, as one more platform. Or it is that of a lone one with no folder.
+    """Adds the top report as a last platform, or gives it to a lone platform with no folder.
 
     `results` is a file of failed tests at the top, which is judged even with no report.
     """
@@ -104,6 +105,7 @@ def _stem(path: str) -> str:
     return posixpath.basename(path).rpartition(".")[0]
 
 
+@lru_cache(maxsize=2048)  # a run reads the manifests three times, and YAML is slow
 def _parse(text: str) -> dict[str, Any]:
     from plangate.syntax import yaml_text  # slow to import, and `find` does not need it
 
@@ -115,7 +117,7 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def _platform(files: Files, path: str, data: Mapping[str, Any], unsafe: list[Fault]) -> Platform:
-    """Adds to `unsafe` if the evidence folder is."""
+    """If its evidence folder is unsafe, a fault is added to `unsafe`."""
     name = text_at(data, "platform") or _stem(path)
     written = text_at(data, "evidence_dir") or f"{EVIDENCE}/{fold(name)}"
     try:
@@ -129,7 +131,7 @@ def _platform(files: Files, path: str, data: Mapping[str, Any], unsafe: list[Fau
 
 
 def _evidence_dir(written: str, root: str) -> str:
-    """From the root, with links resolved. A run moves its contents, so the limits are tight."""
+    """The folder's real path from the root. A run moves what is in it, so few are allowed."""
     if not written.isprintable() or len(written) > 200:
         raise _UnsafeFolder("is not a usable path")
     path = posixpath.normpath(written.replace("\\", "/"))

@@ -16,7 +16,7 @@ from plangate.validation.audit import Audit, Result
 from plangate.validation.evidence import content, report
 from plangate.validation.evidence.facts import Comparison
 from plangate.validation.evidence.file_names import BUNDLE, COORDINATED, EVIDENCE
-from plangate.validation.evidence.verdicts import PlatformVerdict, proceeds
+from plangate.validation.evidence.verdicts import FAILURES, PlatformVerdict, proceeds
 
 
 class AuditPrinter(Printer):
@@ -81,7 +81,7 @@ def _not_checked(audit: Audit) -> list[str]:
     loose = [name for name, each in stamps.items() if each and not comparison.is_possible(each)]
     old = [name for name, each in stamps.items() if each and each.commit and not each.content]
     unasked = [r.name for r in judged if r.folder.called(BUNDLE) and not r.folder.platform.bundle]
-    listless = [r.name for r in judged if not r.journeys and _went_by_overall_line(r)]
+    listless = [r.name for r in judged if r.is_by_report and not r.journeys and proceeds(r.verdict)]
     notes = {
         "{}: not part of this run": audit.left_out,
         "the journeys of {}: no manifest or report lists any": listless,
@@ -93,21 +93,16 @@ def _not_checked(audit: Audit) -> list[str]:
     return [note.format(join(names)) for note, names in notes.items() if names]
 
 
-def _went_by_overall_line(result: Result) -> bool:
-    return not result.folder.by_exit_code and proceeds(result.verdict)
-
-
 def _counts(result: Result) -> list[str]:
-    """Of its journeys and of its tests. Each is empty where there are none."""
+    """How many of its journeys passed, and of its tests. Each is empty if there are none."""
     passed = list(result.journeys.values()).count("PASS")
     journeys = f"{passed} of {len(result.journeys)} passed" if result.journeys else ""
     return [journeys, "" if result.tests is None else str(result.tests)]
 
 
 def summary(result: Result) -> str:
-    """In the validator's own words, where its report counts."""
-    counts = result.verdict != "BLOCKED" and not result.folder.by_exit_code
-    reports = result.folder.reports.values() if counts else ()
+    """A paragraph of the validator's report, or else its journeys' verdicts."""
+    reports = result.folder.reports.values() if result.is_by_report else ()
     said = next(filter(None, map(report.summary, reports)), "")
     if not said and reports:
         return join([f"{name}: {verdict}" for name, verdict in result.journeys.items()])
@@ -191,7 +186,7 @@ _MEANINGS = {
 
 
 def _markdown(audit: Audit) -> str:
-    failed = {name for name, r in audit.results.items() if r.verdict in ("FAIL", "INCOMPLETE")}
+    failed = {name for name, r in audit.results.items() if r.verdict in FAILURES}
     blocks = [
         ["# Coordinated validation report"],
         *([line] for line in _facts(audit)),

@@ -1,7 +1,6 @@
 """The requirements of the project's specs: as they are now, and in git for `audit --base`."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from json import detect_encoding
 
@@ -31,7 +30,7 @@ def patterns(context: Context) -> list[str]:
 
 
 def load(context: Context) -> Requirements:
-    """Those of the working tree."""
+    """The requirements that the specs in the working tree declare."""
     project, is_spec = context.project, selector(patterns(context))
     paths = (
         folder.prefix + name
@@ -43,7 +42,7 @@ def load(context: Context) -> Requirements:
 
 
 def collect(specs: Iterable[tuple[str, str]]) -> Requirements:
-    """From paths and texts. An id may repeat: the first is its declaration."""
+    """`specs` are pairs of path and text. Where an id repeats, the first one counts."""
     found: Requirements = {}
     for path, text in specs:
         for requirement in declared(path, text):
@@ -71,7 +70,7 @@ class GitHistory:
         self.base = self._fork_point(context.base or "")
 
     def requirements(self, commit: str) -> Requirements:
-        """Those of a commit, wherever its own configuration or today's puts the specs."""
+        """The requirements at a commit, in the specs that its configuration or today's names."""
         if commit not in self._declared:
             now = selector(self._patterns)
             then = selector(self._patterns_at(commit))
@@ -87,7 +86,7 @@ class GitHistory:
         return "".join(text for _, text in self._texts(list(self._blobs(commit, path))))
 
     def parent(self, commit: str) -> str:
-        """The first commit stands for its own."""
+        """The first commit, which has no parent, gives itself."""
         return ask(self._root, "rev-parse", "--verify", "--quiet", f"{commit}^") or commit
 
     def changes(self, path: str, until: str = "HEAD") -> list[str]:
@@ -119,6 +118,8 @@ class GitHistory:
         return fork
 
     def _patterns_at(self, commit: str) -> Sequence[str]:
+        import tomllib  # slow to import, and only --base needs it
+
         try:
             return texts_of(tomllib.loads(self.text(commit, config.PATH))["audit"]["specs"])
         except (ValueError, KeyError, TypeError):

@@ -43,7 +43,7 @@ class Difference(NamedTuple):
 
 
 class Tree:
-    """The files as they are when it is made."""
+    """The checksums of the repository's files, taken when the object is made."""
 
     def __init__(self, root: str) -> None:
         self.root = root
@@ -85,7 +85,7 @@ class Tree:
             return Difference()
         if self._digest(present - later) == content.digest:
             return Difference(later=sorted(later))
-        names = self._named(content, later)
+        names = self._changed_names(content, later)
         return Difference(_changed_since(names) if names else self._guess(content, commit))
 
     def _guess(self, content: Content, commit: str | None) -> str:
@@ -112,15 +112,15 @@ class Tree:
             p for p in plain if _counts(p) and not _is_blob(f"{self.top}/{p}", staged[p])
         )
         names = sorted(filter(_counts, changed))
-        return Difference(
-            f"it is from commit {commit[:10]}, and {_changed_since(names)}" if names else ""
-        )
+        if not names:
+            return Difference()
+        return Difference(f"it is from commit {commit[:10]}, and {_changed_since(names)}")
 
     def _digest(self, paths: Collection[str]) -> str:
         pairs = [pair for pair in self.checksums.items() if pair[0] in paths]
         return hashlib.sha256(json.dumps(pairs).encode()).hexdigest()
 
-    def _named(self, content: Content, later: set[str]) -> list[str]:
+    def _changed_names(self, content: Content, later: set[str]) -> list[str]:
         with suppress(ValueError, KeyError, TypeError):
             then = json.loads(files.bytes_or_nothing(f"{self.root}/{_LISTING}"))[content.digest]
             changed = listing.changes(then, self.checksums).keys() - content.outputs
@@ -189,11 +189,10 @@ def of_record(record: Mapping[str, Any]) -> Content:
 
 
 def _counts(path: str) -> bool:
-    """A stamp has its own digest of the manifest, and an audit reads the configuration afresh."""
+    """Whether evidence is tied to this file. A stamp has its own digest of the manifest."""
     path = f"/{path}"
-    if path.rpartition("/")[0].endswith(f"/{MANIFESTS}") and path.lower().endswith(
-        (".yaml", ".yml")
-    ):
+    folder, _, name = path.rpartition("/")
+    if folder.endswith(f"/{MANIFESTS}") and name.lower().endswith((".yaml", ".yml")):
         return False
     return not path.endswith(f"/{config.PATH}") and not any(each in path for each in _RECORDS)
 

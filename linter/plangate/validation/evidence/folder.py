@@ -44,7 +44,7 @@ _EARLIER = re.compile(
 
 
 class Conclusion(NamedTuple):
-    """What the validator came to, before its evidence is weighed."""
+    """The verdict that the validator claims, before the rules check its evidence."""
 
     verdict: PlatformVerdict
     why: str
@@ -79,7 +79,7 @@ class Folder:
 
     @cached_property
     def _own_names(self) -> list[str]:
-        """The top report may cite any file, but does not answer for the platforms below it."""
+        """The files, less the platforms' folders if this is the top of the evidence folder."""
         apart = tuple(f"{each}/" for each in self.platform.above)
         return [name for name in self.names if not f"{self.path}/{name}".startswith(apart)]
 
@@ -128,7 +128,7 @@ class Folder:
 
     @property
     def by_exit_code(self) -> bool:
-        """Then the command's status decides, and no report is held to account."""
+        """Whether the command's exit status is the verdict, so that no report is read."""
         return self.platform.verdict_from == "exit-code" and self.stamp is not None
 
     @cached_property
@@ -142,6 +142,7 @@ class Folder:
         return claim
 
     def _ending(self) -> Conclusion:
+        """The verdict by how the validator ended, and by its report."""
         stamp, manifest = self._stamp, self.platform.at("id")
         if isinstance(stamp, Unreadable):
             return Conclusion("INCOMPLETE", f"{STAMP} {stamp}", self.at(STAMP))
@@ -150,7 +151,7 @@ class Folder:
             return Conclusion("INCOMPLETE", f"the validator {cause}", manifest)
         if stamp and stamp.failure:
             return Conclusion("FAIL", f"the command {stamp.failure}", manifest)
-        exited = f"the command exited with status {stamp and stamp.status}"
+        exited = f"the command exited with status {stamp.status}" if stamp else ""
         if stamp and self.by_exit_code and stamp.status is not None:
             return Conclusion("FAIL" if stamp.status else "PASS", exited, manifest)
         claim = self.reported
@@ -162,7 +163,7 @@ class Folder:
 
     @cached_property
     def _results(self) -> ResultFiles:
-        """Those of the latest try that has any."""
+        """The test results of the latest attempt that has any."""
         tries: dict[float, list[str]] = {}
         for name in self._own_names:
             earlier = _EARLIER.search(name)
@@ -187,7 +188,7 @@ class Folder:
 
     @cached_property
     def reported(self) -> Conclusion:
-        """What the reports come to."""
+        """The verdict that the reports give."""
         reading = self.reading
         if not self.reports and reading.verdict == "INCOMPLETE":
             lack = "no report.md" if self.names or self.stamp else "no evidence"

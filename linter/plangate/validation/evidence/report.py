@@ -1,4 +1,4 @@
-"""What a validator's reports say, however it is spelt."""
+"""Reads a validator's report files: their lines, their results and their summary."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence

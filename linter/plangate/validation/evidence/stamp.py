@@ -53,5 +53,5 @@ def head(root: str) -> str | None:
 
 
 def current(context: Context) -> str | None:
-    """The same, for `Context.once`."""
+    """The project's commit, for `Context.once`."""
     return head(context.project.root)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 PlatformVerdict = Literal["PASS", "CONDITIONAL", "BLOCKED", "FAIL", "INCOMPLETE"]
+FAILURES = ("FAIL", "INCOMPLETE")  # these block the later waves
 _BEST_FIRST: tuple[PlatformVerdict, ...] = ("PASS", "CONDITIONAL", "BLOCKED", "FAIL", "INCOMPLETE")
 
 

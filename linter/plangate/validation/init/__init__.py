@@ -72,7 +72,7 @@ def start(project: Project) -> tuple[list[Detected], dict[str, bool]]:
 
 
 def proposed_setup(project: Project) -> str:
-    """It is never turned on for the user, since an install can remove their packages."""
+    """An install command to suggest. It is never turned on, since it can remove packages."""
     return setup.proposal(project.root, repository.enclosing(project.root) or project.root)
 
 

@@ -51,7 +51,7 @@ def detect(project: Project) -> list[Detected]:
 
 
 def _has_tests(project: Project, package: Package) -> bool:
-    """Where its status is all that a run will know, a script needs test files to show for it."""
+    """A script that prints no totals could pass with no tests, so it needs test files."""
     if package.is_counted:
         return True
     home = _folder(package.path)

@@ -65,21 +65,19 @@ def _at(data: Any, *keys: str) -> Any:
 def _names(data: Any, *keys: str) -> list[str]:
     """The keys of a table, or the names that start a list's requirements."""
     found = _at(data, *keys)
-    texts = (
-        [each for each in found if isinstance(each, str)] if isinstance(found, dict | list) else []
-    )
+    if not isinstance(found, dict | list):
+        return []
+    texts = [each for each in found if isinstance(each, str)]
     return [re.split(r"[\s\[<>=!~;]", text)[0].lower() for text in texts]
 
 
 def _node(files: Files, path: str, data: Any) -> Package:
     # Bundled front-end frameworks are often development dependencies; a test server is too.
-    bundled = [
-        n for n in _names(data, "devDependencies") if re.search("svelte|vue|astro|prisma", n)
-    ]
+    development = _names(data, "devDependencies")
+    bundled = [name for name in development if re.search("svelte|vue|astro|prisma", name)]
     names = [*_names(data, "dependencies"), *_names(data, "require"), *bundled]
-    programs = (
-        [str(_at(data, "name"))] if isinstance(_at(data, "bin"), str) else _names(data, "bin")
-    )
+    is_one_program = isinstance(_at(data, "bin"), str)
+    programs = [str(_at(data, "name"))] if is_one_program else _names(data, "bin")
     scripts = _names(data, "scripts")
     tests = [name for name in ("test:e2e", "e2e", "test") if name in scripts]
     runner = next((tool for lock, tool in _RUNNERS.items() if files.exists(lock)), "npm")

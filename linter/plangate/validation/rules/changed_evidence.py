@@ -34,9 +34,8 @@ def _changes(folder: Folder) -> list[str]:
         return list(stamp.changes)
     found = []
     for name, how in listing.changes(stamp.files, listing.seal(folder.absolute)).items():
-        if how == "changed" and listing.has_checksum(
-            f"{folder.absolute}/{name}", stamp.files[name]
-        ):
+        path = f"{folder.absolute}/{name}"
+        if how == "changed" and listing.has_checksum(path, stamp.files[name]):
             continue
         if how == "removed" or not is_issue(name):
             found.append(f"{name} was {how}")

@@ -48,7 +48,7 @@ class PlatformRun(Run):
         emit(lines(["", self.paint("Validators:", "bold"), *listed, ""]))
 
     def briefs(self, report: PlanReport) -> dict[str, str]:
-        return {node.id: brief.render(node, self._graph, None) for node in self._running}
+        return {node.id: brief.render(node, self._graph) for node in self._running}
 
     def execute(self, opened: Session, report: PlanReport, mode: Mode) -> int:
         inputs = last_pass.inputs(self.project, self.plan, self._request.build)
@@ -68,10 +68,9 @@ class PlatformRun(Run):
         return 128 + opened.halt.signal if opened.halt.signal else self._status(audit)
 
     def _choose(self, graph: Graph) -> None:
-        """The platforms that are judged, and those of them that run."""
-        named = [vertex_named(graph, name, "platform") for name in self._request.names] or range(
-            len(graph.nodes)
-        )
+        """Sets the platforms that are judged, and those of them that run."""
+        named = [vertex_named(graph, name, "platform") for name in self._request.names]
+        named = named or list(range(len(graph.nodes)))
         scope = sorted(reachable(graph.needs, named))
         self._graph = Graph([graph.nodes[vertex] for vertex in scope])
         runs = set(named if self._request.alone else scope)
@@ -89,8 +88,10 @@ class PlatformRun(Run):
         """The protocol starts a whole wave at once, unless a limit was asked for."""
         if mode == "sequential":
             return 1
-        asked = self.options.jobs or "jobs" in self.project.config.run
-        return self.limits.jobs if asked else len(self._graph.nodes)
+        if self.options.jobs or "jobs" in self.project.config.run:
+            return self.limits.jobs
+        # Of the longest chain only one runs at a time, and idle threads cost time.
+        return len(self._graph.nodes) - len(self._graph.waves) + 1
 
     def _timeout(self, node: Node) -> float:
         own = as_platform(node).timeout if self.options.timeout is None else None

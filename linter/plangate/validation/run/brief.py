@@ -1,15 +1,17 @@
 """What a validator is told: the protocol's prompt, with its journeys and the upstream results."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from plangate.core.graph import Graph, bits
+from plangate.core.graph import Graph
 from plangate.core.model import Node
 from plangate.syntax.text import join
-from plangate.validation.audit import Audit, Result
+from plangate.validation.audit import Result
+from plangate.validation.evidence.facts import Comparison, Fact
 from plangate.validation.evidence.journeys import TABLE_HEAD, row
 from plangate.validation.platform import Journey, as_platform
 from plangate.validation.report import summary
 
+_NEAREST = 20  # upstream platforms; a long chain would make each brief as long
 _RULES = """\
 ## Rules
 
@@ -74,15 +76,24 @@ Fill in all eight fields:
 """
 
 
-def render(node: Node, graph: Graph, before: Audit | None) -> str:
-    """`before` has the results of the platform's dependencies. A dry run has none yet."""
+def render(
+    node: Node,
+    graph: Graph,
+    results: Mapping[str, Result] | None = None,
+    comparisons: Sequence[Comparison] = (),
+) -> str:
+    """`results` are those of the platforms upstream. A dry run has none yet."""
     platform = as_platform(node)
     vertex = graph.index[platform.id]
-    above = [name for name in graph.ids(bits(graph.upstream[vertex])) if name != platform.id]
-    states = [f"{name} is {before.results[name].verdict}" if before else name for name in above]
-    upstream = [
-        _upstream(before.results[n], before) if before else f"{n} has not run." for n in above
-    ]
+    facts: dict[str, list[Fact]] = {}
+    for fact in (fact for each in comparisons for fact in each.facts):
+        facts.setdefault(fact.platform, []).append(fact)
+    above = _told_of(vertex, graph, facts)
+    if results:
+        states = [f"{name} is {results[name].verdict}" for name in above]
+        upstream = [_upstream(results[name], facts.get(name, [])) for name in above]
+    else:
+        states, upstream = above, [f"{name} has not run." for name in above]
     journeys = platform.journeys
     fields = {
         "Platform": platform.id,
@@ -110,6 +121,18 @@ def render(node: Node, graph: Graph, before: Audit | None) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
+def _told_of(vertex: int, graph: Graph, with_facts: Collection[str]) -> list[str]:
+    """Its dependencies, the nearest of the platforms behind them, and those that state facts."""
+    near = list(dict.fromkeys(graph.needs[vertex]))
+    for each in near:  # grows as it goes
+        if len(near) >= _NEAREST:
+            break
+        near += [need for need in graph.needs[each] if need not in near]
+    stating = (graph.index[name] for name in with_facts)
+    far = [each for each in stating if graph.upstream[vertex] >> each & 1]
+    return graph.ids(sorted({*near, *far} - {vertex}))
+
+
 def _table(journeys: list[Journey]) -> str:
     if not journeys:
         return ""
@@ -119,8 +142,7 @@ def _table(journeys: list[Journey]) -> str:
     )
 
 
-def _upstream(result: Result, audit: Audit) -> str:
-    facts = [f for each in audit.comparisons for f in each.facts if f.platform == result.name]
+def _upstream(result: Result, facts: Sequence[Fact]) -> str:
     lines = [f"{result.name} is {result.verdict}, with its evidence in {result.folder.path}/."]
     if result.verdict != "PASS":
         lines.append(f"- Take care: {result.reason}")

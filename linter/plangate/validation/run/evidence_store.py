@@ -41,7 +41,7 @@ class EvidenceStore:
         self.breached = False
 
     def clear(self, platforms: list[Platform]) -> str | None:
-        """Moves earlier evidence aside, and says where to. A killed run leaves no old verdict."""
+        """Moves earlier evidence aside, so that a killed run cannot pass on it. Returns where."""
         moved = [self._move(platform.evidence_dir) for platform in platforms]
         for suffix in (".md", ".json"):
             self._move(COORDINATED + suffix)
@@ -88,7 +88,7 @@ class EvidenceStore:
                 self._ended.add(platform.id)
 
     def finish(self, ran: Collection[str]) -> Tree:
-        """Unties this run's evidence from the files that it generated. Gives the tree as it is."""
+        """Takes the files that the run generated out of its stamps. Returns the tree as it is."""
         self.inspect()
         now = Tree(self._root)
         if outputs := now.outputs_since(self.tree):
@@ -100,7 +100,7 @@ class EvidenceStore:
         return now
 
     def inspect(self) -> None:
-        """Records changes to finished evidence in its stamp, where undoing them hides nothing."""
+        """Records each change to finished evidence in its stamp, so that it cannot be undone."""
         with self._lock:
             ran, self._ended = self._active | self._ended, set()
             for platform, known, before in list(self._finished.values()):

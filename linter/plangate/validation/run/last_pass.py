@@ -25,7 +25,7 @@ def inputs(project: Project, plan: Plan, build: str | None) -> str:
 
 
 def verdict(project: Project, plan: Plan, build: str | None, names: Collection[str]) -> str | None:
-    """That of the last run, if it passed these platforms on the same inputs and build or files."""
+    """The last run's verdict, if it passed these platforms and nothing has changed since."""
     try:
         data, _ = json_text.parse(project.files.text(PATH))
         if data["version"] != 1 or data["inputs"] != inputs(project, plan, build):
@@ -50,6 +50,6 @@ def remember(root: str, now: str, content: Content, names: Collection[str], verd
 
 
 def _is_unchanged(tree: Tree, content: Content) -> bool:
-    """A new file, of which an audit only warns, is worth a run."""
+    """A new untracked file is a change here, though an audit only warns of it."""
     difference = tree.compared(content)
     return not (tree.refusal or difference.stale or difference.later)

@@ -93,7 +93,7 @@ def _wait(session: Session, platform: Platform, folder: str, timeout: float) -> 
 
 
 def _keep_output(log: str, folder: str, command: str, stamp: Stamp, ended: Exit) -> None:
-    """With the command and its status around it, even a silent command leaves evidence."""
+    """Saves the command, its output and its status, so that even a silent one leaves evidence."""
     ending = stamp.cause or stamp.failure or str(ended)
     verdict = "PASS" if ended.ok and not stamp.failure else "FAIL"
     if stamp.state == "stopped":
@@ -110,6 +110,6 @@ def _keep_output(log: str, folder: str, command: str, stamp: Stamp, ended: Exit)
 
 
 def _add(path: str, text: str) -> None:
-    """The command's own files are kept."""
+    """Writes the file, unless the command has written one of that name."""
     if not os.path.lexists(path):
         files.write(path, text.encode(errors="backslashreplace"))

@@ -1,6 +1,8 @@
 """Runs the validators on the scheduler. Every verdict comes from an audit of what is on disk."""
 
+from collections import ChainMap
 from collections.abc import Collection
+from threading import Lock
 
 from plangate.core.graph import Graph, bits
 from plangate.core.model import Node
@@ -10,7 +12,6 @@ from plangate.runner.scheduler import Outcome, Schedule
 from plangate.runner.session import Session
 from plangate.syntax.text import printable
 from plangate.validation.audit import Audit, Result
-from plangate.validation.evidence.file_names import FACTS
 from plangate.validation.evidence.verdicts import proceeds
 from plangate.validation.platform import Platform, as_platform
 from plangate.validation.run import brief, validators
@@ -42,6 +43,9 @@ class Waves:
         self._jobs = jobs
         self._waits = waits
         self._results: dict[str, Result] = {}
+        # As bits, the platforms that were the first to state a fact. Later ones must agree.
+        self._first_with_facts = 0
+        self._lock = Lock()
         self._wave = {v: number for number, wave in enumerate(graph.waves) for v in wave}
         self.store = EvidenceStore(session, schedule)
 
@@ -77,10 +81,13 @@ class Waves:
         before = self._audit(scope)
         runs = node.id in self._timeouts and before.results[node.id].verdict != "BLOCKED"
         if runs:
-            before.results = self._results | before.results  # the brief tells of all upstream
-            self._validate(platform, brief.render(platform, graph, before))
-        result = (self._audit(scope) if runs else before).results[node.id]
-        self._results[node.id] = result
+            results = ChainMap(before.results, self._results)
+            self._validate(platform, brief.render(platform, graph, results, before.comparisons))
+        after = self._audit(scope) if runs else before
+        result = self._results[node.id] = after.results[node.id]
+        if any(each.facts[0].platform == node.id for each in after.comparisons):
+            with self._lock:
+                self._first_with_facts |= 1 << graph.index[node.id]
         self._session.record("verdict", node, verdict=result.verdict, reason=result.reason)
         reason = "" if result.verdict == "PASS" else result.reason
         if node.id not in self._timeouts:
@@ -89,12 +96,11 @@ class Waves:
         return Outcome(result.verdict, proceeds(result.verdict), reason, log, result.blocked_by)
 
     def _scope(self, node: Node) -> list[str]:
-        """What bears on its verdict. To read all upstream again would make a chain quadratic."""
+        """The platforms that bear on its verdict. To audit all upstream would be quadratic."""
         graph = self._graph
         vertex = graph.index[node.id]
-        near = graph.ids([vertex, *graph.needs[vertex]])
-        above = [name for name in graph.ids(bits(graph.upstream[vertex])) if name not in near]
-        return near + [name for name in above if self._results[name].folder.called(FACTS)]
+        with_facts = bits(graph.upstream[vertex] & self._first_with_facts)
+        return graph.ids(sorted({vertex, *graph.needs[vertex], *with_facts}))
 
     def _earlier(self, node: Node) -> list[str]:
         """The platforms of the waves before its own."""
