@@ -406,3 +406,31 @@ def test_the_encoding_of_a_task_is_judged_as_it_is_staged(project):
     project.git("add", "-A")
     file.write_bytes(plain)
     assert "host-incompatible" in project.run("hook", "--strict").stdout
+
+
+RIVALS = "## Task 1: Add\nFiles: a.py\n\n## Task 2: Mend\nFiles: a.py\nDepends on: none\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "status"),
+    [
+        ("PLAN.md", RIVALS, 1),
+        ("notes/plan.md", RIVALS, 1),
+        ("PLAN.md", RIVALS.replace("none", "1"), 0),
+        ("PLAN.md", "# Ideas\n", 0),
+        ("specs/001-routes/plan.md", RIVALS, 0),
+    ],
+)
+def test_a_changed_plan_md_is_checked_unnamed(project, path, text, status):
+    project.commit()
+    project.write(path, text)
+    project.git("add", "-A")
+    assert project.run("hook").returncode == status
+
+
+@pytest.mark.parametrize("target", ["docs/plans/routes.md", "old/PLAN.md"])
+def test_an_old_blocked_plan_md_may_be_moved(project, target):
+    project.write("PLAN.md", RIVALS)
+    project.commit()
+    move(project, "PLAN.md", target)
+    assert project.run("hook").returncode == 0

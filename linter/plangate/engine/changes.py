@@ -1,6 +1,7 @@
 """Which plans have changed since an earlier revision, so that old ones stay out of the way."""
 
 import os
+import posixpath
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from functools import cache, cached_property
@@ -153,7 +154,17 @@ class _Past:
 
     @cached_property
     def _gone(self) -> set[tuple[str, Format]]:
-        return self._found - set(formats.find(self._now.files))
+        """The plans that are no longer where they were, with any such as PLAN.md."""
+        gone = self._found - set(formats.find(self._now.files))
+        prefix = repository.prefix(self._now.root)
+        for tracked in self._earlier.entries:
+            path = tracked.removeprefix(prefix)
+            is_loose = tracked.startswith(prefix) and posixpath.basename(path).lower() == "plan.md"
+            if is_loose and not self._now.files.exists(path):
+                format = formats.of_named(self._project.files, path)
+                if format:
+                    gone.add((path, format))
+        return gone
 
 
 def _content(plan: Plan) -> object:

@@ -77,11 +77,11 @@ class _OnDisk:
 
 
 def check(path: str | None, strict: bool, files: Sequence[str] | None) -> int:
-    """The hook's exit status. With no path, the projects below the nearest one count too."""
+    """The hook's exit status. With no path, changed subprojects and PLAN.md files count too."""
     root = discover.root(path)
     subject = _subject(repository.top(root), files)
-    inner = [] if path else _inner_projects(root, subject)
-    return max([_check_project(each, strict, subject) for each in (path, *inner)])
+    others = [] if path else [*_inner_projects(root, subject), *_loose_plans(root, subject)]
+    return max([_check_project(each, strict, subject) for each in (path, *others)])
 
 
 def _subject(top: str, files: Sequence[str] | None) -> _Commit | _OnDisk:
@@ -108,6 +108,18 @@ def _inner_projects(root: str, subject: _Commit | _OnDisk) -> list[str]:
     folders = {folder for path in paths for folder in _folders(path)}
     roots = (os.path.join(root, folder) for folder in sorted(folders))
     return [os.path.relpath(r) for r in roots if discover.holds_plans(subject.project(r).files)]
+
+
+def _loose_plans(root: str, subject: _Commit | _OnDisk) -> list[str]:
+    """The changed files called PLAN.md that have tasks, and lie in no tool's folder."""
+    paths = [
+        path
+        for path in sorted(_below(subject.paths, repository.prefix(root)))
+        if posixpath.basename(path).lower() == "plan.md"
+        and not any(formats.is_in_folder_of(format, path) for format in formats.FORMATS)
+    ]
+    found = discover.find(subject.project(root).files, paths) if paths else []
+    return [os.path.relpath(os.path.join(root, path)) for path, _ in found if path in paths]
 
 
 def _check_project(path: str | None, strict: bool, subject: _Commit | _OnDisk) -> int:
