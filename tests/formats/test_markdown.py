@@ -52,29 +52,16 @@ def number(text, line):
     return text.count("\n", 0, line.start)
 
 
-def test_items_have_the_depth_and_the_lines_that_commonmark_gives():
+def test_items_start_where_commonmark_starts_them():
     for text, lines, tokens in documents():
-        expected, enclosing = [], []
-        for token in tokens:
-            if token.type == "list_item_open":
-                expected.append((len(enclosing), token.info + token.markup, []))
-                enclosing.append(expected[-1])
-            elif token.type == "list_item_close":
-                enclosing.pop()
-            elif token.type == "inline" and enclosing:
-                enclosing[-1][2].extend(range(*token.map))
-        found = [
-            (item.depth, item.marker, [number(text, line) for line in item.lines])
-            for item in markdown.items(lines)
-        ]
-        assert found == expected, text
+        expected = [token.map[0] for token in tokens if token.type == "list_item_open"]
+        assert [number(text, line) for line in lines if markdown.item(line)] == expected, text
 
 
-def test_sections_start_at_the_headings_that_commonmark_finds():
+def test_headings_are_those_that_commonmark_finds():
     for text, lines, tokens in documents():
         expected = [(t.map[0], int(t.tag[1])) for t in tokens if t.type == "heading_open"]
-        headings = [section.heading for section in markdown.sections(lines)]
-        assert [(number(text, line), line.level) for line in headings] == expected, text
+        assert [(number(text, line), line.level) for line in lines if line.level] == expected, text
 
 
 def test_tables_have_the_cells_that_github_gives():
@@ -88,19 +75,19 @@ def test_tables_have_the_cells_that_github_gives():
             elif token.type in ("th_open", "td_open"):
                 expected[-1][-1].append(tokens[at + 1].content.replace("|", "\\|"))
         tables = [[table.head, *table.rows] for table in markdown.tables(lines)]
-        found = [[[text[a:b] for a, b in row.spans] for row in table] for table in tables]
+        found = [[row.cells for row in table] for table in tables]
         assert found == expected, text
 
 
 @pytest.mark.parametrize(
     ("line", "parts"),
     [
-        ("- [x] done", ("-", "[x]", "done")),
-        ("\t12) [-] started ", ("12)", "[-]", "started")),
-        ("- [ ]* 1.2 optional", ("-", "[ ]", "* 1.2 optional")),
-        ("• pasted", ("•", "", "pasted")),
-        ("* [x](a.md) is a link", ("*", "", "[x](a.md) is a link")),
-        ("-", ("-", "", "")),
+        ("- [x] done", ("[x]", "done")),
+        ("\t12) [-] started ", ("[-]", "started")),
+        ("- [ ]* 1.2 optional", ("[ ]", "* 1.2 optional")),
+        ("• pasted", ("", "pasted")),
+        ("* [x](a.md) is a link", ("", "[x](a.md) is a link")),
+        ("-", ("", "")),
         ("**bold**", None),
         ("1.2 is a version", None),
         ("- - -", None),
@@ -108,23 +95,7 @@ def test_tables_have_the_cells_that_github_gives():
 )
 def test_the_parts_of_an_item(line, parts):
     item = markdown.item(markdown.Line(line, 0))
-    assert (item and (item.marker, item.box, item.text)) == parts
-
-
-def test_two_spaces_nest_an_item_under_a_number():
-    assert [item.depth for item in markdown.items(markdown.prose("1. a\n  - b"))] == [0, 1]
-
-
-def test_an_item_spans_its_wrapped_lines():
-    text = "Intro\n\n - one\ntwo\n\nAfter"
-    start, end = markdown.items(markdown.prose(text))[0].span
-    assert text[start:end] == "- one\ntwo"
-
-
-def test_a_section_holds_its_subsections():
-    text = "## A\na\n### B\nb\n\n## C\n"
-    spans = [section.span for section in markdown.sections(markdown.prose(text))]
-    assert [text[start:end] for start, end in spans] == ["## A\na\n### B\nb", "### B\nb", "## C"]
+    assert (item and (item.box, item.text)) == parts
 
 
 def test_a_table_may_follow_another_with_no_gap():

@@ -1,4 +1,4 @@
-"""Compares a plan with itself as fixes leave it, and says where they did what none meant."""
+"""Compares a plan before and after its fixes, and finds any change that no fix meant."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -14,7 +14,7 @@ _LISTS = ("criteria", "scope", "new_files", "decisions")
 def to_files(
     before: Plan, after: Plan | None, edits: Mapping[str, Sequence[Edit]]
 ) -> Iterator[tuple[str, str]]:
-    """The edited files that came to harm, each with what the fix would do."""
+    """Each edited file that would be damaged, with the words for what the fix would do to it."""
     paths = [path for path in edits if before.holds(path)]
     if after is None:
         yield from ((path, "leave the plan unreadable") for path in paths)
@@ -22,14 +22,14 @@ def to_files(
     old, new, graph = _by_file(before), _by_file(after), Graph(after.nodes)
     broken = _unreadable(after) - _unreadable(before)
     for path in paths:
-        pairs = old.get(path, []), new.get(path, [])
+        old_nodes, new_nodes = old.get(path, []), new.get(path, [])
         if path in broken:
             yield path, "leave the file unreadable"
-        elif len(pairs[0]) != len(pairs[1]):
+        elif len(old_nodes) != len(new_nodes):
             yield path, f"lose or add a {before.noun}"
         else:
             splices = "".join(f"{edit.value}\0" for edit in edits[path] if edit.place.span)
-            for was, now in zip(*pairs, strict=True):
+            for was, now in zip(old_nodes, new_nodes, strict=True):
                 fields = list(_stray_changes(was, now, edits[path]))
                 if not _keeps_dependencies(was, now, splices, graph):
                     fields.append("depends_on")
@@ -38,7 +38,7 @@ def to_files(
 
 
 def to_order(after: Context, fixes: Sequence[Fix]) -> Iterator[tuple[str, str]]:
-    """The same, for the orders that the fixes were meant to bring about and did not."""
+    """The same, for each fix that would fail to make one task wait for another."""
     graph = after.graph
     for fix in fixes:
         for first, second in fix.orders:
@@ -62,7 +62,7 @@ def _unreadable(plan: Plan) -> set[str]:
 
 
 def _stray_changes(was: Node, now: Node, edits: Sequence[Edit]) -> Iterator[str]:
-    """The fields that differ where no edit lies on them."""
+    """The fields that differ though no edit touches them."""
     for field in (*_VALUES, *_LISTS):
         old, new = getattr(was, field), getattr(now, field)
         if old == new:
@@ -76,7 +76,7 @@ def _stray_changes(was: Node, now: Node, edits: Sequence[Edit]) -> Iterator[str]
 
 
 def _keeps_dependencies(was: Node, now: Node, splices: str, graph: Graph) -> bool:
-    """No real one is lost, and a splice of text brings in only the names that it writes."""
+    """Whether no real dependency is lost, and none appears that the edits did not write."""
     if was.depends_on == now.depends_on:
         return True
     own = graph.vertex(now.id)

@@ -11,7 +11,7 @@ _BASH_ONLY = r"\[\[ |<\(|<<<|&>|\|&|PIPESTATUS|pipefail|(?<![^\s(])source |\w\{\
 
 
 def script(text: str) -> str:
-    """Planners write for bash, and `sh` may be a smaller shell."""
+    """One command for `sh`. Planners write for bash, so it starts bash where that is needed."""
     joined = _joined(text.replace("\r\n", "\n").strip())
     needs_bash = re.search(_BASH_ONLY, re.sub(_QUOTED, "_", joined))
     return f"bash -c {shlex.quote(joined)}" if needs_bash else joined
@@ -21,8 +21,7 @@ def _joined(text: str) -> str:
     """A shell gives only the status of the last line, so plain lines are joined with `&&`."""
     if "\n" not in text or re.search(_PROGRAM, text):
         return text
-    # The same length, with no line end inside quotes and no comment.
-    code = re.sub(_QUOTED, lambda m: (" " if m[0][0] == "#" else "_") * len(m[0]), text)
+    code = re.sub(_QUOTED, _masked, text)
     commands = []
     for line in re.finditer(r"\S(?:[^\n]*(?:&&|\|)\s*\n)*[^\n]*", code):
         bare = line[0].rstrip()
@@ -31,6 +30,12 @@ def _joined(text: str) -> str:
     if len(commands) == 1:
         return commands[0][0]
     return " &&\n".join(_grouped(*each) for each in commands)
+
+
+def _masked(found: re.Match[str]) -> str:
+    """Spaces for a comment and underscores for quoted text, so that offsets hold."""
+    filler = " " if found[0].startswith("#") else "_"
+    return filler * len(found[0])
 
 
 def _grouped(command: str, bare: str) -> str:

@@ -49,7 +49,7 @@ def after_write(written: Sequence[str], cwd: str | None) -> Advice | None:
 
 
 def _faults(written: Sequence[str]) -> Iterator[tuple[Project, str, list[Finding]]]:
-    """Each file that has any, by its path in its project."""
+    """Each written file that has findings: its project, its path there, and the findings."""
     report = None
     for file in written:
         # One patch may write every task of a plan, which is then checked once.
@@ -91,7 +91,7 @@ def _of_file(report: PlanReport, path: str) -> Iterator[Finding]:
 
 
 def _inside(path: str, root: str) -> str:
-    """The root has its links resolved, and the agent's path may have links above and below it."""
+    """A path from the project's root, even if the agent reached that root through a link."""
     folder = os.path.dirname(path)
     while os.path.realpath(folder) != root and folder != os.path.dirname(folder):
         folder = os.path.dirname(folder)
@@ -113,7 +113,7 @@ def on_stop(event: Mapping[str, Any], path: str | None) -> Advice | None:
 
 
 def _starts(cwd: str | None, path: str | None) -> list[str]:
-    """An agent's working folder moves with each `cd`, even out of its project."""
+    """Where to look for plans. An agent's working folder can leave its project with a `cd`."""
     home = os.environ.get("CLAUDE_PROJECT_DIR")
     if path:
         return [os.path.join(home or cwd or "", path)]
@@ -121,6 +121,7 @@ def _starts(cwd: str | None, path: str | None) -> list[str]:
 
 
 def _check_drafts(start: str, conversation: Conversation) -> Report:
+    """Checks the plans that this conversation has changed, and in which no task has begun."""
     project, plans = Project(discover.root(start), {}), list[Plan]()
     with suppress(discover.NoPlan):
         selection = discover.select(start)
@@ -128,7 +129,8 @@ def _check_drafts(start: str, conversation: Conversation) -> Report:
     if os.path.realpath(start) == project.root:
         known = {plan.path for plan in plans}
         named = [path for path in resting.drafts(project) if path not in known]
-        plans += discover.load(project, named) if named else []
+        if named:
+            plans += discover.load(project, named)
     drafts = [plan for plan in plans if not _is_under_way(plan)]
     began = conversation.start_time() if drafts else None
     if began:
@@ -138,7 +140,7 @@ def _check_drafts(start: str, conversation: Conversation) -> Report:
 
 
 def _last_change(plan: Plan, project: Project) -> float:
-    """A folder's own time changes when a task is deleted from it."""
+    """When any of its files last changed. The folder's own time shows a deleted task."""
     inside = (f"{plan.path}/{name}" for name in project.files.names(plan.path))
     latest = 0.0
     for path in (plan.path, *inside, *plan.side_files):

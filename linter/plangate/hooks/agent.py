@@ -21,7 +21,7 @@ _PATCHED = r"(?m)^\*\*\* (?:Add File|Update File|Move to): (.+)"
 
 
 def answer(project: str | None) -> int:
-    """Status 2 hands standard error to the model. With 0, only JSON on standard output counts."""
+    """Answers one event. Status 2 gives the model standard error; with 0, it gets only JSON."""
     if sys.stdin.isatty():
         emit("agent-hook reads a coding agent's hook event on standard input\n", sys.stderr)
         return 0

@@ -11,13 +11,13 @@ from plangate.core.model import digest
 
 _MOST_REPORTS = 5  # before the agent is let go
 _OPENING = 200  # lines of a transcript, among which is its earliest entry
-_LET_GO = "-"  # in the notes, between the stamps
+_LET_GO = "-"  # in the notes, it marks where the count of reports starts again
 # In a transcript: `{"type": "tool_use", "name": "Write", "input": {"file_path": …`
 _EDIT = re.compile(rb'"name": ?"(?:Write|Edit|MultiEdit|apply_patch)"')
 
 
 class Conversation:
-    """A subagent has one of its own."""
+    """That of the agent or the subagent which is stopping."""
 
     def __init__(self, event: Mapping[str, Any]) -> None:
         self._event = event
@@ -32,12 +32,13 @@ class Conversation:
         times = []
         for line in islice(self._lines(), _OPENING):
             found = re.search(rb'"timestamp": ?"([^"]{20,40})"', line)
-            with suppress(ValueError):
-                times += [datetime.fromisoformat(found[1].decode()).timestamp()] if found else []
+            if found:
+                with suppress(ValueError):
+                    times.append(datetime.fromisoformat(found[1].decode()).timestamp())
         return min(times, default=None)
 
     def answers_for(self, plan_path: str) -> bool:
-        """A subagent does only if it plans. Oh-My-Link's architect has no such type to go by."""
+        """Whether it is to mend this plan. A subagent is if it is a planner, or has edited it."""
         kind = self._event.get("agent_type") or ""
         if not self._is_subagent or re.search("(?i)architect|planner", kind):
             return True
@@ -74,7 +75,7 @@ class Conversation:
         return True
 
     def _lines(self) -> Iterator[bytes]:
-        """The transcript may be missing."""
+        """The transcript's lines, if there is one."""
         if os.path.isfile(self._transcript):
             with suppress(OSError), open(self._transcript, "rb") as file:
                 yield from file

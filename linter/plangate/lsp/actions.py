@@ -19,7 +19,7 @@ _MAX_OFFERS = 20
 def quick_fixes(
     check: ProjectCheck, path: str, selection: types.Range, versioned: bool
 ) -> Iterator[types.CodeAction]:
-    """For the findings that point at the selected lines, from here or from another file."""
+    """The fixes of the findings that point at the selected lines, even from another file."""
     if not check.report:
         return
     near = (f for f in check.findings if f.fixable and _meets(check, f, path, selection))
@@ -35,7 +35,7 @@ def quick_fixes(
 
 
 def fix_all(check: ProjectCheck, path: str) -> Iterator[types.CodeAction]:
-    """Without its edit, which takes several checks to work out."""
+    """The action without its edit, which takes several checks to work out."""
     if any(f.fixable and f.context and f.context.plan.holds(path) for f in check.findings):
         title = "Fix all that `plangate fix` can in this plan"
         yield types.CodeAction(title, FIX_ALL, data=check.uri(path))

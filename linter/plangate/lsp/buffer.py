@@ -40,7 +40,7 @@ class Buffer:
         self._side_of: set[str] | None = None
 
     def counts(self, disk: Files) -> bool:
-        """False for a file that was deleted while open, or is undecodable and not yet edited."""
+        """Whether to check its text. A deleted or undecodable file counts only once edited."""
         try:
             disk.text(self.path)
         except Unreadable:
@@ -59,7 +59,7 @@ class Buffer:
         return self._side_of.intersection(plans)
 
     def _find_side_of(self) -> set[str]:
-        """Only a loaded plan knows its side files, so this is not asked at every keystroke."""
+        """The plans that have this as a side file. It loads them, so the answer is kept."""
         with suppress(UserError, OSError):
             found = discover.plans(self.file, {self.file: self.text})
             return {plan.path for plan in found.plans if plan.holds(self.path)}

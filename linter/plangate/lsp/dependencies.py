@@ -56,7 +56,8 @@ def completions(check: ProjectCheck, path: str, at: types.Position) -> list[type
         return []
     start, end = found.slot.span
     # The opening quote is replaced too, so an id that its format writes bare can lose it.
-    target = text.range((start - len(found.slot.quote), end + found.slot.closed))
+    closing = found.slot.quote if found.slot.closed else ""
+    target = text.range((start - len(found.slot.quote), end + len(closing)))
     return [
         types.CompletionItem(
             printable(node.id),
@@ -122,7 +123,7 @@ def hover(check: ProjectCheck, path: str, at: types.Position) -> types.Hover | N
 
 
 def _named(check: ProjectCheck, path: str, at: types.Position) -> list[Node]:
-    """The loader's reading comes first, since it knows short spellings and ranges."""
+    """The tasks named at the cursor. The loader comes first, since it knows short ids."""
     offset = check.text(path).offset(at)
     for plan in check.plans_of(path):
         if names := _names_at(check, plan, path, offset):
@@ -161,8 +162,9 @@ def _list_at(check: ProjectCheck, path: str, offset: int) -> _DependencyList | N
         return None
     here = [(plan, node) for plan in plans for node in plan.nodes if node.path == path]
     spot = check.files.document(path).position(offset)
-    starts = [(files.locate(node.at("depends_on"))[1:3], i) for i, (_, node) in enumerate(here)]
-    nearest = max((each for each in starts if each[0] <= spot), default=(spot, 0))[1]
+    lists = (files.locate(node.at("depends_on")) for _, node in here)
+    starts = [((at.line, at.column), index) for index, at in enumerate(lists)]
+    _, nearest = max((each for each in starts if each[0] <= spot), default=(spot, 0))
     plan, own = here[nearest] if here else (plans[0], None)
     return _DependencyList(plan, own, slot, files)
 
@@ -173,19 +175,23 @@ def _last_parsed(check: ProjectCheck, path: str) -> tuple[Files, list[Plan]]:
     if buffer.parsed == buffer.text or not plans:
         return check.files, plans
     texts = {other: text for other, text in check.files.unsaved.items() if other != path}
-    project = Project(check.root, texts | ({path: buffer.parsed} if buffer.parsed else {}))
+    if buffer.parsed:
+        texts[path] = buffer.parsed
+    project = Project(check.root, texts)
     return project.files, discover.load(project, {plan.path for plan in plans})
 
 
 def _slot(text: str, offset: int, words: Collection[str]) -> _Slot | None:
-    """`words` are the format's names for the list. A space or a capital marks them as prose."""
+    """The item at an offset. `words` name the list; one with a space or a capital is prose."""
     start = max(offset - _REACH, 0)
     pattern = rf"(?<![^\W_])(?<!-)(?<!\w_)(?i:{'|'.join(map(re.escape, words))})"
     openers = list(re.compile(pattern).finditer(text, start, offset))
     if not openers:
         return None
     opener = openers[-1]
-    for shape in (_PROSE,) if " " in opener[0] or opener[0].istitle() else (_BRACKETS, _DASHES):
+    is_prose = " " in opener[0] or opener[0].istitle()
+    shapes = [_PROSE] if is_prose else [_BRACKETS, _DASHES]
+    for shape in shapes:
         if found := re.compile(shape).fullmatch(text, opener.end(), offset):
             return _item(text, found)
     return None

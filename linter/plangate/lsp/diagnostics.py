@@ -25,8 +25,8 @@ class FileDiagnostics(NamedTuple):
 def by_file(check: ProjectCheck) -> dict[str, FileDiagnostics]:
     """By URI, for the files that have something to show."""
     if check.error:
-        trouble = _trouble(check, check.error)
-        return {check.uri(path): FileDiagnostics(each, [each].copy) for path, each in trouble}
+        errors = _not_checked(check, check.error)
+        return {check.uri(path): FileDiagnostics(each, [each].copy) for path, each in errors}
     by_path: dict[str, list[Finding]] = {}
     for finding in check.findings:
         by_path.setdefault(finding.fault.place.path, []).append(finding)
@@ -55,8 +55,8 @@ def _of_file(check: ProjectCheck, path: str, findings: Sequence[Finding]) -> Fil
     return FileDiagnostics(basis, lambda: [diagnostic(check, each) for each in findings])
 
 
-def _trouble(check: ProjectCheck, error: UserError) -> Iterator[tuple[str, types.Diagnostic]]:
-    """A plan that could not be checked must not look clean."""
+def _not_checked(check: ProjectCheck, error: UserError) -> Iterator[tuple[str, types.Diagnostic]]:
+    """An error on each open file of a plan that could not be checked, which would look clean."""
     paths = check.members.intersection(check.buffers)
     if isinstance(error, config.ConfigError):
         paths.discard(config.PATH)

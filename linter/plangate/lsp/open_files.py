@@ -59,6 +59,7 @@ class OpenFiles:
         return None
 
     def settle(self) -> None:
+        """Checks each project that has changed, and tells the editor."""
         touched, self._touched = [self.buffers[uri] for uri in self._touched], set()
         roots, self._stale = self._stale, set()
         roots.update(buffer.root for buffer in touched if self._matters(buffer))
@@ -72,7 +73,7 @@ class OpenFiles:
             gc.collect()  # or else many checks' garbage piles up, and one keystroke pays for it all
 
     def _matters(self, buffer: Buffer) -> bool:
-        """Typing in any other file of the project costs no check."""
+        """Whether an edit needs a check. Typing in a file that is in no plan does not."""
         check = self._checks.get(buffer.root)
         if not check or buffer.path in check.members:
             return True
@@ -94,7 +95,7 @@ class OpenFiles:
         self._checks[root] = check  # last, since freeing the old one takes time
 
     def _show(self, root: str, files: dict[str, FileDiagnostics], answered: list[str]) -> None:
-        """Clearing comes first, since the editor may read two URIs as one file."""
+        """Publishes what has changed. Clearing comes first, since two URIs may be one file."""
         before = self._shown.get(root, {})
         self._shown[root] = {uri: file.basis for uri, file in files.items()}
         cleared = [uri for uri in before if uri not in files]

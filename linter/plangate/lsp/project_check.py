@@ -67,6 +67,7 @@ class ProjectCheck:
 
     @cached_property
     def members(self) -> set[str]:
+        """The files that the findings depend on."""
         paths = {config.PATH}.union(*map(Plan.own_files, self.plans))
         if self.error and not self.plans:
             paths.update(p for p, each in self.buffers.items() if each.bears_on([*self._wanted]))
@@ -111,7 +112,7 @@ class ProjectCheck:
             self.report = engine.check_plans(project, self.plans, stage=STAGE, whole=whole)
 
     def _is_open(self, plan: Plan) -> bool:
-        """A file that was deleted while open still keeps its plan in view."""
+        """Whether any of its files is open, even one that has since been deleted."""
         if config.PATH in self.buffers or any(map(plan.holds, self._left_out)):
             return True
         return not plan.own_files().isdisjoint(self.buffers)

@@ -1,4 +1,4 @@
-"""Between our positions, in characters, and the editor's, in the units that it asked for."""
+"""Converts between our offsets, in characters, and the editor's positions, in its own units."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-
 
 
 class Text:
-    """Most editors hide a byte-order mark. For one that sends it, it counts in columns only."""
+    """A file's text. If the editor sends a byte-order mark, it counts in columns, not offsets."""
 
     def __init__(self, source: str, encoding: str) -> None:
         self.body = source.removeprefix(BOM)

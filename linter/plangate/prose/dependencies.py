@@ -46,11 +46,11 @@ class Dependency(NamedTuple):
     first: str
     last: str  # of a range, and otherwise empty
     span: Span
-    plain: bool  # written as a dependency and nothing else, so that a slip in it is a fault
+    plain: bool  # written as a dependency and nothing else, so that a wrong id in it blocks
 
 
 def stated(text: str, id: str) -> Iterator[Dependency]:
-    """`id` is the verbose pattern of a task's id."""
+    """The dependencies in a task's own words. `id` is the verbose pattern of a task's id."""
     phrases = rf"(?x){_CUE}(?P<ids>{id}(?>(?:(?:{_RANGE}|{_SEPARATOR}){id})*))"
     text = _unstruck(text)
     for phrase in re.finditer(phrases, text):
@@ -102,7 +102,7 @@ def _orders_nothing(phrase: re.Match[str]) -> bool:
 
 
 def _is_plain(phrase: re.Match[str]) -> bool:
-    """Not "the cleanup depends on T040", nor "depends on T012 of the login feature"."""
+    """False for "the cleanup depends on T040" and "depends on T012 of the login feature"."""
     text, (start, end) = phrase.string, phrase.span()
     opens = re.search(r"(?:[(\[;.,—–]|\n\s*[-*]?)[\s*]*$", text[max(0, start - 20) : start])
     closes = re.match(r"[ \t\r*`]*(?:[)\];.\n]|$)", text[end : end + 20])

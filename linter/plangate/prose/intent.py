@@ -18,6 +18,7 @@ Intent = Literal["changed", "placed", "named", "cited"]
 
 _REACH = 400  # characters
 _MARKS = {"—": "-", "–": "-", "--": "-", "->": "→", "：": ":", "，": ",", "、": ","}
+_IN_A_COMMAND = r"(?<![^\s(])`[^`\n]+$"  # `python FILE`
 _PAUSES = {",", ":", "-"}
 # Looser than `paths.names`, since a folder stands in a list as a file does: a.py:10, src/ui/
 _OTHER_PATH = r"\.[a-z]\w*(?::[\w:,-]+)?`?$|\w/[\w.-]*/|/`?$|(?:docker|make)file"
@@ -26,7 +27,7 @@ _OTHER_PATH = r"\.[a-z]\w*(?::[\w:,-]+)?`?$|\w/[\w.-]*/|/`?$|(?:docker|make)file
 def intent(text: str, start: int, end: int) -> Intent:
     before = text[max(0, start - _REACH) : start].removesuffix("`")
     after = text[end : end + 100].lstrip('`*"')
-    is_argument = re.search(r"(?<![^\s(])`[^`\n]+$", before[-120:])  # `python FILE`
+    is_argument = "`" in before and re.search(_IN_A_COMMAND, before[-120:])
     if is_argument or re.match(vocab.CITED_AFTER, after):
         return "cited"
     words, outside = _sentence(before)
@@ -39,14 +40,18 @@ def intent(text: str, start: int, end: int) -> Intent:
         return "cited"
     if _order_follows(words, after) or (found != "cited" and re.match(vocab.CHANGED_AFTER, after)):
         return "changed"
-    is_alone = re.match(r"[ \r]*(?:\n|$)", after) and before.rstrip(" \t").endswith("\n")
-    if found == "named" and (is_alone or re.match(r"\s?[にへ에]", after)):  # "in", put after
+    if found != "named":
+        return found
+    is_alone = before.rstrip(" \t").endswith("\n") and re.match(r"[ \r]*(?:\n|$)", after)
+    if is_alone or after.lstrip(" ").startswith(
+        ("に", "へ", "에")
+    ):  # Japanese and Korean put "in" last
         return "placed"
     return found
 
 
 def _judge(words: list[str], is_test: bool) -> Intent:
-    # A file in a list shares the lot of the first one.
+    # A file in a list is judged as the first one of the list is.
     end = len(words)
     while end and words[end - 1] in vocab.ITEMS:
         end -= 1
@@ -149,7 +154,7 @@ def _after_label(words: list[str], is_test: bool) -> Intent:
 
 
 def _in_brackets(found: Intent, words: list[str], outside: list[str]) -> Intent:
-    """A remark in brackets is weaker than the sentence around it."""
+    """For a name in brackets, which counts for less than one in the sentence around them."""
     if found != "placed":
         return "placed" if found == "changed" else found
     is_bare = set(words) <= vocab.ITEMS | {"in"}
@@ -172,7 +177,7 @@ def _order_follows(words: list[str], after: str) -> bool:
 
 
 def _is_set_aside(text: str, start: int) -> bool:
-    """In a list of what not to do, in a line of code, or among a test's scratch files."""
+    """Whether a name is in a list of what not to do, in code, or a test's scratch file."""
     above, newline, line = text[max(0, start - 4 * _REACH) : start].rpartition("\n")
     if not newline:
         return False
@@ -201,7 +206,7 @@ def _has_model(phrase: list[str]) -> bool:
 
 
 def _has_its_file(between: list[str]) -> bool:
-    """Whether the order already has its place, so that a second one may be only a remark."""
+    """Whether the order already names its file, so that a second file may be only a remark."""
     if FILE not in between:
         return False
     rest = _since(between, {FILE})
@@ -319,7 +324,7 @@ def _word(token: str) -> str:
 
 @cache
 def _token_pattern(has_ideographs: bool) -> re.Pattern[str]:
-    """Their ranges take milliseconds to compile, so they are left out where they can be."""
+    """The ranges of ideographs take milliseconds to compile, so they are added only if needed."""
     known = vocab.VERBS | vocab.SOURCES | vocab.PLACES | vocab.ITEMS | vocab.MODELS | vocab.LABELS
     compounds = "|".join(sorted(re.escape(word) for word in known if " " in word))
     letter, ideographs = r"\w", ""

@@ -29,7 +29,7 @@ _OUTPUT = r"""(?xi)
 
 
 def needs_file(text: str, start: int, end: int, *, is_reading_list: bool = False) -> bool:
-    """In a list of what to read, a file that leads its line needs no verb."""
+    """Whether the file named at a span is needed. In a reading list, no verb has to say so."""
     before, after = _sentence(text, start, end)
     if re.search(_CAN_DO_WITHOUT, f"{before} {after}"):
         return False
@@ -74,6 +74,6 @@ def _sentence(text: str, start: int, end: int) -> tuple[str, str]:
 
 
 def _leads_item(text: str, start: int) -> bool:
-    """After no more than a list marker, a comma, or the `@` by which an agent loads a file."""
+    """Whether a name follows only a list marker or a comma, or has the `@` that loads a file."""
     line = text[max(0, start - _REACH) : start].rpartition("\n")[2]
     return text[start] == "@" or bool(re.fullmatch(r"[\W\d]*|.*,[ `]*", line))

@@ -13,6 +13,7 @@ from plangate.prose import question_words as vocab
 from plangate.prose.question_words import ListKind, normalised
 from plangate.syntax.markdown import MARKER, Line, plain, tables
 
+_DECISION_ID = r"(?i)[\W\d_]*+(?:x\]\W*+)?(?:Decision )?(D-?\d+)(?!\d)"  # - [x] D-12
 _LABEL_LEVEL = 7  # a short line that serves as a heading ranks below every real one
 
 
@@ -31,7 +32,7 @@ class _NoteLine(NamedTuple):
 def decision_ids(lines: Sequence[Line]) -> Iterator[str]:
     """Ids that start a row, an item, a heading or a line."""
     for line in lines:
-        if found := re.match(r"[\W\d_]*+(?:x\]\W*+)?(?:Decision )?(D-?\d+)(?!\d)", line.text, re.I):
+        if found := re.match(_DECISION_ID, line.text):
             yield found[1]
 
 
@@ -82,9 +83,10 @@ def _open_entries(
     for entry, kind in _entries(list(_note_lines(lines, answers))):
         first = entry[0]
         answer = answers[first.line] if first.is_row else None
-        boxes = [(each, box) for each in entry if (box := re.match(vocab.UNTICKED, each.title))]
-        if boxes:
-            yield from ((each.line, each.title[box.end() :].lstrip()) for each, box in boxes)
+        unticked = [each for each in entry if re.match(vocab.UNTICKED, each.title)]
+        if unticked:
+            for each in unticked:
+                yield each.line, re.sub(vocab.UNTICKED, "", each.title, count=1).lstrip()
         elif answer is not None:
             if answer.endswith("?") and _is_no_answer(answer, kind):
                 yield first.line, first.title
@@ -126,7 +128,7 @@ def _lists_questions(texts: list[str]) -> bool:
 
 
 def _last_answer(texts: list[str]) -> str | None:
-    """It may start on the line below its label."""
+    """The text of the last answer, which may start on the line below its label."""
     has_options = any(re.search(r"(?:^|\s)b:", text) for text in texts)  # then "A:" is one of them
     labels = vocab.ANSWER_LABEL if has_options else rf"{vocab.ANSWER_LABEL}|a\d*"
     answer = rf"(?:^|(?<=[?.—–→>-] ))(?:final )?(?:{labels})(?: \([^()]*+\))? ?:(.*)"
@@ -137,7 +139,7 @@ def _last_answer(texts: list[str]) -> str | None:
 
 
 def _is_listed(entry: list[_NoteLine], kind: ListKind) -> bool:
-    """Under an open-questions heading, prose that asks nothing is only an introduction."""
+    """Whether its heading makes an entry open. Prose that asks nothing is an introduction."""
     first = entry[0]
     if kind != "open":
         return kind == "mixed" and first.words.endswith("?") and len(entry) == 1
@@ -147,7 +149,7 @@ def _is_listed(entry: list[_NoteLine], kind: ListKind) -> bool:
 
 
 def _note_lines(lines: Sequence[Line], rows: Container[Line]) -> Iterator[_NoteLine]:
-    """A code block or a table's head stands as one indented word, since it may be an answer."""
+    """The lines that are not blank. A code block or a table may be an answer, so it gives one."""
     for before, line in pairwise([Line("", 0), *lines]):
         text = line.text.lstrip("> \t")
         is_head = text.startswith("|") and line not in rows
@@ -165,7 +167,7 @@ def _note_lines(lines: Sequence[Line], rows: Container[Line]) -> Iterator[_NoteL
 
 
 def _entries(notes: list[_NoteLine]) -> list[tuple[list[_NoteLine], ListKind]]:
-    """Each with the kind of the list that it stands in."""
+    """The lines of each entry, with the kind of the list that it stands in."""
     found = []
     above: list[tuple[int, ListKind]] = [(0, "settled")]  # the enclosing headings, by level
     entry: list[_NoteLine] = []
@@ -187,7 +189,7 @@ def _entries(notes: list[_NoteLine]) -> list[tuple[list[_NoteLine], ListKind]]:
 
 
 def _kind_opened(note: _NoteLine) -> ListKind | None:
-    """For a heading, or a short label that serves as one."""
+    """The kind of list that a heading opens, or a short label that serves as a heading."""
     if note.line.level:
         return vocab.list_kind(note.words)
     if note.is_item or note.is_row or note.indent or re.search(r"[.?]|: \S", note.words):

@@ -39,7 +39,7 @@ _MAY_BE_A_FILE = r"""(?x) (?<![\w/.@-]) (?:
     )
 ) (?![\w/*{<-]|\.\w)"""
 _CUES = ("@", "bin/", "scripts/", "libexec/", ".husky/", ".githooks/", "file", "CODEOWNERS")
-# "Verify email on signup in", where the product is to verify. A check of the work has a verb.
+# In "Verify email on signup in", the product is to verify. A check of the work states a fact.
 _VERIFIES = r"(?i)\W*+(?:verify|check|confirm) (?:[\w-]++ ){1,6}in `?$"
 _STATES = r"(?i)\b(?:that|is|are|all|no|has|have|works?|pass(?:es)?|exists?|existing|\w+ly)\b"
 
@@ -51,7 +51,7 @@ class TaskFile(NamedTuple):
 
 
 def written(text: str, references: str) -> Iterator[TaskFile]:
-    """Where no file is plainly changed, the first that the work is put in is the task's own.
+    """The files that a task may write. With none plainly changed, the first `placed` is sure.
 
     A file that matches the pattern `references` counts only where it is plainly changed.
     """
@@ -71,12 +71,12 @@ def written(text: str, references: str) -> Iterator[TaskFile]:
 
 def same_file(text: str) -> tuple[Span, str] | None:
     """The words by which a task takes over another's file, and that task's id if they give it."""
-    found = re.search(_SAME_FILE, text) if "ame" in text else None
+    found = re.search(_SAME_FILE, text) if "same" in text.lower() else None
     return (found.span(), found["id"] or "") if found else None
 
 
 def placed(text: str, file: TaskFile, is_at_root: bool) -> TaskFile | None:
-    """A bare name may lie in a folder, or in a part of the project, that the task names apart."""
+    """A bare name, in the folder that the task gives. Unsure if it may be one of many."""
     name, (start, end), _ = file
     before, after = text[max(0, start - 300) : start], text[end : end + 300]
     near = f"{before} {after}"
@@ -102,7 +102,7 @@ def is_setting(name: str) -> bool:
 
 
 def _names(text: str) -> list[Span]:
-    """Also those that only the project can tell from a package or a folder."""
+    """The names of files, with those such as `bin/deploy` that may be folders or packages."""
     spans = paths.names(text)
     for cue in _CUES:  # far quicker than the pattern, which few tasks need
         if cue in text:

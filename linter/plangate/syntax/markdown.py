@@ -1,4 +1,4 @@
-"""The lines, list items, sections and tables of a Markdown file, with their offsets.
+"""The lines, list items and tables of a Markdown file, with their offsets.
 
 Plans are read line by line, as their own tools read them. A full parser would cost a hook three
 interpreter starts, and would give no columns.
@@ -15,7 +15,7 @@ MARKER = r"(?:[-*+•]|[0-9]{1,9}[.)])"  # "-", "12." or "3)"
 BULLET = rf"{MARKER}[ \t]++"  # a marker with the space that makes it one
 BOX = r"\[[ xX~/-]\]"  # "[ ]" is open, "[x]" is ticked, and the others mean started
 
-_ITEM = rf"[ \t]*+({MARKER})(?:[ \t]++|$)(?:({BOX})(?![(\[])[ \t]*+)?"  # "  - [x] "
+_ITEM = rf"[ \t]*+{MARKER}(?:[ \t]++|$)(?:({BOX})(?![(\[])[ \t]*+)?"  # "  - [x] "
 _BREAK = r"\s*+([-*_])(?>(?:\s*+\1){2,})\s*+"  # "---" or "* * *"
 
 _Row = tuple[str, int]  # a line and its offset, which is quicker to make than a `Line`
@@ -44,47 +44,16 @@ class Line(NamedTuple):
 
 
 class Item(NamedTuple):
-    """A list item."""
+    """The first line of a list item."""
 
-    lines: list[Line]  # the marker's and those that continue it, less blank ones and nested items
-    marker: str  # such as "-" or "1."
     box: str  # such as "[x]", or empty
-    column: int  # where its words start in the first line
-    depth: int = 0  # how many items it is nested in
-
-    @property
-    def text(self) -> str:
-        """The first line's words."""
-        return self.lines[0].text[self.column :].rstrip()
-
-    @property
-    def span(self) -> Span:
-        return self.lines[0].span[0], self.lines[-1].span[1]
-
-
-class Section(NamedTuple):
-    heading: Line
-    lines: Sequence[Line]  # all that is under the heading, subsections too
-
-    @property
-    def span(self) -> Span:
-        last = next((line for line in reversed(self.lines) if line.text.strip()), self.heading)
-        return self.heading.span[0], last.span[1]
+    column: int  # where its words start
+    text: str  # its words
 
 
 class TableRow(NamedTuple):
     line: Line
     cells: list[str]  # as written, so there may be more or fewer than the head has
-
-    @property
-    def spans(self) -> list[Span]:
-        """One for each cell."""
-        found, end = [], 0
-        for cell in self.cells:
-            start = self.line.text.index(cell, end)
-            end = start + len(cell)
-            found.append((self.line.start + start, self.line.start + end))
-        return found
 
 
 class Table(NamedTuple):
@@ -219,55 +188,16 @@ def _comment(text: str, start: int) -> Block:
 
 
 def item(line: Line) -> Item | None:
-    """The item that a line starts, read from that line alone."""
+    """The list item that a line starts, if any."""
     found = re.match(_ITEM, line.text)
     if not found or is_break(line):
         return None
-    return Item([line], found[1], found[2] or "", found.end())
-
-
-def items(lines: Sequence[Line]) -> list[Item]:
-    """Every list item, in order.
-
-    Two columns of indent nest a line in an item. CommonMark wants three under "1.", but authors
-    who write two mean the same.
-    """
-    found: list[Item] = []
-    enclosing: list[Item] = []
-    may_wrap = False  # a line right below an item's words continues them, indented or not
-    for line in lines:
-        if not line.text.strip():
-            may_wrap = False
-            continue
-        started = item(line)
-        is_words = not line.level and not is_break(line)
-        if started or not (may_wrap and is_words) or line.text.lstrip().startswith((">", "|")):
-            while enclosing and line.indent < enclosing[-1].lines[0].indent + 2:
-                enclosing.pop()
-        if started:
-            found.append(started._replace(depth=len(enclosing)))
-            enclosing.append(found[-1])
-        elif enclosing:
-            enclosing[-1].lines.append(line)
-        may_wrap = is_words
-    return found
+    return Item(found[1] or "", found.end(), line.text[found.end() :].rstrip())
 
 
 def is_break(line: Line) -> bool:
     """Whether the line is a rule across the page."""
     return line.text.rstrip().endswith(("-", "*", "_")) and bool(re.fullmatch(_BREAK, line.text))
-
-
-def sections(lines: Sequence[Line]) -> list[Section]:
-    """One for each heading, in order. It ends at the next heading of its level or a higher one."""
-    found = []
-    for at, heading in enumerate(lines):
-        if heading.level:
-            end = at + 1
-            while end < len(lines) and not 0 < lines[end].level <= heading.level:
-                end += 1
-            found.append(Section(heading, lines[at + 1 : end]))
-    return found
 
 
 def tables(lines: Sequence[Line]) -> list[Table]:

@@ -24,7 +24,7 @@ def load(files: Files, path: str) -> list[Plan]:
 
 
 def _has_plan(files: Files, path: str) -> bool:
-    """A blank file is no loss once its task is finished."""
+    """Whether a phase has anything to check. Blank plans that all have a summary do not count."""
     names = files.names(path)
     try:
         if any(files.text(f"{path}/{name}").strip() for _, name in folders.ids(names, "PLAN")):

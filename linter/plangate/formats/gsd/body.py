@@ -25,6 +25,7 @@ _FILE_LIST = rf"""(?xim)
     )
     (?P<list> [ \t]*+\S.*+ | \s*?(?=\n) (?>(?:\n[ \t]*+{BULLET}.*+)+) )
 """
+_REMARK = r"(?<=[\w`*])\s++[(–—-]|:\s(?![`\w./]*+\s*+$)"  # `a.py (new)` or `a.py: add a flag`
 _TASK_TAG = r"</task>|<task(?=\s++\w++\s*+=|>\s*+<)"  # not the `<task>` of a sentence
 _CHECKPOINT = r"""(?i)<task[^<>]*?\stype\s*+=\s*+["']?checkpoint"""
 _ONLY_ASKS = r"(?i)type=.checkpoint:(?:human-verify|decision)"
@@ -42,7 +43,7 @@ def tagged(text: str, name: str, start: int = 0, stop: int | None = None) -> lis
 
 
 def objective(text: str, start: int) -> Piece:
-    """Its first line, which is what GSD shows as a plan's title."""
+    """The first line of `<objective>`, which GSD shows as the plan's title."""
     for begin, end in tagged(text, "objective", start):
         inside = text[begin:end].lstrip()
         return inside.partition("\n")[0].rstrip(), end - len(inside)
@@ -50,7 +51,7 @@ def objective(text: str, start: int) -> Piece:
 
 
 def criteria(text: str, start: int) -> list[Piece]:
-    """Each bullet is one criterion, and so is an element that has none."""
+    """Each bullet of `<acceptance_criteria>` and `<done>`, or the whole text if it has none."""
     found = []
     for name in ("acceptance_criteria", "done"):
         for begin, end in tagged(text, name, start):
@@ -66,7 +67,7 @@ def criteria(text: str, start: int) -> list[Piece]:
 
 
 def advisory(text: str, start: int) -> list[int]:
-    """Positions in `criteria` of what a person signs off, or of a recap beside a real check."""
+    """Positions in `criteria` that only warn: a checkpoint's, and `<done>` beside a real check."""
     excused: list[Span] = []
     for begin, end in tasks(text, start):
         task = text[begin:end]
@@ -84,7 +85,7 @@ def advisory(text: str, start: int) -> list[int]:
 
 
 def tasks(text: str, start: int) -> list[Span]:
-    """Each ends at its closing tag or, if it has none, where the next one starts."""
+    """Each `<task>`, up to its closing tag or, if it has none, to the next task."""
     marks = list(re.compile(_TASK_TAG).finditer(text, start))
     ends = [*(mark.start() for mark in marks[1:]), len(text)]
     return [(m.start(), end) for m, end in zip(marks, ends, strict=False) if m[0] != "</task>"]
@@ -134,7 +135,7 @@ def labelled_files(text: str, end: int, declared: Sequence[str]) -> list[Piece]:
 
 def _changed(line: str) -> list[Span]:
     """The project's paths that lead a line, before any remark on them."""
-    listed, *remark = re.split(r"(?<=[\w`*])\s++[(–—-]|:\s(?![`\w./]*+\s*+$)", line, maxsplit=1)
+    listed, *remark = re.split(_REMARK, line, maxsplit=1)
     if remark and unwritten.is_read_note(remark[0]):
         return []
     # A bare name such as `index.ts` does not say which file it means.
@@ -157,11 +158,12 @@ def task_name(head: str) -> str:
 
 
 def _task_head(text: str, at: int) -> str:
+    """From the `<task` tag that is open at an offset, up to that offset."""
     return text[max(0, at - _TASK_HEAD) : at].rpartition("<task")[2]
 
 
 def _path(entry: str) -> str:
-    """Nothing for prose, for a file that is only read, and for a path that is not the project's."""
+    """An entry's path. Empty for prose, a file that is only read, and one outside the project."""
     found = re.fullmatch(_PATH_AND_NOTE, entry)
     if not found or (found[2] and unwritten.is_read_note(found[2])):
         return ""
@@ -171,7 +173,7 @@ def _path(entry: str) -> str:
 
 
 def _unlisted(found: list[Piece], declared: Sequence[str]) -> list[Piece]:
-    """`<files>` often shortens a declared path to its last parts."""
+    """Those that are not declared. `<files>` often shortens a declared path to its last parts."""
     endings: set[str] = set()
     for entry in declared:
         parts = entry.partition(" ")[0].strip("`").split("/")[-16:]

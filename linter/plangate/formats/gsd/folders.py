@@ -41,7 +41,7 @@ def phases(files: Files) -> Iterator[str]:
 
 
 def _bases(files: Files) -> Iterator[str]:
-    """With `GSD_PROJECT` set, GSD keeps everything one folder further down."""
+    """The folders that may hold `phases/`: the root, and each project and workstream in it."""
     names = [name for name in files.names(ROOT) if not re.search(_NO_PROJECT, name)]
     for project in (ROOT, *(f"{ROOT}/{name}" for name in names)):
         yield project
@@ -57,7 +57,7 @@ def contents(files: Files, path: str) -> list[str]:
 
 
 def is_summary(name: str) -> bool:
-    """Also as executors misname one, but not a note such as `03-RESEARCH-SUMMARY.md`."""
+    """True for a misnamed summary too, but not for a note such as `03-RESEARCH-SUMMARY.md`."""
     return "summary" in name.lower() and bool(re.fullmatch(_SUMMARY, name))
 
 
@@ -107,7 +107,7 @@ class PhaseIndex:
             self.phases.setdefault(phase_number(path), []).append(path)
 
     def plans(self, phase: str) -> set[str]:
-        """Each plan's own number."""
+        """The numbers of a phase's plans, such as `1` for `03-01`."""
         if phase not in self._plans:
             names = [name for path in self.phases.get(phase, ()) for name in self._ids(path)]
             self._plans[phase] = {number for name in names for number in numbers(name)[-1:]}
@@ -127,5 +127,5 @@ class PhaseIndex:
         return [name for kind in ("PLAN", "SUMMARY") for name, _ in ids(names, kind)]
 
 
-# One look at a project has one `Files`, which all of its phases share.
+# A check has one `Files`, so all of its phases share one index.
 index = lru_cache(maxsize=1)(PhaseIndex)

@@ -66,9 +66,9 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 
 
 class FrontMatter:
-    """A field is the text from a key's colon to the next key, and a region is where it stands."""
+    """One plan's front matter. A key's field is the text from its colon to the next key."""
 
-    problem: Unreadable | None = None  # if neither reader is sure; the lines are read even so
+    problem: Unreadable | None = None  # if the parser failed too. The lines are still read
     is_editable = True
     _parsed: dict[str, list[Span]] | None = None  # each key's items, if the parser read them
 
@@ -80,7 +80,8 @@ class FrontMatter:
         self._fields = dict(zip(parts[1::2], parts[2::2], strict=True))
         self.keys: Collection[str] = self._fields
         self._lists: dict[str, list[str]] = {}
-        if self.start and (doubt := self._doubt(parts[1::2])):
+        doubt = self._doubt(parts[1::2]) if self.start else None
+        if doubt:
             self.is_editable = False
             if may_parse(self.end - self.start):
                 self._ask_the_parser(doubt)
@@ -99,11 +100,13 @@ class FrontMatter:
                     return self.regions[key][0] - len(key) - 1
         for key, field in fields.items():
             if key in _LISTS:
-                if (plain := _plain_list(field)) is not None:
+                plain = _plain_list(field)
+                if plain is not None:
                     self._lists[key] = plain
-                elif stray := self._stray(key):
-                    return stray
-            elif key in _SCALARS and not field.strip().isalnum() and (stray := self._stray(key)):
+                    continue
+            elif key not in _SCALARS or field.strip().isalnum():
+                continue
+            if stray := self._stray(key):
                 return stray
         odd = _ODD_TRUTHS.search(fields.get("must_haves", ""))
         return self.regions["must_haves"][0] + odd.start() if odd else None
@@ -138,7 +141,7 @@ class FrontMatter:
             self.keys = self._parsed = yaml_reading.items(self.text, self.start, self.end)
             self._lists.clear()
         except Unreadable as problem:
-            problem.offset = doubt  # a parser may notice a slip only some lines on
+            problem.offset = doubt  # a parser may notice a mistake only some lines on
             self.problem = problem
 
     def merge_marker(self) -> int | None:
@@ -150,6 +153,7 @@ class FrontMatter:
 
     @cached_property
     def regions(self) -> dict[str, Span]:
+        """Where each key's field stands."""
         keys = list(_KEY.finditer(self.text, self.start, self.end))
         ends = [*(key.start() for key in keys[1:]), self.end]
         regions = {key[1]: (key.end(), end) for key, end in zip(keys, ends, strict=False)}
@@ -168,9 +172,8 @@ class FrontMatter:
             return self._lists[key]
         if key == "truths" and self._parsed is None:
             truths = _TRUTHS.search(self._fields.get("must_haves", ""))
-            if (
-                plain := _plain_list(truths[2] if truths else self._fields.get(key, ""))
-            ) is not None:
+            plain = _plain_list(truths[2] if truths else self._fields.get(key, ""))
+            if plain is not None:
                 return plain
         return [value(self.text[start:end]) for start, end in self.spans(key)]
 
@@ -187,7 +190,7 @@ class FrontMatter:
         return re.compile(_VALUE).match(self.text, *self.regions[key])
 
     def items(self, key: str) -> list[re.Match[str]]:
-        """A list in either style. A single value counts as a list of one."""
+        """The items of a list, in brackets or with dashes. A single value is a list of one."""
         first = self.first(key)
         if not first:
             return []
@@ -198,7 +201,7 @@ class FrontMatter:
         return [first] if value(first["item"]) else []
 
     def broken(self) -> Span | None:
-        """A spot that is certainly not YAML. In a block of literal text, anything goes."""
+        """A spot that is certainly not YAML, unless it may be inside a block of literal text."""
         found = _BROKEN.search(self.text, self.start, self.end)
         if not found or re.search(r"[:-] [|>][+-]?\s", self.text[: found.start()]):
             return None
@@ -219,7 +222,7 @@ def bounds(text: str) -> tuple[int, int, bool]:
 
 
 def _plain_list(field: str) -> list[str] | None:
-    """Nearly every list is in one of two shapes, which need no positions to read."""
+    """The quick way to read a list in one of the two usual shapes. None for any other."""
     if _ALL_QUOTED.fullmatch(field):
         return field.split('"')[1::2]
     if _ALL_WORDS.fullmatch(field):
@@ -234,11 +237,10 @@ def value(written: str) -> str:
         text = text[: length(text)]
     if "\n" in text:
         text = " ".join(re.sub(r"^[>|][+\d-]*+\s", "", text).split())
-    mark = text[:1]
-    if mark == '"' == text[-1]:
+    if text.startswith('"') and text.endswith('"'):
         # Other backslashes stay, as they do for GSD: `"src\new.ts"` is a path.
         return re.sub(r'\\(["\\])', r"\1", text[1:-1]) if "\\" in text else text[1:-1]
-    if mark == "'" == text[-1]:
+    if text.startswith("'") and text.endswith("'"):
         return text[1:-1].replace("''", "'")
     return "" if text in _NULLS else text
 
@@ -265,6 +267,7 @@ def _flow(text: str, start: int, end: int) -> list[re.Match[str]]:
 
 
 def _opening(text: str) -> int:
+    """The end of the line that opens the front matter, or 0."""
     if text.startswith("---\n"):
         return 3
     # GSD misses front matter that follows a title, but its author meant it to count.

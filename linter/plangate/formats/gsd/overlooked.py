@@ -1,4 +1,4 @@
-"""What a phase's author wrote, and GSD or plangate would pass over without a word."""
+"""Plans, dependencies and front matter that are written where GSD would not read them."""
 
 import re
 from collections.abc import Iterator
@@ -50,7 +50,7 @@ def misnamed(path: str, names: list[str], what: str) -> Fault:
 
 
 def _looks_like_a_plan(files: Files, path: str, name: str, usual: set[str]) -> bool:
-    """A name that could be a note's counts only with numbers that no usual plan has."""
+    """By its name and its text. A name like a note's also needs numbers that no plan has."""
     own = name.rpartition("/")[2]
     is_likely = re.fullmatch(_MAY_BE_A_PLAN, own) and not re.search(_NOTE_OR_COPY, own)
     numbers = re.match(_PLAN_NUMBERS, own)

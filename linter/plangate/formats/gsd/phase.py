@@ -1,4 +1,4 @@
-"""One phase's files to nodes."""
+"""Reads the files of one phase, and makes a node of each plan."""
 
 import re
 from collections import defaultdict
@@ -37,7 +37,7 @@ class _Allowance:
 
 @lru_cache(maxsize=2)
 def _allowance(files: Files, is_done: bool) -> _Allowance:
-    """Finished plans have their own, so that a long history takes nothing from the rest."""
+    """Finished plans have a separate allowance, so that a long history cannot use it all."""
     return _Allowance()
 
 
@@ -56,8 +56,11 @@ class Phase:
         matched = summaries.matched(path, names, self._names)
         self._done = {name for name, file in matched.items() if self._finishes(name, file)}
         self._blank: list[str] = []
-        self._short: dict[str, list[Entry]] = {}  # by status, since finished tasks raise nothing
-        read = {name: file for name in in_natural_order(self._names) if (file := self._read(name))}
+        self._short: dict[str, list[Entry]] = {}  # by status, since done tasks get no finding
+        read = {}
+        for name in in_natural_order(self._names):
+            if file := self._read(name):
+                read[name] = file
         waves = {name: _wave(file.front) for name, file in read.items()}
         # A phase with not one plan written may be an outline, and so it only warns.
         if len(self._blank) == len(self._names):
@@ -68,16 +71,20 @@ class Phase:
         self._references = References(files, path, self._waves)
         nodes = [self._node(name, file) for name, file in read.items() if name in self._live]
         self.nodes = _gaps_last(nodes)
+        self._report(names, has_other_files=len(names) > len(self._names) + len(matched))
+
+    def _report(self, names: list[str], has_other_files: bool) -> None:
+        """Adds the faults of the phase as a whole."""
         self.faults["dependency-spelling"] += map(references.short_spellings, self._short.values())
         self.faults["host-incompatible"] += self._started_too_soon()
         self.faults["invalid-file"] += self._blank_files()
         if not self._usual:
             self.faults["host-incompatible"] += self._skipped()
-        elif len(names) > len(self._names) + len(matched):
+        elif has_other_files:
             self.faults["invalid-file"] += self._unchecked(names)
 
     def _skipped(self) -> Iterator[Fault]:
-        """GSD allows the form `PLAN-01.md` only in `plans/`."""
+        """Plans that GSD will not find. It allows the form `PLAN-01.md` only in `plans/`."""
         pending = {name: file for name, file in self._names.items() if name not in self._done}
         skipped = [file for file in pending.values() if not file.startswith("plans/")]
         if skipped:
@@ -86,7 +93,8 @@ class Phase:
     def _unchecked(self, names: list[str]) -> Iterator[Fault]:
         others = overlooked.plan_files(self._files, self._path)
         finished = summaries.matched(self._path, names, others)
-        if pending := [file for name, file in others.items() if name not in finished]:
+        pending = [file for name, file in others.items() if name not in finished]
+        if pending:
             yield overlooked.misnamed(self._path, pending, "not checked as a plan:")
 
     def _finishes(self, name: str, summary: str) -> bool:
@@ -125,15 +133,17 @@ class Phase:
         lost = [name for name in self._blank if name not in self._done]
         if lost:
             names = [self._names[name] for name in lost]
-            message = f"{join(names, 4)} {'are' if names[1:] else 'is'} empty"
+            message = f"{join(names, 4)} {'is' if len(names) == 1 else 'are'} empty"
             help = "restore the plan, write it, or delete the file"
             place = Place(f"{self._path}/{names[0]}")
             yield Fault(message, help, place, lost, sure=lost[0] in self.unread)
 
     def _started_too_soon(self) -> Iterator[Fault]:
-        """GSD holds back a plan's dependants for two words only."""
+        """GSD starts the dependants of a stopped plan, unless it is `blocked` or `halted`."""
+        if not self._stopped:
+            return
         waiting: dict[str, list[str]] = {name: [] for name in self._stopped}
-        for node in self.nodes if waiting else ():
+        for node in self.nodes:
             if node.status != "done":
                 for name in waiting.keys() & node.depends_on:
                     waiting[name].append(node.id)
@@ -198,7 +208,8 @@ def _unread(node: Node, front: FrontMatter) -> Fault | None:
     """GSD runs what it can of faulty front matter, so only an unfinished merge blocks."""
     if front.start and front.closed and not front.problem:
         return None
-    if (at := front.merge_marker()) is not None:
+    at = front.merge_marker()
+    if at is not None:
         merge = Unreadable("has a merge conflict", "resolve it, and remove the markers", at)
         return merge.fault(node.path, [node.id])
     if not front.problem or not front.closed:

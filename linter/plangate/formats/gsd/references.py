@@ -67,7 +67,7 @@ class References:
         return self._joined(text, own) if "," in text else self._numbered(text, own)
 
     def _joined(self, text: str, own: str) -> Meaning:
-        """GSD drops ids that share one entry, which matters if any is of this phase."""
+        """For several ids in one entry. GSD drops them, which matters if any is of this phase."""
         kinds = {self.meaning(part, own).kind for part in text.split(",")}
         if kinds & {"plan", "short", "missing"}:
             return Meaning("missing")
@@ -98,6 +98,7 @@ class References:
         return _OUTSIDE if self._is_earlier(number) else Meaning("doubtful", sibling)
 
     def _several(self, numbers: tuple[str, ...]) -> Meaning:
+        """Two numbers or more: a phase, and a plan in it."""
         if numbers in self._by_numbers:
             return Meaning("short", self._by_numbers[numbers])
         if numbers[:-1] in self._stems:
@@ -138,7 +139,7 @@ class References:
 
     @cached_property
     def _names(self) -> dict[str, str]:
-        """Those, and each plan's words without its numbers."""
+        """The accepted spellings, and each plan's words without its numbers."""
         words = [(name.lower().lstrip("0123456789.-"), name) for name in self._waves]
         return _unique([pair for pair in words if len(pair[0]) > 2]) | self._accepted
 
@@ -157,7 +158,7 @@ class References:
 
     @cached_property
     def _stems(self) -> set[tuple[str, ...]]:
-        """A phase that was renumbered keeps its plans' old names."""
+        """The numbers that stand for this phase. After renumbering, its plans keep the old one."""
         return {(self._phase,), *(key[:-1] for key, _ in self._keys)}
 
 
@@ -211,7 +212,7 @@ def _bare(text: str) -> str:
 
 
 def _numbers(text: str) -> tuple[str, ...]:
-    """A path may give the phase in its folder, its file's name, or both."""
+    """The numbers in an entry. If it is a path, the phase's may be in its folder."""
     *above, name = text.split("/")
     numbers = folders.numbers(name)
     return folders.numbers(above[-1])[:1] + numbers if above and len(numbers) == 1 else numbers

@@ -96,7 +96,7 @@ class PlanFile(SourceMap):
     def _declared(self) -> list[str]:
         front = self.front
         paths = [path for key in SCOPE_KEYS if key in front.keys for path in front.values(key)]
-        return [p if "." in p and " " not in p and p[0] not in "@“‘" else _path(p) for p in paths]
+        return [_path(path) for path in paths]
 
     def _further(self, declared: list[str]) -> list[body.Piece]:
         """The files that the plan names outside the keys that GSD reads."""
@@ -126,7 +126,7 @@ class PlanFile(SourceMap):
         return spans + [(at, at + len(text)) for text, at in pieces]
 
     def _adding(self, names: list[str]) -> tuple[Span, str]:
-        """The new items follow the style of the last one."""
+        """The splice that adds names to `depends_on`, in the style of its last item."""
         items = self.front.items("depends_on")
         last = span(items[-1]) if items else None
         written = [self._written(name, last) for name in names]
@@ -165,7 +165,7 @@ class PlanFile(SourceMap):
         return [((start, end), "" if first and first["item"].startswith("[") else "[]")]
 
     def _new_line(self, line: str) -> tuple[Span, str]:
-        """After `wave`, where GSD's template has it, or else at the top."""
+        """The splice that adds a line after `wave`, as in GSD's template, or else at the top."""
         front, newline = self.front, self._newline
         if not front.start:
             return (0, 0), f"---{newline}{line}{newline}---{newline}"
@@ -175,6 +175,7 @@ class PlanFile(SourceMap):
         return (at, at), newline + line
 
     def _written(self, name: str, like: Span | None) -> str:
+        """An id in YAML, quoted as the item at `like` is."""
         mark = self.text[like[0]] if like else '"'
         if mark not in "\"'" and re.fullmatch(r"\d[\w.]*+-[\w.-]++", name):
             return name
@@ -190,6 +191,8 @@ class PlanFile(SourceMap):
 
 def _path(entry: str) -> str:
     """An entry may be a mapping, as in `path: src/a.py`, or may say that there is no file."""
+    if "." in entry and " " not in entry and entry[0] not in "@“‘":  # nearly every entry
+        return entry
     if field := re.search(_PATH_FIELD, entry):
         return field[1]
     # GSD's prompts mark a file with `@`, which starts few real names.
@@ -198,7 +201,7 @@ def _path(entry: str) -> str:
 
 
 def _foreign(paths: list[str]) -> list[int]:
-    """An absolute path into a home on another machine is likely its author's own checkout."""
+    """The positions of paths in a home folder that this machine lacks: the author's checkout."""
     found = []
     for index, path in enumerate(paths):
         if path.startswith("/") or ":" in path:

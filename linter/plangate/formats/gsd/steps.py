@@ -20,7 +20,7 @@ def verify(file: PlanFile) -> str:
 
 
 def duty(file: PlanFile, has_files: bool) -> Duty:
-    """Work that follows a person's decision or action cannot be given to a worker first."""
+    """Who does the plan. If any work follows a person's decision or action, the person does."""
     steps = _steps(file)
     own = [at for at, step in enumerate(steps) if not body.is_checkpoint(step)]
     if steps and not own:

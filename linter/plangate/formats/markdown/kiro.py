@@ -60,11 +60,8 @@ class KiroFile(PlanFile):
         for ids in (ids for wave in self._waves for _, ids in wave.items if len(ids) > 1):
             inner = self.in_turn([[name] for name in ids])  # a group's own tasks take turns
             after |= {name: [*after[name], *inner[name]] for name in ids}
-        left = [e for e in rest if self._waves and not task_fields.may_only_check(e.title)]
-        if left:
-            ids = [entry.id for entry in left]
-            message = f"no wave holds {join(ids, 8)}, which would run last or not at all"
-            self.report("wave-mismatch", message, "add each to a wave", left[0].task.span, *ids)
+        if self._waves:
+            self._report_unplaced(rest)
         return after
 
     def can_order(self, before: Node, after: Node) -> bool:
@@ -77,7 +74,7 @@ class KiroFile(PlanFile):
         return f"remove (P) from {second.id} so that it runs after {first.id}"
 
     def order(self, before: Sequence[Node], after: Node) -> list[Edit]:
-        """Waves are numbered, so all of them are split in one edit."""
+        """Splitting a wave renumbers the later ones, so one edit splits them all."""
         if after.id not in self._placed:
             mark = self.entries[after.id].task.parallel
             return [self.edit(mark, "")] if mark else []
@@ -168,6 +165,14 @@ class KiroFile(PlanFile):
             return []
         return list(re.compile(WAVES_KEY).finditer(self.text, max(0, word.start() - 100)))
 
+    def _report_unplaced(self, entries: list[Entry]) -> None:
+        """It is normal for a checkpoint to be in no wave."""
+        work = [entry for entry in entries if not task_fields.may_only_check(entry.title)]
+        if work:
+            ids = [entry.id for entry in work]
+            message = f"no wave holds {join(ids, 8)}, which would run last or not at all"
+            self.report("wave-mismatch", message, "add each to a wave", work[0].task.span, *ids)
+
     def _report_numbering(self) -> None:
         numbers = [(int(self.text[slice(*w.number)]), w.number) for w in self._waves if w.number]
         for (above, _), (number, span) in pairwise(numbers):
@@ -196,8 +201,9 @@ class KiroFile(PlanFile):
 
     def _written(self, name: str) -> list[TaskFile]:
         task, found = self.entries[name].task, []
-        is_work = not task_fields.may_only_check(self.entries[name].title)
-        listed = re.match(_TITLE_WITH_FILES, task.text) if is_work else None
+        listed = re.match(_TITLE_WITH_FILES, task.text) if "(`" in task.text else None
+        if listed and task_fields.may_only_check(self.entries[name].title):
+            listed = None
         for path, (start, end), sure in self._paths.of(self.positions[name]):
             is_listed = bool(listed and listed.start(1) < start < listed.end(1) and "/" in path)
             found.append(TaskFile(path, (task.start + start, task.start + end), sure or is_listed))

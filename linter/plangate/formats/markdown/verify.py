@@ -23,7 +23,9 @@ _NEXT_ITEM = r"[\s.]*+(?:[-*+] |\d+[.)] )"
 def command(text: str, entry: Entry) -> str:
     """All of `Verify`, or else the last `Run:`, if that is expected to pass."""
     found, unread = stated(text, entry)
-    return shell.all_of([shell.script(each) for each in found if not unread]) or _run(text, entry)
+    if found and not unread:
+        return shell.all_of([shell.script(each) for each in found])
+    return _last_run(text, entry)
 
 
 def stated(text: str, entry: Entry) -> tuple[list[str], Line | None]:
@@ -40,7 +42,7 @@ def stated(text: str, entry: Entry) -> tuple[list[str], Line | None]:
 
 
 def _read(text: str, field: Field, end: int) -> tuple[list[str], bool]:
-    """The code at the start of a field, and whether that is all that it says."""
+    """The commands at the start of a field, and whether the field has nothing else."""
     written: list[str] = []
     at = field.start
     while code := re.compile(_CODE).match(text, at, end):
@@ -58,9 +60,12 @@ def _read(text: str, field: Field, end: int) -> tuple[list[str], bool]:
     return written, bool(written) and not (has_item or re.compile(_MORE).match(text, at, end))
 
 
-def _run(text: str, entry: Entry) -> str:
-    runs = [line.start + run.end() for line in entry.lines if (run := re.match(_RUN, line.text))]
-    code = re.compile(_CODE).match(text, runs[-1], entry.end) if runs else None
+def _last_run(text: str, entry: Entry) -> str:
+    code = None
+    for line in reversed(entry.lines):
+        if label := re.match(_RUN, line.text):
+            code = re.compile(_CODE).match(text, line.start + label.end(), entry.end)
+            break
     expected = re.compile(_EXPECTED).match(text, code.end(), entry.end) if code else None
     if not (code and expected and task_fields.expects_a_pass(expected[1])):
         return ""

@@ -24,7 +24,7 @@ def read(files: Files) -> Decisions:
     paths = notes + _current_context(files)
     if not paths:
         return Decisions([], [], None, [])
-    # Many plans have no such file, and start sooner without these.
+    # Many plans have no such file, and start sooner without these imports.
     from plangate.prose.questions import decision_ids, open_in
     from plangate.syntax.markdown import prose
 

@@ -53,16 +53,20 @@ def load(files: Files, path: str) -> list[Plan]:
 
 def _broken_tags(path: str, data: object) -> Iterator[Fault]:
     """Tasks that are in no tag's list called `tasks`, as a misplaced brace leaves them."""
-    for name, tag in data.items() if isinstance(data, dict) else ():
+    if not isinstance(data, dict):
+        return
+    for name, tag in data.items():
         if not isinstance(tag, dict):
             continue
         if isinstance(tag.get("tasks"), list):
             lost = [key for key in tag if key != "tasks" and holds_tasks(tag[key])]
             yield from (_misplaced(path, (name, key)) for key in lost)
-        elif lists := [k for k in tag if tag[k] and (k == "tasks" or _has_tasks(tag[k]))]:
+            continue
+        keys = [key for key in tag if tag[key] and (key == "tasks" or _has_tasks(tag[key]))]
+        if keys:
             message = f"the tag {quote(name)} has no list called tasks, so it was not checked"
-            place = Place(path, (name, lists[0]), on_key=True)
-            yield Fault(message, 'write "tasks": […]', place, sure=lists[0] == "tasks")
+            place = Place(path, (name, keys[0]), on_key=True)
+            yield Fault(message, 'write "tasks": […]', place, sure=keys[0] == "tasks")
         elif holds_tasks(tag):
             yield _misplaced(path, (name,))
 
@@ -79,7 +83,9 @@ def _has_tasks(value: object) -> bool:
 
 def _tags(data: object) -> Iterator[tuple[str, Route, list[Any]]]:
     """The name, route and tasks of each tag. A file from before tags has one, with no name."""
-    for name, value in data.items() if isinstance(data, dict) else ():
+    if not isinstance(data, dict):
+        return
+    for name, value in data.items():
         if isinstance(value, dict) and isinstance(value.get("tasks"), list):
             yield name, (name, "tasks"), value["tasks"]
         elif isinstance(value, list) and name == "tasks":
@@ -89,15 +95,14 @@ def _tags(data: object) -> Iterator[tuple[str, Route, list[Any]]]:
 
 
 def _is_ours(files: Files) -> bool:
-    """Many tools keep a `tasks/tasks.json`."""
+    """Whether `tasks/tasks.json` is Task Master's. Many other tools use that name."""
     text = ""
     try:
         text = files.text(LEGACY)
         tags = _tags(json_text.parse(text)[0])
     except Unreadable:
-        return '"testStrategy"' in text or any(
-            map(files.exists, (".taskmaster", ".taskmasterconfig"))
-        )
+        is_set_up = files.exists(".taskmaster") or files.exists(".taskmasterconfig")
+        return is_set_up or '"testStrategy"' in text
     return any(_is_task(task) for _, _, tasks in tags for task in tasks)
 
 

@@ -16,7 +16,7 @@ class UnknownId(NamedTuple):
 
 
 def take(families: list[list[Node]]) -> list[Fault]:
-    """Also blanks those entries, so that the general rule does not report them again."""
+    """Reports them and blanks them out, so that the general rule does not report them again."""
     known = {node.id: node for family in families for node in family}
     faults: list[Fault] = []
     for family in families:
@@ -64,7 +64,7 @@ def _take_from(family: list[Node], known: Mapping[str, Node]) -> list[Fault]:
 
 
 def _several_in_one(entries: list[UnknownId]) -> Iterator[Fault]:
-    """One command wrote them all, so a task's are one finding. Finished ones stay apart."""
+    """Entries such as "1,2". A task and its subtasks get one finding, and done ones another."""
     for status in ("pending", "done"):
         group = [entry for entry in entries if entry.node.status == status]
         if group:
@@ -84,6 +84,6 @@ def _task_for_sibling(entry: UnknownId, parent: Node, task: Node) -> Fault:
     needless = meant == parent.id or meant in parent.depends_on
     advice = "remove it" if needless else f"move it to dependencies of task {parent.id}"
     help = f"a bare id in a subtask means a sibling, not task {meant}; {advice}"
-    # Naming a pending task would keep a finished subtask's finding alive.
+    # A finding about done tasks alone is dropped, so a done subtask's names no pending task.
     named = [meant] if node.status != "done" or task.status == "done" else []
     return Fault(message, help, entry.place, [node.id, *named])

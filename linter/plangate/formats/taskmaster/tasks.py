@@ -36,7 +36,7 @@ class TaskNode(Node):
     is_wide = False  # one of many subtasks behind many dependencies
 
     def fingerprint(self) -> str:
-        """The parent's covers a wide `after`, which is too slow to read for each subtask."""
+        """A wide `after` is too slow to hash for each subtask, and the parent's covers it."""
         return Node.fingerprint(self.replace(after=()) if self.is_wide else self)
 
 
@@ -152,8 +152,8 @@ def holds_tasks(value: object) -> bool:
 
 
 def _nested(families: Sequence[Sequence[Node]]) -> list[Node]:
-    """With the order that nesting implies: a task's dependencies, its subtasks, then the task."""
-    circling = _on_cycles(families)
+    """All the nodes. Subtasks follow their task's dependencies, and the task follows them."""
+    on_cycles = _on_cycles(families)
     nodes: list[Node] = []
     seen: set[str] = set()
     for parent, *subtasks in families:
@@ -163,7 +163,7 @@ def _nested(families: Sequence[Sequence[Node]]) -> list[Node]:
         seen.update([parent.id], own)
         nodes.append(parent.replace(after=own) if own else parent)
         # A cycle of tasks is one fault, not one more for each way through their subtasks.
-        if subtasks and parent.depends_on and parent.id not in circling:
+        if subtasks and parent.depends_on and parent.id not in on_cycles:
             inside = {parent.id, *own}
             needs = [name for name in parent.depends_on if name not in inside]
             is_wide = min(len(needs), len(subtasks)) > WIDE
