@@ -201,4 +201,4 @@ def test_a_worker_that_stands_by_its_held_change_has_not_given_up(project):
     run(project)
     printed = run(project).stdout
     assert "gave up" not in printed
-    assert "kept, and not in the checkout: the deletion of LICENSE and src/a.py" in printed
+    assert "kept, and not in the checkout: LICENSE (deleted) and src/a.py" in printed

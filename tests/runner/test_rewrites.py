@@ -122,3 +122,11 @@ def test_an_edit_that_two_tasks_made_stays_when_both_changed_more(twins, first, 
     assert twins.read("notes.txt") == LINES
     twins.run("accept", "b")
     assert twins.read("notes.txt") == ONLY["b"]
+
+
+def test_a_check_that_formats_the_old_lines_first_costs_no_retry(notes):
+    notes.write("notes.txt", "x=1\n")
+    notes.task("a", file_scope=["notes.txt"], verify=FORMAT)
+    configure(notes, "echo y=2 >>notes.txt")
+    assert verdict(run(notes)) == "PASS"
+    assert notes.read("notes.txt") == "x = 1\ny = 2\n"

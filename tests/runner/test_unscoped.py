@@ -63,3 +63,9 @@ def test_skipping_or_dropping_a_test_is_named(project, shell, named):
     project.write("tests/test_a.py", "def test_a():\n    assert a == 1\n")
     one_task(project, "Do it.", f"{shell}; rm -f tests/*.old")
     assert states(project)["1"]["outside"] == named
+
+
+def test_an_ignored_file_that_it_asks_for_is_kept_and_named(project):
+    project.write(".gitignore", ".env\n*.log\n")
+    result = one_task(project, "Create .env.", "echo PORT=1 >.env; touch debug.log")
+    assert "its edits to ignored files did not land: .env (see" in summary(result)

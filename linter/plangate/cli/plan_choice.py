@@ -33,7 +33,9 @@ def found(path: str | None) -> tuple[Project, list[Plan]]:
     named = [plan for plan in plans if name in (None, plan.name)]
     if not named:
         names = join([plan.name for plan in plans if plan.name])
-        raise discover.NoPlan(f"{path} has no plan called {name}", names and f"it has {names}")
+        raise discover.NoPlan(
+            f"{path} has no plan called {name}", f"it has {names}" if names else ""
+        )
     return project, named
 
 
@@ -61,7 +63,7 @@ def to_run(
 
 
 def to_inspect(path: str | None, name: str | None = None) -> tuple[Project, Plan]:
-    """Among several, the plan that was run last."""
+    """The plan that `status`, `diff`, `undo` or `accept` means: of several, the one run last."""
     project, plans = found(path)
     tasks = [plan for plan in plans if plan.noun == "task"]
     if not tasks:

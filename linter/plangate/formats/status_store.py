@@ -19,7 +19,7 @@ _DONE = ("done", "complete", "completed", "success", "succeeded", "ok", "pass", 
 
 
 class StatusStore:
-    """This one records nothing. Most formats override only `prepared` and `edits`."""
+    """This base class records nothing. Most formats override only `prepared` and `edits`."""
 
     result_is_status = False  # whether the worker's result file is what marks its task done
 
@@ -30,14 +30,14 @@ class StatusStore:
         self._read: tuple[str, dict[str, Node]] = "", {}  # a file's outline, and its tasks
 
     def prepared(self, files: Files, plan: Plan) -> Plan:
-        """With what only a run needs: each task's whole text, `verify`, `documents` and `duty`.
+        """Adds what only a run needs: each task's whole text, `verify`, `documents` and `duty`.
 
         The fingerprint covers text and `verify`, and must not change with the task's progress.
         """
         return plan
 
     def edits(self, files: Files, node: Node, status: str) -> list[Edit]:
-        """Those that record pending, in_progress, done or failed, as the format's tool would."""
+        """The edits that record pending, in_progress, done or failed, as its own tool would."""
         return []
 
     def ready(self, files: Files, plan: Plan) -> Plan:
@@ -55,7 +55,7 @@ class StatusStore:
         return portable(files, whole._replace(nodes=nodes))
 
     def load(self, files: Files) -> Plan | None:
-        """The plan as it is now. One of tasks is made ready."""
+        """Reads the plan again. A plan of tasks is also made `ready`."""
         plan = self._unprepared(files)
         return self.ready(files, plan) if plan and plan.noun == "task" else plan
 
@@ -69,7 +69,7 @@ class StatusStore:
         return self._read[1].get(node.id)
 
     def outline(self, text: str) -> str:
-        """While this stays the same, `current` does not read the file's tasks again."""
+        """The text less its statuses. While that is unchanged, `current` reads no task again."""
         return text
 
     def _unprepared(self, files: Files) -> Plan | None:
@@ -78,9 +78,9 @@ class StatusStore:
         return next((each for each in found if each.name == plan.name), None)
 
     def write_status(self, node: Node, status: str, report: str = "", summary: str = "") -> bool:
-        """Keeps every other byte. Raises `Unreadable` or `OSError`.
+        """Records a status, and keeps every other byte. Raises `Unreadable` or `OSError`.
 
-        False if the task has come to ask for other work. That work is pending, and is left so.
+        False if the task has been edited since it was read. It is then left pending.
         `report` says how the attempt ended, and `summary` is the worker's own account: with
         `result_is_status`, the whole of its result file.
         """
@@ -132,7 +132,7 @@ def store_of(root: str, plan: Plan) -> StatusStore:
 
 
 def save(files: Files, path: str, edits: list[Edit]) -> bool:
-    """False if the file has changed since it was read."""
+    """Makes the edits. False if the file has changed since it was read."""
     if not edits:
         return True
     encoded = files.encoded(path, files.document(path).edited(edits))

@@ -56,7 +56,7 @@ def folder(plan: Plan) -> str:
 
 class Journal:
     def __init__(self, root: str, plan: Plan, at: str = "") -> None:
-        """`at` is another folder than the plan's own."""
+        """`at` is the folder to use in place of the plan's own."""
         self._name = f"{at or folder(plan)}/journal.jsonl"
         self._path = f"{root}/{self._name}"
 
@@ -70,7 +70,7 @@ class Journal:
         return os.path.getmtime(self._path) if os.path.isfile(self._path) else 0
 
     def records(self, *events: str) -> Iterator[Record]:
-        """Those of the given events, oldest first. A line that a crash tore is passed over."""
+        """The records of these events, oldest first. A line that a crash tore is passed over."""
         if not os.path.isfile(self._path):
             return
         words = [f'"{event}"' for event in events]

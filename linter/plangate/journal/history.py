@@ -91,7 +91,7 @@ class History:
             self._undo(record)
 
     def of(self, node: Node) -> Past:
-        """A finished task of an earlier plan has nothing to do with a new one of the same id."""
+        """The task's past, which is empty if the records are of an earlier task with its id."""
         past = self.pasts.get(node.id, Past())
         was_set_back = past.state == "done" and node.status != "done" and not past.is_open
         if was_set_back and not self.is_current(node) and not _is_alike(past.title, node.title):
@@ -99,7 +99,7 @@ class History:
         return past
 
     def earlier_title(self, node: Node) -> str:
-        """That of another task with this id, whose change is on record as landed."""
+        """The title of an earlier task with this id, if its change is on record as landed."""
         past = self.pasts.get(node.id)
         return past.title if past and past.landed and past is not self.of(node) else ""
 
@@ -186,6 +186,7 @@ def combined(changes: Iterable[Change]) -> Change:
 
 
 def _started(old: Past, definition: str, record: Record) -> Past:
+    """A task that was done, undone or edited begins afresh, but still owns what it landed."""
     past, title = old, str(record.get("title", ""))
     if old.state in ("done", "undone") or old.definition != definition:
         past = Past(definition)
@@ -215,7 +216,7 @@ def _is_alike(old: str, new: str) -> bool:
 
 
 def _keep(past: Past, record: Record) -> None:
-    """An attempt that left nothing does not push aside the work of the one before it."""
+    """Notes an attempt's change. If there is none, the one before it stays the kept change."""
     if "files" in record:  # or else the checkout itself is still being worked in
         past.baseline = {}
     past.account = str(record.get("account", ""))
@@ -237,7 +238,7 @@ def _undone(old: Past, kept: Change) -> Past:
 
 
 def _change(record: Record, key: str) -> Change:
-    """A journal may come with a clone, so no path in it may lead out of the checkout."""
+    """A change from a record. A journal may come with a clone, so no path may lead outside."""
     return {
         path: (step[0], step[1])
         for path, step in _table(record, key).items()

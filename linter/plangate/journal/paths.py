@@ -27,7 +27,7 @@ def remembered(files: Files) -> dict[str, str]:
 
 
 def renaming_note(files: Files, plan: Plan) -> str:
-    """For a plan that was run under another name, and whose progress only that journal has."""
+    """Advice for a plan that was renamed after a run, if only the old journal has its progress."""
     is_new = not journal.Journal(files.root, plan).last_written()
     if not is_new or all(node.is_recorded for node in plan.nodes):
         return ""

@@ -113,7 +113,7 @@ def _reads_as_a_check(title: str, text: str) -> bool:
 
 
 def may_check(title: str) -> bool:
-    """By how it starts, which is too little to call a task done."""
+    """Whether a title starts as a check does. That is too little to call its task done."""
     return bool(re.match(_MAY_CHECK, _words(title))) or _names_a_person(title)
 
 

@@ -1,1 +1,1 @@
-"""Executes a READY plan. It knows no format and no rule."""
+"""Executes a READY plan. It names no format and no rule."""

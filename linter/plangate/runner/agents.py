@@ -25,7 +25,7 @@ class Agent(NamedTuple):
     command: list[str]
     permits: str  # completes "It may …"
     folder_option: str  # opens one more folder to it
-    answer_option: str = ""  # saves its last message, where it also prints its brief and its tools
+    answer_option: str = ""  # saves its last message apart from the rest of its output
 
 
 AGENTS = {
@@ -54,7 +54,7 @@ AGENTS = {
 
 
 def offer() -> str:
-    """With no worker set: one of the agents on PATH, as the person at the terminal chooses."""
+    """Asks the person at the terminal which of the agents on PATH is to be the worker."""
     found = [name for name in AGENTS if shutil.which(name)]
     if found and confirm.has_terminal():
         return found[confirm.pick("No worker is set. Which agent should do the tasks?", found)]
@@ -68,7 +68,7 @@ def permissions(*commands: Command) -> list[str]:
     return [f"{name} may {agent.permits}." for name, agent in used.items()]
 
 
-def completed(command: Command, repository: str, answer: str) -> Command:
+def with_paths(command: Command, repository: str, answer: str) -> Command:
     """A ready-made command with the paths of one step. Any other command is left as it is.
 
     `repository` is the top of a workspace in which the project is one package, or else empty.
@@ -85,7 +85,7 @@ def completed(command: Command, repository: str, answer: str) -> Command:
     return words
 
 
-def apart(environment: Mapping[str, str], root: str) -> dict[str, str]:
+def without_outer_session(environment: Mapping[str, str], root: str) -> dict[str, str]:
     """The environment, without its ties to the user's own sessions."""
     kept = {name: value for name, value in environment.items() if name not in _OUTER_FOLDERS}
     # Oh-My-Link's hooks take any agent in a folder for the session that OML_HOME records there:

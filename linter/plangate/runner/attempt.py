@@ -3,12 +3,14 @@
 from plangate.core.model import Node
 from plangate.journal.history import Change, combined
 from plangate.runner import brief, logs, result_file, setup
+from plangate.runner.claims import lists_files
 from plangate.runner.process import Exit
 from plangate.runner.run_context import RunContext
 from plangate.runner.steps import Steps
 from plangate.runner.trees import apply
+from plangate.runner.trees.origin import Origin
 from plangate.runner.trees.store import FILE, Snapshot, difference
-from plangate.runner.trees.workspace import Origin, Workspace
+from plangate.runner.trees.workspace import Workspace
 from plangate.syntax.text import join
 
 _QUICK = 30  # seconds; a worker that meets a usage limit or a lost login gives up sooner
@@ -38,10 +40,10 @@ class Attempt:
         self._result_path = context.checkout.selection.prefix + context.statuses.result_path(node)
         self._base: Snapshot = {}  # the files that the worker started from
         self._carried: Change = {}  # the last attempt's work, put back
-        self.change: Change = {}  # for landing; with no workspace, it is there already
+        self.change: Change = {}  # what is to land; with no workspace, it is there already
         self.result: Change = {}  # the worker's result file, which lands with the change
         self.summary = ""
-        self._account = ""  # the whole result file, where it is written only once the task is done
+        self._account = ""  # the text of a result file that itself marks the task done
         self._says_done = False  # in its result file
         self.notes: list[str] = []
         self.outside: list[str] = []
@@ -126,7 +128,7 @@ class Attempt:
             workspace.installed = wanted
         elif exit.how == "interrupted":
             self._require("setup", exit)
-        elif not setup.manifests(change):  # or else the fault may be the task's own
+        elif not setup.manifests(change):  # if it changed one, the fault may be the task's
             raise self.steps.give_up(f"setup {exit} in a workspace")
 
     def _take_result(self) -> str:
@@ -156,14 +158,14 @@ class Attempt:
         context.note_manifests(self.change)
 
     def _keep(self, workspace: Workspace, finished: bool) -> None:
-        """Whatever becomes of the attempt, its change is in the journal from here on."""
+        """Puts the change in the journal, so that it outlives whatever becomes of the attempt."""
         context, node = self._context, self.node
         whole = workspace.change()
         self.change = context.claims.without_plan(node, whole)
         self.change.pop(self._result_path, None)
         own = self._checkout.selection.prefix + node.path, self._result_path
         of_plan = {p: step for p, step in whole.items() if p not in self.change and p not in own}
-        ignored = workspace.ignored_edits(lambda path: context.claims.covers(node, path))
+        ignored = workspace.ignored_edits(lambda path: context.claims.is_meant(node, path))
         if self.change == self._carried:  # a worker that adds nothing cannot vouch for it
             finished = self._past.finished
         facts = {"aside": of_plan | ignored, "finished": finished, "account": self._account}
@@ -186,7 +188,9 @@ class Attempt:
         context, node, steps = self._context, self.node, self.steps
         work = self._all_work()
         large = self.workspace.scanner.large if self.workspace else ()
-        inside, self.outside, hold, self.changed_tests = context.claims.sort(node, work, large)
+        inside, self.outside, hold, self.changed_tests = context.claims.judge(node, work, large)
+        if self.outside and not lists_files(node):
+            self.notes.append(f"it skips or drops tests in {self._checkout.named(self.outside, 4)}")
         if hold:
             raise steps.hold(hold)
         only_checks = node.duty == "check" or (node.duty == "sign-off" and not any(node.scope))
@@ -205,7 +209,7 @@ class Attempt:
             raise steps.fail(stale)
 
     def _changed_nothing(self) -> str:
-        """The reason. A worker may have edited the checkout in place of its workspace."""
+        """Says why it failed. A worker may have edited the checkout in place of its workspace."""
         edited = self._context.claims.edited_in_checkout(self.node, self._base)
         if not edited:
             return "the worker changed nothing"

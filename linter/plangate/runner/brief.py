@@ -129,7 +129,7 @@ class Briefing:
     def _result(self, node: Node) -> str:
         past = self._history.of(node)
         if past.state == "done":
-            changed = past.changed and f"Changed {past.changed}."
+            changed = f"Changed {past.changed}." if past.changed else ""
             return "\n".join(filter(None, [f"{node.id}: {node.title}", changed, past.summary]))
         if node.status != "done":
             return f"{node.id}: {node.title}\n(Its result will stand here.)"
@@ -144,11 +144,12 @@ class Briefing:
         if past.state in ("", "done", "undone") or not self._history.is_current(node):
             return ""
         ending = indent("\n".join(logs.tail(f"{self._root}/{past.log}", 30)), "    ")
-        return f"Reason: {past.reason}" + (ending and f"\nThe end of its last output:\n{ending}")
+        output = f"\nThe end of its last output:\n{ending}" if ending else ""
+        return f"Reason: {past.reason}{output}"
 
 
 def _description(node: Node) -> str:
-    """Without an opening heading that only repeats the title."""
+    """The task's text, without an opening heading that only repeats the title."""
     text = (node.text or node.description).strip()
     first, _, rest = text.partition("\n")
     is_title = node.title and first.startswith("#") and first.rstrip().endswith(node.title)
@@ -156,7 +157,7 @@ def _description(node: Node) -> str:
 
 
 def template(project: Project, key: str, default: str) -> str:
-    """The file that a key of `[run]` names, if it names one."""
+    """The text of the file that a key of `[run]` names, or else the default."""
     if key not in project.config.run:
         return default
     path, files = project.config.run[key].replace("\\", "/"), project.files

@@ -27,7 +27,7 @@ _USUAL = (
     "target/*-reports/*",
     "build/test-results/*/*",
 )
-# Commands that exit 0 with a failed test in their output, and mean it.
+# Commands that expect a test to fail, or try it again.
 _EXPECTS_FAILURE = r"""(?x)
     # ! pytest
     (?<![^\s;&(]) (?<!\[\ ) (?<!test\ ) ! \s (?!grep)
@@ -54,7 +54,7 @@ class Proof(NamedTuple):
 
 
 class _State(NamedTuple):
-    """Of a file. A write changes it."""
+    """A file's metadata, which changes with every write."""
 
     changed: int
     inode: int
@@ -62,10 +62,10 @@ class _State(NamedTuple):
 
 
 class Watch:
-    """Made just before a check starts in a folder. `command` is what to execute.
+    """Finds out what a check proves. Make it just before the check, and execute its `command`.
 
-    `own` is a folder that only this command writes to. Where it is not `alone`, a result file
-    counts only if it is there or the command names it, since any other may be a neighbour's.
+    `own` is a folder that only this check writes to. Unless the check runs `alone`, a result file
+    counts only if it is in that folder or the command names it. Any other may be another check's.
     """
 
     def __init__(self, command: Command, folder: str, own: str = "", alone: bool = True) -> None:
@@ -91,7 +91,7 @@ class Watch:
         if not exit.ok:
             return Proof("failed", str(exit), tests)
         failing = [counts for counts in found if counts.failed]
-        if failing and not self._means_it():
+        if failing and not self._status_decides():
             return Proof("failed", f"{exit}, but not its tests: {failing[0]}", failing[0])
         if pipelines.CUT_OFF in output:
             return Proof("nothing", "was cut off by head, which proves nothing; use tail", tests)
@@ -102,7 +102,7 @@ class Watch:
             return Proof("nothing", lack, tests)
         return Proof("passed", tests=None if failing else tests)
 
-    def _means_it(self) -> bool:
+    def _status_decides(self) -> bool:
         """Whether the command's status outranks the failures that it shows."""
         text = self._text.strip().replace("2>&1", "")
         return bool(re.search(_EXPECTS_FAILURE, text) or re.fullmatch(_BARE_RUNNER, text))

@@ -1,12 +1,8 @@
-"""Sets a task's change against its scope: what is proof, what is only named, what holds it."""
+"""Compares a task's change with its scope: what is inside, what is outside, and what holds it."""
 
-import json
 import os
 import posixpath
-import re
-import shlex
-from collections.abc import Collection, Iterator
-from itertools import dropwhile
+from collections.abc import Collection
 from typing import NamedTuple
 
 from plangate.core.model import Node, Plan
@@ -18,8 +14,7 @@ from plangate.project.files import within
 from plangate.project.gitignore import matcher
 from plangate.project.project import Project
 from plangate.prose import removals
-from plangate.runner import changed_tests
-from plangate.runner.commands import RUNS_FILES
+from plangate.runner import changed_tests, check_scripts
 from plangate.runner.partial_paths import may_stand_for
 from plangate.runner.process import shown
 from plangate.runner.trees.checkout import Checkout
@@ -29,17 +24,10 @@ from plangate.syntax.text import fold
 
 _PLACEHOLDERS = (".gitkeep", ".keep")
 _UNASKED = "deletes {}, which its text does not ask for"
-_OWN_FOLDER = re.compile(r"\$\{?(?:PLANGATE_CHECKOUT|PWD)\}?\"?/")
-_RUNS_SCRIPTS = re.compile(r"\b(?:npm|pnpm|yarn|bun)\b")
-_LEADING = re.compile(
-    r"\w+=.*|\d+[smh]?|[!{]|do|elif|else|env|exec|if|then|time|timeout|until|while"
-)
-# Their arguments are patterns and data, even one that reads `sh` or `node`.
-_ONLY_READS = re.compile(r"[ef]?grep|rg|ag|test|\[\[?|cmp|diff|echo|printf|ls|wc|jq")
 
 
 class Claimed(NamedTuple):
-    inside: list[str]
+    inside: list[str]  # the paths that show that the task was worked on
     outside: list[str]
     hold: str  # why the change may not land unless a person accepts it
     tests: list[str]  # those that it changes outside its scope, so that a check proves nothing
@@ -56,9 +44,9 @@ class Claims:
         exempt = [fold(line.replace("\\", "/")) for line in table.get("exempt", ())]
         self._exempt = matcher(exempt) if exempt else None
         checks = {shown(table.get("verify", "")), *(node.verify for node in plan.nodes)}
-        self._scripts = {self._key(word) for check in checks for word in _scripts(check)}
+        self._scripts = {self._key(word) for check in checks for word in check_scripts.files(check)}
         self._script_names = {
-            word for check in checks if _RUNS_SCRIPTS.search(check) for word in _words(check)
+            name for check in checks for name in check_scripts.package_scripts(check)
         }
         briefs = [table[key] for key in ("worker_brief", "validator_brief") if key in table]
         self._settings = [self._key(path) for path in (os.path.dirname(config.PATH), *briefs)]
@@ -81,8 +69,8 @@ class Claims:
         deleted = {path: step for path, step in whole.items() if not step[1]}
         return self.without_plan(node, whole) | deleted
 
-    def sort(self, node: Node, change: Change, large: Collection[str] = ()) -> Claimed:
-        """A task that lists no files may add and edit any, except those that judge it."""
+    def judge(self, node: Node, change: Change, large: Collection[str] = ()) -> Claimed:
+        """A task that lists no files may add and edit any, except those that check it."""
         covered = [path for path in change if self.covers(node, path)]
         claimed = covered + [self._prefix + area.real for area in self._areas.get(node.id, ())]
         unclaimed = sorted(change.keys() - set(covered))
@@ -96,9 +84,10 @@ class Claims:
         if lists_files(node):
             deleted = [path for path in outside if not change[path][1]]
         else:
-            deleted = self._unasked_deletions(node, change, {*inside, *outside})
-            weakened = [path for path in tests if self._weakens_test(*change[path])]
-            inside, outside = inside + outside, weakened
+            inside += outside
+            deleted = self._unasked_deletions(node, change, set(inside))
+            outside = [path for path in inside if self._weakens_test(path, *change[path])]
+            tests = sorted({*tests, *outside})
         hold = self._overreach(node, change, unclaimed, deleted) or self._unfit(change, large)
         return Claimed(inside, outside, hold, tests)
 
@@ -106,17 +95,16 @@ class Claims:
         """Of the counted paths, those that go although the task's words do not ask for it."""
         deleted = [path for path in self._checkout.store.deleted(change) if path in counted]
         lost = [path for path in deleted if not path.endswith(_PLACEHOLDERS)]
-        text = "\n".join([node.title, node.text or node.description, *node.criteria])
-        return removals.unasked(text, lost) if lost else []
+        return removals.unasked(_text(node), lost) if lost else []
 
     def _touches_tests(self, path: str, before: str, after: str) -> bool:
-        read = self._checkout.store.read
-        old = read(before) if before else None
-        return changed_tests.touches(path, old, read(after) if after else b"")
+        old = self._read(before) if before else None
+        return changed_tests.touches(path, old, self._read(after))
 
-    def _weakens_test(self, before: str, after: str) -> bool:
-        read = self._checkout.store.read
-        return bool(before and after) and changed_tests.weakens(read(before), read(after))
+    def _weakens_test(self, path: str, before: str, after: str) -> bool:
+        if not (before and after and self._touches_tests(path, before, after)):
+            return False
+        return changed_tests.weakens(self._read(before), self._read(after))
 
     def _overreach(
         self, node: Node, change: Change, unclaimed: list[str], deleted: list[str]
@@ -148,9 +136,14 @@ class Claims:
         if self._own(node, path):
             return True
         areas = self._areas.get(node.id, ()) if self._is_prose else ()
-        # A path that has a folder, and was there at the start, is whole.
+        # Prose may give only part of a path, unless it has a folder and existed at the start.
         partial = [a for a in areas if not a.exists or "/" not in a.path or a.kind == "glob"]
         return any(may_stand_for(area.path, path.removeprefix(self._prefix)) for area in partial)
+
+    def is_meant(self, node: Node, path: str) -> bool:
+        """Whether the scope covers the path or the task's text names it, as in "Create .env"."""
+        name = path.removeprefix(self._prefix)
+        return self.covers(node, path) or ("." in name and name in _text(node))
 
     def edited_in_checkout(self, node: Node, base: Snapshot) -> list[str]:
         """The files of its scope that have changed in the checkout since a snapshot."""
@@ -158,14 +151,15 @@ class Claims:
         return [path for path in paths if self._checkout.current(path) != base.get(path, "")]
 
     def _own(self, node: Node, path: str) -> list[Area]:
+        """The entries of the task's scope that cover the path."""
         own = self._areas.get(node.id, ())
         return [area for area in self._selection.areas(path) if area in own]
 
+    def _read(self, entry: str) -> bytes:
+        return self._checkout.store.read(entry) if entry else b""
+
     def _gains_markers(self, before: str, after: str) -> bool:
-        read = self._checkout.store.read
-        if not after or not _has_markers(read(after)):
-            return False
-        return not before or not _has_markers(read(before))
+        return _has_markers(self._read(after)) and not _has_markers(self._read(before))
 
     def _is_setting(self, path: str) -> bool:
         return any(within(fold(path), own) for own in self._settings)
@@ -173,17 +167,12 @@ class Claims:
     def _is_check(self, path: str, change: Change) -> bool:
         """In a `package.json`, only the scripts that a check names count."""
         if path.rpartition("/")[2] == "package.json" and self._script_names:
-            before, after = map(self._package_scripts, change[path])
+            before, after = (check_scripts.defined_in(self._read(each)) for each in change[path])
             return any(before[name] != after.get(name) for name in self._script_names & set(before))
         return fold(path) in self._scripts
 
-    def _package_scripts(self, entry: str) -> dict[str, object]:
-        try:
-            return dict(json.loads(self._checkout.store.read(entry))["scripts"]) if entry else {}
-        except (ValueError, LookupError, TypeError, RecursionError):
-            return {}
-
     def _is_proof(self, node: Node, path: str) -> bool:
+        """A lock file or an exempt one shows no work, unless the scope names that very file."""
         is_by_product = self._is_exempt(path) or fold(path.rpartition("/")[2]) in LOCK_NAMES
         return not is_by_product or any(map(names_files, self._own(node, path)))
 
@@ -203,46 +192,10 @@ def lists_files(node: Node) -> bool:
     return any(stated) or bool(node.new_files)
 
 
+def _text(node: Node) -> str:
+    return "\n".join([node.title, node.text or node.description, *node.criteria])
+
+
 def _has_markers(data: bytes) -> bool:
     text = b"\n" + data
     return b"\n<<<<<<< " in text and b"\n>>>>>>> " in text
-
-
-def _scripts(command: str) -> Iterator[str]:
-    """The files that a command runs by name. It only reads those of `grep -q ok a.txt`."""
-    outer: list[str] = []  # the folders to go back to, as each subshell ends
-    folder = ""
-    for part in re.split(r"[;&|\n]+|([()])", _OWN_FOLDER.sub("", command)):
-        if part == "(":
-            outer.append(folder)
-        elif part == ")" and outer:
-            folder = outer.pop()
-        # In `CI=1 timeout 60 ./check.sh`, the program is the last word.
-        words = list(dropwhile(_LEADING.fullmatch, _words(part or "")))
-        if words[:1] == ["cd"]:
-            folder = posixpath.join(folder, *words[1:2])
-        for word in _run_by(words):
-            # A word may be a whole command, as in `sh -c 'sh check.sh'`.
-            for name in (word, *word.split()):
-                yield posixpath.join(folder, name.lstrip("<").partition("::")[0])
-
-
-def _run_by(words: list[str]) -> list[str]:
-    """The words of one simple command that may name a file which it runs."""
-    program = words[0] if words else ""
-    if program == "make":
-        return [*words, "Makefile", "GNUmakefile"]
-    if RUNS_FILES.fullmatch(program):
-        return words
-    if not _ONLY_READS.fullmatch(program):
-        for at, word in enumerate(words):  # as in `uv run pytest`; a dot is only a folder there
-            if word not in (".", "source") and RUNS_FILES.fullmatch(word):
-                return [program, *words[at:]]
-    return words[:1]
-
-
-def _words(command: str) -> list[str]:
-    try:
-        return shlex.split(command)
-    except ValueError:  # it was cut inside quotes
-        return re.findall(r"[^\s'\"]+", command)

@@ -9,20 +9,16 @@ from typing import NamedTuple
 from plangate.project.project import Project
 from plangate.runner import brief
 from plangate.runner.agents import AGENTS
+from plangate.runner.check_scripts import RUNS_FILES
 from plangate.runner.process import Command
 from plangate.runner.settings import Options
 from plangate.runner.trees.store import without_git_variables
 
-# Programs that run the files that they are given, as in `sh check.sh` and `pytest test_a.py`.
-RUNS_FILES = re.compile(
-    r"""(?x) (?:.*/)? (?: (?:ba|da|z)?sh | source | \. | python[\d.]* | node | deno | bun | tsx
-    | ruby | perl | php | pytest | jest | vitest | mocha | playwright | bats | rspec )"""
-)
 _ASSIGNMENT = re.compile(r"\s*\w+=[^\s'\"`(]*\s+(?=\S)")  # `CI=1 `, before the program
 
 
 class Commands(NamedTuple):
-    """Each is empty where there is none."""
+    """A command that is not set is empty."""
 
     worker: Command
     validator: Command
@@ -69,10 +65,10 @@ def workspace_environment(top: str) -> dict[str, str]:
     return environment
 
 
-def found_from(command: Command, workspace: str, checkout: str, path: str) -> Command:
+def with_checkouts_programs(command: Command, workspace: str, checkout: str, path: str) -> Command:
     """The command, with the checkout's own program or script where the workspace has none."""
     if isinstance(command, str) and (assignment := _ASSIGNMENT.match(command)):
-        rest = found_from(command[assignment.end() :], workspace, checkout, path)
+        rest = with_checkouts_programs(command[assignment.end() :], workspace, checkout, path)
         return f"{assignment[0]}{rest}"
     words = command.split(None, 2) if isinstance(command, str) else list(command)
     found = [_find_program(words[0], workspace, checkout, path)]

@@ -18,7 +18,7 @@ _GIT = ("git", "--literal-pathspecs")
 
 
 def refuse_unclean(checkout: Checkout, history: History) -> None:
-    """Otherwise a task's commit could take in someone else's edits."""
+    """Fails if anything is uncommitted, since a task's commit could take it in."""
     if not checkout.selection.is_repository:
         raise UserError("--commit needs a git repository", "run `git init`, or leave --commit out")
     folder = git.git(checkout.top, "rev-parse", "--absolute-git-dir")
@@ -43,7 +43,7 @@ class Committer:
         self._committed = dict(context.checkout.settled())
 
     def commit(self, node: Node, steps: Steps, landed: Change) -> None:
-        """Under the checkout's lock. A task that cannot be committed is still done."""
+        """Needs the checkout's lock. A task that cannot be committed is still done."""
         context = self._context
         edited = [path for path in landed if self._has_other_edits(path, *landed[path])]
         if edited:
@@ -58,7 +58,7 @@ class Committer:
             self._committed |= {path: self._checkout.current(path) for path in landed}
 
     def _plan_files(self, node: Node) -> list[str]:
-        """Those that say that the task is done, unless they would bring a person's edit along."""
+        """The files that say that the task is done, less one that a person has edited too."""
         context = self._context
         paths = [context.statuses.result_path(node)]
         if node.path not in context.plan_edits.edited:

@@ -1,24 +1,30 @@
 """Ends a run of tasks: makes the final checks, and prints the verdict and the summary."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
+from plangate.core.model import Node, Plan, SourceMap
 from plangate.diagnostic import UserError
+from plangate.journal.history import combined
 from plangate.output.terminal import Colour, Paint, emit, lines, paint_for
-from plangate.runner import final_checks, task_listing
+from plangate.project.files import Files
+from plangate.runner import task_listing
+from plangate.runner.process import Command
 from plangate.runner.run_context import RunContext
 from plangate.runner.scheduler import Outcome
+from plangate.runner.steps import Steps, Stopped
 from plangate.runner.task_states import FAILED, TaskState, TaskStates
+from plangate.syntax.text import join
 
+_PROJECT = Node("(project)", "", SourceMap())
 _COLOURS: dict[str, Colour] = {"PASS": "green", "CONDITIONAL": "yellow"}
 
 
-def conclude(
-    context: RunContext, outcomes: Mapping[str, Outcome], is_isolated: bool, is_whole_plan: bool
-) -> int:
+def conclude(context: RunContext, outcomes: Mapping[str, Outcome], is_whole_plan: bool) -> int:
     """Gives the exit status. It goes by the plan as it is now, which may have been edited."""
     halt, root = context.session.halt, context.session.root
-    plan = final_checks.plan_now(context, is_isolated)
-    failures = final_checks.failures(context, plan)
+    plan = _plan_now(context)
+    failures = _failures(context, plan)
     tasks = TaskStates(root, context.checkout.top, plan, context.history).all()
     if not halt.reason:
         tasks = [_as_scheduled(task, outcomes.get(task.id)) for task in tasks]
@@ -33,8 +39,88 @@ def conclude(
     return 1 if verdict in ("FAIL", "INCOMPLETE") else 0
 
 
+def _plan_now(context: RunContext) -> Plan:
+    """Reads the plan again, and warns of tasks that it calls done with no proof."""
+    before, history = context.plan, context.history
+    plan = context.statuses.load(Files(context.session.root, {})) or before._replace(nodes=[])
+    if plan.unread or not plan.nodes:
+        context.session.halt.request("the plan cannot be read any more; see `plangate check`")
+        return before
+    was_done = {node.fingerprint() for node in before.nodes if node.status == "done"}
+    for node in plan.nodes:
+        is_proved = history.of(node).state == "done" and history.is_current(node)
+        if node.status != "done" or is_proved or node.fingerprint() in was_done:
+            continue
+        context.warn(f"{node.id} was edited or marked done during the run, with no proof")
+        if (
+            not context.is_isolated and history.of(node).state != "done"
+        ):  # a worker may have marked it
+            context.set_status(node, "pending")
+            node.status = "pending"
+    return plan
+
+
+def _failures(context: RunContext, plan: Plan) -> list[str]:
+    """The lines that say which checks fail now, and whose work is gone."""
+    done = [node for node in plan.nodes if context.history.status(node) == "done"]
+    # Only commands that were shown at Gate 3 are run.
+    agreed = {node.verify for node in context.plan.nodes}
+    by_command: dict[str, list[Node]] = {}
+    for node in done:
+        if node.verify and node.verify in agreed:
+            by_command.setdefault(node.verify, []).append(node)
+    found: list[str] = []
+    with context.checkout.locked(), suppress(Stopped):
+        for name in _gone(context, done):
+            undo, run = context.hints.command("undo", name), context.hints.command("run")
+            found.append(f"The change of {name} is no longer in the checkout.")
+            found.append(f"    next: `{undo}`, and then `{run}`")
+        if context.session.halt.now or context.session.halt.error:
+            return found
+        context.warn(Steps(context, _PROJECT, "final").set_up_checkout())
+        for command, nodes in by_command.items():
+            found += _check(context, command, nodes)
+        if context.commands.verify and done:
+            found += _check(context, context.commands.verify, [])
+    return found
+
+
+def _check(context: RunContext, command: Command, nodes: Sequence[Node]) -> list[str]:
+    """Runs the check of these tasks, or with none the project's. Gives the lines of a failure."""
+    names, hints = [node.id for node in nodes], context.hints
+    steps = Steps(context, nodes[0] if nodes else _PROJECT, "final")
+    proof = steps.check("verify", "last check", command)
+    whose = f"the verify of {join(names)}" if nodes else "the project's verify"
+    was_relied_on = not nodes or any(context.history.of(node).verified for node in nodes)
+    if proof.result == "nothing" and was_relied_on:
+        context.warn(f"at the end, {whose} {proof.reason}")
+    if proof.result != "failed":
+        return []
+    undo = hints.command("undo", names[0] if names else "ID")
+    return [
+        f"At the end, {whose} {proof.reason}.",
+        *(f"    | {line[:200]}" for line in steps.tail(3)),
+        f"    log: {steps.log}",
+        f"    next: `{hints.command('diff')}`; mend it and `{hints.command('run')}`, or `{undo}`",
+    ]
+
+
+def _gone(context: RunContext, done: Sequence[Node]) -> Iterator[str]:
+    """Tasks whose every file is back as it was before them, and not by a later task's work."""
+    landings = context.history.landings()
+    built_on = {
+        (path, before): at for at in sorted(landings) for path, (before, _) in landings[at].items()
+    }
+    for node in done:
+        past = context.history.of(node)
+        steps = combined(past.landed.values()).items()
+        is_built_on = any(built_on.get((p, after), 0) > past.landed_at for p, (_, after) in steps)
+        if not is_built_on and context.is_gone(node):
+            yield node.id
+
+
 def _as_scheduled(task: TaskState, outcome: Outcome | None) -> TaskState:
-    """By waves, a failure blocks more than its dependants."""
+    """With the `waves` schedule, a failure blocks more tasks than its dependants."""
     if outcome and outcome.blocked_by and task.state == "pending":
         return task.blocked_by(outcome.blocked_by)
     return task

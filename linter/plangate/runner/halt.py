@@ -6,14 +6,14 @@ from contextlib import contextmanager
 
 
 class Halt:
-    """Plain attributes, since a signal handler must take no lock."""
+    """It has only plain attributes, since a signal handler must take no lock."""
 
     def __init__(self) -> None:
         self.reason = ""  # once set, nothing more is scheduled
         self.now = False  # what is running is ended too
         self.impatient = False  # after a second signal, with no grace period
         self.signal = 0
-        self.error = False  # the reason is a fault of the setup, and no verdict
+        self.error = False  # a command is set up wrongly, so the run exits 2
 
     def request(self, reason: str, *, now: bool = False, error: bool = False) -> None:
         if not self.reason:

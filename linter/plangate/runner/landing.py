@@ -10,18 +10,19 @@ from plangate.runner.trees import apply
 
 
 class Landing:
-    """Under the checkout's lock. With no workspace, the change is there already, and stays."""
+    """Needs the checkout's lock. With no workspace, the change is there already, and stays."""
 
     def __init__(self, context: RunContext, attempt: Attempt, has_dependants: bool) -> None:
         self._context = context
         self._attempt = attempt
         self._node = attempt.node
         self._steps = attempt.steps
-        self._has_dependants = has_dependants  # unfinished ones
+        self._has_dependants = has_dependants  # that are not done yet
         self._verify_failed = False
         self._project_failed = False
         self.landed: Change = {}  # what this attempt has in the checkout now
         self.rewritten: Change = {}  # what the checks that it passed did to its files
+        self.was_rewritten_before = False  # `verify` changed its files before it could land
         self.verified = False
         self.weaker = ""  # what is known instead, if it is not verified
         self.stuck = ""  # why a change that failed could not be taken out
@@ -32,7 +33,9 @@ class Landing:
         if trouble := steps.set_up_checkout():
             raise steps.give_up(trouble)
         if self._node.verify:
+            files = {path: context.checkout.current(path) for path in self._attempt.change}
             proof = steps.check("before", "checking", self._node.verify)
+            self.was_rewritten_before = bool(rewrites.found(context.checkout, files))
             self._verify_failed = proof.result != "passed" and steps.exit.how != "timed out"
         if self._attempt.workspace is None and context.commands.verify:
             self._project_failed = self._project_check("project-before").result == "failed"
@@ -54,11 +57,11 @@ class Landing:
 
     def shared(self) -> Change:
         """The part of its change that was there already, since another task had made it too."""
+        if self._attempt.workspace is None:
+            return {}
         found: Change = {}
         store = self._context.checkout.store
-        for path, (before, after) in (
-            self._attempt.change.items() if self._attempt.workspace else ()
-        ):
+        for path, (before, after) in self._attempt.change.items():
             met, merged = self.landed.get(path, (after, after))
             common = store.merge(merged, after, met)  # its own version, less what the landing added
             if common is not None and common != before:

@@ -1,4 +1,4 @@
-"""One runner to a plan, and no runner inside a run."""
+"""Locks: a plan has one runner at a time, and a worker may not start another."""
 
 import os
 import sys
@@ -18,7 +18,7 @@ def refuse_nesting() -> None:
 
 
 def refuse_busy(folder: str) -> None:
-    """Says so before the question at Gate 3, and not only after it."""
+    """Fails if the plan is running, so that nobody answers Gate 3 in vain."""
     if os.path.isdir(folder):
         with exclusive(folder):
             pass

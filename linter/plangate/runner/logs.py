@@ -5,7 +5,7 @@ import re
 
 from plangate.syntax.redact import redact
 
-_MARGIN = 4096  # a secret that the cut falls in would not be known for one
+_MARGIN = 4096  # read ahead of the cut, since half a secret would not be recognised
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))")
 
 

@@ -102,7 +102,7 @@ def _edits(text: str, stages: list[list[Span]]) -> Iterator[Edit]:
 
 
 def _inner_script(text: str, stage: list[Span]) -> Iterator[Edit]:
-    """The script of `sh -c '…'`, if the outer shell expands nothing in it."""
+    """Rewrites the script of `sh -c '…'`, if the outer shell expands nothing in it."""
     start, end = stage[-1]
     word = text[start:end]
     is_literal = re.fullmatch(r"""'[^']*'|"[^"$`\\]*\"""", word)
@@ -180,7 +180,7 @@ def _tokens(text: str) -> Iterator[Span]:
 
 
 def _word_end(text: str, position: int, closer: str = "") -> int:
-    """Past a word or, with `closer`, past the end of the quotation or expansion that is open."""
+    """Where a word ends or, with `closer`, where the open quotation or expansion does."""
     while position < len(text):
         character = text[position]
         if character == closer:

@@ -56,7 +56,7 @@ class _Child:
 
 
 class Processes:
-    """`mark` starts the mark of every child. `on_start` is told each pid."""
+    """Every child's mark begins with `mark`. `on_start` is called with each child's pid."""
 
     def __init__(
         self, mark: str, grace: float, halt: Halt, on_start: Callable[[int], None]
@@ -103,9 +103,10 @@ class Processes:
                 return Exit("unstartable", error=f"{shown(command)}: {reason}")
         how = self._wait(process, _Child(process.pid, mark, timeout), earlier)
         seconds = timeout if how == "timed out" and timeout else time.monotonic() - began
-        missed = how == "exited" and isinstance(command, str) and process.returncode in (126, 127)
-        if missed and (complaint := _shells_complaint(log)):
-            return Exit("unstartable", error=complaint)
+        if how == "exited" and isinstance(command, str) and process.returncode in (126, 127):
+            complaint = _shells_complaint(log)
+            if complaint:
+                return Exit("unstartable", error=complaint)
         return Exit(how, process.returncode, seconds)
 
     def end(self, mark: str, sessions: Sequence[int]) -> int:
@@ -153,6 +154,6 @@ def _start(
 
 
 def _shells_complaint(log: str) -> str:
-    """A program that did start may end with 126 or 127 too, but not with only the shell's words."""
+    """Why the shell could not start a program. One that did start may exit 126 or 127 too."""
     said = logs.tail(log, 10)
     return said[-1] if said and all(line.startswith("/bin/sh: ") for line in said) else ""

@@ -61,15 +61,17 @@ class Board:
         old = self.rows.get(name) or BoardRow("")
         began = old.began or time.monotonic()
         self.rows[name] = BoardRow(old.title, state, "cyan", began, None, log, note)
-        notes = ", ".join(filter(None, ["" if old.began else old.title, note]))
+        title = "" if old.began else old.title
+        notes = ", ".join(filter(None, [title, note]))
         if not old.is_running or (old.state, old.note) != (state, note):
-            self._print(name, notes and f" ({notes})")
+            self._print(name, f" ({notes})" if notes else "")
 
     def finish(self, name: str, outcome: Outcome) -> None:
         old, ended, note = self.rows[name], time.monotonic(), redact(outcome.reason)
         row = BoardRow(old.title, outcome.state, _colour(outcome), old.began, ended, note=note)
         self.rows[name] = row._replace(failed=outcome.passed is False)
-        self._print(name, f" after {spoken(row.seconds)}" + (row.note and f": {row.note}"))
+        reason = f": {note}" if note else ""
+        self._print(name, f" after {spoken(row.seconds)}{reason}")
 
     def _print(self, name: str, rest: str) -> None:
         if not self._live:

@@ -16,9 +16,9 @@ _PATIENCE = 5.0  # even KILL cannot end a process that is stuck in the kernel
 
 
 def end(mark: str, sessions: Collection[int], grace: float, hurry: Callable[[], bool]) -> int:
-    """TERM, a grace period, then KILL, for what is in these sessions or has a mark that starts so.
+    """Ends the processes that are in these sessions or whose mark begins with `mark`.
 
-    Gives the number of processes that there were.
+    They get TERM, and KILL after the grace period. Gives how many there were.
     """
     alive = _find(mark, sessions, ())
     found = len(alive)
@@ -82,7 +82,7 @@ def start_of(pid: int) -> float:
 def _find(
     mark: str, sessions: Collection[int], known: Collection[psutil.Process]
 ) -> set[psutil.Process]:
-    """With each go its children and the session that it leads, whatever their environment."""
+    """Those processes, the known ones, and all their children and sessions, marked or not."""
     found: set[psutil.Process] = set()
     relatives: dict[int, list[psutil.Process]] = {}  # by parent and by session
     waiting = list(sessions)

@@ -16,7 +16,7 @@ from plangate.runner.trees.workspace import Workspace, delete
 
 
 def recover(context: RunContext) -> None:
-    """Under the checkout's lock. Also mends the statuses that a worker or a host left wrong."""
+    """Needs the checkout's lock. Also mends the statuses that a worker or a host left wrong."""
     _remove_half_written(context)
     history = context.history
     nodes = {node.id: node for node in context.plan.nodes}
@@ -35,7 +35,7 @@ def recover(context: RunContext) -> None:
 
 
 def new_workspaces(context: RunContext) -> str:
-    """Makes the folder for this run's. It is recorded first, so that a later run can remove it."""
+    """Makes their folder. It is recorded first, so that a later run can remove it."""
     name = os.urandom(4).hex()
     try:
         os.makedirs(state_folder(), mode=0o700, exist_ok=True)
@@ -48,7 +48,7 @@ def new_workspaces(context: RunContext) -> str:
 
 
 def remove_workspaces(context: RunContext) -> None:
-    """Removes those of all runs, unless one holds a change that is not kept yet."""
+    """Removes every run's workspaces, unless one holds a change that is not kept yet."""
     if any("workspace" in past.baseline for past in context.history.pasts.values()):
         return
     for record in context.session.journal.records("workspaces"):
@@ -65,7 +65,7 @@ def _remove(folder: str) -> None:
 
 
 def _remove_half_written(context: RunContext) -> None:
-    """A status goes through a temporary file, whose name ends with its runner's process id."""
+    """Removes the temporary files of status writes. Their names end in a runner's process id."""
     endings = tuple(f".tmp.{run.get('pid')}" for run in context.session.journal.records("run"))
     files = Files(context.session.root, {})
     for folder in {os.path.dirname(node.path) for node in context.plan.nodes}:
@@ -75,7 +75,7 @@ def _remove_half_written(context: RunContext) -> None:
 
 
 def _folder(context: RunContext, name: str) -> str:
-    """By the project's path, so that a copy of a project never takes the original's."""
+    """It depends on the project's path, so that a copy never removes the original's workspaces."""
     return f"{state_folder()}/{digest(context.session.root)[:8]}-{re.sub('[^0-9a-f]', '', name)}"
 
 

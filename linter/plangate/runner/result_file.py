@@ -19,7 +19,7 @@ class Result(NamedTuple):
 
 
 def expect(statuses: StatusStore, root: str, node: Node) -> None:
-    """Before the worker starts. An old file is dated 1970, to tell it from a new one."""
+    """Makes its folder, and dates an old result 1970, so that it cannot pass for a new one."""
     path = f"{root}/{statuses.result_path(node)}"
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with suppress(FileNotFoundError):

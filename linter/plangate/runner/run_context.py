@@ -36,7 +36,8 @@ class RunContext:
         self.claims = Claims(project, plan, self.checkout)
         self.warnings: dict[str, None] = {}  # as a set that keeps its order
         self.landings = 0
-        self.commits = options.commit or project.config.run.get("commit", False)
+        self.commits = settings.commits(project, options)
+        self.is_isolated = settings.is_isolated(project)
         committed = [node.path for node in plan.nodes] if self.commits else []
         self.plan_edits = PlanEdits(project.root, committed)
         # A file, so that a run that is killed leaves the install to the next one.
@@ -91,7 +92,7 @@ class RunContext:
             self.session.write(self.setup_mark, "")
 
     def mark_done(self, node: Node, report: str) -> None:
-        """Until `marked` is on record, "pending" in the plan is not taken for a person's edit."""
+        """Says so in the plan. After `marked`, a "pending" there can only be a person's edit."""
         trouble = self.write_status(node, "done", report)
         self.warn(trouble)
         if not trouble:

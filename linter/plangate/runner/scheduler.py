@@ -29,7 +29,7 @@ class Scheduler:
     dependants. `waves` finishes each wave first, and a failure blocks all later waves.
 
     Of the ready vertices, the lowest turn goes first, and then the longest path ahead.
-    Those that exclude each other go in their author's order, though none needs another to pass.
+    Vertices that exclude each other run in their author's order, even if an earlier one fails.
     """
 
     def __init__(
@@ -44,9 +44,8 @@ class Scheduler:
         self._graph = graph
         self._exclusions = exclusions
         self._earlier = _earlier_rivals(graph, exclusions)
-        self._to_come = (
-            1 << len(graph.nodes)
-        ) - 1  # those that may still run; by waves, in this one
+        # A bit for each vertex that may still run. With `waves`, only those of this wave.
+        self._to_come = (1 << len(graph.nodes)) - 1
         self._by_waves = schedule == "waves"
         self._halt = halt
         self._priority = [
@@ -103,8 +102,9 @@ class Scheduler:
     def _finish(self, vertex: int, outcome: Outcome) -> None:
         self._outcomes[vertex] = outcome
         self._running ^= 1 << vertex
-        for over in [vertex] if outcome.passed else self._graph.downstream([vertex]):
-            self._to_come &= ~(1 << over)
+        ended = [vertex] if outcome.passed else self._graph.downstream([vertex])
+        for each in ended:
+            self._to_come &= ~(1 << each)
         if outcome.passed is False:
             self._failed |= 1 << vertex
         if not self._by_waves:

@@ -32,7 +32,7 @@ class Session:
         self.halt = Halt()
         self.board = Board(())
         self._recording = Lock()
-        # By path, so a copy of the project never takes the original's workers for its own.
+        # It depends on the path, so a copy of the project never ends the original's workers.
         self._mark = digest([root, plan.noun if plan.format.home else plan.label]) + "."
         self.processes = Processes(self._mark, grace, self.halt, self._started)
 
@@ -68,12 +68,12 @@ class Session:
         folder: str = "",
         environment: Mapping[str, str] | None = None,
     ) -> Exit:
-        """`brief` is a file that `write` made. The default folder and environment are ours."""
+        """Runs a command on a brief that `write` saved, by default in the project's root."""
         self.write(log, "")
         brief, log = os.path.join(self.root, brief), os.path.join(self.root, log)
         folder = folder or self.root
         variables = {
-            **agents.apart(environment or os.environ, self.root),
+            **agents.without_outer_session(environment or os.environ, self.root),
             **variables,
             "PLANGATE_ID": node.id,
             "PWD": folder,
@@ -126,18 +126,18 @@ class Session:
         return max(numbers, default=0) + 1
 
     def _in_folder(self, write: Callable[[], None]) -> None:
-        """The folder is made on first use, and again if a worker's `git clean` took it."""
+        """Calls `write`, and makes the run's folder if it is new or `git clean` has taken it."""
         try:
             write()
         except FileNotFoundError:
-            _make(self.root, self.folder)
+            _make_folder(self.root, self.folder)
             write()
 
 
 @contextmanager
 def opened(root: str, plan: Plan, grace: float) -> Iterator[Session]:
-    """Inside, no earlier run's process is alive and signals halt the run. Main thread only."""
-    _make(root, journal.folder(plan))
+    """Locks the plan, ends an earlier run's processes and catches signals. Main thread only."""
+    _make_folder(root, journal.folder(plan))
     with lock.exclusive(f"{root}/{journal.folder(plan)}"):
         session = Session(root, plan, grace)
         with session.halt.on_signals(), session.processes.watched():
@@ -149,10 +149,10 @@ def opened(root: str, plan: Plan, grace: float) -> Iterator[Session]:
                 yield session
             finally:
                 with suppress(OSError):  # `git clean` may have taken the ignore file
-                    _make(root, journal.folder(plan))
+                    _make_folder(root, journal.folder(plan))
 
 
-def _make(root: str, folder: str) -> None:
+def _make_folder(root: str, folder: str) -> None:
     os.makedirs(f"{root}/{folder}", exist_ok=True)
     with suppress(PermissionError):  # it is someone else's
         os.chmod(f"{root}/{journal.RUNS}", 0o700)

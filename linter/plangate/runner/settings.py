@@ -1,4 +1,4 @@
-"""How to run: the command line, over the `[run]` table, over the defaults."""
+"""How to run. An option outranks the `[run]` table, which outranks the defaults."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -53,6 +53,15 @@ def limits(project: Project, options: Options) -> Limits:
         retries=_number(project, "retries", options.retries, default=0, least=0),
         grace=_duration(project, "grace", None, default="5s"),
     )
+
+
+def commits(project: Project, options: Options) -> bool:
+    return options.commit or bool(project.config.run.get("commit"))
+
+
+def is_isolated(project: Project) -> bool:
+    """Whether workers get workspaces."""
+    return project.config.run.get("isolation") != "none"
 
 
 def _number(project: Project, key: str, given: int | None, default: int, least: int) -> int:

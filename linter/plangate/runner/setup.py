@@ -27,9 +27,12 @@ _INSTALLERS = {
 
 
 def manifests(paths: Iterable[str]) -> list[str]:
-    """Those that are a package manager's manifest or lock file."""
-    names = ((path, path.rpartition("/")[2].lower()) for path in paths)
-    return [p for p, name in names if name in PACKAGE_FILES or _OTHER_MANIFESTS.fullmatch(name)]
+    """The paths that are a package manager's manifest or lock file."""
+    return [path for path in paths if _is_manifest(path.rpartition("/")[2].lower())]
+
+
+def _is_manifest(name: str) -> bool:
+    return name in PACKAGE_FILES or bool(_OTHER_MANIFESTS.fullmatch(name))
 
 
 def proposal(*folders: str) -> str:

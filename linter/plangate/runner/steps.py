@@ -60,14 +60,14 @@ class Steps:
         note = "" if self._attempt == "1" else f"attempt {self._attempt}"
         session.board.update(node.id, state, self.log_file, note)
         repository = where.top if where and where.top != where.root else ""
-        command = agents.completed(command, repository, logs.answer_file(self.log_file))
+        command = agents.with_paths(command, repository, logs.answer_file(self.log_file))
         folder, environment = session.root, None
         if where:
             where.touched()
             folder, environment = where.root, commands.workspace_environment(where.top)
             if name != "setup":
                 path = environment.get("PATH", "")
-                command = commands.found_from(command, folder, session.root, path)
+                command = commands.with_checkouts_programs(command, folder, session.root, path)
         timeout, variables = self._context.limits.timeout, self._variables
         self.exit = session.execute(
             node, command, self._brief, self.log, timeout, variables, folder, environment

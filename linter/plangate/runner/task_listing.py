@@ -19,7 +19,7 @@ def tally(states: Sequence[TaskState]) -> str:
 
 
 def listing(root: str, states: Sequence[TaskState], paint: Paint, whole: bool) -> list[str]:
-    """What needs a person comes last. Unless `whole`, the rest is cut short and has no files."""
+    """Tasks that need a person come last. Unless `whole`, the others are listed only briefly."""
     printed: list[str] = []
     shown: Counter[str] = Counter()
     unlisted = 0
@@ -47,7 +47,7 @@ def _lines(root: str, task: TaskState, paint: Paint, whole: bool) -> Iterator[st
     if task.changed and (whole or task.state != "done" or not task.landed):
         where = "changed" if task.landed else "kept, and not in the checkout"
         deleted = set() if task.landed else set(task.deleted)
-        names = [f"the deletion of {path}" if path in deleted else path for path in task.changed]
+        names = [f"{path} (deleted)" if path in deleted else path for path in task.changed]
         details.append(f"{where}: {join(names, 12)}")
     if task.outside:
         details.append(f"outside its scope: {join(task.outside, 50)}")

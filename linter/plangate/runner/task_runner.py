@@ -17,7 +17,8 @@ from plangate.runner.landing import Landing
 from plangate.runner.run_context import RunContext
 from plangate.runner.scheduler import Outcome
 from plangate.runner.steps import Steps, Stopped
-from plangate.runner.trees.workspace import Origin, Workspace
+from plangate.runner.trees.origin import Origin
+from plangate.runner.trees.workspace import Workspace
 from plangate.syntax.redact import redact
 
 _MOST_IDLE = 3
@@ -42,7 +43,7 @@ class TaskRunner:
         self._folder, self._numbers = folder, count(1)
         for slot in range(min(jobs, len(left.nodes)), 0, -1):
             self._slots.put((slot, self._new_workspace() if folder else None))
-        self._idle: list[tuple[Node, Outcome]] = []  # the latest workers, while all gave up quickly
+        self._idle: list[tuple[Node, Outcome]] = []  # the latest workers in a row that gave up
 
     def run(self, node: Node) -> Outcome:
         context = self._context
@@ -58,7 +59,7 @@ class TaskRunner:
                 steps = Steps(context, node, str(number), slot)
                 earlier = reaper.pids()
                 outcome = self._attempt(node, steps, workspace, number)
-                # A process that shed its mark is not known to be ours, so it is left, and we move.
+                # A process without our mark may be the user's. It is left, and keeps the folder.
                 if workspace and reaper.works_in(workspace.top, earlier):
                     workspace = self._new_workspace()
                 if outcome.passed is False and outcome.log:
@@ -108,8 +109,9 @@ class TaskRunner:
         # The checkout stays locked until the journal says what became of the change.
         with ExitStack() as held:
             outcome = self._outcome(attempt, landing, held)
-            # Another try is free only where a task got in first, or it might never end.
-            if outcome.state == "conflict" and context.landings == landings:
+            # Another try is free only if a task or a formatter got in first, or it might never end.
+            is_free = context.landings != landings or (number == 1 and landing.was_rewritten_before)
+            if outcome.state == "conflict" and not is_free:
                 outcome = outcome._replace(state="failed", passed=False)
             if landing.stuck:
                 reason = f"{outcome.reason}; {landing.stuck}"
@@ -154,7 +156,7 @@ class TaskRunner:
     def _close(
         self, attempt: Attempt, landing: Landing, outcome: Outcome, number: int, seconds: float
     ) -> None:
-        """In this order, a kill between two writes leaves no false "done" and loses no true one."""
+        """Records the outcome. In this order, a kill neither fakes a "done" nor loses one."""
         context, node = self._context, attempt.node
         landed = landing.landed if attempt.workspace else combined([attempt.change, landing.landed])
         reason = redact(outcome.reason)

@@ -51,7 +51,7 @@ class TaskStates:
         self._hints = Hints(root, plan)
 
     def all(self, is_running: bool = False) -> list[TaskState]:
-        """Each task after those that it needs."""
+        """Every task's state, each after those of the tasks that it needs."""
         graph = Graph(self._plan.nodes)
         states = [self._of(node, is_running) for node in graph.nodes]
         self._note_missing_files(states)
@@ -147,7 +147,7 @@ def _for_a_person(node: Node) -> str:
 
 
 def is_running(journal: Journal) -> bool:
-    """Goes by the process id: trying the lock could make a run that is starting fail."""
+    """It goes by the process id, since trying the lock could fail a run that is starting."""
     last = journal.last("run")
     pid, began = last.get("pid"), last.get("began")
     return isinstance(pid, int) and isinstance(began, float) and reaper.started_at(pid, began)

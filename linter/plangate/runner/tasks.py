@@ -11,7 +11,7 @@ from plangate.journal import paths
 from plangate.journal.history import History
 from plangate.output.terminal import emit, lines
 from plangate.project.project import Project
-from plangate.runner import agents, brief, commands, commit, recovery, setup
+from plangate.runner import agents, brief, commands, commit, recovery, settings, setup
 from plangate.runner.conclusion import conclude
 from plangate.runner.confirm import Mode
 from plangate.runner.process import shown
@@ -36,10 +36,9 @@ class TaskRun(Run):
         super().__init__(project, plan, options)
         self._names = names
         self._commands = commands.load(project, options)
-        table = project.config.run
-        self._schedule = options.schedule or table.get("schedule", "eager")
-        self._is_isolated = table.get("isolation") != "none"
-        self._commits = options.commit or table.get("commit", False)
+        self._schedule = options.schedule or project.config.run.get("schedule", "eager")
+        self._is_isolated = settings.is_isolated(project)
+        self._commits = settings.commits(project, options)
 
     def with_progress(self, plan: Plan) -> Plan:
         self._history = History(journal.Journal(self.project.root, plan))
@@ -62,8 +61,9 @@ class TaskRun(Run):
     def present(self, report: PlanReport) -> None:
         paint, given = self.paint, self._commands
         listed: list[str] = []
+        worker = given.worker or "(not set)"
         for label, command in (
-            ("worker, for each task", (given.worker or "(not set)") if self._chosen else ""),
+            ("worker, for each task", worker if self._chosen else ""),
             ("setup, and again when a manifest changes", given.setup),
             ("validator, for each task", given.validator if self._chosen else ""),
             ("verify the project, after each task and at the end", given.verify),
@@ -73,8 +73,9 @@ class TaskRun(Run):
             if command:
                 listed += _listed(label, shown(command))
         emit(lines(["", paint("Commands:", "bold"), *(f"  {paint(line)}" for line in listed), ""]))
-        remarks = [paint(remark, "yellow") for remark in self._remarks()] if self._chosen else []
-        emit(lines([*remarks, ""] if remarks else []))
+        remarks = self._remarks() if self._chosen else []
+        if remarks:
+            emit(lines([*(paint(remark, "yellow") for remark in remarks), ""]))
 
     def briefs(self, report: PlanReport) -> dict[str, str]:
         briefing = brief.Briefing(self.project.root, report.plan, self._history, self._is_isolated)
@@ -100,7 +101,7 @@ class TaskRun(Run):
             outcomes = self._run_tasks(context, report, mode) if self._chosen else {}
         finally:
             recovery.remove_workspaces(context)
-        return conclude(context, outcomes, self._is_isolated, is_whole_plan=not self._names)
+        return conclude(context, outcomes, is_whole_plan=not self._names)
 
     def _choose(self, report: PlanReport) -> list[Node]:
         """The tasks that this run is for, less those that are done."""
@@ -177,7 +178,7 @@ def _needs_worker(node: Node) -> bool:
 
 
 def _listed(label: str, command: str) -> list[str]:
-    """The bar shows where a command's lines end, so that none can pass for a line of ours."""
+    """A bar marks each line of a long command, so that none can pass for plangate's own."""
     if "\n" not in command:
         return [f"{label}: {command}"]
     return [f"{label}:", *(f"  | {line}" for line in command.split("\n"))]

@@ -54,7 +54,7 @@ def summed(counts: Iterable[Counts]) -> Counts:
 
 
 def total(files: Mapping[str, Iterable[Case]]) -> Counts:
-    """Of the cases in each file. A test that both formats record counts once."""
+    """Counts the cases of all files. A test that both formats record counts once."""
     xml: Counter[tuple[str, State]] = Counter()
     ctrf: Counter[tuple[str, State]] = Counter()
     for path, cases in files.items():
@@ -65,7 +65,7 @@ def total(files: Mapping[str, Iterable[Case]]) -> Counts:
 
 
 def read(path: str) -> list[Case] | None:
-    """None for any other kind of file. Raises `Unreadable` for results that are damaged."""
+    """A result file's cases, or None for any other file. Raises `Unreadable` if it is damaged."""
     if not path.lower().endswith(ENDINGS) or not os.path.isfile(path):
         return None
     try:

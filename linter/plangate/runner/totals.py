@@ -96,7 +96,7 @@ def _each(text: str) -> Iterator[Counts]:
 
 
 def _lines(pattern: str, text: str) -> list[str]:
-    """A search for a line end is far quicker than one for `^`."""
+    """The matches that start a line. To search for a line end is far quicker than for `^`."""
     return re.findall(rf"(?m)\n((?:{pattern}))", text)
 
 
@@ -105,7 +105,7 @@ def _number_first(line: str) -> Counts:
 
 
 def _tally(pairs: list[tuple[str, str]]) -> Counts:
-    """From words and their numbers. Some runners give a total in place of the passes."""
+    """Counts from words and their numbers. Some runners give a total in place of the passes."""
     said: Counter[str] = Counter()
     for word, number in pairs:
         said[_STATE_OF.get(word.lower(), "")] += int(number[:12])
@@ -166,7 +166,7 @@ def _quiet_pytest(text: str) -> Iterator[Counts]:
 
 
 def _tap(text: str) -> Iterator[Counts]:
-    """As bats prints it. Node's runner prints it too, and then gives its own totals."""
+    """TAP, as bats prints it. Node's runner prints it too, but then gives its own totals."""
     if _lines(r"1\.\.\d+(?: #.*)?$", text) and not _lines(r"# pass \d", text):
         yield Counts()
         for line in _lines(r"(?:not )?ok(?: [^\t\n]*)?$", text):

@@ -1,4 +1,4 @@
-"""`undo` and `accept`: a person's word on a task's change."""
+"""`undo` and `accept`: a person takes a task's change out, or lets it in."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -56,7 +56,7 @@ def accept(project: Project, plan: Plan, node: Node) -> int:
 
 
 def _nothing_to_undo(context: RunContext, node: Node) -> str:
-    """What to do instead."""
+    """Advice for a task that has no change on record."""
     if title := context.history.earlier_title(node):
         return f"to undo the earlier task with this id, first give it its title back: {title}"
     if context.history.status(node) == "done":

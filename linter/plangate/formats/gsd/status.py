@@ -12,11 +12,8 @@ from plangate.formats.status_store import StatusStore
 from plangate.project.files import Files, bytes_or_nothing, write
 
 _SET_ASIDE = ".plangate/runs/summaries"
-_TRACKING = (
-    "STATE.md",
-    "ROADMAP.md",
-    "REQUIREMENTS.md",
-)  # GSD's own workflow has workers edit them
+# GSD's own workflow has workers edit these.
+_TRACKING = ("STATE.md", "ROADMAP.md", "REQUIREMENTS.md")
 _OF_THE_PHASE = r"(?i)(?:.*-)?(?:context|research|patterns|ui-spec)\.md"
 
 

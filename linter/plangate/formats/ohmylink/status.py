@@ -40,7 +40,7 @@ class Store(StatusStore):
         raise Unreadable("keeps changing", "stop whatever else writes to it")
 
     def result_path(self, node: Node) -> str:
-        """Behind a link, the worker would write it straight into the user's own folder."""
+        """Beside the task, unless its folder is a link, which would lead out of the workspace."""
         folder = os.path.normpath(f"{self.root}/{self.plan.path}")
         return f"{node.path[:-5]}.result.json" if os.path.realpath(folder) == folder else RESULT
 
@@ -52,7 +52,7 @@ def _defines(files: Files, node: Node) -> bool:
 
 
 def _fields(data: dict[str, Any], status: str, report: str) -> dict[str, str]:
-    """Our report tells of a failure, until the task is done. Anyone else's is kept."""
+    """The fields to set. A report is written for a failure, and never over someone else's."""
     now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
     fields = {"status": status}
     if status == "in_progress" and not data.get("claimed_at"):
@@ -92,7 +92,7 @@ def _mutex(path: str) -> Iterator[None]:
 
 
 def _break(path: str, mutex: str) -> None:
-    """Its holder died, perhaps with a temporary file half written."""
+    """Removes a dead holder's lock, and any temporary file that it left half written."""
     for leftover in glob(f"{escape(path)}.tmp.[0-9]*"):
         os.unlink(leftover)
     os.rmdir(mutex)

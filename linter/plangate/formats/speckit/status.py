@@ -34,7 +34,7 @@ class Store(StatusStore):
         return plan._replace(nodes=nodes)
 
     def outline(self, text: str) -> str:
-        """A tick moves nothing, and `edits` looks at the box itself."""
+        """A tick does not move any task, and `edits` reads the box afresh."""
         return _unticked(text)
 
     def edits(self, files: Files, node: Node, status: str) -> list[Edit]:
@@ -48,7 +48,7 @@ class Store(StatusStore):
 
 
 def _whole(text: str, node: Node, limits: dict[int, int], documents: list[str]) -> Node:
-    """The files that are read from a task's words depend on the tree, so they define nothing."""
+    """The task for a run. Its scope depends on the tree, so its fingerprint leaves that out."""
     task = _task(node)
     words = _words(text, task, limits[_line_start(text, task.span[0])])
     tags = "".join(re.findall(r"\[[^\]\n]{1,20}\]", text[task.span[1] : task.start]))
@@ -68,7 +68,7 @@ def _unticked(text: str) -> str:
 
 
 def _words(text: str, task: Task, limit: int) -> str:
-    """With the code blocks that the checklist's reader leaves out, also one at the end."""
+    """The task's text, with the code blocks that the checklist's reader leaves out."""
     end, in_fence = task.start + len(task.text), False
     for line in markdown.raw_lines(text, end, max(end, limit)):
         is_fence = bool(re.match(_FENCE, line.text))

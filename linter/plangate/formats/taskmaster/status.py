@@ -134,7 +134,7 @@ def _status(task: Task) -> str:
 
 
 def _span(text: str, route: Route) -> Span:
-    """Of a value that is there. To skip the others whole is far quicker than to scan tokens."""
+    """Where an existing value is. To skip other values whole is quicker than to scan tokens."""
     skip = json.JSONDecoder().raw_decode
 
     def after_gap(at: int) -> int:

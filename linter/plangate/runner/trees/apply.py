@@ -100,7 +100,7 @@ def current(folder: str, path: str, store: Store) -> str:
 
 
 def remove(folder: str, path: str, spared: Container[str] = ()) -> None:
-    """With the folders that it leaves empty, unless they are spared."""
+    """Removes a file, and the folders that this leaves empty, unless they are spared."""
     os.unlink(f"{folder}/{path}")
     with suppress(OSError):
         for above in folders(path):
@@ -110,10 +110,12 @@ def remove(folder: str, path: str, spared: Container[str] = ()) -> None:
 
 
 def _forget_bytecode(path: str) -> None:
-    """Python would trust it for a new text of the same size, written within the same second."""
+    """Python would use the old bytecode for a text of the same size from the same second."""
+    if not path.endswith(".py"):
+        return
     folder, name = os.path.split(path)
     pattern = f"{glob.escape(folder)}/__pycache__/{glob.escape(name[:-2])}*.pyc"
-    for stale in glob.glob(pattern) if name.endswith(".py") else ():
+    for stale in glob.glob(pattern):
         with suppress(OSError):
             os.unlink(stale)
 

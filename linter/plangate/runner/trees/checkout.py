@@ -37,11 +37,11 @@ class Checkout:
 
     @cached_property
     def store(self) -> Store:
-        """It needs git, which a dry run can do without."""
+        """Made on first use, since it needs git and a dry run does not."""
         return Store(self.root)
 
     def open(self) -> None:
-        """Under the plan's lock, before anything is stored."""
+        """Makes the store. Needs the plan's lock."""
         self.store.create(self._folder)
 
     def shown(self, paths: Iterable[str]) -> list[str]:
@@ -65,7 +65,7 @@ class Checkout:
         return lock.held(self.top, wait)
 
     def scan(self) -> Snapshot:
-        """Under the lock, so that it sees no change that may yet be taken out."""
+        """Takes a snapshot. It needs the lock, or it could see a change that may yet go."""
         began = time.monotonic()
         # The first scan stores every file, and comes before any worker starts.
         is_large = not self._scan_after and len(self.selection.known) > _MANY
@@ -78,7 +78,7 @@ class Checkout:
         self.selection.add(found)
         self._empty_folders.update(self.scanner.empty_folders)
         self._settled = found
-        # Looking for the user's latest edits may take a tenth of the time. Landing merges the rest.
+        # Scans take at most a tenth of the run's time. An edit that they miss is merged at landing.
         self._scan_after = began + 10 * (time.monotonic() - began)
         return found
 
@@ -107,7 +107,7 @@ class Checkout:
             return self._tree.update((path, after) for path, (_, after) in change.items())
 
     def apply(self, changes: Iterable[Change], announce: Callable[[Change], object]) -> Change:
-        """Under the lock. Gives what was written, which `announce` must first put in the journal.
+        """Needs the lock. Gives what was written, which `announce` must first put in the journal.
 
         Raises `apply.Conflict`. What was announced may then be half written.
         """

@@ -66,7 +66,7 @@ class Selection:
         return any(within(path, own) for own in self._plan)
 
     def areas(self, path: str) -> list[Area]:
-        """A name that was missing when the plan was checked may have turned out to be a folder."""
+        """The scope entries that cover a path. One taken for a file may have become a folder."""
         if not path.startswith(self.prefix):
             return []
         inside = path.removeprefix(self.prefix)
@@ -86,14 +86,14 @@ class Selection:
         return self.is_plan(path) or self._is_named(path, in_cache)
 
     def _is_named(self, path: str, in_cache: bool) -> bool:
-        """`src/` does not name the ignored files in it, but `dist/` and `gen/*.pb.go` do."""
+        """Whether a scope names an ignored file. `dist/` and `gen/*.pb.go` do, but not `src/`."""
         for area in self.areas(path):
             fixed = self.prefix + _fixed_part(area)
             if area.kind == "file" and len(fixed) == len(path):
                 return True
             if in_cache and CACHES.isdisjoint(fixed.split("/")):
                 continue
-            # As with `dist/*`, but not with a list that ignores all that it does not name.
+            # A rule such as `dist/*` singles the folder out. A `*` with exceptions does not.
             singled_out = self.hides(f"{fixed}/any") and not self.hides(f"{self.prefix}any")
             if fixed != self.prefix and (singled_out or self.hides(f"{fixed}/")):
                 return True
@@ -118,7 +118,7 @@ class Scanner:
         self.large: list[str] = []  # untracked; they stay out of the checkout's snapshot
 
     def take_latest_rules(self) -> bool:
-        """A task ends under the ignore rules that it began with. Gives whether they differ."""
+        """Between tasks, takes the checkout's ignore rules. Gives whether they have changed."""
         old, self._selection = self._selection, copy(self._latest)
         return old.hides is not self._selection.hides
 
@@ -223,7 +223,7 @@ def names_files(area: Area) -> bool:
 
 
 def state_folder() -> str:
-    """Not a cache or a temporary folder, which may be emptied while it holds a worker's edits."""
+    """Where workspaces go. A cache or a temporary folder might be emptied during a run."""
     home = os.environ.get("XDG_STATE_HOME", "")
     home = home if os.path.isabs(home) else os.path.expanduser("~/.local/state")
     return os.path.realpath(f"{home}/plangate")
@@ -240,7 +240,7 @@ def _fixed_part(area: Area) -> str:
 
 
 def _output_files() -> set[tuple[int, int]]:
-    """Our own output may be redirected into the project, and is no task's work."""
+    """The device and inode of files that plangate's own output goes to. No task wrote those."""
     found = set()
     for descriptor in (1, 2):
         with suppress(OSError):

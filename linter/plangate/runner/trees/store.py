@@ -38,7 +38,7 @@ _RAW = "* -text -filter -ident !eol !working-tree-encoding\n"
 
 
 class Store:
-    """One serves all the plans of a project. Nothing in it is ever pruned."""
+    """One store serves all the plans of a project. Nothing in it is ever pruned."""
 
     def __init__(self, root: str) -> None:
         if not shutil.which("git"):

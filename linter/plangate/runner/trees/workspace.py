@@ -4,79 +4,23 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from collections.abc import Callable
 from contextlib import suppress
 
 from plangate.diagnostic import UserError
 from plangate.journal import Record
 from plangate.journal.history import Change
-from plangate.project import git, repository
 from plangate.project.files import bytes_or_nothing, folders, relative, within
 from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
+from plangate.runner.trees.origin import INCLUDE, Origin
 from plangate.runner.trees.packages import Packages
 from plangate.runner.trees.snapshot import CACHE_MARKS, CACHES, LARGE, Scanner
 from plangate.runner.trees.store import BRANCH, LINK, Snapshot, difference, make_repository
 
-_INCLUDE = ".worktreeinclude"
 _INSTALLED = ("node_modules/", "venv/", "vendor/")
 _MOST_KEPT = 200
-_AUTHOR = "plangate <plangate@localhost>"
-# A worker's commits are thrown away, so they need no real author and no signature.
-_CONFIG = "[user]\nname = plangate\nemail = plangate@localhost\n[commit]\ngpgSign = false\n"
-_EXCLUDE = "__pycache__/\nnode_modules/\n.venv/\n**/.plangate/runs/\n"
 _CLONE = ["-c"] if sys.platform == "darwin" else ["--reflink=auto"]
-
-
-class Origin:
-    """What every workspace takes from the checkout besides its snapshot."""
-
-    def __init__(self, checkout: Checkout) -> None:
-        self.checkout = checkout
-        self.head = ""
-        self._ignored: list[str] | None = None
-        objects = [f"{checkout.store.folder}/objects"]
-        self._files = {"config": _CONFIG, "info/exclude": _EXCLUDE}
-        own = repository.checkout_at(checkout.top)
-        head = git.ask(checkout.top, "rev-parse", "--quiet", "--verify", "HEAD") if own else None
-        if own and head and len(head) == 40:  # the store cannot share a history in SHA-256
-            self.head = head
-            objects.append(f"{own.common}/objects")
-            refs = "refs/heads", "refs/tags", "refs/remotes"
-            listed = git.git(
-                checkout.top, "for-each-ref", "--format=%(objectname) %(refname)", *refs
-            )
-            excludes = b"\n".join(map(bytes_or_nothing, reversed(own.exclude_files)))
-            self._files["info/exclude"] += os.fsdecode(excludes)
-            self._files["packed-refs"] = f"{listed}\n".lstrip()
-            if os.path.exists(f"{own.common}/shallow"):
-                self._files["shallow"] = bytes_or_nothing(f"{own.common}/shallow").decode()
-        self._files["objects/info/alternates"] = "".join(f"{each}\n" for each in objects)
-
-    def repository_files(self, tree: str) -> dict[str, str]:
-        """Those of a repository in which a tree is committed on top of the project's history."""
-        parent = f"parent {self.head}\n" if self.head else ""
-        who = f"{_AUTHOR} {int(time.time())} +0000"
-        text = f"tree {tree}\n{parent}author {who}\ncommitter {who}\n\nThe files before the task\n"
-        commit = self.checkout.store.put(text.encode(), "commit")
-        return self._files | {BRANCH: f"{commit}\n"}
-
-    def ignored(self, index: str) -> list[str]:
-        """What a worker needs although no snapshot has it. `index` holds a snapshot."""
-        if self._ignored is None:
-            self._ignored = self._find_ignored(index)
-        return self._ignored
-
-    def _find_ignored(self, index: str) -> list[str]:
-        checkout = self.checkout
-        if os.path.isfile(f"{checkout.top}/{_INCLUDE}"):
-            options = "-z", "--others", "--ignored", "--directory", f"--exclude-from={_INCLUDE}"
-            listed = checkout.store.git("ls-files", *options, index=index, tree=checkout.top)
-            paths = [path.removesuffix("/") for path in os.fsdecode(listed).split("\0")[:-1]]
-            return [path for path in paths if not checkout.selection.is_ours(path)]
-        paths = [path.removesuffix("/") for path in checkout.scanner.left_out]
-        return [path for path in paths if _is_needed(f"{checkout.top}/{path}")]
 
 
 class Workspace:
@@ -97,7 +41,10 @@ class Workspace:
         self._last: Snapshot | None = {}  # as last scanned; None if a command has run since
 
     def reset(self, snapshot: Snapshot, origin: Origin) -> str:
-        """Only once the last task's change is kept. Gives the id of the snapshot's tree."""
+        """Makes its files those of the snapshot, and gives the id of their tree.
+
+        The last task's change must have been kept by now.
+        """
         tree = self._checkout.tree_of(snapshot)
         if self.scanner.take_latest_rules():
             self.touched()
@@ -165,7 +112,7 @@ class Workspace:
         }
 
     def ignored_edits(self, is_claimed: Callable[[str], bool]) -> Change:
-        """To the copy of a file such as `.env`, or inside the scope. They never land."""
+        """The worker's edits to a copy such as `.env`, or to a claimed file. They never land."""
         checkout, edits = self._checkout, {}
         for name in self.scanner.left_out:
             is_watched = name in self._loose or is_claimed(name.removesuffix("/"))
@@ -179,13 +126,13 @@ class Workspace:
         return edits
 
     def save_repository(self, target: str) -> bool:
-        """If the worker left a stash or another branch, which its files do not show."""
+        """Copies `.git` if the worker left a stash or another branch. Gives whether it did."""
         own = f"{self.top}/.git"
         current = os.fsdecode(bytes_or_nothing(f"{own}/HEAD")).removeprefix("ref: ").strip()
         branches = {
-            relative(f"{at}/{n}", own)
-            for at, _, names in os.walk(f"{own}/refs/heads")
-            for n in names
+            relative(f"{folder}/{name}", own)
+            for folder, _, names in os.walk(f"{own}/refs/heads")
+            for name in names
         }
         if branches - {current, BRANCH} or os.path.exists(f"{own}/refs/stash"):
             shutil.copytree(own, target, symlinks=True, dirs_exist_ok=True)
@@ -201,13 +148,13 @@ class Workspace:
         return any(area.kind == "file" for area in self._checkout.selection.areas(path))
 
     def _is_made(self, path: str) -> bool:
-        """In a folder that `setup` made, a worker's own file counts where a scope covers it."""
+        """Whether `setup` made the path. A file that a scope covers is the worker's, though."""
         if path in self.made:
             return not self._is_named(path)
         return not self.made.isdisjoint(folders(path)) and not self._checkout.selection.areas(path)
 
     def _repoint_links(self) -> None:
-        """Each leads where it does in the checkout, but never into the checkout itself."""
+        """Makes each link lead where it does in the checkout, but never into the checkout."""
         checkout = self._checkout
         for path in [path for path, entry in self.base.items() if entry.startswith(LINK)]:
             link, written = f"{self.top}/{path}", os.readlink(f"{self.top}/{path}")
@@ -266,20 +213,13 @@ class Workspace:
 
 
 def delete(path: str) -> None:
-    """Also where a tool has made its folders read-only, as Go does."""
+    """Removes a file or a folder, even one that a tool has made read-only, as Go does."""
     if os.path.islink(path) or os.path.isfile(path):
         os.unlink(path)
     shutil.rmtree(path, ignore_errors=True)
     if os.path.lexists(path):
         subprocess.run(["chmod", "-R", "u+rwx", path], capture_output=True)
         shutil.rmtree(path)
-
-
-def _is_needed(path: str) -> bool:
-    """Loose files such as `.env`, and installed packages, but no build output."""
-    if os.path.isfile(path):
-        return os.path.getsize(path) <= LARGE
-    return os.path.basename(path) == "node_modules"
 
 
 def _files_at(top: str, name: str) -> list[str]:
@@ -305,17 +245,17 @@ def _stamp(path: str) -> tuple[int, int] | None:
 
 
 def _copy_folder(source: str, target: str) -> None:
-    """Never as a link, which an install would write through."""
+    """A link to a folder is copied as a folder, or an install would write through it."""
     os.makedirs(os.path.dirname(target), exist_ok=True)
     done = subprocess.run(["cp", "-RHp", *_CLONE, source, target], capture_output=True)
     if done.returncode:
         reason = os.fsdecode(done.stderr).strip().partition("\n")[0]
-        help = f"name the ignored files that workers need in {_INCLUDE}"
+        help = f"name the ignored files that workers need in {INCLUDE}"
         raise UserError(f"{source} cannot be copied to a workspace: {reason}", help)
 
 
 def _copy_file(source: str, target: str) -> None:
-    """Unless the copy is still as it was made."""
+    """Does nothing if the copy is still like the original."""
     if os.path.isfile(source) and os.access(source, os.R_OK) and _stamp(source) != _stamp(target):
         delete(target)
         os.makedirs(os.path.dirname(target), exist_ok=True)
