@@ -21,16 +21,16 @@ SEEN = frozenset(
     completes computed contain contained contains converted converts copied counted created creates
     decreased decremented decrements deleted deletes delivered disappeared disappears dismissed
     dismisses displayed displays documented downloaded downloads drew echoed echoes embedded emits
-    emitted ended ends enforced equal equals exist exists exited exits expands expires exported
-    fetched fetches filled fills filtered finds finished finishes fired fires fits flips followed
-    follows gave generated gets gives goes gone got greeted greets grew grows handled handles has
-    have held hidden hides highlighted hold holds imported included includes increased increases
-    incremented increments inserted installed installs issued joined joins keeps kept landed lands
-    launched launches listed lists loaded loads locks logged marked match matched matches merged
-    moved moves narrowed narrows navigated navigates opened opens outputs overrides paid parsed
-    parses persisted persists picks placed played plays points populated populates posted posts
-    present preserved printed prints produced produces published raised reached reaches readable
-    reads rebuilds recalculated recalculates received receives recorded recovers redirected
+    emitted emptied empties ended ends enforced equal equals exist exists exited exits expands
+    expires exported fetched fetches filled fills filtered finds finished finishes fired fires fits
+    flips followed follows gave generated gets gives goes gone got greeted greets grew grows handled
+    handles has have held hidden hides highlighted hold holds imported included includes increased
+    increases incremented increments inserted installed installs issued joined joins keeps kept
+    landed lands launched launches listed lists loaded loads locks logged marked match matched
+    matches merged moved moves narrowed narrows navigated navigates opened opens outputs overrides
+    paid parsed parses persisted persists picks placed played plays points populated populates
+    posted posts present preserved printed prints produced produces published raised reached reaches
+    readable reads rebuilds recalculated recalculates received receives recorded recovers redirected
     redirects reduced reflected reflects refreshed refreshes remembered remembers removed removes
     renamed render rendered renders reordered replied replies reports resets resizes responded
     responds restored resumed resumes retained retains returned returns revoked rises rolled rose

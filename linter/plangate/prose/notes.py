@@ -81,6 +81,7 @@ _ABSENCE = r"""
         \ (?: applied | created | saved | charged | redirect(?:ed)? | changed? | set | issued
             | added | stored | written | modified | touched | restore | inserted | leak(?:ed)? )
     | no\ (?:session|redirect|charge|token|cookie|changes|writes) | (?:is|now)\ empty
+    | no\ (?:second|new|extra|other)\ [a-z]+
     | fail(?:s|ed)(?=\ (?:with\ (?:the\ expected|4\d\d|exit)|as\ expected))
     | reject(?:s|ed)? | refuse[sd]? | denied
 """

@@ -61,8 +61,13 @@ class Siblings(NamedTuple):
 def siblings(blocks: Sequence[Block]) -> Siblings:
     labels = ((block.line, labelled(block.text)) for block in blocks)
     verdict = next((line for line, label in labels if label and label.kind != "status"), None)
-    stated = (_after_subject(block.text) for block in blocks if block.is_item)
-    return Siblings(verdict, any(is_bare(text) and spelt(text) == "PASS" for text in stated))
+    items = (block.text for block in blocks if block.is_item and not labelled(block.text))
+    return Siblings(verdict, any(map(_is_passed_item, items)))
+
+
+def _is_passed_item(text: str) -> bool:
+    result = text[0] if re.match(MARK, text) else _after_subject(text)
+    return (len(result) == 1 or is_bare(result)) and spelt(result) == "PASS"
 
 
 def subject_of(text: str) -> str:
@@ -82,7 +87,8 @@ def is_verdict(block: Block) -> bool:
 
 def is_plain(note: str, topic: Topic) -> bool:
     """Whether what stands beside a journey's name holds no reservation."""
-    return notes.is_description(ATTEMPT.sub("", note), topic)
+    is_part = re.match(r"(?i)\W*+steps? \d", note)  # "Checkout (steps 1–3)"
+    return not is_part and notes.is_description(ATTEMPT.sub("", note), topic)
 
 
 def is_count(text: str) -> bool:
@@ -202,6 +208,8 @@ def of_part(block: Block, title: str, others: Siblings, topic: Topic) -> Stated 
     is_among_results = block.is_item and (others.has_passes or "criteri" in title.lower())
     if is_among_results and is_alone(rest) and not _is_remark(rest, topic):
         return spelt(rest)  # "Safari: timed out"
+    if is_among_results and text.startswith("⚠"):
+        return "CONDITIONAL"
     subject, value = subject_and_verdict(text, topic) or ("", None)
     if block.line.level:
         return None if result_titles.is_field(subject) else value

@@ -73,7 +73,7 @@ class Table:
             for at, title in enumerate(head)
             if re.search(_JOURNEYS, title) and not kind_of(title)
         ]
-        has_parts = any(map(PART.match, head))
+        has_parts = any(PART.match(title) or title.lower() == "fact" for title in head)
         self.is_of_criteria = has_parts and not self.journey_places
         self._is_of_results = has_parts or bool(self._compared or (titled and self.journey_places))
         self._is_of_results |= "verdict" in map(kind_of, head)
@@ -239,7 +239,8 @@ def _is_plain(title: str, text: str, topic: Topic) -> bool:
         return not notes.is_never_meant(text)  # the product's own: `404 Not Found` or `Pending`
     if measures.is_amount(text):
         is_over = expectations.ACTUAL.match(title) and measures.breaks_limit(text, topic.bounds)
-        return not (is_over or measures.has_short_tally(f"{title}: {text}"))
+        counted = text if title.lower() == "coverage" else f"{title}: {text}"
+        return not (is_over or measures.has_short_tally(counted))
     if re.search(_EVIDENCE, title) or not re.search(_PLANNED, title):
         return notes.is_description(text, topic)
     is_short = text[0].isdigit() and measures.has_short_tally(text)  # "2 of 3 met"

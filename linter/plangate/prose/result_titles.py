@@ -107,4 +107,6 @@ def possible_names(entry: str) -> list[str]:
     if is_denial or re.match(_NOTHING, entry):
         return []
     parts = [part.strip(" .") for part in (entry, *re.split(_BETWEEN_NAMES, entry[:2000]))]
+    # "Checkout's receipt" and "the refund half of Checkout" are parts of that journey.
+    parts += [re.sub(r"['’]s .*|^.* of ", "", part) for part in parts]
     return [*parts, *(re.sub(_AFTER_NAME, "", part) for part in parts)]

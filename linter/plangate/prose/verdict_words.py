@@ -39,7 +39,7 @@ _WORD = re.compile(
     | (?P<SKIPPED>
           skip(?:ped)? | deferred | postponed | n/a | untested | unverified
         | (?:not|could\ not\ be)[ -]
-          (?:run|tested|checked|verified|executed|exercised|attempted|applicable) )
+          (?:run|tested|checked|verified|executed|exercised|attempted|applicable|completed) )
     | (?P<UNFILLED> tbd | todo | pending | unknown | in[ -]progress )
     )(?![\w'])""",
     re.IGNORECASE | re.VERBOSE,
