@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_NUMBERS = "zero one two three four five six seven eight nine ten".split()
+NUMBER_WORDS = "zero one two three four five six seven eight nine ten".split()
 _NUMBER = r"(?<![\w.:])\d{1,15}(?:\.\d{1,15})?"
 _AMOUNT = rf"(?P<number>{_NUMBER}) ?(?P<unit>%|:1\b|[a-z]*)"
 _SCALES = {"s": 1000, "sec": 1000, "secs": 1000, "second": 1000, "seconds": 1000, "min": 60_000}
@@ -44,8 +44,8 @@ class Bound(NamedTuple):
 def with_digits(text: str) -> str:
     """With `two` as 2, up to ten."""
     return re.sub(
-        rf"(?ai)\b(?:{'|'.join(_NUMBERS)})\b",
-        lambda word: str(_NUMBERS.index(word[0].casefold())),
+        rf"(?ai)\b(?:{'|'.join(NUMBER_WORDS)})\b",
+        lambda word: str(NUMBER_WORDS.index(word[0].casefold())),
         text,
     )
 

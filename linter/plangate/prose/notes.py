@@ -201,15 +201,21 @@ def is_harmless(note: str, topic: Topic = ANYTHING) -> bool:
         and not re.search(r"\d", "".join(words))
     ):
         return False  # "opens in Chrome", but not a measurement such as "0.9 s on iPhone"
-    is_sentence = len([word for word in words if word not in SMALL]) > 3
-    confirms = any(_tells(word) or word in CONFIRMED or word in ("is", "are") for word in words)
-    return (confirms or is_sentence or not words) and is_description(later, topic)
+    return (_confirms(words) or not words) and is_description(later, topic)
 
 
 def is_description(text: str, topic: Topic = ANYTHING) -> bool:
     """Whether another cell, or a later sentence, only tells what was seen."""
     clauses = _clauses(text, topic)
-    return clauses is not None and _is_known(clauses, topic)
+    if clauses is None or not _is_known(clauses, topic):
+        return False
+    only_names = all(len(clause) < 3 for clause in clauses)  # "cart, order page"
+    return only_names or _confirms([word.lower() for clause in clauses for word in clause])
+
+
+def _confirms(words: list[str]) -> bool:
+    """Whether a word says that something was seen, or was right."""
+    return any(_tells(word) or word in CONFIRMED or word in ("is", "are") for word in words)
 
 
 def has_doubt(text: str, topic: Topic = ANYTHING) -> bool:
@@ -319,7 +325,7 @@ def _is_known(clauses: list[list[str]], topic: Topic) -> bool:
 
 def _tells(word: str) -> bool:
     """Whether it tells what was seen."""
-    return word.lower() in SEEN or word[0].isdigit()
+    return word.lower() in SEEN or word[0].isdigit() or word in measures.NUMBER_WORDS[2:]
 
 
 def _unknown(clause: list[str], topic: Topic) -> list[str]:
