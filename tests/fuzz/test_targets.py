@@ -20,6 +20,10 @@ FOUND = [
     (plan_targets.manifests, "role: &a x\nmember: &a y\n"),
     (project_targets.ignore_files, "[[:up[:upper:]]"),
     (run_targets.shell_pipelines, "f(\t) { a | tee out; }"),
+    (run_targets.shell_scripts, "(cd app; make\n  make test)"),
+    (run_targets.shell_scripts, "(npm start &\nsleep 1; curl a)"),
+    (run_targets.shell_scripts, "{ a;\nb; }"),
+    (run_targets.shell_scripts, "x=$(a || b\n)\ntest -n $x"),
 ]
 
 

@@ -23,10 +23,16 @@ def _joined(text: str) -> str:
         return text
     code = re.sub(_QUOTED, _masked, text)
     commands = []
+    start, depth = None, 0
     for line in re.finditer(r"\S(?:[^\n]*(?:&&|\|)\s*\n)*[^\n]*", code):
-        bare = line[0].rstrip()
-        command = text[line.start() : line.start() + len(bare)]
-        commands.append((command, bare))
+        start = line.start() if start is None else start
+        depth += sum(map(line[0].count, "({")) - sum(map(line[0].count, ")}"))
+        if depth == 0:  # a command goes on while a bracket is open
+            end = line.start() + len(line[0].rstrip())
+            commands.append((text[start:end], code[start:end]))
+            start = None
+    if depth:
+        return text
     if len(commands) == 1:
         return commands[0][0]
     return " &&\n".join(_grouped(*each) for each in commands)
