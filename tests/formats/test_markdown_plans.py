@@ -247,3 +247,16 @@ def test_without_git_old_plans_do_not_block_another_kind(project):
     assert project.check().verdict == "BLOCKED"
     project.task("a")
     assert project.check().verdict == "READY"
+
+
+@pytest.mark.parametrize(
+    ("other", "own", "mended"),
+    [("1", "2", "2, 3"), ("1", "Task 2", "Task 2, Task 3"), ("1", "none", "3")],
+)
+def test_a_fix_writes_numbers_as_the_plan_does(project, other, own, mended):
+    earlier = f"## Task 1\n## Task 2\nDepends on: {other}\n"
+    rival = "## Task 3\nFiles: a.py\nDepends on: none\n"
+    last = "## Task 4\nFiles: a.py\nDepends on: "
+    project.write("PLAN.md", f"{earlier}{rival}{last}{own}\n")
+    project.run("fix", "--write", "PLAN.md")
+    assert project.read("PLAN.md").endswith(f"{last}{mended}\n")

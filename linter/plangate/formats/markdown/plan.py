@@ -1,8 +1,8 @@
 """A Markdown plan's tasks as nodes: their order, where their parts stand, and how to edit them."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property, partial
 
 from plangate import formats
 from plangate.core.model import LazyFields, LazyNode, Node, Plan, SourceMap, digest
@@ -127,7 +127,7 @@ class PlanFile(SourceMap):
         entry, names = self.entries[after.id], [node.id for node in before]
         if self._needs[after.id] is None:  # once it names one, its place no longer counts
             names = list(dict.fromkeys([*after.after, *names]))
-        ids = ", ".join(map(self._spelt, names))
+        ids = ", ".join(names if self._lists_bare_numbers(entry) else map(self._spelt, names))
         field = next((field for field in entry.fields if field.name == "needs"), None)
         if not field:
             return [self._new_field(entry, ids)]
@@ -152,6 +152,15 @@ class PlanFile(SourceMap):
         if entry.fields:
             return self.edit((label.start, label.start), field + newline)
         return self.edit((entry.lines[0].span[1],) * 2, f"{newline}{field}{newline}")
+
+    def _lists_bare_numbers(self, entry: Entry) -> bool:
+        """Whether a task writes "2" and not "Task 2". With no list, the other tasks decide."""
+        own = _first_need([entry])
+        return (own or self._first_in_plan)[:1].isdigit()
+
+    @cached_property
+    def _first_in_plan(self) -> str:
+        return _first_need(self.entries.values())
 
     def _spelt(self, name: str) -> str:
         return f"{self.entries[name].word} {name}".strip()
@@ -301,6 +310,15 @@ class PlanFile(SourceMap):
             return self.members[key]
         parts = (key + letter for letter in "abcdefghijklmnopqrstuvwxyz")
         return [name for part in parts for name in self.members.get(part, ())]
+
+
+def _first_need(entries: Iterable[Entry]) -> str:
+    """The first dependency that these tasks name, as it is written."""
+    for entry in entries:
+        for value in entry.values("needs"):
+            for need in task_fields.needs(value.text).named:
+                return value.text[slice(*need.span)]
+    return ""
 
 
 def _number(name: str) -> str:
