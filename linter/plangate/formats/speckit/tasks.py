@@ -126,7 +126,9 @@ class TasksFile(SourceMap):
             if self._steps_of(ids) < 2 or re.search(_IN_GROUPS, line.text):
                 continue
             for path, rivals in self._writers(ids).items():
-                if self._steps_of(rivals) > 1 and (path, *rivals) not in reported:
+                # Rivals within one step are a conflict already, and are reported as that.
+                is_unseen = self._steps_of(rivals) == len(rivals) > 1
+                if is_unseen and (path, *rivals) not in reported:
                     reported.add((path, *rivals))
                     yield self._conflict_in_note(line, path, rivals)
 
