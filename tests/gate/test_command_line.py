@@ -201,9 +201,48 @@ def test_a_check_of_no_plan_does_not_say_ready(project):
     assert project.run("check").stdout.startswith("VALIDATION: NO PLAN CHECKED\n")
 
 
-def test_a_plan_that_must_be_named_is_pointed_out(project):
-    project.write("PLAN.md", "## Task 1: Add the form\nFiles: a.py\n")
-    assert "`plangate check PLAN.md`" in project.run("check").stderr
+RIVALS = "## Task 1\nFiles: a.py\n## Task 2\nFiles: a.py\nDepends on: none\n"
+
+
+@pytest.mark.parametrize("name", ["PLAN.md", "plan.md", "login-plan.md"])
+def test_the_only_plan_is_found_at_the_root(project, name):
+    project.write(name, RIVALS)
+    assert project.rules() == ["file-conflict"]
+
+
+def test_a_plan_at_the_root_must_be_named_beside_other_plans(project):
+    project.write("PLAN.md", RIVALS)
+    project.task("a")
+    assert project.rules() == []
+
+
+def test_a_committed_plan_at_the_root_is_only_counted(project):
+    project.write("PLAN.md", RIVALS)
+    project.commit()
+    assert project.check().resting == ["PLAN.md"]
+
+
+def test_the_hook_refuses_a_blocked_plan_at_the_root(project):
+    project.commit()
+    project.write("PLAN.md", RIVALS)
+    project.git("add", "PLAN.md")
+    assert project.run("hook").returncode == 1
+
+
+def test_a_plan_with_no_tasks_at_the_root_is_explained(project):
+    project.write("PLAN.md", "We will add a form.\n")
+    assert "PLAN.md has no numbered task" in project.run("check").stderr
+
+
+def test_the_offered_fix_names_a_plan_that_may_not_be_found(project):
+    project.write("my notes/next.md", RIVALS)
+    assert "`plangate fix 'my notes/next.md'`" in project.run("my notes/next.md").stdout
+
+
+def test_a_range_of_tasks_never_spans_a_done_one(project):
+    boxes = (f"- [{'x' if n == 3 else ' '}] {n}. Step\n" for n in range(1, 7))
+    project.write("PLAN.md", "".join(boxes))
+    assert "1, 2, 4, 5, 6, one at a time" in project.run().stdout
 
 
 def test_rivals_that_are_only_numbered_are_called_tasks(project):

@@ -143,6 +143,11 @@ class Node:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.id}>"
 
+    @property
+    def label(self) -> str:
+        """For the start of a message, where a bare number would not read as a task."""
+        return f"task {self.id}" if self.id.replace(".", "").isdigit() else self.id
+
     def at(self, field: str, index: int | None = None) -> Place:
         return self.source.place(self, field, index)
 

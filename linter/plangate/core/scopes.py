@@ -107,7 +107,7 @@ class Scopes:
             if refused.kind == kind:
                 node, field, index = claim
                 text = getattr(node, field)[index]
-                message = f"{node.id}: {quote(text)} {refused}"
+                message = f"{node.label}: {quote(text)} {refused}"
                 sure = index not in node.guessed
                 yield Fault(message, refused.help, place(claim), [node.id], sure=sure, subject=text)
 

@@ -65,6 +65,8 @@ def select(path: str | None, view: View | None = None) -> Selection:
     with _readable():
         project, inside, found = _nearest(start, view)
         inside = inside if start != os.getcwd() else ""
+        if not found and not inside:
+            found = _at_the_root(project.files)
         wanted = _choose([each for each, _ in found], inside)
         chosen = [each for each in found if each[0] in wanted]
         if inside.lower().endswith(".md") and _stands_alone(inside, chosen):
@@ -80,6 +82,16 @@ def select(path: str | None, view: View | None = None) -> Selection:
     unnamed = [(at, format) for at, format in chosen if not (inside and within(at, inside))]
     may_rest = [at for at, format in unnamed if not format.keeps_progress]
     return Selection(project, chosen, len(chosen) == len(found), may_rest)
+
+
+def _at_the_root(files: Files) -> list[tuple[str, Format]]:
+    """Files such as PLAN.md. They count unnamed only in a project that has no other plan."""
+    names = filter(_is_called_a_plan, files.names(""))
+    return [(name, format) for name in names if (format := formats.of_named(files, name))]
+
+
+def _is_called_a_plan(name: str) -> bool:
+    return name.lower().endswith("plan.md")
 
 
 def _stands_alone(path: str, found: Iterable[tuple[str, Format]]) -> bool:
@@ -105,10 +117,9 @@ def _advice(top: Files) -> str:
     for format in formats.FORMATS:
         if format.empty_help and top.exists(format.markers[0]):
             return f"{top.absolute(format.markers[0])} holds no {format.noun}; {format.empty_help}"
-    for name in top.names(""):
-        if name.lower().endswith("plan.md"):
-            command = f"`plangate check {name}`"
-            return f"{top.absolute(name)} is read only when it is named, as in {command}"
+    for name in filter(_is_called_a_plan, top.names("")):
+        if not formats.of_named(top, name):
+            return f"{top.absolute(name)} has no numbered task; {formats.TASK_FORM}"
     places = join(list(dict.fromkeys(each.markers[0] for each in formats.FORMATS)), limit=20)
     return f"plangate looks in {places}; name any other Markdown plan, or a project's folder"
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from plangate.core.context import Context
 from plangate.core.model import Plan
 from plangate.diagnostic import Fault, Location, Severity
-from plangate.engine.stage import stage_option
+from plangate.engine.stage import arguments
 from plangate.project.files import Files
 from plangate.project.project import Project
 from plangate.rules import Rule
@@ -50,7 +50,7 @@ class Finding(NamedTuple):
     def help(self) -> str:
         if not self.fixable:
             return self.fault.help
-        command = "plangate fix" + (self.context.once(stage_option) if self.context else "")
+        command = "plangate fix" + (self.context.once(arguments) if self.context else "")
         offer = f" `{command}` corrects it" if self.fault.asks else f", or run `{command}`"
         return self.fault.help + offer
 

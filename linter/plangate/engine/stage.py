@@ -1,4 +1,4 @@
-"""The stage at which a plan is checked when none is named."""
+"""The stage at which a plan is checked when none is named, and how to check it again."""
 
 from plangate.core.context import Context
 from plangate.core.model import Plan, Stage
@@ -19,3 +19,14 @@ def stage_option(context: Context) -> str:
     """The `--stage` option that repeats this check, or nothing if the stage is the default."""
     is_default = context.stage == default_stage(context.project, context.plan)
     return "" if is_default else f" --stage {context.stage}"
+
+
+def arguments(context: Context) -> str:
+    """What follows a command's name to see the plan as this check did."""
+    if context.plan.format.keeps_progress:
+        return stage_option(context)
+    from shlex import quote
+
+    # Unnamed, such a plan may not be found, or may count as old.
+    path = context.plan.argument(context.project.root)
+    return f" {quote(f'./{path}' if path.startswith('-') else path)}{stage_option(context)}"

@@ -6,7 +6,7 @@ from difflib import Match, SequenceMatcher
 
 from plangate.engine.fix import FixResult
 from plangate.engine.report import Report
-from plangate.engine.stage import stage_option
+from plangate.engine.stage import arguments, stage_option
 from plangate.output.terminal import Colour, Paint
 from plangate.syntax.text import count, printable
 
@@ -70,7 +70,11 @@ def summary(mended: FixResult, written: bool) -> list[str]:
 
 def _outcome(mended: FixResult, written: bool) -> list[str]:
     after = mended.after
-    option = max((stage_option(each.context) for each in mended.before.plans), default="")
+    contexts = [each.context for each in mended.before.plans]
+    if len(contexts) == 1:
+        option = printable(arguments(contexts[0]))
+    else:
+        option = max(map(stage_option, contexts), default="")
     left = f"{count(len(after.issues), 'issue')} to mend by hand; see `plangate check{option}`"
     if not after.issues:
         left = "READY"

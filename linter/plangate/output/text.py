@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from plangate.core.context import Context
 from plangate.engine.report import Finding, PlanReport, Report
 from plangate.output.summary import is_finished, passes
 from plangate.output.terminal import Paint, lines
@@ -87,9 +88,14 @@ def waves(report: PlanReport, paint: Paint) -> list[str]:
 
 def _in_turn(report: PlanReport, ids: list[str]) -> str:
     """Only tasks that follow each other in the plan can be given as a range."""
-    first = report.context.graph.index[ids[0]]
-    listed = [node.id for node in report.context.graph.nodes[first : first + len(ids)]]
+    first = report.context.once(_positions)[ids[0]]
+    listed = [node.id for node in report.plan.nodes[first : first + len(ids)]]
     return f"{ids[0]} to {ids[-1]}" if ids == listed and len(ids) > 3 else ", ".join(ids)
+
+
+def _positions(context: Context) -> dict[str, int]:
+    """Done tasks count too, or a range would seem to include them."""
+    return {node.id: position for position, node in enumerate(context.plan.nodes)}
 
 
 def _read(report: Report) -> list[PlanReport]:

@@ -37,7 +37,7 @@ def _fault(node: Node, index: int, judgement: Judgement, context: Context) -> Fa
     whole = len(words) >= len(text.strip().rstrip(".!"))
     subject = quote(text) if whole else f"in {quote(text)}, {quote(words, 40)}"
     place = node.at("criteria", index)._replace(words=words)
-    message = f"{node.id}: {subject} {judgement.reason}"
+    message = f"{node.label}: {subject} {judgement.reason}"
     can_block = context.plan.format.criteria_can_block
     sure = judgement.blocks and can_block and index not in node.advisory
     return Fault(message, judgement.help, place, [node.id], sure=sure)

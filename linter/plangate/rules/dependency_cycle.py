@@ -47,5 +47,5 @@ def _written(graph: Graph, vertex: int, needed: int) -> Place | None:
     node = graph.nodes[vertex]
     for index, name in enumerate(node.depends_on):
         if graph.vertex(name) == needed:
-            return node.at("depends_on", index)._replace(note=f"{node.id} depends on {name}")
+            return node.at("depends_on", index)._replace(note=f"{node.label} depends on {name}")
     return None

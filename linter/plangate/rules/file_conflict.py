@@ -41,7 +41,9 @@ def _fault(graph: Graph, overlap: Overlap, collision: Collision, sure: bool) -> 
     area, before, after = overlap.area, collision.before, collision.after
     claims = distinct(graph, collision.left + collision.right)
     blamed = next(claim for claim in claims if claim[0].id == after.id)
-    related = [place(c)._replace(note=f"claimed by {c[0].id}") for c in claims if c is not blamed]
+    related = [
+        place(c)._replace(note=f"claimed by {c[0].label}") for c in claims if c is not blamed
+    ]
     help = after.source.how_to_order(before, after)
     if len(claims) > 2:
         help += ", and likewise for the rest"

@@ -36,5 +36,5 @@ def _tasks(context: Context, limit: int) -> Iterator[Fault]:
     for node in (node for node in context.nodes if len(node.scope) > limit):
         paths = {fold(path) for at, path in enumerate(node.scope) if at not in node.guessed}
         if len(paths) > limit:
-            message = f"{node.id} lists {len(paths)} paths, more than {limit}"
+            message = f"{node.label} lists {len(paths)} paths, more than {limit}"
             yield Fault(message, _HELP, node.at("scope")._replace(on_key=True), [node.id])

@@ -18,4 +18,4 @@ def check(context: Context) -> Iterator[Fault]:
             fix = Fix("Remove the dependency on itself", edits) if edits else None
             help = f'remove "{node.id}" from {node.source.word("depends_on")}'
             place = node.at("depends_on", index)
-            yield Fault(f"{node.id} depends on itself", help, place, [node.id], fix=fix)
+            yield Fault(f"{node.label} depends on itself", help, place, [node.id], fix=fix)

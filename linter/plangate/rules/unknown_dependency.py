@@ -47,7 +47,7 @@ class _Hints:
     def fault(self, node: Node, index: int, name: str) -> Fault:
         word = node.source.word("depends_on")
         written = quote(name) if name == name.strip() else f"{quote(name)} with a space at an end"
-        message = f"{node.id}: {word} names {written}, which is no {self._noun} in this plan"
+        message = f"{node.label}: {word} names {written}, which is no {self._noun} in this plan"
         help, asks = self._help(node, name)
         same = self._folded.get(fold(name.strip()), [])
         edits = node.source.change(node, "depends_on", index, same[0]) if len(same) == 1 else []
