@@ -269,3 +269,24 @@ def test_an_edit_that_two_tasks_made_stays_until_both_are_undone(project, larger
     assert project.read("notes.txt") == (shared.replace("9", "nine") if larger == "b" else shared)
     assert project.run("undo", "b").returncode == 0
     assert project.read("notes.txt") == LINES
+
+
+def test_the_summary_keeps_the_plans_order_and_says_once_what_has_no_check(project):
+    project.task("a", depends_on=["c"], title="A")
+    project.task("b", title="B", verify="true")
+    project.task("c", title="C")
+    configure(project)
+    assert summary(run(project)).splitlines()[1:6] == [
+        "  done but unverified: a (A)",
+        "  done but unverified: c (C)",
+        "    these 2 have no check of their own",
+        "  done but unverified: b (B)",
+        "    verify passed before its change too",
+    ]
+
+
+def test_a_plans_path_needs_no_option(project):
+    project.write("docs/steps.md", "# Plan\n\n## Task 1: Add a parser\n")
+    configure(project)
+    assert verdict(run(project, "docs/steps.md")) == "PASS"
+    assert project.run("status", "docs/steps.md").stdout.startswith("docs/steps.md: 1 done")

@@ -88,6 +88,15 @@ def test_a_check_that_formats_and_then_fails_does_not_stop_the_run(notes):
     assert notes.read("notes.txt") == LINES
 
 
+def test_what_a_fixer_wrote_before_it_failed_goes_with_the_change_and_is_kept(notes):
+    notes.write("../lint", f"{sed('s/x=1/const x=1/')}; false")
+    notes.task("a", file_scope=["notes.txt"], verify="sh $OUT/lint --fix")
+    configure(notes, sed("s/line 1/x=1/"))
+    assert "Stopped" not in summary(run(notes))
+    assert notes.read("notes.txt") == LINES
+    assert "+const x=1" in diff(notes, "a", "--all")
+
+
 def test_a_task_is_committed_as_its_check_formatted_it(notes):
     notes.task("a", file_scope=["notes.txt"], verify=FORMAT)
     configure(notes, sed("s/line 1/x=1/"))

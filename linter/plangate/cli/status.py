@@ -11,6 +11,7 @@ from plangate.project.ignore import Ignores
 
 
 def command(
+    path: Annotated[str | None, "The plan, as with --plan."] = None,
     *,
     plan: PlanOption = None,
     format: Annotated[Literal["text", "json"], "How to print it."] = "text",
@@ -23,7 +24,7 @@ def command(
     from plangate.runner import task_listing, task_states
     from plangate.runner.hints import Hints
 
-    project, chosen = plan_choice.to_inspect(plan)
+    project, chosen = plan_choice.to_inspect(plan or path)
     records = journal.Journal(project.root, chosen)
     is_running = task_states.is_running(records)
     top = Ignores(project.root).top

@@ -59,8 +59,9 @@ def offer() -> str:
     if found and confirm.has_terminal():
         return found[confirm.pick("No worker is set. Which agent should do the tasks?", found)]
     own = f'pass --worker, or add worker = ["my-agent", "--headless"] under [run] in {config.PATH}'
-    ready = join([f"`--agent {name}`" for name in found], word="or")
-    raise UserError("no worker command is set", f"add {ready}; or {own}" if found else own)
+    ready = join([f"`--agent {name}`" for name in found or AGENTS], word="or")
+    missing = "" if found else ", once it is installed"
+    raise UserError("no worker command is set", f"add {ready}{missing}; or {own}")
 
 
 def permissions(*commands: Command) -> list[str]:

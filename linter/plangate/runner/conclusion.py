@@ -89,7 +89,7 @@ def _check(context: RunContext, command: Command, nodes: Sequence[Node]) -> list
     """Runs the check of these tasks, or with none the project's. Gives the lines of a failure."""
     names, hints = [node.id for node in nodes], context.hints
     steps = Steps(context, nodes[0] if nodes else _PROJECT, "final")
-    proof = steps.check("verify", "last check", command)
+    proof = steps.check("verify", "final check", command)
     whose = f"the verify of {join(names)}" if nodes else "the project's verify"
     was_relied_on = not nodes or any(context.history.of(node).verified for node in nodes)
     if proof.result == "nothing" and was_relied_on:

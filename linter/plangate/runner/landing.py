@@ -1,11 +1,13 @@
 """Puts an attempt's change into the checkout, checks it there, and takes it out if it fails."""
 
-from plangate.journal.history import Change
+from plangate.journal.history import Change, combined
 from plangate.runner import checks, rewrites, setup
 from plangate.runner.attempt import Attempt
 from plangate.runner.claims import lists_files
+from plangate.runner.process import shown
 from plangate.runner.run_context import RunContext
 from plangate.runner.steps import Stopped
+from plangate.runner.task_states import NO_CHECK
 from plangate.runner.trees import apply
 
 
@@ -91,7 +93,7 @@ class Landing:
 
     def _verify(self) -> None:
         attempt, steps = self._attempt, self._steps
-        weaker, passed = "it has no check of its own", False
+        weaker, passed = NO_CHECK, False
         if self._node.verify:
             proof = steps.check("verify", "verifying", self._node.verify)
             if proof.result == "failed":
@@ -144,9 +146,16 @@ class Landing:
         if self._attempt.workspace is None or not self.landed:
             return
         store = context.checkout.store
-        formatting = rewrites.only_formatting(self._rewrite_of(self.landed), store)
+        rewrite = self._rewrite_of(self.landed)
+        if not rewrites.is_fixer(f"{self._node.verify}; {shown(context.commands.verify)}"):
+            rewrite = rewrites.only_formatting(rewrite, store)
+        if rewrite:  # for `diff --all`, in case an edit of the user's is in it
+            account = context.history.of(self._node).account
+            context.record(
+                "kept", self._node, aside=combined([self.landed, rewrite]), account=account
+            )
         try:
-            context.apply(self._node.id, [rewrites.reversal(self.landed, [formatting], store)])
+            context.apply(self._node.id, [rewrites.reversal(self.landed, [rewrite], store)])
         except apply.Conflict as conflict:
             why = "cannot be written" if isinstance(conflict, apply.Denied) else "changed meanwhile"
             names = context.checkout.named(conflict.paths)

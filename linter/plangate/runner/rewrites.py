@@ -1,7 +1,8 @@
 """A check may rewrite a task's lines, as a formatter does. The task must still come out again.
 
 The user may also edit a file while a check runs, and nothing says who wrote it. So a rewrite is
-put down to the check only if it adds no word, or if it met the task's own files as the task passed.
+put down to a check only if it adds no word or, in the files of the task that is landing, if the
+checks pass or one of them is plainly a fixer.
 """
 
 import os
@@ -14,6 +15,9 @@ from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
 from plangate.runner.trees.store import Snapshot, Store
 
+_FIXER = r"""(?x)  # eslint --fix, npm run lint:fix, cargo fix, biome check --write
+    [\s:-] fix (?![\w./]) | --(?: write | apply | auto-?correct ) \b | \b pre-commit \ run \b
+"""
 _CLOCK_LAG = 2  # seconds by which a file's time may be behind the clock
 
 
@@ -27,6 +31,11 @@ def found(checkout: Checkout, expected: Snapshot, since: float = 0) -> Change:
                 if after not in (before, "", apply.UNREADABLE):
                     rewrite[path] = before, after
     return rewrite
+
+
+def is_fixer(command: str) -> bool:
+    """Whether a check says that it mends what it finds."""
+    return bool(re.search(_FIXER, command))
 
 
 def only_formatting(rewrite: Change, store: Store) -> Change:

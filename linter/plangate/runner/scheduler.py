@@ -85,7 +85,7 @@ class Scheduler:
                 outcome = NOT_STARTED
             with self._changed:
                 self._finish(vertex, outcome)
-                self._changed.notify_all()
+                self._changed.notify(len(self._ready))  # waking all would be quadratic
 
     def _take(self) -> int | None:
         """The first ready vertex with no rival that is running or that comes before it."""
@@ -97,6 +97,7 @@ class Scheduler:
                         self._running |= 1 << vertex
                         return self._ready.pop(position)
                 self._changed.wait()
+            self._changed.notify()  # the run is over, and each thread tells the next
         return None
 
     def _finish(self, vertex: int, outcome: Outcome) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from plangate.output.terminal import Colour, Paint
 from plangate.runner import logs
-from plangate.runner.task_states import TaskState
+from plangate.runner.task_states import NO_CHECK, TaskState
 from plangate.syntax.duration import spoken
 from plangate.syntax.text import count, join
 
@@ -20,18 +20,33 @@ def tally(states: Sequence[TaskState]) -> str:
 
 def listing(root: str, states: Sequence[TaskState], paint: Paint, whole: bool) -> list[str]:
     """Tasks that need a person come last. Unless `whole`, the others are listed only briefly."""
+    in_order = sorted(
+        states, key=lambda each: (bool(each.next), each.state != "done", each.position)
+    )
+    listed: list[TaskState] = []
+    counts: Counter[str] = Counter()
+    for each in in_order:
+        counts[each.state] += 1
+        if whole or each.next or each.notes or counts[each.state] <= _LISTED:
+            listed.append(each)
     printed: list[str] = []
-    shown: Counter[str] = Counter()
-    unlisted = 0
-    for each in sorted(states, key=lambda each: (bool(each.next), each.state != "done")):
-        shown[each.state] += 1
-        if whole or each.next or each.notes or shown[each.state] <= _LISTED:
+    unchecked = [] if whole else list(filter(_is_only_unchecked, listed))
+    if len(unchecked) > 1:  # their reason is given once
+        for each in unchecked:
+            printed += _lines(root, each._replace(reason=""), paint, whole)
+        printed.append(f"    these {len(unchecked)} have no check of their own")
+    for each in listed:
+        if len(unchecked) < 2 or not _is_only_unchecked(each):
             printed += _lines(root, each, paint, whole)
-        else:
-            unlisted += 1
-    if unlisted:
-        printed.append(f"  and {count(unlisted, 'more task')}; see `plangate status`")
+    if len(listed) < len(states):
+        printed.append(
+            f"  and {count(len(states) - len(listed), 'more task')}; see `plangate status`"
+        )
     return printed
+
+
+def _is_only_unchecked(task: TaskState) -> bool:
+    return task.state == "done" and task.reason == NO_CHECK and not (task.notes or task.next)
 
 
 def _lines(root: str, task: TaskState, paint: Paint, whole: bool) -> Iterator[str]:

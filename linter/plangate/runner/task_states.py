@@ -15,6 +15,7 @@ from plangate.runner.hints import Hints
 from plangate.syntax.text import join, quote
 
 FAILED = ("failed", "held")
+NO_CHECK = "it has no check of its own"
 _UNPROVED = "only its file says so"
 _CUT_OFF = "its run was cut off; the next one keeps its work, and takes out a half landing"
 
@@ -33,10 +34,13 @@ class TaskState(NamedTuple):
     log: str = ""
     next: Sequence[str] = ()  # commands
     deleted: Sequence[str] = ()  # those of `changed` that it deletes
+    position: int = 0  # in the plan
 
     def as_json(self) -> dict[str, object]:
         """As the schema of `status` has it."""
-        return {key: value for key, value in self._asdict().items() if key != "deleted"}
+        fields = self._asdict()
+        del fields["deleted"], fields["position"]
+        return fields
 
     def blocked_by(self, causes: Sequence[str]) -> "TaskState":
         return self._replace(state="blocked", reason=f"by {join(causes)}")
@@ -57,7 +61,7 @@ class TaskStates:
         self._note_missing_files(states)
         self._mark_waiting(graph, states)
         _mark_blocked(graph, states)
-        return [states[vertex] for vertex in graph.order]
+        return [states[vertex]._replace(position=vertex) for vertex in graph.order]
 
     def _note_missing_files(self, states: list[TaskState]) -> None:
         done = [node for node in self._plan.nodes if self._history.status(node) == "done"]

@@ -27,7 +27,11 @@ def undo(project: Project, plan: Plan, node: Node) -> int:
         names = [each.id for each in nodes]
         done = [n for n in nodes if n.duty == "work" and history.status(n) == "done"]
         unknown = [each.id for each in done if not history.of(each).landed]
-        help = "undo the later task that changed it, or take out your own edit; nothing was changed"
+        diff, accept = hints.command("diff", node.id), hints.command("accept", node.id)
+        help = (
+            "nothing was changed. Undo the later task that changed it, or set your own edit aside;"
+            f" or take out by hand what `{diff}` shows"
+        )
         with _all_or_nothing(context, node, "cannot be undone", help):
             undoing = Undoing(context.checkout, history, nodes)
             written = context.apply(node.id, [undoing.steps])
@@ -39,7 +43,6 @@ def undo(project: Project, plan: Plan, node: Node) -> int:
         if unknown:
             context.warn(f"no change of {join(unknown)} is on record, so none was taken out")
         _say(f"Undid {join(names, 50)}, in {count(len(written), 'file')}. Now pending.")
-        diff, accept = hints.command("diff", node.id), hints.command("accept", node.id)
         _say(f"`{diff}` still shows the change, and `{accept}` puts it back.")
     return 0
 
