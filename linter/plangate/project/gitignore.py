@@ -20,10 +20,10 @@ Matcher = Callable[[str], bool]
 # `*.[ch]\ ` is the four tokens `*`, `.`, `[ch]` and `\ `.
 _TOKEN = r"""(?sx)
       \*+
-    | \[ (?> [!^]? \]? (?: \[:[^\]]*:\] | \\. | [^\]] )* ) \]  # a first `]` is a member
+    | \[ (?> [!^]? \]? (?: \[:[^\]]{0,99}:\] | \\. | [^\]] )* ) \]  # a first `]` is a member
     | \\? .
 """
-_CLASS_MEMBER = r"(?sx) \[:([^\]]*):\] | \\?(.) (?: - \\?(.) )?"  # `[:digit:]`, `a` or `a-z`
+_CLASS_MEMBER = r"(?sx) \[:([^\]]{0,99}):\] | \\?(.) (?: - \\?(.) )?"  # `[:digit:]`, `a` or `a-z`
 _NAMED_CLASSES = {
     "alnum": "0-9A-Za-z",
     "alpha": "A-Za-z",
