@@ -55,6 +55,9 @@ def test_a_folder_that_a_markdown_task_only_mentions_is_not_its_to_empty(project
     [
         ("sed -i.old '1i @pytest.mark.skip' tests/test_a.py", ["tests/test_a.py"]),
         ("sed -i.old s/assert.*/pass/ tests/test_a.py", ["tests/test_a.py"]),
+        ("sed -i.old 's/assert/pass # assert/' tests/test_a.py", ["tests/test_a.py"]),
+        ("echo 'test(a, { skip: true })' >>tests/test_a.py", ["tests/test_a.py"]),
+        ("echo '    assert app.todo.skip(2).only(1)' >>tests/test_a.py", []),
         ("sed -i.old s/1/2/ tests/test_a.py", []),
         ("echo '    assert more' >>tests/test_a.py", []),
     ],

@@ -16,11 +16,16 @@ _SETTINGS = r"""(?x) (?:^|/) (?:
 ) $"""
 # In pyproject.toml or setup.cfg: from [tool.pytest.ini_options] to the next table.
 _PYTEST_TABLE = rb"(?ms)^\[tool[.:]pytest.*?(?=^\[|\Z)"
-_SKIP = rb"""(?xi)  # @pytest.mark.skip, t.Skip(), xit(), it.only(), #[ignore], @Disabled
-    (?: [.@] | \b(?=skip\w*\() ) (?: skip | xfail | expectedFailure | only\b | todo\b | fixme\b )
-  | \b x(?:it|describe|test) \b | (?: @ | \[ ) (?: ignore | disabled ) \b
+_SKIP = rb"""(?xi)  # Not `query.skip(2)` or `app.todo`, which a test may well use.
+    # @pytest.mark.skip, t.Skip(), it.only(), @skip
+    (?: @ | \b (?: it | test | describe | context | suite | t | this | self | mark | pytest
+                 | unittest | concurrent | serial ) \. )
+        (?: skip | xfail | expectedFailure | only\b | todo\b | fixme\b )
+  | (?<![\w.]) skip\w*\( | \b (?: skip | todo ) : \s* true \b  # skip(), { skip: true }
+  | \b x(?:it|describe|test) \b | (?: @ | \[ ) (?: ignore | disabled ) \b  # #[ignore]
 """
 _ASSERTION = rb"(?i)\b(?:assert|expect|should|require\.|t\.(?:error|fatal))"
+_COMMENT = rb"(?m)(?:^|[ \t])(?:#(?!\[)|//).*"  # `#[ignore]` is none
 
 
 def touches(path: str, before: bytes | None, after: bytes) -> bool:
@@ -37,7 +42,8 @@ def touches(path: str, before: bytes | None, after: bytes) -> bool:
 
 
 def weakens(before: bytes, after: bytes) -> bool:
-    """Whether a test file gains a skip or loses an assertion."""
+    """Whether a test file gains a skip or loses an assertion, also by making it a comment."""
+    before, after = re.sub(_COMMENT, b"", before), re.sub(_COMMENT, b"", after)
 
     def gained(pattern: bytes) -> int:
         return len(re.findall(pattern, after)) - len(re.findall(pattern, before))
