@@ -79,3 +79,7 @@ def test_a_renamed_plan_says_how_to_keep_its_progress(ran):
     old, new = re.search(r"rename (\S+) to (\S+)\.", said).groups()
     (ran.root / old).rename(ran.root / new)
     assert ran.run("status", "--plan", "NEW.md").stdout.startswith("NEW.md: 2 done")
+
+
+def test_a_plans_path_in_place_of_an_id_says_how_to_name_the_plan(ran):
+    assert "`--plan PLAN.md`" in ran.run("diff", "PLAN.md").stderr

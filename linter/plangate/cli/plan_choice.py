@@ -129,4 +129,7 @@ def task(plan: Plan, name: str) -> Node:
     from plangate.runner.run import vertex_named
 
     graph = Graph(plan.nodes)
+    if graph.vertex(name) is None and os.path.isfile(name):
+        help = f"name a plan with `--plan {shlex.quote(name)}`"
+        raise UserError(f"{name} is a file, and no task's id", help)
     return graph.nodes[vertex_named(graph, name, "task")]
