@@ -30,33 +30,31 @@ def notes(project):
     return project
 
 
-@pytest.mark.parametrize("fixer", [FORMAT, sed("s/x=1/const x = 1/")])
-def test_undo_takes_out_lines_that_the_tasks_check_rewrote(notes, fixer):
-    notes.task("a", file_scope=["notes.txt"], verify=fixer)
+def test_undo_takes_out_lines_that_the_tasks_check_formatted(notes):
+    notes.task("a", file_scope=["notes.txt"], verify=FORMAT)
     configure(notes, sed("s/line 1/x=1/"))
     run(notes)
     rewritten = notes.read("notes.txt")
     notes.write("notes.txt", rewritten.replace("line 9", "mine"))
-    assert notes.run("undo", "a").returncode == 0
+    assert "notes.txt were reformatted" in notes.run("undo", "a").stdout
     assert notes.read("notes.txt") == LINES.replace("line 9", "mine")
     assert "x = 1" in diff(notes, "a")
     notes.run("accept", "a")
     assert notes.read("notes.txt") == rewritten.replace("line 9", "mine")
 
 
-def test_what_a_check_changed_elsewhere_in_the_file_stays(notes):
-    notes.task(
-        "a", file_scope=["notes.txt"], verify=f"! grep x= notes.txt || {{ {sed('s/[19]/0/')}; }}"
-    )
+def test_what_a_check_formatted_elsewhere_in_the_file_stays(notes):
+    spaces = sed("s/ *\\([19]\\)/  \\1/")
+    notes.task("a", file_scope=["notes.txt"], verify=f"! grep x= notes.txt || {{ {spaces}; }}")
     configure(notes, sed("s/line 1/x=1/"))
     run(notes)
     notes.run("undo", "a")
-    assert notes.read("notes.txt") == LINES.replace("9", "0")
+    assert notes.read("notes.txt") == LINES.replace("9", " 9")
 
 
 def test_undo_takes_out_a_new_file_that_a_later_tasks_check_formatted(project):
     project.task("a")
-    project.task("b", depends_on=["a"], verify=sed("s/work/  WORK;/", "src/a.py"))
+    project.task("b", depends_on=["a"], verify=sed("s/work/  work;/", "src/a.py"))
     configure(project)
     run(project)
     assert project.run("undo", "a").returncode == 0
@@ -84,17 +82,39 @@ def test_words_written_during_another_tasks_check_are_the_users(notes):
 def test_a_check_that_formats_and_then_fails_does_not_stop_the_run(notes):
     notes.task("a", file_scope=["notes.txt"], verify=f"{FORMAT}; false")
     configure(notes, sed("s/line 1/x=1/"))
-    assert "Stopped" not in summary(run(notes))
+    said = summary(run(notes))
+    assert "Stopped" not in said
+    assert "notes.txt were reformatted" in said
     assert notes.read("notes.txt") == LINES
+    assert "+x = 1" in diff(notes, "a", "--all")
 
 
-def test_what_a_fixer_wrote_before_it_failed_goes_with_the_change_and_is_kept(notes):
-    notes.write("../lint", f"{sed('s/x=1/const x=1/')}; false")
-    notes.task("a", file_scope=["notes.txt"], verify="sh $OUT/lint --fix")
-    configure(notes, sed("s/line 1/x=1/"))
-    assert "Stopped" not in summary(run(notes))
-    assert notes.read("notes.txt") == LINES
-    assert "+const x=1" in diff(notes, "a", "--all")
+def edited_during_its_check(project, script, ending):
+    """The check stands for a user who edits the new file while it runs."""
+    project.task("a", verify=f"test -e src/a.py && {{ {sed(script, 'src/a.py')}; {ending}; }}")
+    configure(project, "mkdir src; printf 'log(a)\\nreturn a+b\\n' >src/a.py")
+
+
+@pytest.mark.parametrize("script", ["s/b/mine/", "s/+/-/", "/log/d", "s/a+b/b+a/"])
+def test_undo_refuses_to_remove_an_edit_made_during_the_tasks_check(project, script):
+    edited_during_its_check(project, script, "true")
+    run(project)
+    edited = files(project)
+    assert project.run("undo", "a").returncode == 2
+    assert files(project) == edited
+
+
+def test_a_failed_fixer_does_not_take_the_users_edit_out(project):
+    edited_during_its_check(project, "s/+/-/", "false --fix")
+    assert "its change is still in the checkout" in summary(run(project))
+    assert "a-b" in project.read("src/a.py")
+
+
+def test_an_edit_made_during_the_tasks_check_is_not_committed_as_its_work(project):
+    edited_during_its_check(project, "s/+/-/", "true")
+    head = project.commit()
+    assert verdict(run(project, "--commit")) == "CONDITIONAL"
+    assert project.git("rev-parse", "HEAD") == head
 
 
 def test_a_task_is_committed_as_its_check_formatted_it(notes):
@@ -130,6 +150,12 @@ def test_an_edit_that_two_tasks_made_stays_when_both_changed_more(twins, first, 
     twins.run("undo", second)
     assert twins.read("notes.txt") == LINES
     twins.run("accept", "b")
+    assert twins.read("notes.txt") == ONLY["b"]
+
+
+def test_an_edit_that_two_accepted_tasks_made_stays_until_both_are_undone(twins):
+    for command in ("undo a", "undo b", "accept a", "accept b", "undo a"):
+        twins.run(*command.split())
     assert twins.read("notes.txt") == ONLY["b"]
 
 

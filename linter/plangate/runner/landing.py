@@ -4,7 +4,6 @@ from plangate.journal.history import Change, combined
 from plangate.runner import checks, rewrites, setup
 from plangate.runner.attempt import Attempt
 from plangate.runner.claims import lists_files
-from plangate.runner.process import shown
 from plangate.runner.run_context import RunContext
 from plangate.runner.steps import Stopped
 from plangate.runner.task_states import NO_CHECK
@@ -23,7 +22,7 @@ class Landing:
         self._verify_failed = False
         self._project_failed = False
         self.landed: Change = {}  # what this attempt has in the checkout now
-        self.rewritten: Change = {}  # what the checks that it passed did to its files
+        self.rewritten: Change = {}  # how the checks that it passed reformatted its files
         self.was_rewritten_before = False  # `verify` changed its files before it could land
         self.verified = False
         self.weaker = ""  # what is known instead, if it is not verified
@@ -55,20 +54,7 @@ class Landing:
         except Stopped:
             self._take_out()
             raise
-        self.rewritten = self._rewrite_of(self.landed if attempt.workspace else attempt.change)
-
-    def shared(self) -> Change:
-        """The part of its change that was there already, since another task had made it too."""
-        if self._attempt.workspace is None:
-            return {}
-        found: Change = {}
-        store = self._context.checkout.store
-        for path, (before, after) in self._attempt.change.items():
-            met, merged = self.landed.get(path, (after, after))
-            common = store.merge(merged, after, met)  # its own version, less what the landing added
-            if common is not None and common != before:
-                found[path] = before, common
-        return found
+        self.rewritten = self._formatting_of(self.landed if attempt.workspace else attempt.change)
 
     def _put_in(self) -> None:
         context, attempt = self._context, self._attempt
@@ -145,30 +131,32 @@ class Landing:
         context = self._context
         if self._attempt.workspace is None or not self.landed:
             return
-        store = context.checkout.store
-        rewrite = self._rewrite_of(self.landed)
-        if not rewrites.is_fixer(f"{self._node.verify}; {shown(context.commands.verify)}"):
-            rewrite = rewrites.only_formatting(rewrite, store)
-        if rewrite:  # for `diff --all`, in case an edit of the user's is in it
+        formatting = self._formatting_of(self.landed)
+        if formatting:  # for `diff --all`, in case it is the user's
+            version = combined([self.landed, formatting])
             account = context.history.of(self._node).account
-            context.record(
-                "kept", self._node, aside=combined([self.landed, rewrite]), account=account
-            )
+            context.record("kept", self._node, aside=version, account=account)
+        reversal = rewrites.reversal(self.landed, [formatting], context.checkout.store)
         try:
-            context.apply(self._node.id, [rewrites.reversal(self.landed, [rewrite], store)])
+            context.apply(self._node.id, [reversal])
         except apply.Conflict as conflict:
             why = "cannot be written" if isinstance(conflict, apply.Denied) else "changed meanwhile"
             names = context.checkout.named(conflict.paths)
             self.stuck = f"its change is still in the checkout, since {names} {why}"
             context.session.halt.request(f"the change of {self._node.id} could not be taken out")
             return
+        if names := context.checkout.named(rewrites.removed(self.landed, reversal), 4):
+            self._attempt.notes.append(
+                f"its lines in {names} {rewrites.REMOVED} (see `diff --all`)"
+            )
         self.landed = {}
         context.warn(self._steps.set_up_checkout())
 
-    def _rewrite_of(self, change: Change) -> Change:
-        """What has become of the change's files since it was made."""
+    def _formatting_of(self, change: Change) -> Change:
+        """Those of the change's files that have been reformatted since it was made."""
+        checkout = self._context.checkout
         expected = {path: after for path, (_, after) in change.items()}
-        return rewrites.found(self._context.checkout, expected)
+        return rewrites.only_formatting(rewrites.found(checkout, expected), checkout.store)
 
     def _project_check(self, name: str) -> checks.Proof:
         return self._steps.check(name, "verifying", self._context.commands.verify)

@@ -1,8 +1,7 @@
-"""A check may rewrite a task's lines, as a formatter does. The task must still come out again.
+"""A check may lay a task's lines out anew, as a formatter does. The task must still come out again.
 
-The user may also edit a file while a check runs, and nothing says who wrote it. So a rewrite is
-put down to a check only if it adds no word or, in the files of the task that is landing, if the
-checks pass or one of them is plainly a fixer.
+The user may also edit a file while a check runs, and nothing says who wrote it. So only a change
+of layout is put down to the check. Anything more is the user's edit, and is never taken out.
 """
 
 import os
@@ -15,9 +14,9 @@ from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
 from plangate.runner.trees.store import Snapshot, Store
 
-_FIXER = r"""(?x)  # eslint --fix, npm run lint:fix, cargo fix, biome check --write
-    [\s:-] fix (?![\w./]) | --(?: write | apply | auto-?correct ) \b | \b pre-commit \ run \b
-"""
+# A word or a sign. Formatters add and drop the rest: spaces, quotes, commas, semicolons, ( and ).
+_TOKEN = rb"""\w+|[^\s'",;()]"""
+REMOVED = "were reformatted while a check ran, and that was taken out too"
 _CLOCK_LAG = 2  # seconds by which a file's time may be behind the clock
 
 
@@ -33,18 +32,13 @@ def found(checkout: Checkout, expected: Snapshot, since: float = 0) -> Change:
     return rewrite
 
 
-def is_fixer(command: str) -> bool:
-    """Whether a check says that it mends what it finds."""
-    return bool(re.search(_FIXER, command))
-
-
 def only_formatting(rewrite: Change, store: Store) -> Change:
-    """The part that adds no word, such as new spacing, other quotes or sorted imports."""
+    """The files that still have the same words and signs, in the same order."""
 
-    def words(entry: str) -> set[str]:
-        return set(re.findall(r"\w+", store.read(entry).decode(errors="replace").lower()))
+    def tokens(entry: str) -> list[bytes]:
+        return re.findall(_TOKEN, store.read(entry))
 
-    return {path: step for path, step in rewrite.items() if words(step[1]) <= words(step[0])}
+    return {path: step for path, step in rewrite.items() if tokens(step[0]) == tokens(step[1])}
 
 
 def reversal(change: Change, rewrites: Iterable[Change], store: Store) -> Change:
@@ -61,3 +55,8 @@ def reversal(change: Change, rewrites: Iterable[Change], store: Store) -> Change
             if restored is not None:
                 steps[path] = after, restored
     return steps
+
+
+def removed(change: Change, steps: Change) -> list[str]:
+    """The files in which the change's reversal takes out a rewrite as well."""
+    return [path for path, (_, after) in change.items() if steps[path][0] != after]

@@ -19,6 +19,7 @@ from plangate.runner.scheduler import Outcome
 from plangate.runner.steps import Steps, Stopped
 from plangate.runner.trees.origin import Origin
 from plangate.runner.trees.workspace import Workspace
+from plangate.runner.undoing import shared_part
 from plangate.syntax.redact import redact
 
 _MOST_IDLE = 3
@@ -178,7 +179,9 @@ class TaskRunner:
         }
         if has_passed_checks:
             facts |= {"verified": landing.verified, "outside": attempt.outside}
-            facts |= {"shared": landing.shared(), "marking": bool(outcome.passed)}
+            facts["marking"] = bool(outcome.passed)
+            if attempt.workspace:
+                facts["shared"] = shared_part(attempt.change, landed, context.checkout.store)
         facts["seconds" if outcome.passed else "elapsed"] = round(seconds, 3)
         context.record("end", node, **facts)
         if landed:

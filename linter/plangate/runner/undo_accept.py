@@ -8,11 +8,11 @@ from plangate.core.model import Node, Plan
 from plangate.diagnostic import UserError
 from plangate.output.terminal import emit, lines, paint_for
 from plangate.project.project import Project
-from plangate.runner import commit, lock, recovery, session, settings
+from plangate.runner import commit, lock, recovery, rewrites, session, settings
 from plangate.runner.run_context import RunContext
 from plangate.runner.steps import Steps
 from plangate.runner.trees import apply
-from plangate.runner.undoing import Undoing
+from plangate.runner.undoing import Undoing, shared_part
 from plangate.syntax.text import count, join
 
 
@@ -43,6 +43,9 @@ def undo(project: Project, plan: Plan, node: Node) -> int:
         if unknown:
             context.warn(f"no change of {join(unknown)} is on record, so none was taken out")
         _say(f"Undid {join(names, 50)}, in {count(len(written), 'file')}. Now pending.")
+        if undoing.reformatted:
+            files = context.checkout.named(sorted(undoing.reformatted))
+            _say(f"The lines in {files} {rewrites.REMOVED}.")
         _say(f"`{diff}` still shows the change, and `{accept}` puts it back.")
     return 0
 
@@ -102,7 +105,8 @@ def _accept_as_done(context: RunContext, node: Node) -> None:
     changed = context.checkout.named(past.change, 20)
     reason = "signed off by hand" if node.duty in ("person", "sign-off") else "accepted by hand"
     facts = {"changed": changed, "summary": past.summary, "landed": landed, "marking": True}
-    context.record("end", node, state="done", reason=reason, **facts)
+    shared = shared_part(past.kept, landed, context.checkout.store)
+    context.record("end", node, state="done", reason=reason, shared=shared, **facts)
     context.mark_done(node, f"done, {reason}")
     if committer:
         committer.commit(node, Steps(context, node, "review"), landed)

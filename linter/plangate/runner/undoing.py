@@ -7,6 +7,18 @@ from plangate.journal.history import Change, History, Past, combined
 from plangate.runner import rewrites
 from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
+from plangate.runner.trees.store import Store
+
+
+def shared_part(change: Change, landed: Change, store: Store) -> Change:
+    """The part of a change that was there before it landed, since another task had made it too."""
+    found: Change = {}
+    for path, (before, after) in change.items():
+        met, merged = landed.get(path, (after, after))
+        common = store.merge(merged, after, met)  # its own version, less what the landing added
+        if common is not None and common != before:
+            found[path] = before, common
+    return found
 
 
 class Undoing:
@@ -19,6 +31,12 @@ class Undoing:
             place: rewrites.reversal(change, history.rewrites_since(place, change), self._store)
             for past in going.values()
             for place, change in past.landed.items()
+        }
+        self.reformatted = {
+            path
+            for past in going.values()
+            for place, change in past.landed.items()
+            for path in rewrites.removed(change, reversals[place])
         }
         latest_first = [reversals[place] for place in sorted(reversals, reverse=True)]
         self.steps = apply.merge(checkout.top, latest_first, self._store)  # what must be written
