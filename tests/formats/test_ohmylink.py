@@ -42,3 +42,8 @@ def test_with_several_features_and_none_named_an_open_question_in_any_blocks(pro
     assert project.rules() == ["open-question"]
     project.write(".oh-my-link/plans/plan.md", "# Plan: cart\n")
     assert project.rules() == []
+
+
+def test_an_id_that_repeats_the_files_folder_differs_from_its_name(project):
+    project.task("a", link_id="tasks/a")
+    assert project.rules() == ["id-file-mismatch"]

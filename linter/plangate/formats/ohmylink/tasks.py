@@ -81,9 +81,9 @@ class Reader:
         if tasks is None or not schema.are_valid("task", tasks):
             return None
         for path, task in zip(paths, tasks, strict=True):
-            if not _NEEDED <= task.keys() <= _PLAIN or not path.endswith(
-                f"/{task['link_id']}.json"
-            ):
+            if not _NEEDED <= task.keys() <= _PLAIN:
+                return None
+            if path.rpartition("/")[2] != f"{task['link_id']}.json":
                 return None
         return tasks
 
