@@ -362,6 +362,14 @@ def test_wide_steps_in_a_row_keep_their_order_with_few_edges(project):
         ("T001 and T002 cannot run in parallel", []),
         ("T001 and T002 can run in parallel with the docs", []),
         ("T001, then T002 and T003 in parallel", []),
+        ("**Parallel**: T001 (totals), T002", [("file-conflict", "warning", ["T001", "T002"])]),
+        ("T001 and T002 can't run in parallel", []),
+        ("Never run T001 and T002 together", []),
+        ("T001 and T002 together are the MVP", []),
+        ("T002 and T003 can run in parallel once T001 is done", []),
+        ("T002 and T003 can run in parallel (both need T001)", []),
+        ("T001 can run in parallel. T002-T003 can run in parallel.", []),
+        ("Run in parallel: (T001), (T002, T003)", []),
     ],
 )
 def test_a_note_that_starts_tasks_of_separate_sections_together(project, note, found):

@@ -96,6 +96,10 @@ class TaskOrder:
         names = (name for first, last, _ in ranges for name in self._meant(first, last))
         return [name for name in dict.fromkeys(names) if name in self.needs]
 
+    def id_spans(self, text: str) -> list[Span]:
+        """Where each id, or range of ids, stands in a text."""
+        return [span for _, _, span in dependencies.listed(text, self._reference)]
+
     def _add_notes(self, lines: Sequence[Line]) -> None:
         """A note that goes against the file's order, or names no task, orders nothing."""
         seen = {(name, need.id) for name, needs in self.needs.items() for need in needs}

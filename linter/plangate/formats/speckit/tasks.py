@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from plangate.core.graph import Graph
@@ -19,10 +20,15 @@ from plangate.syntax.markdown import Line
 from plangate.syntax.text import fold, join
 
 _BOX = "[]✅✔☑✓☐⬜❌⏳"  # whole or broken
-# A note with one of these puts its tasks in groups or in an order: "T1 and T2; then T3".
-_IN_GROUPS = r"""(?xi) [;|→] | ->
-    | \b(?: not | cannot | within | each | then | after | before | except | but | sequen\w+
-          | parallel[ ](?:with|to) )\b"""
+# "can run in parallel" or "launch them together", but not "together they are the MVP"
+_AT_ONCE = r"""(?xi) parallel | concurrently
+    | \b(?: run | launch | start | execut | done | work | written ) .{0,200}? \btogether"""
+# A note with one of these forbids it, or puts its tasks in groups: "T1 and T2; then T3".
+_IN_GROUPS = r"""(?xi) [;|→] | -> | n['’]t\b
+    | \b(?: not | cannot | never | avoid | no[ ]parallel\w* | within | each | then | after | before
+          | except | but | sequen\w+ | parallel[ ](?:with|to) )\b"""
+# What stands between two ids of one list: `, ` or ` (the models), and `
+_WITHIN_A_LIST = r"(?i)(?>(?:[\s,&+/*`]|and\b|\[\w+\]|\([^()]*+\))*)"
 _MOST_NOTES = 300
 _LONGEST_NOTE = 300
 
@@ -122,8 +128,9 @@ class TasksFile(SourceMap):
             return
         marked, reported = set(pending), set()
         for line in [note for note in notes if _speaks_of_parallel_work(note.text)][:_MOST_NOTES]:
-            ids = [id for id in self._order.mentioned(line.text[:_LONGEST_NOTE]) if id in marked]
-            if self._steps_of(ids) < 2 or re.search(_IN_GROUPS, line.text):
+            words = line.text[:_LONGEST_NOTE]
+            ids = [id for id in self._order.mentioned(words) if id in marked]
+            if self._steps_of(ids) < 2 or not self._starts_all_its_tasks(words):
                 continue
             for path, rivals in self._writers(ids).items():
                 # Rivals within one step are a conflict already, and are reported as that.
@@ -131,6 +138,13 @@ class TasksFile(SourceMap):
                 if is_unseen and (path, *rivals) not in reported:
                     reported.add((path, *rivals))
                     yield self._conflict_in_note(line, path, rivals)
+
+    def _starts_all_its_tasks(self, note: str) -> bool:
+        """Only a single list is taken so. An id outside it may be what the others wait for."""
+        if re.search(_IN_GROUPS, note) or not re.search(_AT_ONCE, note):
+            return False
+        gaps = (note[end:start] for (_, end), (start, _) in pairwise(self._order.id_spans(note)))
+        return all(re.fullmatch(_WITHIN_A_LIST, gap) for gap in gaps)
 
     def _conflict_in_note(self, note: Line, path: str, rivals: list[str]) -> Fault:
         later = sorted(rivals, key=self._positions.__getitem__)[1:]
@@ -228,7 +242,8 @@ class TasksFile(SourceMap):
 
 
 def _speaks_of_parallel_work(line: str) -> bool:
-    return " parallel" in line or " together" in line or " concurrently" in line
+    """A quick first test."""
+    return "arallel" in line or " together" in line or " concurrently" in line
 
 
 def _still_starts(ids: list[str]) -> str:
