@@ -20,8 +20,8 @@ _UNFILLED = r"""(?x)
 """
 # `npm test passes` or `make (should exit 0)`
 _REMARK = r"""(?xm)
-    \s (?: passes | succeeds | (?:exits|returns)\ \d | should\ \w | must\ \w | [—→] \s )
-  | \w \ \( [a-z]++ \ [^()]*+ \) \s*$
+    \s (?: passes | succeeds | completes | (?:exits|returns)\ \d | should\ \w | must\ \w | [—→] \s )
+  | [\w/] \ \( [a-z]++ \ [^()]*+ \) \s*$
 """
 # `touch the Save button`. Only `echo` takes a sentence without quotes.
 _SENTENCE = r"""(?xm)
@@ -32,10 +32,13 @@ _SENTENCE = r"""(?xm)
 _NO_CHECK = r"(?i)\W*+(?:$|(?:missing|none|n/a)(?![\w./=]))"
 # Programs that are often given plain words, as in `make docs` or `npm run lint`.
 _TOOLS = frozenset(
-    """bash bazel bun bundle bunx cargo cat cd cmake composer curl dart deno diff docker dotnet echo
-    env git go gradle grep hatch just kubectl ls make mise mix mvn mypy node nox npm npx nx pdm php
-    pipenv pixi pnpm poetry pytest python rake rg ruff sh swift task timeout tox turbo uv
-    uvx which yarn""".split()
+    """alembic bash bats bazel biome buf bun bundle bunx cargo cat cd cmake composer curl
+    dart dbt deno diff docker dotnet echo env eslint flutter forge git go gofmt gradle
+    gradlew grep hatch helm hugo isort jest just kubectl ls make mise mix mocha mvn mvnw
+    mypy ninja nix node nox npm npx nx oxlint pdm php phpstan phpunit pipenv pixi
+    playwright pnpm poetry prettier prisma pylint pyright pytest python rails rake rg
+    rspec rubocop ruff sbt semgrep sh shellcheck sqlx stylelint supabase swift task
+    terraform timeout tox turbo uv uvx vitest which yamllint yarn""".split()
 )
 _SUBCOMMANDS = frozenset("analyze build check compile lint run test validate verify".split())
 _QUOTED = r"""(?s)"(?>(?:[^"\\]|\\.)*)"|'[^']*+'|(?<!\S)#[^\n]*+|<<.*+"""
