@@ -210,7 +210,7 @@ def test_the_only_plan_is_found_at_the_root(project, name):
     assert project.rules() == ["file-conflict"]
 
 
-def test_a_plan_at_the_root_must_be_named_beside_other_plans(project):
+def test_a_plan_at_the_root_must_be_named_beside_a_tools_tasks(project):
     project.write("PLAN.md", RIVALS)
     project.task("a")
     assert project.rules() == []

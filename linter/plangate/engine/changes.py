@@ -1,7 +1,6 @@
 """Which plans have changed since an earlier revision, so that old ones stay out of the way."""
 
 import os
-import posixpath
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from functools import cache, cached_property
@@ -11,6 +10,7 @@ from plangate import engine, formats
 from plangate.core.context import Context
 from plangate.core.model import Format, Plan
 from plangate.diagnostic import UserError
+from plangate.engine.discover import is_called_a_plan
 from plangate.engine.report import PlanReport, Report
 from plangate.project import config, repository
 from plangate.project.project import Project
@@ -159,7 +159,7 @@ class _Past:
         prefix = repository.prefix(self._now.root)
         for tracked in self._earlier.entries:
             path = tracked.removeprefix(prefix)
-            is_loose = tracked.startswith(prefix) and posixpath.basename(path).lower() == "plan.md"
+            is_loose = tracked.startswith(prefix) and is_called_a_plan(path)
             if is_loose and not self._now.files.exists(path):
                 format = formats.of_named(self._project.files, path)
                 if format:

@@ -64,9 +64,9 @@ def select(path: str | None, view: View | None = None) -> Selection:
             raise NoPlan(f"{path} does not exist", "name a project, or anything inside a plan")
     with _readable():
         project, inside, found = _nearest(start, view)
+        if not inside or os.path.isdir(start):
+            found += _loose(project.files, inside, found)
         inside = inside if start != os.getcwd() else ""
-        if not found and not inside:
-            found = _at_the_root(project.files)
         wanted = _choose([each for each, _ in found], inside)
         chosen = [each for each in found if each[0] in wanted]
         if inside.lower().endswith(".md") and _stands_alone(inside, chosen):
@@ -84,13 +84,29 @@ def select(path: str | None, view: View | None = None) -> Selection:
     return Selection(project, chosen, len(chosen) == len(found), may_rest)
 
 
-def _at_the_root(files: Files) -> list[tuple[str, Format]]:
-    """Files such as PLAN.md. They count unnamed only in a project that has no other plan."""
-    names = filter(_is_called_a_plan, files.names(""))
-    return [(name, format) for name in names if (format := formats.of_named(files, name))]
+def _loose(files: Files, folder: str, found: list[tuple[str, Format]]) -> list[tuple[str, Format]]:
+    """Plans such as PLAN.md, at the root or in one folder.
+
+    Where a tool keeps the project's tasks, such a file is likely the draft that they came from.
+    """
+    if any(format.keeps_progress and format.noun == "task" for _, format in found):
+        return []
+    paths = list(files.names(""))
+    if folder:
+        paths += [f"{folder}/{name}" for name in files.names(folder)]
+    return _plans_among(files, filter(is_called_a_plan, paths), found)
 
 
-def _is_called_a_plan(name: str) -> bool:
+def _plans_among(
+    files: Files, paths: Iterable[str], found: list[tuple[str, Format]]
+) -> list[tuple[str, Format]]:
+    """Those of the files that are plans by themselves, and are not among the `found`."""
+    known = {path for path, _ in found}
+    alone = [path for path in paths if path not in known and _stands_alone(path, found)]
+    return [(path, format) for path in alone if (format := formats.of_named(files, path))]
+
+
+def is_called_a_plan(name: str) -> bool:
     return name.lower().endswith("plan.md")
 
 
@@ -117,7 +133,7 @@ def _advice(top: Files) -> str:
     for format in formats.FORMATS:
         if format.empty_help and top.exists(format.markers[0]):
             return f"{top.absolute(format.markers[0])} holds no {format.noun}; {format.empty_help}"
-    for name in filter(_is_called_a_plan, top.names("")):
+    for name in filter(is_called_a_plan, top.names("")):
         if not formats.of_named(top, name):
             return f"{top.absolute(name)} has no numbered task; {formats.TASK_FORM}"
     places = join(list(dict.fromkeys(each.markers[0] for each in formats.FORMATS)), limit=20)
@@ -127,9 +143,7 @@ def _advice(top: Files) -> str:
 def find(files: Files, named: Iterable[str]) -> list[tuple[str, Format]]:
     """The project's plans, and those of the named files that are plans by themselves."""
     found = list(formats.find(files))
-    known = {path for path, _ in found}
-    alone = [path for path in named if path not in known and _stands_alone(path, found)]
-    return found + [(path, format) for path in alone if (format := formats.of_named(files, path))]
+    return found + _plans_among(files, named, found)
 
 
 def load(project: Project, paths: Collection[str]) -> list[Plan]:

@@ -1,7 +1,10 @@
 """The stage at which a plan is checked when none is named, and how to check it again."""
 
+import os
+
 from plangate.core.context import Context
 from plangate.core.model import Plan, Stage
+from plangate.engine import discover
 from plangate.project.project import Project
 
 
@@ -15,18 +18,29 @@ def default_stage(project: Project, plan: Plan) -> Stage:
     return "running" if journal.has_started(project.root, plan) else "gate"
 
 
-def stage_option(context: Context) -> str:
-    """The `--stage` option that repeats this check, or nothing if the stage is the default."""
-    is_default = context.stage == default_stage(context.project, context.plan)
-    return "" if is_default else f" --stage {context.stage}"
-
-
 def arguments(context: Context) -> str:
-    """What follows a command's name to see the plan as this check did."""
-    if context.plan.format.keeps_progress:
-        return stage_option(context)
+    """What follows a command's name to see the plan as this check did, from the working folder."""
     from shlex import quote
 
-    # Unnamed, such a plan may not be found, or may count as old.
-    path = context.plan.argument(context.project.root)
-    return f" {quote(f'./{path}' if path.startswith('-') else path)}{stage_option(context)}"
+    path, words = _path(context), []
+    if path:
+        words.append(quote(f"./{path}" if path.startswith("-") else path))
+    if context.stage != default_stage(context.project, context.plan):
+        words += ["--stage", context.stage]
+    return "".join(f" {word}" for word in words)
+
+
+def _path(context: Context) -> str:
+    """Empty if a command with no path finds the plan."""
+    root = context.project.root
+    # Unnamed, a plan that records no progress may not be found, or may count as old.
+    if context.plan.format.keeps_progress and _is_nearest(root):
+        return ""
+    return context.plan._replace(name="").argument(root)
+
+
+def _is_nearest(root: str) -> bool:
+    try:
+        return os.getcwd() == root or discover.root(None) == root
+    except OSError:  # the working folder is gone, or cannot be read
+        return False

@@ -9,8 +9,8 @@ from plangate import engine
 from plangate.core.model import Plan, digest
 from plangate.engine import discover, resting
 from plangate.engine.report import Finding, PlanReport, Report
-from plangate.hooks import check_command
 from plangate.hooks.conversation import Conversation
+from plangate.hooks.recheck import check_commands
 from plangate.output import text
 from plangate.output.terminal import Paint, lines
 from plangate.project.files import relative
@@ -163,7 +163,7 @@ def _worded(opening: str, findings: Sequence[Finding], project: Project, cwd: st
     notes = [f"Paths start at {elsewhere}."] if elsewhere else []
     if len(shown) < len(listed) or max(len(issues), len(warnings)) > _FINDINGS:
         notes.append("There are more findings than fit here.")
-    notes.append(f"`{check_command(elsewhere)}` checks the whole plan again.")
+    notes.append(f"{check_commands(findings, elsewhere, cwd or '.')} checks the whole plan again.")
     message = [shortened(printable(opening), _LINE), "", *shown, "", printable(" ".join(notes))]
     return Advice(lines(message), bool(issues))
 

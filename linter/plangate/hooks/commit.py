@@ -9,7 +9,7 @@ from plangate import engine, formats
 from plangate.diagnostic import UserError
 from plangate.engine import discover
 from plangate.engine.report import Report
-from plangate.hooks import check_command
+from plangate.hooks.recheck import check_commands
 from plangate.output import text
 from plangate.output.terminal import emit, paint_for
 from plangate.project import config, repository
@@ -81,7 +81,8 @@ def check(path: str | None, strict: bool, files: Sequence[str] | None) -> int:
     root = discover.root(path)
     subject = _subject(repository.top(root), files)
     others = [] if path else [*_inner_projects(root, subject), *_loose_plans(root, subject)]
-    return max([_check_project(each, strict, subject) for each in (path, *others)])
+    seen: set[str] = set()
+    return max([_check_project(each, strict, subject, seen) for each in (path, *others)])
 
 
 def _subject(top: str, files: Sequence[str] | None) -> _Commit | _OnDisk:
@@ -122,9 +123,16 @@ def _loose_plans(root: str, subject: _Commit | _OnDisk) -> list[str]:
     return [os.path.relpath(os.path.join(root, path)) for path, _ in found if path in paths]
 
 
-def _check_project(path: str | None, strict: bool, subject: _Commit | _OnDisk) -> int:
+def _check_project(
+    path: str | None, strict: bool, subject: _Commit | _OnDisk, seen: set[str]
+) -> int:
+    """`seen` gathers the plans of each call, since a PLAN.md may be found with its project too."""
     try:
         selection = discover.select(path, subject.project)
+        chosen = {selection.project.files.absolute(at) for at, _ in selection.chosen}
+        if chosen <= seen:
+            return 0
+        seen |= chosen
         touched = _below(subject.paths, repository.prefix(selection.project.root))
         project, plans, whole = selection.load(without=set(selection.may_rest) - set(touched))
         report = engine.check_plans(project, plans, stage="running", strict=strict, whole=whole)
@@ -145,7 +153,8 @@ def _check_project(path: str | None, strict: bool, subject: _Commit | _OnDisk) -
         if isinstance(subject, _Commit) and not subject.is_range:
             emit("This is the plan as it is staged: `git add` what you mend.\n")
     else:
-        emit(f"{paint('warning:', 'yellow')} {paint(_note(report, check_command(path, strict)))}\n")
+        recheck = check_commands(report.issues, path, os.curdir, strict)
+        emit(f"{paint('warning:', 'yellow')} {paint(_note(report, recheck))}\n")
     return concerned.exit_status
 
 
@@ -155,7 +164,7 @@ def _note(report: Report, recheck: str) -> str:
     verb, them = ("is", "it") if len(names) == 1 else ("are", "them")
     return (
         f"{join(names, 3)} {verb} BLOCKED ({issues}), but this commit does not touch {them}; "
-        f"see `{recheck}`"
+        f"see {recheck}"
     )
 
 

@@ -6,7 +6,8 @@ from difflib import Match, SequenceMatcher
 
 from plangate.engine.fix import FixResult
 from plangate.engine.report import Report
-from plangate.engine.stage import arguments, stage_option
+from plangate.engine.stage import arguments
+from plangate.output import text as text_report
 from plangate.output.terminal import Colour, Paint
 from plangate.syntax.text import count, printable
 
@@ -65,16 +66,18 @@ def painted(patch: str, paint: Paint) -> str:
 def summary(mended: FixResult, written: bool) -> list[str]:
     remarks = [f"Not made: {each.fix.title}; {each.reason}." for each in mended.refused]
     remarks += [f"note: {at}: {note}" for at, note in mended.notes]
+    unchecked = text_report.resting(mended.before).strip()
+    if unchecked and not mended.before.plans:
+        return [unchecked]
+    if unchecked:
+        remarks.append(unchecked)
     return [*map(printable, remarks), *_outcome(mended, written)]
 
 
 def _outcome(mended: FixResult, written: bool) -> list[str]:
     after = mended.after
-    contexts = [each.context for each in mended.before.plans]
-    if len(contexts) == 1:
-        option = printable(arguments(contexts[0]))
-    else:
-        option = max(map(stage_option, contexts), default="")
+    blocked = [each.context for each in after.plans if each.verdict == "BLOCKED"]
+    option = printable(arguments(blocked[0])) if blocked else ""
     left = f"{count(len(after.issues), 'issue')} to mend by hand; see `plangate check{option}`"
     if not after.issues:
         left = "READY"
