@@ -1,6 +1,7 @@
 """Plans such as PLAN.md, which lie in no tool's folder, and the commands that reports offer."""
 
 import json
+import os
 import re
 import shlex
 
@@ -94,3 +95,13 @@ def test_the_offered_fix_is_for_the_project_that_was_checked(project):
         project.write(f"web/.oh-my-link/tasks/{file.name}", file.read_bytes())
     report = project.run("check", "web").stdout
     assert "task-02.json" in project.run(*offered(report, "fix")).stdout
+
+
+@pytest.mark.skipif(os.name != "posix", reason="a run needs POSIX")
+def test_a_finished_run_does_not_hide_the_next_plan(project):
+    run = "run", "--mode", "sequential", "--worker", "echo done >> a.py"
+    project.commit()
+    project.write("PLAN.md", SOUND)
+    assert project.run(*run).returncode == 0
+    project.write("next-plan.md", RIVALS)
+    assert "next-plan.md:" in project.run(*run).stdout

@@ -143,6 +143,7 @@ def _advice(top: Files) -> str:
 def find(files: Files, named: Iterable[str]) -> list[tuple[str, Format]]:
     """The project's plans, and those of the named files that are plans by themselves."""
     found = list(formats.find(files))
+    found += _loose(files, "", found)
     return found + _plans_among(files, named, found)
 
 
