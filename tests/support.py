@@ -10,11 +10,14 @@ from pathlib import Path
 import pytest
 
 import plangate
+from tests import fork_server
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"
 PLANGATE = [sys.executable, "-m", "plangate"]
 TASKS = ".oh-my-link/tasks"
+# Every other command starts a new Python each time, and so proves that it imports what it needs.
+FORKED = ("run", "status", "diff", "undo", "accept", "audit", "fix", "hook")
 
 
 def task(name: str, **fields) -> dict:
@@ -80,6 +83,8 @@ class Workspace:
 
     def run(self, *arguments: str, **options) -> subprocess.CompletedProcess:
         """plangate as a real process, started in the project."""
+        if arguments and arguments[0] in FORKED and not options and hasattr(os, "fork"):
+            return fork_server.run(fork_server.MAIN, *arguments, cwd=self.root)
         defaults = {"cwd": self.root, "capture_output": True, "encoding": "utf-8", "timeout": 120}
         if "input" not in options:
             defaults["stdin"] = subprocess.DEVNULL

@@ -2,7 +2,6 @@
 
 import pytest
 
-from plangate.cli import main
 from plangate.rules import RULES
 from tests.support import FIXTURES
 
@@ -25,15 +24,12 @@ def test_stays_silent(rule, project):
 
 
 @pytest.mark.parametrize("rule", GATE)
-def test_what_is_called_fixable_gets_fixed_and_stays_so(rule, project, monkeypatch, capsys):
+def test_what_is_called_fixable_gets_fixed_and_stays_so(rule, project):
     project.copy(FIXTURES / "rules" / rule / "fires")
     unfixable = [each.message for each in project.check().findings if not each.fixable]
-    monkeypatch.chdir(project.root)
-    main(["fix", "--write"])
+    project.run("fix", "--write")
     assert [each.message for each in project.check().findings] == unfixable
-    capsys.readouterr()
-    main(["fix"])
-    assert capsys.readouterr().out == ""
+    assert project.run("fix").stdout == ""
 
 
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)

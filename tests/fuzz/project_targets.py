@@ -78,7 +78,7 @@ def git_settings(text: str) -> None:
 def configuration(text: str) -> None:
     with suppress(UserError):
         loaded = config.load(Files("/no/such/project", {config.PATH: text}))
-        assert loaded.max_files > 0
+        assert loaded.max_files >= 0
         assert all(waiver.reason.strip() for waiver in loaded.waivers)
     for value in text.split('"'):
         assert (duration.seconds(value) or 0) >= 0

@@ -95,7 +95,7 @@ def states(project: Workspace) -> dict[str, dict]:
 
 
 def diff(project: Workspace, *arguments: str) -> str:
-    return project.run("diff", *arguments, errors="replace").stdout
+    return project.run("diff", *arguments).stdout
 
 
 def edit(project: Workspace, name: str, **fields) -> None:

@@ -3,13 +3,12 @@
 import os
 import resource
 import shutil
-import subprocess
-import sys
 from itertools import count
 from pathlib import Path
 
 import pytest
 
+from tests import fork_server
 from tests.runner.support import (
     LINES,
     WORK,
@@ -45,8 +44,7 @@ def cut_at_each_write(project, fault, *arguments, step=1):
     out, script = project.root.parent, Path(__file__).with_name("cut_off.py")
     shutil.copytree(project.root, out / "start")
     for number in count(step=step):
-        command = [sys.executable, script, fault, str(number), *arguments]
-        result = subprocess.run(command, cwd=project.root, capture_output=True, text=True)
+        result = fork_server.run(script, fault, str(number), *arguments, cwd=project.root)
         if not (out / "cut").exists():
             assert number > 3, result.stdout + result.stderr
             return
