@@ -69,13 +69,23 @@ def test_a_failed_job_counts_while_its_run_goes_on(github, sha, handoff):
 
 @pytest.mark.parametrize(
     ("name", "verdict"),
-    [("lint", "RUNNING"), ("lint (3.13)", "RUNNING"), ("Try 3.15", "RUNNING"), ("test", "FAILED")],
+    [
+        ("lint", "RUNNING"),
+        ("lint (3.13)", "RUNNING"),
+        ("Try 3.15", "RUNNING"),
+        ("nightly", "RUNNING"),
+        ("test", "FAILED"),
+        ("test / unit", "FAILED"),
+        ("Try the release", "FAILED"),
+    ],
 )
 def test_a_job_that_may_fail_does_not_fail_its_run(project, github, push, handoff, name, verdict):
     jobs = {
         "lint": {"continue-on-error": True},
         "next": {"name": "Try ${{ matrix.python }}", "continue-on-error": True},
+        "any": {"name": "${{ matrix.name }}", "continue-on-error": "${{ matrix.experimental }}"},
         "test": {"continue-on-error": False},
+        "release": {"name": "Try the release"},
     }
     project.write(".github/workflows/ci.yml", json.dumps({"on": "push", "jobs": jobs}))
     github.polls = [[run(push(), "in_progress")]]

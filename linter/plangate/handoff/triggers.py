@@ -31,19 +31,20 @@ def reasons(commit: Commit) -> list[str]:
 
 
 def may_fail(commit: Commit, path: str, job_name: str) -> bool:
-    """Whether the job has `continue-on-error`, so that its run can pass without it."""
+    """Whether the job has `continue-on-error`. If that is an expression, only the run can tell."""
     try:
         jobs = _workflow(commit, path).get("jobs")
     except Unreadable:
         return False
+    fitting = []  # for each job that it may be: how much of the name fits, and whether it must pass
     for key, job in jobs.items() if isinstance(jobs, dict) else ():
-        if isinstance(job, dict) and job.get("continue-on-error") is True:
-            # GitHub fills in a name's expressions, or adds the matrix's values in brackets.
-            parts = re.split(r"\$\{\{.*?\}\}", str(job.get("name", key)))
-            pattern = ".*".join(map(re.escape, parts[:3])) + r"(?: \(.*\))?"
-            if any(parts) and re.fullmatch(pattern, job_name):
-                return True
-    return False
+        if isinstance(job, dict):
+            # GitHub fills in a name's expressions, and adds a matrix's values or a called job.
+            parts = re.split(r"\$\{\{.*?\}\}", str(job.get("name", key)))[:3]
+            if re.fullmatch(".*".join(map(re.escape, parts)) + r"(?: [(/].*)?", job_name):
+                fitting.append((len("".join(parts)), not job.get("continue-on-error")))
+    _, must_pass = max(fitting, default=(0, True))
+    return not must_pass
 
 
 def _workflows(commit: Commit) -> list[str]:
