@@ -447,6 +447,14 @@ def test_a_fact_from_far_upstream_is_told_and_compared(project):
     assert "It observed user_count = 3" in project.read("e2e-evidence/p3/step-01-brief.txt")
 
 
+def test_a_warning_reaches_the_end_of_a_long_chain(project):
+    for number in range(22):
+        needs = [f"p{number - 1}"] if number else []
+        manifest(project, f"p{number}", "PASS" if number else "CONDITIONAL", depends_on=needs)
+    run(project)
+    assert "p0 is CONDITIONAL" in project.read("e2e-evidence/p21/step-01-brief.txt")
+
+
 def test_the_brief_of_a_long_chain_tells_of_the_nearest_platforms(project):
     for number in range(25):
         manifest(project, f"p{number}", depends_on=[f"p{number - 1}"] if number else [])

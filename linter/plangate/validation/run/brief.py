@@ -88,7 +88,8 @@ def render(
     facts: dict[str, list[Fact]] = {}
     for fact in (fact for each in comparisons for fact in each.facts):
         facts.setdefault(fact.platform, []).append(fact)
-    above = _told_of(vertex, graph, facts)
+    warnings = [name for name, result in (results or {}).items() if result.verdict != "PASS"]
+    above = _told_of(vertex, graph, [*facts, *warnings])
     if results:
         states = [f"{name} is {results[name].verdict}" for name in above]
         upstream = [_upstream(results[name], facts.get(name, [])) for name in above]
@@ -121,15 +122,15 @@ def render(
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _told_of(vertex: int, graph: Graph, with_facts: Collection[str]) -> list[str]:
-    """Its dependencies, the nearest of the platforms behind them, and those that state facts."""
+def _told_of(vertex: int, graph: Graph, notable: Collection[str]) -> list[str]:
+    """Its dependencies, the nearest of the platforms behind them, and any notable one upstream."""
     near = list(dict.fromkeys(graph.needs[vertex]))
     for each in near:  # grows as it goes
         if len(near) >= _NEAREST:
             break
         near += [need for need in graph.needs[each] if need not in near]
-    stating = (graph.index[name] for name in with_facts)
-    far = [each for each in stating if graph.upstream[vertex] >> each & 1]
+    vertices = (graph.index[name] for name in notable)
+    far = [each for each in vertices if graph.upstream[vertex] >> each & 1]
     return graph.ids(sorted({*near, *far} - {vertex}))
 
 
