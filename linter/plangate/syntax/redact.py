@@ -6,6 +6,12 @@ import re
 from functools import cache
 
 MASK = "***"
+# No value takes what closes the JSON or XML around it, as in `password="}` or `password=x]]>`.
+_CLOSING = r"""(?x: \]\]> | --> | </[\w:-]++>
+    | ["'] (?: [\ ,:}\]]++ ["{\[] | [\ ,:}\]]*+ (?:[\r\n]|$)  # in JSON
+             | \ ?[/?]?> | \ [\w:-]++=["'] ) )"""
+_QUOTE = rf"""(?!\\?{_CLOSING})(?:\\?["']|&quot;)"""
+_LETTER = rf"(?!{_CLOSING})(?:\\\S|[^\s&])"
 _TOKENS = (
     r"(?<![\w-])(?:gh[pousr]_|github_pat_|glpat-|npm_(?=[^\W_]{30})|pypi-Ag|xox[a-z]-)[\w.-]{16,}",
     r"(?<![\w-])(?:sk-|[sr]k_live_|AIza|eyJ)[\w.-]{20,}",
@@ -14,7 +20,7 @@ _TOKENS = (
 _SHAPES = (
     r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?s:.*?)(?:-----END [A-Z ]{0,40}-----|\Z)",
     *_TOKENS,
-    r"(?<=://)[^\s/@]++(?=@)",
+    r'(?<=://)[^\s/@"]++(?=@)',
 )
 # These never take a quotation mark, a tag or a word of the text around them.
 _VALUES = (
@@ -24,33 +30,45 @@ _VALUES = (
     r"(?<=://)[\w.~%!$*+=-]*+:[\w.~%!$*+=:-]++(?=@)",
 )
 _LABELLED_VALUE = r"""(?xi)  # "access_token": "9f8e7d6c5b4a", but not `Refresh token: step-02.json`
-    ( (?:secret|token|passw(?:or)?d|(?:api|access|private)[_-]?key) \\?["']? \ ?[:=]\ ? \\?["']?
-    | \b (?:bearer|basic) \  )
+    ( (?:secret|token|passw(?:or)?d|(?:api|access|private)[_-]?key) \\?["']? \ ?[:=]\ ? (?:\\?["'])?
+    | \b (?:bearer|basic) \  | authorization \\?["']? :\ ? (?:\\?["'])? (?:\w+\ )? )
     (?= [\w.+/~-]*\d ) (?= [\w.+/~-]*[a-z] ) (?! [\w./-]* \.[a-z]{2,4}\b | step-\d )
     [\w.+/~-]{12,} =*"""
 # Whatever its shape, what follows one of these is a secret. Quotation marks and tags stay.
-_PASSWORD = r"(?:(?:new|old|current|db|user|admin)[_-]?)?pass(?:wor|w)d|(?:client_)?secret"
+_PASSWORD = (
+    r"(?:(?:new|old|current|confirm|db|user|admin)[_-]?)?pass(?:wor|w)d(?:[_-]?confirm\w{0,5})?"
+    r"|(?:client_)?secret"
+)
 _NAMED_VALUES = (
-    # "password": "hunter2", also inside a string of JSON
+    # "password": "hunter2", also inside a string of JSON or XML
     rf"""(?i)("(?:{_PASSWORD})"\s?:\s?")(?:[^"\\\n]|\\.){{1,200}}(?=")""",
-    rf"""(?i)(\\"(?:{_PASSWORD})\\"\s?:\s?\\")[^"\\\n]{{1,200}}""",
+    rf"""(?i)((\\"|&quot;)(?:{_PASSWORD})\2\s?:\s?\2)(?:(?!\2|{_CLOSING})[^"\\\n]){{1,200}}""",
     # A header or a cookie as browsers record it: {"name": "Cookie", "value": "sid=1"}
     r"""(?xi) ( "name"\s?:\s? "(?=[^"\n]{0,60}(?:cookie|sess|sid\b|token|auth|key|secret|passw))
                 [\w.-]++" ,\s{0,40} "value"\s?:\s?" ) (?:[^"\\\n]|\\.){8,}+""",
     # password=hunter2, --password hunter2, <password>hunter2, curl -u ada:hunter2
-    r"""(?xi) ( pass(?:wor|w)d=["']? | --password\ (?!-) | <password>
-              | \bcurl\ [^\n]{0,200}?(?<=\ )(?:-u|--user)\ ["']?[\w.@-]++: ) [^\s"'<>&,|\\`)]+""",
+    rf"""(?xi) ( pass(?:wor|w)d=(?:{_QUOTE})? | --password\ (?!-) | <password>(?:<!\[CDATA\[)?
+               | \bcurl\ [^\n]{{0,200}}?(?<=\ )(?:-u|--user)\ ["']?[\w.@-]++: )
+        (?: (?!{_CLOSING}) [^\s"'<>&,|\\`)] )+""",
     # In a sentence, only a word with both a letter and a digit: **Password:** hunter2
     r"""(?xi) ( \bpassword (?:\ is|\ was)? [:*]{0,3} \ [`"'*]{0,2} )
         (?= [a-z][\w!@#$%^+-]*\d ) (?! [\w./-]* \.[a-z]{2,4}\b | step-\d ) [\w!@#$%^+-]{6,}""",
 )
-_COOKIES = r"""(?i)\bcookie\\?["']?: ?(?:\[\s{0,40})?\\?["']?[^\n"'<>|\\`]++"""
+_COOKIES = rf"""(?xi)  # "set-cookie": ["sid=9f8e7d6c; Path=/"]
+    \bcookie \\?["']? :\ ? (?:\[\s{{0,40}})? (?:{_QUOTE})? (?: (?!{_CLOSING}) [^\n"'<>|\\`] )+"""
 _COOKIE = r"(?i)(?<![\w.-])(?!domain=|path=|expires=)([\w.-]++=)[^\s;,)]{8,}"
-# What follows the label is hidden, and the label stays.
+# For logs. What follows the label is hidden, and the label and any quotation marks stay.
+_LABEL = r"""(?: secret | token | passw(?:or)?d | (?:api|access|private|secret)[_-]?key | [?&]sig )
+    (?: ["']?\ ?=\ ?+(?!=) | ["']?:\  | ":(?=") )"""
 _LABELS = (
-    r"(?i)(authorization[\"']?: *+[\"']?(?:\w++ )?|\bbearer (?=\S{16}))[^\s\"']+",
-    r"(?i)((?:secret|token|passw(?:or)?d|(?:api|access|private|secret)[_-]?key|[?&]sig)"
-    r"[\"']?(?: ?= ?(?!=)|: ))(?:\"[^\"\n]{0,200}\"|'[^'\n]{0,200}'|[^\s&]+)",
+    rf"""(?xi)  # Authorization: Token abc
+        ( authorization ["']? :\ *+ (?:{_QUOTE})? (?:\w++\ )? | \bbearer\ (?=\S{{16}}) )
+        (?!null\b|[\[{{]["\s]) (?: (?!\\?["']) {_LETTER} )+""",
+    rf"""(?xi)  # token: "a b"
+        ( {_LABEL} (?!",\ ?") (\\?["']) ) (?: (?!\2) (?:\\.|[^\\\n]) ){{1,200}} (?=\2)""",
+    rf"""(?xi)  # token=abc, but not "token": null
+        ( {_LABEL} (?:{_QUOTE})?+ ) (?! (?<=":\ ) (?:null|true|false|[\[{{]) | \*\*\*\\?["'] )
+        (?:{_LETTER})+""",
 )
 _SECRET_NAME = r"(?i)(?:token|secret|passw(?:or)?d|passphrase|credentials?|_key|apikey|_pat|_pass)$"
 
@@ -69,7 +87,7 @@ def redact(text: str, token: str = "") -> str:
 def redact_values(text: str, public: str = "") -> str:
     """For a report, JSON or XML, which must still be read afterwards. It masks only what is sure.
 
-    What stands in `public` is no secret: a test database's password may well be "password".
+    What stands in `public` is no secret: a test database's password may be "postgres".
     """
     for secret in _own_secrets():
         if secret.lower() not in public.lower():
@@ -91,7 +109,9 @@ def _without_named_values(text: str) -> str:
 def _own_secrets() -> list[str]:
     """The longest first, since one may hold another. A short value is a switch, or a word."""
     named = [value for name, value in os.environ.items() if re.search(_SECRET_NAME, name)]
-    forms = {form for value in named if len(value) >= 8 for form in _forms(value)}
+    # A test database's password may be "password". To mask that would hide the label of others.
+    secrets = [value for value in named if len(value) >= 8 and not re.match(_SECRET_NAME, value)]
+    forms = {form for value in secrets for form in _forms(value)}
     return sorted(forms, key=len, reverse=True)
 
 

@@ -81,7 +81,9 @@ def _read(folder: Folder, path: str, text: str) -> list[Fact]:
     for problem in schema.problems("facts", data):
         raise Unreadable("is not a JSON object", problem.help or 'write {"user_count": 3}')
     return [
-        Fact(folder.platform.id, value, Place(path, route)) for route, value in _leaves(data, ())
+        Fact(folder.platform.id, value, Place(path, route))
+        for route, value in _leaves(data, ())
+        if value != MASK  # a masked secret can neither agree nor differ
     ]
 
 

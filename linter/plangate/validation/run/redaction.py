@@ -4,7 +4,8 @@ import codecs
 import os
 import re
 import shutil
-from collections.abc import Callable
+import uuid
+from collections.abc import Callable, Iterator
 
 from plangate.syntax.redact import redact, redact_values
 from plangate.validation.evidence import listing
@@ -17,6 +18,8 @@ _UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 def of_evidence(platform: Platform, folder: str) -> None:
     """Every text file, hidden ones too, since an archive of the folder takes them along."""
+    if os.path.islink(folder):
+        return
     # The journeys and the files must keep their names.
     journeys = [each.name for each in platform.journeys]
     public = "\n".join([platform.evidence_dir, *listing.names(folder), *journeys])
@@ -25,7 +28,7 @@ def of_evidence(platform: Platform, folder: str) -> None:
             path = os.path.join(parent, name)
             if name.lower().endswith((".log", ".txt")) and name.lower() != INVENTORY:
                 of_log(path)
-            elif _is_own_file(path) and (_encoding(path) != "utf-8" or not listing.is_binary(path)):
+            elif _is_own_file(path) and _is_text(path):
                 _rewrite(path, lambda text: redact_values(text, public))
 
 
@@ -39,6 +42,13 @@ def _is_own_file(path: str) -> bool:
     return os.path.isfile(path) and not os.path.islink(path) and os.access(path, os.R_OK)
 
 
+def _is_text(path: str) -> bool:
+    """A PDF may look like text, but it finds its parts by their offsets."""
+    if path.lower().endswith(".pdf"):
+        return False
+    return _encoding(path) != "utf-8" or not listing.is_binary(path)
+
+
 def _encoding(path: str) -> str:
     """Windows PowerShell saves a command's output as UTF-16."""
     with open(path, "rb") as file:
@@ -47,22 +57,22 @@ def _encoding(path: str) -> str:
 
 
 def _rewrite(path: str, masked: Callable[[str], str]) -> None:
-    """In pieces, since a log may be larger than memory."""
+    """Writes only if there is a secret, since a container's files may not be ours to replace."""
     encoding = _encoding(path)
     errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
-    clean, is_changed = f"{path}.{os.getpid()}.tmp", False
-    with (
-        open(path, encoding=encoding, errors=errors, newline="") as source,
-        open(clean, "w", encoding=encoding, errors=errors, newline="") as target,
-    ):
+    if all(masked(piece) == piece for piece in _pieces(path, encoding, errors)):
+        return
+    clean = os.path.join(os.path.dirname(path), f".{uuid.uuid4().hex}.tmp")
+    with open(clean, "w", encoding=encoding, errors=errors, newline="") as target:
+        target.writelines(map(masked, _pieces(path, encoding, errors)))
+    shutil.copymode(path, clean)
+    os.replace(clean, path)
+
+
+def _pieces(path: str, encoding: str, errors: str) -> Iterator[str]:
+    """A log may be larger than memory."""
+    with open(path, encoding=encoding, errors=errors, newline="") as source:
         while piece := source.read(_PIECE) + source.readline(_PIECE):
             if piece.rfind("-----BEGIN ") > piece.rfind("-----END "):  # keep a key in one piece
                 piece += "".join(source.readlines(2**14))
-            written = masked(piece)
-            is_changed |= written != piece
-            target.write(written)
-    if is_changed:
-        shutil.copymode(path, clean)
-        os.replace(clean, path)
-    else:
-        os.unlink(clean)
+            yield piece

@@ -39,9 +39,18 @@ def by_command(
     if platform.verdict_from == "exit-code":  # an agent's log may well show tests that it broke
         stamp = _proved(stamp, watch.proof(ended, path), ended)
         _keep_output(path, folder, shown(platform.command), stamp, ended)
+    reported = _reported(session, platform)
     redaction.of_evidence(platform, folder)
     redaction.of_log(path)
+    # Two values that differ are alike once both are masked.
+    if reported != "PASS" and stamp.state == "exited" and _reported(session, platform) == "PASS":
+        cause = "reported a shortfall that was masked with a secret; keep secrets out of results"
+        return stamp._replace(state="stopped", cause=cause)
     return stamp
+
+
+def _reported(session: Session, platform: Platform) -> str:
+    return Folder(platform, Files(session.root, {})).reported.verdict
 
 
 def _proved(stamp: Stamp, proof: checks.Proof, ended: Exit) -> Stamp:
