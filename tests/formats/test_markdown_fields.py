@@ -151,3 +151,13 @@ def test_waves_that_are_numbered_out_of_order_warn(project):
 def test_steps_with_fields_are_tasks(project):
     text = "## Step 1: A\nFiles: a.py\n## Step 2: B\nDepends on: none\n"
     assert waves(project, text + "## Step 3: C\nDepends on: Step 1\n") == [["1", "2"], ["3"]]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "rules"),
+    [("This holds the model.", ["file-conflict"]), ("Look at these first:", [])],
+)
+def test_a_remark_between_two_files_does_not_end_their_list(project, sentence, rules):
+    first = f"## Task 1: Model\nFiles:\n- a.py\n{sentence}\n- b.py\n"
+    project.write("PLAN.md", first + "## Task 2: Form\nFiles: b.py\nDepends on: none\n")
+    assert project.rules() == rules

@@ -65,6 +65,18 @@ def test_only_the_current_context_counts(project, files, blocked):
 
 
 @pytest.mark.parametrize(
+    ("line", "rules"),
+    [("Like search, but with a form.", ["open-question"]), ("See history/search/CONTEXT.md", [])],
+)
+def test_a_feature_that_is_named_in_passing_is_not_the_current_one(project, line, rules):
+    project.task("a")
+    project.write(".oh-my-link/plans/plan.md", f"# Plan\n\n{line}\n")
+    project.write(".oh-my-link/history/login/CONTEXT.md", TABLE.format("TBD"))
+    project.write(".oh-my-link/history/search/CONTEXT.md", TABLE.format("SQLite"))
+    assert project.rules() == rules
+
+
+@pytest.mark.parametrize(
     ("fields", "blocked"),
     [
         ({"risk": "High"}, True),

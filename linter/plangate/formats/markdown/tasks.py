@@ -242,7 +242,9 @@ def _below(lines: list[Line], first: int, name: str, is_empty: bool) -> Iterator
         if item and not is_inside and re.match(_BULLETED, label.text):  # the label's sibling
             return
         if not item and not is_inside and _is_new_paragraph(line, name, is_empty, is_parted):
-            return
+            if is_parted or not _is_remark_in_list(lines, at):
+                return
+            continue
         is_parted = is_empty = False
         column = item.column if item else 0
         yield Line(line.text[column:], line.start + column), bool(item)
@@ -256,6 +258,13 @@ def _is_new_paragraph(line: Line, name: str, is_empty: bool, is_parted: bool) ->
         return is_parted and not re.match(_PATHS, line.text)
     is_sentence = re.match(r"\s*[A-Z][a-z]* \w", line.text)
     return is_parted or bool(is_sentence and not written(line.text))
+
+
+def _is_remark_in_list(lines: list[Line], at: int) -> bool:
+    """Markdown joins a line between two items to the first. One with a colon starts a new list."""
+    neighbours = lines[at - 1 : at + 2 : 2]
+    is_between_items = len(neighbours) == 2 and all(map(markdown.item, neighbours))
+    return is_between_items and not lines[at].text.rstrip("* ").endswith(":")
 
 
 def _is_list(label: Line) -> bool:

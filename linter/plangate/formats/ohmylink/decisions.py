@@ -77,7 +77,13 @@ def _current_context(files: Files) -> list[str]:
 
 
 def _plan_words(files: Files) -> set[str]:
+    """The words of the plan's first line, and the folders of `history/` that it points to.
+
+    Further down, a feature may be named only in passing.
+    """
     try:
-        return set(re.findall(r"[\w-]+", files.text(f"{_HOME}/plans/plan.md").lower()))
+        text = files.text(f"{_HOME}/plans/plan.md").lower()
     except Unreadable:
         return set()
+    title = text.strip().partition("\n")[0]
+    return {*re.findall(r"[\w-]+", title), *re.findall(r"history[/\\]([\w-]+)", text)}
