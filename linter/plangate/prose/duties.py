@@ -61,9 +61,10 @@ _ALSO_WORK = r"""(?xi)  # Checkpoint: it starts, and document the result
 # These three match only how a title starts, so each is a check only if no line asks for work.
 _RUNS_A_CHECK = r"""(?xi)  # Run `go vet ./...` on the server. Not "Run `npm init` and verify it".
     (?: (?:re-?)?run | execute ) \b
-    (?! .* (?<!\w-) \b (?: create | init | generat | codegen | scaffold | migrat | update\b ) )
-    .*? (?: test | suite | lint | check | verif | validat | quickstart | confirm | \bvet\b
-          | audit | \be2e\b | (?<!to\ ) build )
+    (?! .* (?<!\w-) \b (?: create | init | generat | codegen | scaffold | migrat | update\b
+                         | when\b | every\ \d ) )
+    .*? (?: (?<!\bla) test | suite | lint | check (?!out|sum) | verif | validat | quickstart
+          | confirm | \bvet\b | audit | \be2e\b | (?<!to\ ) build )
 """
 _STATES_A_FACT = r"""(?xi)  # Verify the footer links work. Not "Verify signatures of requests".
     (?: verify | confirm ) \b (?: : | \ (?:that|no)\b | .*? \b (?:
@@ -79,10 +80,11 @@ _NAMES_A_CHECK = r"""(?xi)  # Full verification: both builds, and the linter
 """
 _ASKS_FOR_WORK = r"""(?xi)
     # A verb where a step starts. To fix whatever the check finds may need no change.
-    (?: \b (?:and|then|to) \  | [,;.:(—–+*-] \s*+ | ^ \s*+ ) (?:
+    (?: \b (?: and | then | to | please ) \  | [,;.:()\]—–+*-] \s*+ | ^ \s*+ ) (?:
         add | write | create | update | implement | document | record | (?:re)?generate | capture
       | remove | delete | refactor | install | save | attach | reject | raise | throw | return
-      | extend | replace ) \s
+      | extend | replace | rewrite | rename | move | convert | change | modify | configure
+      | publish | set\ up | build\ an? | make\ (?:it|them) ) \** \s
     # Something that the product or its CI is to do.
   | \b (?: in\ parallel | nightly | (?:on|at) \ (?: each | every | startup ) | in\ CI
         | before \ \w+ing | middleware | handler ) \b
