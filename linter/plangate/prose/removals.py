@@ -3,17 +3,21 @@
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
+from itertools import pairwise
 
-_REMOVES = r"""(?xi) \b (?:
-    delet | remov | renam | mov(?:e|ing) | drop | retir | replac | migrat | convert | split
-  | merg | consolidat | clean\ ?up | get\ rid | rm\b | mv\b )
+_REMOVES = r"""(?xi) (?<![\w/.-]) (?:  # a whole word, so not "dropdown" or "merge.py"
+    delet | remov | renam | mov | dropp? | retir | replac | migrat | convert | splitt? | merg
+  | consolidat | get\ rid\ of | rm | mv ) (?: e | e?s | ed | ing | (?:al|ion)\ of )? (?![./-]?\w)
 """
 _FORBIDS = r"(?i)\b(?:not|never|without|keep|except)\b|n['’]t\b"
-# The path only says where: "Remove the flag from a.py", but not "Delete all files in old/".
-_PLACE = r"""(?xi)
-    (?<!files\ ) (?<!everything\ ) (?<!migrate\ )
-    \b (?: from | in | inside | into | to | with | under ) \ (?:the\ )? \W* $
+# What follows is not what goes: "Remove the flag from a.py", "Delete a.py and update b.py".
+_OBJECT_END = r"""(?x)
+    (?<!files) (?<!everything) (?<!migrate) (?<!rid) (?<!removal) (?<!deletion)
+    [\s(] (?:
+        from | in | inside | into | to | with | under | for | by | of | across | using | see
+      | which | so | then | add | create | update | edit | fix | use ) \s
 """
+_PASSIVE = r"\s(?:is|are|be)\s(?:\w+\s)?$"
 _SENTENCE_END = r"[.;!?]\s"
 _LIST_ITEM = r"\s*(?:[-*+]|\d+[.)])\s"
 _WORD = r"[\w@.*/-]*[\w*/]"
@@ -32,30 +36,37 @@ def unasked(text: str, paths: Iterable[str]) -> list[str]:
 
 
 def _covers(name: str, path: str) -> bool:
-    """A plain word such as "tests" is no folder, and a lone star names nothing."""
+    """Neither "tests" nor a route such as "/users" is a folder, and a lone star names nothing."""
     pattern = "*/" + name.strip("/")
-    is_folder = "/" in name and fnmatchcase(f"/{path}", f"{pattern}/*")
+    is_folder = "/" in name and not name.startswith("/") and fnmatchcase(f"/{path}", f"{pattern}/*")
     return bool(name.strip("*./")) and (is_folder or fnmatchcase(f"/{path}", pattern))
 
 
 def _names(text: str) -> Iterator[str]:
     """The words that may name what is to go."""
-    for sentence in _removing_sentences(text):
-        for word in re.finditer(_WORD, sentence):
-            before = sentence[max(0, word.start() - 40) : word.start()]
-            after = sentence[word.end() : word.end() + 20]
-            if not re.search(_PLACE, before):
-                name = word[0].removeprefix("./")
-                yield f"{name}/" if re.match(_FOLDER_WORD, after) else name
+    for phrase in _objects(text):
+        for word in re.finditer(_WORD, phrase):
+            name, after = word[0].removeprefix("./"), phrase[word.end() : word.end() + 20]
+            yield f"{name}/" if re.match(_FOLDER_WORD, after) else name
 
 
-def _removing_sentences(text: str) -> Iterator[str]:
-    """Also the items of a list under a line such as "Delete these:"."""
+def _objects(text: str) -> Iterator[str]:
+    """What each verb of removal acts on, and the items of a list under "Delete these:"."""
     is_in_list = False
     for line in filter(str.strip, text.replace("**", "").splitlines()):
         is_in_list = is_in_list and bool(re.match(_LIST_ITEM, line))
         for sentence in re.split(_SENTENCE_END, line):
             allowed = re.split(_FORBIDS, sentence, maxsplit=1)[0]
-            if is_in_list or re.search(_REMOVES, allowed):
-                yield allowed
-                is_in_list = is_in_list or allowed.rstrip().endswith(":")
+            verbs = list(re.finditer(_REMOVES, allowed))
+            starts = [verb.start() for verb in verbs]
+            if is_in_list or (verbs and _comes_last(verbs[0])):
+                starts.insert(0, 0)
+            for start, end in pairwise([*starts, len(allowed)]):
+                yield re.split(_OBJECT_END, allowed[start:end], maxsplit=1)[0]
+            is_in_list = is_in_list or (bool(verbs) and allowed.rstrip().endswith(":"))
+
+
+def _comes_last(verb: re.Match[str]) -> bool:
+    """As in "a.py is then deleted" or "a.py (delete)", but not "a.py: delete the flag"."""
+    before, after = verb.string[: verb.start()], verb.string[verb.end() :]
+    return bool(re.search(_PASSIVE, before)) or not re.search(r"\w", after)
