@@ -45,7 +45,7 @@ _NAMED_VALUES = (
     rf"""(?i)((\\"|&quot;)(?:{_PASSWORD})\2\s?:\s?\2)(?:(?!\2|{_CLOSING})[^"\\\n]){{1,200}}""",
     # A header or a cookie as browsers record it: {"name": "Cookie", "value": "sid=1"}
     r"""(?xi) ( "name"\s?:\s? "(?=[^"\n]{0,60}(?:cookie|sess|sid\b|token|auth|key|secret|passw))
-                [\w.-]++" ,\s{0,40} "value"\s?:\s?" ) (?:[^"\\\n]|\\.){8,}+""",
+                [\w.-]++" ,\s{0,40} "value"\s?:\s?" ) (?>(?:[^"\\\n]|\\.){8,})""",
     # password=hunter2, --password hunter2, <password>hunter2, curl -u ada:hunter2
     rf"""(?xi) ( pass(?:wor|w)d=(?:{_QUOTE})? | --password\ (?!-) | <password>(?:<!\[CDATA\[)?
                | \bcurl\ [^\n]{{0,200}}?(?<=\ )(?:-u|--user)\ ["']?[\w.@-]++: )
@@ -67,7 +67,7 @@ _LABELS = (
     rf"""(?xi)  # token: "a b"
         ( {_LABEL} (?!",\ ?") (\\?["']) ) (?: (?!\2) (?:\\.|[^\\\n]) ){{1,200}} (?=\2)""",
     rf"""(?xi)  # token=abc, but not "token": null
-        ( {_LABEL} (?:{_QUOTE})?+ ) (?! (?<=":\ ) (?:null|true|false|[\[{{]) | \*\*\*\\?["'] )
+        ( {_LABEL} (?>(?:{_QUOTE})?) ) (?! (?<=":\ ) (?:null|true|false|[\[{{]) | \*\*\*\\?["'] )
         (?:{_LETTER})+""",
 )
 _SECRET_NAME = r"(?i)(?:token|secret|passw(?:or)?d|passphrase|credentials?|_key|apikey|_pat|_pass)$"
