@@ -23,8 +23,12 @@ _NUMBER_FIRST = re.compile(  # 1 journey was skipped
 )
 
 
-def read(text: str, journeys: int, is_in_journey: bool) -> Stated | None:
-    """The worst result that the line counts. In a journey's section, they must be of journeys."""
+def read(text: str, journeys: int, is_in_journey: bool, may_fail: bool) -> Stated | None:
+    """The worst result that the line counts.
+
+    In a journey's section, other counts than those of journeys may be the product's own output.
+    Failed checks there are only a doubt, and none at all in a journey about what `may_fail`.
+    """
     text = measures.with_digits(text[:200].lower())
     if not re.search(r"\d", text):
         return None
@@ -38,7 +42,8 @@ def read(text: str, journeys: int, is_in_journey: bool) -> Stated | None:
             is_of_tests = any(word.startswith("pass") for word, _ in counts)
             counts = [each for each in counts if is_of_tests and each[0].startswith("fail")]
     if is_in_journey and not re.search(r"journey|total.*pass", line):
-        return None
+        has_failed = any(number for word, number in counts if word.startswith("fail"))
+        return "CONDITIONAL" if has_failed and "passed" in text and not may_fail else None
     found = [_against(word, number, journeys) for word, number in counts]
     if measures.has_short_tally(line) and re.search(r"pass|total|journey|rate|compl", line):
         found.append("FAIL" if re.search(r"pass|total|success", line) else "CONDITIONAL")

@@ -152,7 +152,8 @@ class _Reader:
                     self.block(block, _Scope())
 
     def _totals(self, text: str, line: Line, scope: _Scope) -> None:
-        value = result_totals.read(text, len(self._manifest.topics), bool(scope.journey))
+        may_fail = self._topic(scope.journey).may_fail if scope.journey else False
+        value = result_totals.read(text, len(self._manifest.topics), bool(scope.journey), may_fail)
         self._add(_Scope(), value, line)
 
     def _list_under_result(self, block: Block, scope: _Scope) -> bool:
