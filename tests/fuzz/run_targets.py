@@ -70,13 +70,14 @@ def shell_pipelines(text: str) -> None:
 
 
 def shell_scripts(text: str) -> None:
+    text = re.sub(r"[^\S \t\n]", " ", text)  # to the shell, other blanks are letters
+    text = text.rstrip("\\ \t\n")  # with a last backslash, the command is not whole
     script = shell.script(text)
     if script.startswith("bash -c ") and not text.lstrip().startswith("bash"):
         assert len(shlex.split(script)) == 3
     if not _parses(shell.all_of([script, "true"])):
-        written = text.replace("\r\n", "\n").strip()
         # A script may be empty, or end within a here-document, only where it stands alone.
-        assert not (_parses(written) and _parses(f"(\n{written}\n)"))
+        assert not (_parses(text) and _parses(f"(\n{text}\n)"))
 
 
 def printed_totals(text: str) -> None:
