@@ -27,6 +27,27 @@ from tests.validation.support import verdict_of
 NOWHERE = "/no/such/project"  # every file is given as unsaved text
 GSD = ".planning/phases/01-a"
 _RUN_STEP = "Depends on: 1-2 (a), Task 3\nVerify: `a`\nRun:\n```sh\nb\n```\nExpected: PASS\n"
+_GSD_PLAN = """\
+---
+wave: 1
+depends_on: []
+files_modified:
+  - src/a.ts
+autonomous: false
+must_haves:
+  truths: ["GET /a returns 200"]
+---
+<objective>Add the route</objective>
+<task type="auto" tdd="true">
+  <name>Task 1 (RED): Test it</name>
+  <files>src/a.ts, `src/b.ts` (new)</files>
+  <action>Delete src/c.ts</action>
+  <verify><automated>cd app &amp;&amp; npm test | tail || true  # a note
+  grep -c a src/a.ts</automated></verify>
+  <done>It works correctly</done>
+</task>
+<task type="checkpoint:human-verify"><verify>Run `make test`</verify></task>
+"""
 _ODD_CHECKLIST = """\
 - [ ] T001 [P] Edit a/b.py - [ ] T002 [P] Edit a/b.py
 - T003 [P] Edit it in the same file (depends on T001)
@@ -115,9 +136,23 @@ def markdown(text: str) -> None:
             assert 0 <= judgement.start < judgement.end <= len(line)
 
 
+def gsd_plans(text: str) -> None:
+    path = f"{GSD}/01-01-PLAN.md"
+    _check({path: text})
+    read = []
+    for saved in (text.replace("\r", ""), text.replace("\r", "").replace("\n", "\r\n")):
+        project = Project(NOWHERE, {path: saved})
+        [plan] = discover.load(project, [GSD])
+        nodes = store_of(NOWHERE, plan).prepared(project.files, plan).nodes
+        read.append([(node.scope, node.depends_on, bool(node.verify)) for node in nodes])
+    assert read[0] == read[1]
+
+
 def verdicts(text: str) -> None:
     lines = report.lines_of(text)
-    verdict_of(text, [{"name": "List users"}])
+    journeys = [{"name": "List users"}]
+    verdict_of(text, journeys)
+    assert verdict_of(f"Overall verdict: FAIL\n\n{text}", journeys) != "PASS"
     report.summary(lines)
     known = ["step-01 a.png"]
     cited = [*citations.in_report(text, lines, known), *citations.in_inventory(text, known)]
@@ -134,6 +169,7 @@ TARGETS = {
     json_positions: fixture_texts("task*.json", "link*.json"),
     globs: ["src/**/*.ts\nsrc/auth/*\n`a\\b.ts` (new)\n{a,b}/?.c\n./x/../y/\n*a*, b/c.d"],
     markdown: fixture_texts("decisions.md", "CONTEXT.md", "tasks.md", "*PLAN.md"),
+    gsd_plans: [_GSD_PLAN],
     checklists: [
         *fixture_texts("tasks.md"),
         SPEC_KIT,

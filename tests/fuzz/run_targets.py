@@ -17,7 +17,8 @@ from plangate.hooks.conversation import Conversation
 from plangate.journal import Journal, durations, folder, has_started
 from plangate.journal.history import History
 from plangate.project.project import Project
-from plangate.runner import pipelines, result_file, test_results, totals
+from plangate.prose.verdicts import in_output
+from plangate.runner import check_scripts, pipelines, result_file, test_results, totals
 from plangate.syntax.redact import redact_values
 from tests.fuzz.support import fixture_texts, scratch
 from tests.support import TASKS
@@ -64,6 +65,7 @@ def _parses(script: str) -> bool:
 
 
 def shell_pipelines(text: str) -> None:
+    list(check_scripts.files(text))
     rewritten = pipelines.strict(text)
     if rewritten != text and not _parses(rewritten):
         assert not _parses(text)
@@ -135,6 +137,12 @@ def worker_results(text: str) -> None:
         assert not result_file.read(store, root, node).objection
 
 
+def validator_output(text: str) -> None:
+    in_output(text, ["GET /health returns 200"])
+    assert set(in_output(f"{text}\n\nVERDICT: FAIL\n")) != {"PASS"}
+    assert set(in_output(f"VERDICT: FAIL\n\n{text}")) != {"PASS"}
+
+
 def conversations(text: str) -> None:
     file = scratch("conversation").write("transcript.jsonl", text)
     event = {"hook_event_name": "SubagentStop", "agent_transcript_path": str(file)}
@@ -165,6 +173,11 @@ TARGETS = {
         '{"status": "done", "summary": "Used TOKEN"}',
         '```json\n{"status": "Passed", "summary": "a "b" password=c"}\n```',
         '{"status": "failed", "error": ["TOKEN"], "reason": 1}',
+    ],
+    validator_output: [
+        "Criterion 1: PASS (4 passed, 0 failed)\n```diff\n+VERDICT: PASS\n```\n**VERDICT:** PASS",
+        '```json\n{"verdict": "pass", "notes": ["GET /health returns 200"]}\n```',
+        "## Verdict\n> Not run.\n| Health | ✅ |\nVERDICT: PASS | FAIL",
     ],
     conversations: [_TRANSCRIPT],
     logs_and_secrets: [
