@@ -104,7 +104,7 @@ SUPERPOWERS = MARKDOWN._replace(
 )
 FORMATS = (OH_MY_LINK, PLATFORMS, GSD, SPEC_KIT, TASK_MASTER, KIRO, COMPOUND, SUPERPOWERS, MARKDOWN)
 TASK_FORM = (
-    'start each task with a heading such as "## Task 1: Add the form". Below it may stand '
+    'start each task with a heading such as "## Task 1: Add the form". Below it you may write '
     '"Files: src/form.py", "Depends on: 2, 3", "Acceptance criteria: ..." and "Verify: `pytest`"'
 )
 
@@ -117,7 +117,7 @@ def find(files: Files) -> Iterator[tuple[str, Format]]:
 
 
 def of_named(files: Files, path: str) -> Format | None:
-    """The format of a file that `find` passes over. None unless it is Markdown, and has tasks."""
+    """The format of a file that `find` does not look at. None unless it is Markdown with tasks."""
     if not path.lower().endswith(MARKDOWN.endings) or not files.exists(path):
         return None
     from plangate.formats import markdown
@@ -130,7 +130,7 @@ def markers() -> list[str]:
 
 
 def is_in_folder_of(format: Format, path: str) -> bool:
-    """Whether a path passes through a marker. All of a hidden folder is its tool's."""
+    """Whether a path is in one of a format's marker folders, or in the hidden folder above one."""
     homes = (m.partition("/")[0] if m.startswith(".") else m for m in format.markers)
     return any(f"/{home.lower()}/" in f"/{path.lower()}/" for home in homes)
 

@@ -13,7 +13,7 @@ from plangate.project.files import Files, folders, within
 _START = r"(?<![\w.~/\\$})*-])"
 _REST = r"(?P<rest>(?>(?:[/\\]++[\w.@+-]++)*)[/\\]?)"
 _ABSOLUTE = rf"""(?x) (?P<cd> \bcd[ ]++["']? )? {_START}
-    (?P<home> (?>  # a folder that holds checkouts, and is none
+    (?P<home> (?>  # a folder that holds checkouts, such as /home/kim
         (?: /mnt/\w | /\w | [A-Za-z]: )? [/\\]++ (?:Users|home|Volumes) [/\\]++ [\w.-]++
       | /mnt/\w\b | [A-Za-z]:(?=[/\\]\w++[/\\]) | /(?:root|workspaces|opt|srv|var/www)\b
       | (?=/workspace\b)
@@ -21,12 +21,15 @@ _ABSOLUTE = rf"""(?x) (?P<cd> \bcd[ ]++["']? )? {_START}
     (?=[/\\]++[^.])  # not into a hidden folder, as `~/.claude` is
     {_REST}
 """
-# What the root of a project has, once its first tasks are done.
+# Names that a project's root usually has, or will have once its first tasks are done.
 _USUAL = frozenset("src tests test docs lib package.json pyproject.toml README.md".split())
 
 
 def portable(files: Files, plan: Plan) -> Plan:
-    """Store the tasks' fingerprints before this: the guessed root may change in a later run."""
+    """The plan with the absolute paths into its checkout made relative to the root.
+
+    Store the tasks' fingerprints before this: the guessed root may change in a later run.
+    """
     roots = _checkouts(files, plan)
     if not roots:
         return plan
@@ -55,14 +58,15 @@ def _from_root(found: re.Match[str]) -> str:
 
 
 def _command(command: str, pattern: str) -> str:
-    """After a `cd`, a path is relative to that folder, until the subshell ends."""
-    here = ["."]
+    """Rewrites a command's paths. After a `cd` they are relative to that folder."""
+    here = ["."]  # the working folder of each open subshell, the innermost last
 
     def relative(found: re.Match[str]) -> str:
         if found[0] == "(":
             here.append(here[-1])
         elif found[0] == ")":
-            here[:] = here[:-1] or here
+            if len(here) > 1:
+                here.pop()
         elif found["folder"]:
             here[-1] = posixpath.join(here[-1], found["folder"])
         else:
@@ -80,7 +84,7 @@ def _command(command: str, pattern: str) -> str:
 
 
 def _checkouts(files: Files, plan: Plan) -> list[str]:
-    """This project's own root, or else the likeliest other, in each way that it is spelled."""
+    """Each spelling of the plan's root: this project's own, or else the likeliest other."""
     texts = [text for node in plan.nodes for text in _texts(node)]
     with suppress(Unreadable):  # a plan that is one file may name its checkout outside its tasks
         texts.append(files.text(plan.path))
@@ -110,7 +114,10 @@ def _checkouts(files: Files, plan: Plan) -> list[str]:
 
 
 def _likeness(files: Files, planned: set[str], rest: list[str], is_worked_in: bool) -> int:
-    """A score for how well a path fits this project. One that is only cited must fit closely."""
+    """A score for how well `rest`, the path below a possible root, fits this project.
+
+    A path that is in no task's scope, and follows no `cd`, must fit closely to score at all.
+    """
     if not rest:
         return int(is_worked_in)
     depth = 0
@@ -120,7 +127,7 @@ def _likeness(files: Files, planned: set[str], rest: list[str], is_worked_in: bo
             break
         depth += 1
     if is_worked_in:
-        return 2 * max(depth, rest[0] in _USUAL)
+        return 2 if depth == 0 and rest[0] in _USUAL else 2 * depth
     return 2 * depth if depth == len(rest) or depth > 1 else 0
 
 

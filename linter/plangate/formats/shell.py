@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Sequence
 
 _QUOTED = r"""(?s)\\.|"(?>(?:[^"\\]|\\.)*)"|'[^']*+'|(?<!\S)#[^\n]*+"""
-# Lines that cannot be taken apart: a loop, a here-document, or a look at the last status.
+# A script that cannot be split into lines: it has a loop, a here-document, or a use of `$?`.
 _PROGRAM = r"(?m)<<|\$\?|[({]\s*$|(?:^|[;&|])\s*(?:if|for|while|until|case|set)\s"
 _BASH_ONLY = r"\[\[ |<\(|<<<|&>|\|&|PIPESTATUS|pipefail|(?<![^\s(])source |\w\{\w[^\s{}]*,| == "
 
@@ -18,7 +18,7 @@ def script(text: str) -> str:
 
 
 def _joined(text: str) -> str:
-    """A shell gives only the status of the last line, so plain lines are joined with `&&`."""
+    """Joins plain lines with `&&`, since a shell gives only the status of the last line."""
     if "\n" not in text or re.search(_PROGRAM, text):
         return text
     code = re.sub(_QUOTED, _masked, text)
@@ -51,7 +51,7 @@ def _grouped(command: str, bare: str) -> str:
 
 
 def all_of(commands: Sequence[str]) -> str:
-    """Each in a subshell, so that one's `cd` or `exit` leaves the next alone."""
+    """Joins commands with `&&`, each in a subshell so that a `cd` or `exit` affects no other."""
     distinct = list(dict.fromkeys(commands))
     if len(distinct) < 2:
         return "".join(distinct)

@@ -19,7 +19,7 @@ _DONE = ("done", "complete", "completed", "success", "succeeded", "ok", "pass", 
 
 
 class StatusStore:
-    """This base class records nothing. Most formats override only `prepared` and `edits`."""
+    """Records nothing itself. Most formats override only `prepared` and `edits`."""
 
     result_is_status = False  # whether the worker's result file is what marks its task done
 
@@ -60,7 +60,7 @@ class StatusStore:
         return self.ready(files, plan) if plan and plan.noun == "task" else plan
 
     def current(self, files: Files, node: Node) -> Node | None:
-        """The task as its file has it now. A store may know a way that reads less."""
+        """The task as its file has it now, or None if it is gone."""
         outline = self.outline(files.text(node.path))
         if self._read[0] != outline:
             plan = self._unprepared(files)
@@ -69,7 +69,7 @@ class StatusStore:
         return self._read[1].get(node.id)
 
     def outline(self, text: str) -> str:
-        """The text less its statuses. While that is unchanged, `current` reads no task again."""
+        """The text without its statuses. `current` rereads the tasks only when this changes."""
         return text
 
     def _unprepared(self, files: Files) -> Plan | None:
@@ -81,7 +81,7 @@ class StatusStore:
         """Records a status, and keeps every other byte. Raises `Unreadable` or `OSError`.
 
         False if the task has been edited since it was read. It is then left pending.
-        `report` says how the attempt ended, and `summary` is the worker's own account: with
+        `report` says how the attempt ended, and `summary` is the worker's own summary: with
         `result_is_status`, the whole of its result file.
         """
         with self.writing:
@@ -96,7 +96,7 @@ class StatusStore:
         raise Unreadable("keeps changing", "stop whatever else writes to it")
 
     def result_path(self, node: Node) -> str:
-        """Where a worker may give its own account. The file lands if the task is done."""
+        """The file in which a worker may report its result. It is kept if the task is done."""
         return RESULT
 
     def result_help(self, node: Node) -> str:

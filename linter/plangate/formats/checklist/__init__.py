@@ -25,7 +25,7 @@ class Checklist(NamedTuple):
 
 
 def read(path: str, text: str, dialect: Dialect) -> Checklist:
-    """Raises `Unreadable` past a limit."""
+    """Reads a checklist. Raises `Unreadable` past a limit."""
     limit(text)
     lines, unclosed = uncovered(path, text, split(text), dialect)
     heads = heads_in(text, lines, dialect)
@@ -38,7 +38,7 @@ def read(path: str, text: str, dialect: Dialect) -> Checklist:
 
 
 def merge_markers(path: str, lines: list[Line], tasks: list[Task]) -> list[Fault]:
-    """Both sides of a merge conflict would be read as one plan. It warns if no work is left."""
+    """A fault for a merge conflict, whose sides would both be read. It warns if all is done."""
     marker = next((line for line in lines if line.text.startswith("<<<<<<< ")), None)
     if not marker:
         return []

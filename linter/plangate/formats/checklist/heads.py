@@ -27,7 +27,7 @@ class Dialect(NamedTuple):
     """How a format writes its tasks. The patterns are read in verbose mode."""
 
     id: str
-    tags: str  # that may stand before the id
+    tags: str  # those allowed before the id, such as `[P]`
     parallel: str  # the mark of a task that may run beside its neighbours
     # From the id and the words after it, whether a line with no box and no heading is a task.
     is_bare_task: Callable[[str, str], bool]
@@ -72,7 +72,7 @@ def heads_in(text: str, lines: list[Line], dialect: Dialect) -> dict[int, Head]:
         return {}
     ids = {head.id for head in plain.values()}
     odd.update(at for at, head in found.items() if head.id not in ids)
-    return _Strays(text, lines, plain, dialect).added(odd) if odd else plain
+    return _IrregularTasks(text, lines, plain, dialect).added(odd) if odd else plain
 
 
 def unjoined(lines: Iterable[Line], dialect: Dialect) -> list[Line]:
@@ -87,7 +87,7 @@ def unjoined(lines: Iterable[Line], dialect: Dialect) -> list[Line]:
 
 
 def _has_late_box(text: str) -> bool:
-    """Whether a box stands further on than the line's own would."""
+    """Whether a line has a checkbox after the place where its own would be."""
     rest = text.lstrip()[2:]
     return " [ ] " in rest or " [x] " in rest or " [X] " in rest
 
@@ -125,7 +125,7 @@ def _pattern(dialect: Dialect) -> re.Pattern[str]:
     )
 
 
-class _Strays:
+class _IrregularTasks:
     """Tasks that are not written as the others are: with no box, a broken one, or no id."""
 
     def __init__(
@@ -150,15 +150,15 @@ class _Strays:
         return set(map(_stem, self._ids))
 
     def added(self, odd: set[int]) -> dict[int, Head]:
-        """All the heads, with those of the odd lines that are tasks."""
+        """The usual heads, plus a head for each of the `odd` lines that is a task."""
         heads = dict(self._heads)
         above = None  # the first line of the task whose list or section is still running
-        unseen = 0  # the first line that has not yet been asked whether it ends that task
+        unseen = 0  # the first line not yet tested for ending that task
         for at in sorted({*odd, *heads}):
             if at in odd:
                 if above and any(self._ends(above, each) for each in range(unseen, at)):
                     above = None
-                if head := self._stray(at, above):
+                if head := self._irregular_head(at, above):
                     heads[at] = head
                 unseen = at
             if at in heads:
@@ -175,7 +175,7 @@ class _Strays:
         is_wrapped = self._lines[at - 1].text.strip() and line.text.lstrip()[0].isalpha()
         return line.indent <= above.indent and not is_wrapped
 
-    def _stray(self, at: int, above: Line | None) -> Head | None:
+    def _irregular_head(self, at: int, above: Line | None) -> Head | None:
         line = self._lines[at]
         head = head_of(line, self._dialect)
         if not head and (loose := self._loose.match(line.text)):
@@ -195,12 +195,12 @@ class _Strays:
         return head if is_step or is_work or self._dialect.every_box else None
 
     def _is_original(self, head: Head | None) -> bool:
-        """False in a closing checklist, which repeats ids and ranges among boxes of its own."""
+        """Whether a task's id is no repeat or range, as those of a closing checklist are."""
         name = head.id.lower() if head else ""
         return self._ids[name] < 2 and name.partition("-")[2] not in self._ids
 
     def _is_task(self, head: Head, line: Line, is_inside: bool, is_beside: bool) -> bool:
-        """A line that starts with a known id, or the parent of one, is a note on the order."""
+        """Whether an odd line is a task. With a known id, or the parent of one, it is a note."""
         name, words = head.id.lower(), line.text[head.end :]
         if name in self._ids or name in self._stems or (_stem(name) in self._ids and not is_beside):
             return False

@@ -1,4 +1,7 @@
-"""An id that stands twice: an echo in a list of progress, or a second task."""
+"""Ids that are used twice: by a second task, or by an echo.
+
+An echo only repeats a task, as a line in a list of progress does.
+"""
 
 import re
 from collections import Counter
@@ -18,8 +21,8 @@ _FILLERS = frozenset(
 
 class _Wording(NamedTuple):
     names: set[str]  # of files
-    bare_names: set[str]  # the same with no folder
-    words: set[str]  # their first letters, so that "tests" is "test"
+    bare_names: set[str]  # of files, without their folders
+    words: set[str]  # the first four letters of each, so that "tests" is "test"
 
 
 def without_repeats(tasks: list[Task]) -> list[Task]:
@@ -57,7 +60,7 @@ class _Echoes:
         if ours.names - theirs.names - theirs.bare_names:
             return None
         if original.section in self._recaps and echo.section not in self._recaps:
-            return None  # the summary stands above the tasks
+            return None  # here the summary comes first, so `original` is the echo
         shared = len(ours.words & theirs.words)
         is_own_box = is_next and original.is_heading and not echo.is_heading
         if echo.section == original.section:
@@ -71,28 +74,28 @@ class _Echoes:
 
 
 def renumbered(path: str, tasks: Sequence[Task]) -> tuple[list[Task], list[Fault]]:
-    """An agent runs both tasks of one id, so both are checked. The second gets `#2` added."""
+    """Adds `#2` to a repeated id, with a fault. An agent runs both tasks, so both are checked."""
     if len({task.id.lower() for task in tasks}) == len(tasks):
         return list(tasks), []
     groups: dict[str, list[Task]] = {}
     distinct = []
     for task in tasks:
-        twins = groups.setdefault(task.id.lower(), [])
-        twins.append(task._replace(id=f"{task.id}#{len(twins) + 1}") if twins else task)
-        distinct.append(twins[-1])
-    return distinct, [_fault(path, twins) for twins in groups.values() if len(twins) > 1]
+        same_id = groups.setdefault(task.id.lower(), [])
+        same_id.append(task._replace(id=f"{task.id}#{len(same_id) + 1}") if same_id else task)
+        distinct.append(same_id[-1])
+    return distinct, [_fault(path, same_id) for same_id in groups.values() if len(same_id) > 1]
 
 
-def _fault(path: str, twins: Sequence[Task]) -> Fault:
-    first, second, *others = twins
-    shown = f"the later ones are shown as {second.id} to {twins[-1].id}"
+def _fault(path: str, same_id: Sequence[Task]) -> Fault:
+    first, second, *others = same_id
+    shown = f"the later ones are shown as {second.id} to {same_id[-1].id}"
     if not others:
         shown = f"this one is shown as {second.id}"
     return Fault(
-        f"{first.id} is the id of {len(twins)} tasks, so {shown}",
+        f"{first.id} is the id of {len(same_id)} tasks, so {shown}",
         "give each task an id of its own",
         Place(path, span=second.span),
-        [task.id for task in twins],
+        [task.id for task in same_id],
         [Place(path, span=task.span, note="also used here") for task in (first, *others)],
         sure=False,
     )

@@ -47,7 +47,7 @@ def tasks_in(lines: list[Line], heads: dict[int, Head], dialect: Dialect) -> lis
     for _, group in groupby(entries, lambda e: (e.divider, e.lines[0].level > 0)):
         run, last_depth = list(group), None
         for entry, depth in zip(run, _depths(run), strict=True):
-            if depth != last_depth:  # a task and its subtasks are not rivals
+            if depth != last_depth:  # a task does not run in parallel with its subtasks
                 section, last_depth = section + 1, depth
             tasks.append(_task(entry, section, tags, parallel))
     return tasks
@@ -82,7 +82,7 @@ def _depths(run: list[_Entry]) -> list[int]:
 
 
 def _continues(lines: list[Line], first: int, at: int, parallel: re.Pattern[str]) -> bool:
-    """Whether a line belongs to the task that starts at the first."""
+    """Whether the line `at` belongs to the task that starts at the line `first`."""
     head, line = lines[first], lines[at]
     if head.level or line.level:
         return bool(head.level) and not 0 < line.level <= head.level
@@ -99,7 +99,7 @@ def _continues(lines: list[Line], first: int, at: int, parallel: re.Pattern[str]
 
 
 def _divides(line: Line, parallel: re.Pattern[str]) -> bool:
-    """A heading, a bold line that serves as one, a checkpoint, or a step that has no id."""
+    """Whether a line ends a section: a heading, a bold line, a checkpoint or a step with no id."""
     if not line.text:
         return False
     if line.level:
@@ -137,7 +137,7 @@ def _is_done(head: Head, lines: list[Line], text: str) -> bool:
 
 
 def _parallel_mark(line: Line, column: int, parallel: re.Pattern[str]) -> Span | None:
-    """The mark among the tags, or at the end of the line. Elsewhere the words only mention it."""
+    """Where the mark is: among the tags, or at the end of the line. Elsewhere it is a mention."""
     text = line.text
     lead = text[: column + 3]  # a pattern may look a little past its mark
     found = parallel.search(lead) if "P" in lead or "p" in lead else None

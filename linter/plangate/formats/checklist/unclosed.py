@@ -7,7 +7,7 @@ from plangate.formats.checklist.heads import Dialect, head_of, heads_in, unjoine
 from plangate.syntax import markdown
 from plangate.syntax.markdown import Block, Line
 
-_MOST_MENDS = 5  # each costs another reading of the file
+_MAX_REPAIRS = 5  # each costs another reading of the file
 
 
 def uncovered(
@@ -22,7 +22,7 @@ def uncovered(
         if not hiding:
             return lines, faults
         block, lost = hiding
-        if len(faults) == _MOST_MENDS:
+        if len(faults) == _MAX_REPAIRS:
             return lines, [*faults, _fault(path, block, lost, is_read=False)]
         if not _wraps_the_file(text, block):
             faults.append(_fault(path, block, lost, is_read=True))
@@ -33,7 +33,7 @@ def uncovered(
 def _first_to_hide_tasks(
     text: str, lines: list[Line], blocks: list[Block], dialect: Dialect
 ) -> tuple[Block, list[str]] | None:
-    """The block, and the ids that stand nowhere outside it."""
+    """The first block that hides tasks by mistake, and the ids that are only inside it."""
     suspects = _suspects(text, blocks)
     if not suspects:
         return None

@@ -23,7 +23,7 @@ class Check(NamedTuple):
 
 
 def checks(front: FrontMatter) -> Iterator[Check]:
-    """Those in a worker's `<verify>` or the plan's `<verification>`. `<action>` only quotes one."""
+    """The checks in a worker's `<verify>` or the plan's `<verification>`, and not in `<action>`."""
     text = front.text
     places: list[tuple[Span, str]] = []
     after_steps = front.end
@@ -59,7 +59,7 @@ def _check(inside: str, offset: int, step: str) -> Check:
 
 
 def _unescaped(command: str) -> str:
-    """Planners escape as in XML, or not at all. In `a && grep '&amp;' b`, the entity is meant."""
+    """Decodes XML entities, unless a bare `&` shows they are meant: `a && grep '&amp;' b`."""
     if "&" not in command or ";" not in command:
         return command
     unquoted = re.sub(r""""[^"]*+"|'[^']*+'""", "", command)

@@ -32,7 +32,7 @@ _ONLY_ASKS = r"(?i)type=.checkpoint:(?:human-verify|decision)"
 
 
 def tagged(text: str, name: str, start: int = 0, stop: int | None = None) -> list[Span]:
-    """The inside of each `<name>` element. An opening tag with no closing one is passed over."""
+    """The inside of each `<name>` element. An opening tag with no closing one is skipped."""
     opening, closing = f"<{name}>", f"</{name}>"
     found = []
     while (end := text.find(closing, start, stop)) >= 0:
@@ -102,7 +102,7 @@ def _has_check(task: str) -> bool:
 
 
 def files(text: str, start: int, declared: Sequence[str]) -> list[Piece]:
-    """The paths in the tasks' `<files>` that the front matter lacks, less those only looked at."""
+    """The paths in the tasks' `<files>` that the front matter lacks, unless they are only read."""
     known = set(declared)
     found = []
     for begin, end in tagged(text, "files", start):
@@ -173,7 +173,7 @@ def _path(entry: str) -> str:
 
 
 def _unlisted(found: list[Piece], declared: Sequence[str]) -> list[Piece]:
-    """Those that are not declared. `<files>` often shortens a declared path to its last parts."""
+    """The found paths that are not declared, in full or by their last parts."""
     endings: set[str] = set()
     for entry in declared:
         parts = entry.partition(" ")[0].strip("`").split("/")[-16:]

@@ -9,8 +9,8 @@ from plangate.syntax.text import natural
 
 ROOT = ".planning"
 _NUMBER = r"\d++[A-Za-z]?(?>(?:\.\d++)*)"  # `03`, `2b` or `03.1`
-_NO_PROJECT = r"(?i)^\.|\.(?:md|json)$|^(?:phases|milestones|workstreams|quick)$|archive|backup"
-_OF_PLANS = r"(?i)[\d.]++(?:$|-\d++(?![a-z]))|(?:plans?|wave)(?:$|[-_ ]?\d)"
+_NOT_A_PROJECT = r"(?i)^\.|\.(?:md|json)$|^(?:phases|milestones|workstreams|quick)$|archive|backup"
+_FOLDER_OF_PLANS = r"(?i)[\d.]++(?:$|-\d++(?![a-z]))|(?:plans?|wave)(?:$|[-_ ]?\d)"
 _SUMMARY = r"""(?xi) (?:[^/]++/)?
     (?: (?!\.) .*\d-\d.* | [\d.]++ (?-i:[a-z\d-]*) (?:-plan)? | )  # `03-01-auth`, `03` or nothing
     [-_ ]? summary (?:-\d.*)? \.md
@@ -42,7 +42,7 @@ def phases(files: Files) -> Iterator[str]:
 
 def _bases(files: Files) -> Iterator[str]:
     """The folders that may hold `phases/`: the root, and each project and workstream in it."""
-    names = [name for name in files.names(ROOT) if not re.search(_NO_PROJECT, name)]
+    names = [name for name in files.names(ROOT) if not re.search(_NOT_A_PROJECT, name)]
     for project in (ROOT, *(f"{ROOT}/{name}" for name in names)):
         yield project
         streams = f"{project}/workstreams"
@@ -52,12 +52,14 @@ def _bases(files: Files) -> Iterator[str]:
 def contents(files: Files, path: str) -> list[str]:
     """The names in a phase's folder, and those in its `plans/` or a folder such as `03-02/`."""
     names = files.names(path)
-    inner = [name for name in names if not name.endswith(".md") and re.match(_OF_PLANS, name)]
+    inner = [
+        name for name in names if not name.endswith(".md") and re.match(_FOLDER_OF_PLANS, name)
+    ]
     return [*names, *(f"{each}/{name}" for each in inner for name in files.names(f"{path}/{each}"))]
 
 
 def is_summary(name: str) -> bool:
-    """True for a misnamed summary too, but not for a note such as `03-RESEARCH-SUMMARY.md`."""
+    """Whether a file is a summary, even a misnamed one. `03-RESEARCH-SUMMARY.md` is a note."""
     return "summary" in name.lower() and bool(re.fullmatch(_SUMMARY, name))
 
 
@@ -76,7 +78,7 @@ def ids(names: list[str], kind: str) -> Iterator[tuple[str, str]]:
 
 
 def canonical(name: str) -> str:
-    """`03-01` for `03-01-auth`. GSD accepts it for the plan, and in its summary's name."""
+    """The numbers of a plan's id, `03-01` for `03-01-auth`, which GSD also accepts."""
     found = re.search(rf"(?<![^-]){_NUMBER}-{_NUMBER}(?![^-])", name)
     return found[0] if found else name
 

@@ -68,7 +68,7 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 class FrontMatter:
     """One plan's front matter. A key's field is the text from its colon to the next key."""
 
-    problem: Unreadable | None = None  # if the parser failed too. The lines are still read
+    problem: Unreadable | None = None  # if the YAML parser failed. The lines are still read
     is_editable = True
     _parsed: dict[str, list[Span]] | None = None  # each key's items, if the parser read them
 
@@ -80,16 +80,16 @@ class FrontMatter:
         self._fields = dict(zip(parts[1::2], parts[2::2], strict=True))
         self.keys: Collection[str] = self._fields
         self._lists: dict[str, list[str]] = {}
-        doubt = self._doubt(parts[1::2]) if self.start else None
-        if doubt:
+        unusual = self._first_unusual(parts[1::2]) if self.start else None
+        if unusual:
             self.is_editable = False
             if may_parse(self.end - self.start):
-                self._ask_the_parser(doubt)
+                self._ask_the_parser(unusual)
             else:
                 message = "was read only in part: the project has too much unusual YAML"
-                self.problem = Unreadable(message, "write plain keys and lists", doubt)
+                self.problem = Unreadable(message, "write plain keys and lists", unusual)
 
-    def _doubt(self, keys: list[str]) -> int | None:
+    def _first_unusual(self, keys: list[str]) -> int | None:
         """The offset of something that the line reader may have misread."""
         if odd := _ODD_LINE.search(self.text, self.start, self.end):
             return odd.end()
@@ -106,12 +106,12 @@ class FrontMatter:
                     continue
             elif key not in _SCALARS or field.strip().isalnum():
                 continue
-            if stray := self._stray(key):
+            if stray := self._unusual_in_field(key):
                 return stray
         odd = _ODD_TRUTHS.search(fields.get("must_haves", ""))
         return self.regions["must_haves"][0] + odd.start() if odd else None
 
-    def _stray(self, key: str) -> int | None:
+    def _unusual_in_field(self, key: str) -> int | None:
         """The offset of an item that is not a plain one, or of text between the items."""
         text, (at, end) = self.text, self.regions[key]
         spans = [span(item) for item in self.items(key)]
@@ -134,14 +134,14 @@ class FrontMatter:
             at = stop
         return None
 
-    def _ask_the_parser(self, doubt: int) -> None:
+    def _ask_the_parser(self, unusual: int) -> None:
         from plangate.formats.gsd import yaml_reading  # the parser is slow to import
 
         try:
             self.keys = self._parsed = yaml_reading.items(self.text, self.start, self.end)
             self._lists.clear()
         except Unreadable as problem:
-            problem.offset = doubt  # a parser may notice a mistake only some lines on
+            problem.offset = unusual  # a parser may notice a mistake only some lines on
             self.problem = problem
 
     def merge_marker(self) -> int | None:
@@ -201,7 +201,7 @@ class FrontMatter:
         return [first] if value(first["item"]) else []
 
     def broken(self) -> Span | None:
-        """A spot that is certainly not YAML, unless it may be inside a block of literal text."""
+        """Where the front matter is surely not YAML. None if that may be in a block of text."""
         found = _BROKEN.search(self.text, self.start, self.end)
         if not found or re.search(r"[:-] [|>][+-]?\s", self.text[: found.start()]):
             return None
@@ -222,7 +222,7 @@ def bounds(text: str) -> tuple[int, int, bool]:
 
 
 def _plain_list(field: str) -> list[str] | None:
-    """The quick way to read a list in one of the two usual shapes. None for any other."""
+    """Quickly reads a list of quoted items or of plain words. None for any other list."""
     if _ALL_QUOTED.fullmatch(field):
         return field.split('"')[1::2]
     if _ALL_WORDS.fullmatch(field):

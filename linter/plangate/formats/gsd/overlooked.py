@@ -43,14 +43,14 @@ def plan_files(files: Files, path: str) -> dict[str, str]:
 
 
 def misnamed(path: str, names: list[str], what: str) -> Fault:
-    """One warning for all such files of a phase."""
+    """One warning for all the misnamed plans of a phase."""
     help = "name each plan <id>-PLAN.md, directly in its phase's folder"
     place = Place(f"{path}/{names[0]}")
     return Fault(f"{what} {join(names, 4)}", help, place, sure=False)
 
 
 def _looks_like_a_plan(files: Files, path: str, name: str, usual: set[str]) -> bool:
-    """By its name and its text. A name like a note's also needs numbers that no plan has."""
+    """Goes by name and text. A file that is named like a note needs numbers that no plan has."""
     own = name.rpartition("/")[2]
     is_likely = re.fullmatch(_MAY_BE_A_PLAN, own) and not re.search(_NOTE_OR_COPY, own)
     numbers = re.match(_PLAN_NUMBERS, own)
@@ -70,7 +70,7 @@ def _looks_like_a_plan(files: Files, path: str, name: str, usual: set[str]) -> b
 
 
 def dependency(node: Node, front: FrontMatter, references: References) -> Iterator[Fault]:
-    """For a task with no dependencies: one that it names anywhere but in `depends_on`."""
+    """A warning if a task with no `depends_on` names a dependency somewhere else."""
     has_key = "depends_on" in front.keys
     end = front.end if has_key else len(front.text)
     lowered = front.text[:end].lower()
@@ -87,7 +87,7 @@ def dependency(node: Node, front: FrontMatter, references: References) -> Iterat
 
 
 def front_matter(node: Node, front: FrontMatter) -> Fault | None:
-    """Front matter that GSD passes over, so that the plan starts in the first wave."""
+    """A fault if GSD would ignore the front matter, and so start the plan in the first wave."""
     if not front.start:
         return None
     opening = front.text.rfind("---", 0, front.start)

@@ -22,7 +22,7 @@ _GAP = "gap-closure"
 
 
 class _Allowance:
-    """How much of a project the YAML parser has been given."""
+    """Limits how many characters of one project go to the YAML parser."""
 
     def __init__(self) -> None:
         self._granted: set[str] = set()
@@ -62,7 +62,7 @@ class Phase:
             if file := self._read(name):
                 read[name] = file
         waves = {name: _wave(file.front) for name, file in read.items()}
-        # A phase with not one plan written may be an outline, and so it only warns.
+        # A phase whose plans are all blank may be an outline, so it only warns.
         if len(self._blank) == len(self._names):
             read, self.unread = {name: PlanFile("") for name in self._blank}, set()
         self._waves = dict.fromkeys([*self.unread, *self._blank]) | waves
@@ -139,7 +139,7 @@ class Phase:
             yield Fault(message, help, place, lost, sure=lost[0] in self.unread)
 
     def _started_too_soon(self) -> Iterator[Fault]:
-        """GSD starts the dependants of a stopped plan, unless it is `blocked` or `halted`."""
+        """Faults for stopped plans that GSD takes as done: all but `blocked` and `halted` ones."""
         if not self._stopped:
             return
         waiting: dict[str, list[str]] = {name: [] for name in self._stopped}
@@ -182,7 +182,7 @@ class Phase:
         return node
 
     def _resolve(self, node: Node) -> None:
-        """Puts whole ids in place of what was written."""
+        """Replaces each entry of `depends_on` with the full id that it means."""
         entries = [Entry(node, position, text) for position, text in enumerate(node.depends_on)]
         known = {text: self._references.meaning(text, node.id) for text in set(node.depends_on)}
         node.depends_on = [self._needed(known[text], text) for text in node.depends_on]
@@ -205,7 +205,7 @@ class Phase:
 
 
 def _unread(node: Node, front: FrontMatter) -> Fault | None:
-    """GSD runs what it can of faulty front matter, so only an unfinished merge blocks."""
+    """A fault for broken front matter. GSD runs what it can, so only a merge conflict blocks."""
     if front.start and front.closed and not front.problem:
         return None
     at = front.merge_marker()
@@ -231,7 +231,7 @@ def _wave(front: FrontMatter) -> int | None:
 
 
 def _gaps_last(nodes: list[Node]) -> list[Node]:
-    """Plans marked `gap_closure` are written after the rest of the phase has run, and follow it.
+    """Orders the `gap_closure` plans after the rest of the phase, whose gaps they close.
 
     Only the first of the later plans and the last of the earlier ones get an edge.
     """

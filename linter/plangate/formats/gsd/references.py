@@ -18,10 +18,10 @@ _NOTE = r"\s[(—–-]|:\s"  # where a remark starts, as in `03-01 (the schema)`
 _NOTHING = ("", "none", "n/a", "-", "[]")
 # `{plan: 03-01, why: …}` or `phase: 2`
 _FIELD = r"""^\{?\s*+(?:plan|id|(phase)):\s*+["']?([^"'\s,}]*+).*+"""
-# The ends of `plan-02` and `03-01-PLAN.md`.
+# What surrounds the id in `plan-02` and `03-01-PLAN.md`.
 _AFFIXES = r"(?:[-_]?(?:plan|summary))?(?:\.md)?$|^(?:plan|p)[-_ ]?(?=\d)"
-# Several ids, as in `01 and 02`. To take one for a spelling would let a fix delete the others.
-_SPREAD = r"\d(?:\.\.| *+[&+–] *+| (?:and|through|to) )(?:plan )?\d"
+# Several ids, as in `01 and 02`. If it were read as one id, a fix would delete the others.
+_SEVERAL_IDS = r"\d(?:\.\.| *+[&+–] *+| (?:and|through|to) )(?:plan )?\d"
 
 
 class Meaning(NamedTuple):
@@ -54,7 +54,7 @@ class References:
             return Meaning("plan", self._accepted[text])
         says_plan = bool(re.match(r"p(?:lan)?\W{0,2}\d", text))
         text = _bare(text)
-        if re.search(_SPREAD, text) and "phase" not in text:
+        if re.search(_SEVERAL_IDS, text) and "phase" not in text:
             return Meaning("doubtful")
         if says_plan and (sibling := self._by_number.get("-".join(folders.numbers(text)))):
             return Meaning("short", sibling)
@@ -64,10 +64,10 @@ class References:
             return Meaning("short", self._names[text])
         if re.search("[a-z]{2}|-[a-z]", text) and self._index.has_name(text):
             return _OUTSIDE
-        return self._joined(text, own) if "," in text else self._numbered(text, own)
+        return self._comma_separated(text, own) if "," in text else self._numbered(text, own)
 
-    def _joined(self, text: str, own: str) -> Meaning:
-        """For several ids in one entry. GSD drops them, which matters if any is of this phase."""
+    def _comma_separated(self, text: str, own: str) -> Meaning:
+        """An entry with several ids. GSD drops it, which matters if any is of this phase."""
         kinds = {self.meaning(part, own).kind for part in text.split(",")}
         if kinds & {"plan", "short", "missing"}:
             return Meaning("missing")
@@ -77,15 +77,19 @@ class References:
         numbers = _numbers(text)
         if not numbers:
             return _OUTSIDE if "phase" in text else Meaning("doubtful")
-        found = self._alone(numbers[0], text, own) if len(numbers) == 1 else self._several(numbers)
+        found = (
+            self._one_number(numbers[0], text, own)
+            if len(numbers) == 1
+            else self._phase_and_plan(numbers)
+        )
         # Numbers in a sentence prove nothing.
         return Meaning("doubtful") if found.kind == "missing" and " " in text else found
 
-    def _alone(self, number: str, text: str, own: str) -> Meaning:
+    def _one_number(self, number: str, text: str, own: str) -> Meaning:
         """One number: a plan of this phase, or a whole phase."""
         phase, dot, plan = number.partition(".")
         if dot and phase == self._phase and number not in self._index.phases:
-            return self._several((phase, plan))
+            return self._phase_and_plan((phase, plan))
         sibling = self._by_number.get(number, "")
         is_bare = bool(re.fullmatch(r"[\d.]++[a-z]?", text))
         gsd_takes_it = bool(sibling) and folders.canonical(sibling).rpartition("-")[2] == text
@@ -97,7 +101,7 @@ class References:
             return _OUTSIDE if number in self._index.phases else Meaning("missing")
         return _OUTSIDE if self._is_earlier(number) else Meaning("doubtful", sibling)
 
-    def _several(self, numbers: tuple[str, ...]) -> Meaning:
+    def _phase_and_plan(self, numbers: tuple[str, ...]) -> Meaning:
         """Two numbers or more: a phase, and a plan in it."""
         if numbers in self._by_numbers:
             return Meaning("short", self._by_numbers[numbers])
@@ -112,7 +116,7 @@ class References:
         return natural(phase) < natural(self._phase)
 
     def _is_a_phase(self, number: str, sibling: str, own: str, gsd_takes_it: bool) -> bool:
-        """In phase 03, `2` may be phase 02 or plan 03-02. The order of the plans tells which."""
+        """Whether a number means a phase. In phase 03, `2` may also be the plan 03-02."""
         if not sibling or not self._is_earlier(number):
             return self._is_earlier(number)
         theirs, ours = self._waves[sibling], self._waves[own]
@@ -158,7 +162,7 @@ class References:
 
     @cached_property
     def _stems(self) -> set[tuple[str, ...]]:
-        """The numbers that stand for this phase. After renumbering, its plans keep the old one."""
+        """The numbers that mean this phase. After renumbering, its plans keep the old one."""
         return {(self._phase,), *(key[:-1] for key, _ in self._keys)}
 
 
@@ -186,7 +190,7 @@ def fault(entry: Entry, what: str, help: str) -> Fault:
 
 
 def short_spellings(entries: list[Entry]) -> Fault:
-    """One fault for all, since a planner that shortens one id shortens them all."""
+    """One fault for all the shortened ids, since a planner that shortens one shortens all."""
     edits: list[Edit] = []
     for node, position, written in entries:
         # The fix would delete a note that stands in the entry.
@@ -219,5 +223,6 @@ def _numbers(text: str) -> tuple[str, ...]:
 
 
 def _unique(pairs: list[tuple[Key, str]]) -> dict[Key, str]:
+    """The pairs as a mapping, without the keys that occur twice."""
     uses = Counter(key for key, _ in pairs)
     return {key: name for key, name in pairs if uses[key] == 1}

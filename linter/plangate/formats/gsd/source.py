@@ -36,8 +36,8 @@ class PlanFile(SourceMap):
         front = self.front
         tasks = [text for text, _ in body.criteria(self.text, front.end)]
         scope = self._declared()
-        guessed = _foreign(scope)
-        for piece in self._further(scope):
+        guessed = _on_another_machine(scope)
+        for piece in self._undeclared(scope):
             # Plans from before waves were run one at a time.
             if "wave" not in front.keys or not body.is_written(self.text, piece):
                 guessed.append(len(scope))
@@ -98,7 +98,7 @@ class PlanFile(SourceMap):
         paths = [path for key in SCOPE_KEYS if key in front.keys for path in front.values(key)]
         return [_path(path) for path in paths]
 
-    def _further(self, declared: list[str]) -> list[body.Piece]:
+    def _undeclared(self, declared: list[str]) -> list[body.Piece]:
         """The files that the plan names outside the keys that GSD reads."""
         text, front = self.text, self.front
         found = body.files(text, front.end, declared)
@@ -113,7 +113,7 @@ class PlanFile(SourceMap):
         keys: Sequence[str] = [field]
         pieces: list[body.Piece] = []
         if field == "scope":
-            keys, pieces = SCOPE_KEYS, self._further(self._declared())
+            keys, pieces = SCOPE_KEYS, self._undeclared(self._declared())
         elif field == "criteria":
             keys, pieces = ["truths"], body.criteria(self.text, self.front.end)
         elif field == "title":
@@ -190,7 +190,7 @@ class PlanFile(SourceMap):
 
 
 def _path(entry: str) -> str:
-    """An entry may be a mapping, as in `path: src/a.py`, or may say that there is no file."""
+    """An entry's path, as in `src/a.py` or `path: src/a.py`. Empty if it says there is none."""
     if "." in entry and " " not in entry and entry[0] not in "@“‘":  # nearly every entry
         return entry
     if field := re.search(_PATH_FIELD, entry):
@@ -200,7 +200,7 @@ def _path(entry: str) -> str:
     return "" if unwritten.is_no_file(entry) else entry
 
 
-def _foreign(paths: list[str]) -> list[int]:
+def _on_another_machine(paths: list[str]) -> list[int]:
     """The positions of paths in a home folder that this machine lacks: the author's checkout."""
     found = []
     for index, path in enumerate(paths):

@@ -14,7 +14,7 @@ from plangate.project.files import Files, bytes_or_nothing, write
 _SET_ASIDE = ".plangate/runs/summaries"
 # GSD's own workflow has workers edit these.
 _TRACKING = ("STATE.md", "ROADMAP.md", "REQUIREMENTS.md")
-_OF_THE_PHASE = r"(?i)(?:.*-)?(?:context|research|patterns|ui-spec)\.md"
+_PHASE_NOTES = r"(?i)(?:.*-)?(?:context|research|patterns|ui-spec)\.md"
 
 
 class Store(StatusStore):
@@ -23,19 +23,19 @@ class Store(StatusStore):
     def prepared(self, files: Files, plan: Plan) -> Plan:
         base = re.split(r"/(?:phases|milestones)/", plan.path)[0]
         tracking = [f"{base}/{name}" for name in _TRACKING]
-        notes = [name for name in files.names(plan.path) if re.fullmatch(_OF_THE_PHASE, name)]
+        notes = [name for name in files.names(plan.path) if re.fullmatch(_PHASE_NOTES, name)]
         wanted = [f"{base}/PROJECT.md", *tracking, *(f"{plan.path}/{name}" for name in notes)]
         documents = list(filter(files.exists, wanted))
-        nodes = [self._whole(node, documents) for node in plan.nodes]
+        nodes = [self._for_run(node, documents) for node in plan.nodes]
         return plan._replace(nodes=nodes, side_files=tracking)
 
     def write_status(self, node: Node, status: str, report: str = "", summary: str = "") -> bool:
-        """A summary that is in the way is set aside, since a person may have written it."""
+        """Writes or removes the summary. An existing one is copied first: it may be a person's."""
         files = Files(self.root, {})
         if _definition(node, PlanFile(files.text(node.path))) != node.fingerprint():
             return False
         path = self.result_path(node)
-        finishing = self._finishing(files, node)
+        finishing = self._finishing_summary(files, node)
         replaced = files.absolute(f"{_SET_ASIDE}/{path}")  # one that said the work had stopped
         if status == "done" and not finishing:
             if files.exists(path):
@@ -69,7 +69,7 @@ class Store(StatusStore):
     def masked_result(self, masked: str, status: str, summary: str) -> str:
         return masked.replace("\0", "")
 
-    def _whole(self, node: Node, documents: list[str]) -> Node:
+    def _for_run(self, node: Node, documents: list[str]) -> Node:
         file = node.source
         assert isinstance(file, PlanFile)
         has_files = any(path not in ("", self.result_path(node)) for path in node.scope)
@@ -81,7 +81,7 @@ class Store(StatusStore):
             documents=documents,
         )
 
-    def _finishing(self, files: Files, node: Node) -> str:
+    def _finishing_summary(self, files: Files, node: Node) -> str:
         """The path of the summary by which the task is done, if it has one."""
         phase = self.plan.path
         names = folders.contents(files, phase)
@@ -102,7 +102,7 @@ def _definition(node: Node, file: PlanFile) -> str:
 
 
 def _summary(files: Files, node: Node, report: str, own: str) -> str:
-    """The worker's own, or else a short one in the shape of GSD's template."""
+    """The worker's summary, or else a short one in the shape of GSD's template."""
     if own.strip():
         return own
     front = FrontMatter(files.text(node.path))

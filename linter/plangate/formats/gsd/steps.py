@@ -26,7 +26,7 @@ def duty(file: PlanFile, has_files: bool) -> Duty:
     if steps and not own:
         return "person"
     earlier = steps[: max(own, default=0)]
-    if any(body.is_checkpoint(step) and not _only_looks(step) for step in earlier):
+    if any(body.is_checkpoint(step) and not _only_verifies(step) for step in earlier):
         return "person"
     if len(own) < len(steps) or file.front.scalar("autonomous").lower() == "false":
         return "sign-off"
@@ -45,5 +45,5 @@ def _steps(file: PlanFile) -> list[str]:
     return [file.text[begin:end] for begin, end in body.tasks(file.text, file.front.end)]
 
 
-def _only_looks(step: str) -> bool:
+def _only_verifies(step: str) -> bool:
     return "human-verify" in step.partition(">")[0].lower()

@@ -106,9 +106,9 @@ def stopped(text: str) -> re.Match[str] | None:
 
 
 def _key(name: str, path: str, phase: str) -> tuple[str, ...]:
-    """The same for `03-01-auth`, `01`, `3-SUMMARY-1.md` and `03-search-01`.
+    """A key that is equal for `03-01-auth`, `01`, `3-SUMMARY-1.md` and `03-search-01`.
 
-    Empty for a name that may stand for the whole phase, such as `03-SUMMARY.md`.
+    Empty for a name that may mean the whole phase, such as `03-SUMMARY.md`.
     """
     name = name.rpartition("/")[2].removesuffix(".md")
     folder = path.rpartition("/")[2]

@@ -30,7 +30,7 @@ class _Reader:
         self._members = members
 
     def items(self, route: Route, value: object) -> Iterator[Span]:
-        """A string has an item on each line, and a mapping may group its items under headings."""
+        """Where a value's items are: a string's lines, or a list's items, also under headings."""
         if isinstance(value, str):
             yield from self._lines(*self._span(route))
         elif isinstance(value, dict):

@@ -41,7 +41,7 @@ class Profile(NamedTuple):
             return [Plan(self.format, path, [], {"invalid-file": [error.fault(path)]})]
 
     def _reader(self) -> "type[PlanFile]":
-        """Imported late, since old plans are found but never read."""
+        """The class that reads this format. It is imported late, since old plans are never read."""
         if self.format == formats.KIRO:
             from plangate.formats.markdown.kiro import KiroFile
 
@@ -58,7 +58,7 @@ PLAIN = Profile(formats.MARKDOWN, criteria=("criteria",), is_strict=True)
 
 
 def format_of_named(files: Files, path: str) -> Format | None:
-    """For a file that lies in no tool's folder. None if it has no task."""
+    """The format of a file that is in no tool's folder. None if it has no task."""
     from plangate.formats.markdown import tasks
 
     try:
@@ -75,7 +75,7 @@ def format_of_named(files: Files, path: str) -> Format | None:
 
 @lru_cache(maxsize=3)
 def _plans_in(files: Files, home: str) -> list[tuple[str, Format | None]]:
-    """Three formats share `docs/plans`, and each file there is looked at once for all of them."""
+    """Each Markdown file below a folder, with its format. Three formats share `docs/plans`."""
     return [(path, _format_of(files, path)) for path in _below(files, home, _DEEPEST)]
 
 
@@ -88,7 +88,7 @@ def _below(files: Files, folder: str, depth: int) -> Iterator[str]:
 
 
 def _format_of(files: Files, path: str) -> Format | None:
-    """None for a design or a note that lies among the plans."""
+    """The format of a file in a tool's folder. None for a design or a note."""
     if within(path, formats.KIRO.markers[0]):
         return formats.KIRO if path.lower().endswith("/tasks.md") else None
     try:

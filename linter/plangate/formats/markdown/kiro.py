@@ -33,7 +33,7 @@ class KiroFile(PlanFile):
     prefers_boxes = True
 
     def is_done(self, name: str) -> bool:
-        """A heading that has a list of boxes right below it is done with the last of them."""
+        """A task that is a heading is also done once all the boxes right below it are ticked."""
         entry = self.entries[name]
         below = () if entry.box else (line for line in entry.lines[1:] if line.text.strip())
         boxes = [item.box.lower() if item else "" for item in map(markdown.item, below)]
@@ -159,14 +159,14 @@ class KiroFile(PlanFile):
         return waves
 
     def _wave_keys(self) -> list[re.Match[str]]:
-        """The pattern is slow, so it starts shortly before the first word that it needs."""
+        """The matches of `WAVES_KEY`, which is slow and so starts near the first likely word."""
         word = re.search(r'[Ww](?i:aves)|"(?i:tasks)"', self.text)
         if not word:
             return []
         return list(re.compile(WAVES_KEY).finditer(self.text, max(0, word.start() - 100)))
 
     def _report_unplaced(self, entries: list[Entry]) -> None:
-        """It is normal for a checkpoint to be in no wave."""
+        """Warns of tasks that are in no wave, except checkpoints, for which that is normal."""
         work = [entry for entry in entries if not task_fields.may_only_check(entry.title)]
         if work:
             ids = [entry.id for entry in work]
@@ -181,7 +181,7 @@ class KiroFile(PlanFile):
                 self.report("wave-mismatch", message, "number the waves in their order", span)
 
     def _item(self, span: Span) -> tuple[str, list[str]]:
-        """An item of a wave, and its tasks. It is read as text, since JSON makes 1.1 of 1.10."""
+        """An item of a wave, and its tasks. It is read as text, since in JSON 1.10 is 1.1."""
         written = self.text[slice(*span)]
         name = written.strip('"*. ')
         named = self.members.get(name.lower().lstrip("0"), [])
@@ -220,5 +220,5 @@ class KiroFile(PlanFile):
 
 
 def _step_key(entry: Entry) -> tuple[bool, str]:
-    """In the cc-sdd dialect, neighbours with `(P)` and the same parent run together."""
+    """Equal for neighbours that run together: those with `(P)` and one parent, as in cc-sdd."""
     return (True, entry.id.rpartition(".")[0]) if entry.task.parallel else (False, entry.id)

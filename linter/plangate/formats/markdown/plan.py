@@ -23,7 +23,7 @@ _CLOSED = r"""(?xi) ---\s*?\n (?:(?!---).*\n){0,50}?  # front matter
 
 class MarkdownNode(LazyNode):
     def fingerprint(self) -> str:
-        """Only its words count: `after` changes with progress, and `scope` with the tree."""
+        """Covers only the text, since `after` changes with progress and `scope` with the tree."""
         return digest([self.id, re.sub(BOX, "", self.details["text"]).split()])
 
 
@@ -52,7 +52,7 @@ class PlanFile(SourceMap):
             for number in numbers:
                 self.members.setdefault(_number(number), []).append(entry.id)
         self._is_closed = self.text.startswith("---") and bool(re.match(_CLOSED, self.text))
-        self._room = MAX_DEPENDENCIES
+        self._dependencies_left = MAX_DEPENDENCIES
         self._needs = {entry.id: self._read_needs(entry) for entry in self.entries.values()}
         self.written = cache(self._written)
         self._listed = cache(partial(task_fields.written, exists=files.exists))
@@ -91,7 +91,7 @@ class PlanFile(SourceMap):
         return self._is_closed or self.entries[name].task.done
 
     def implied(self) -> dict[str, Sequence[str]]:
-        """A task that says nothing of its order follows the one before it."""
+        """What each task follows: the task before it, unless it states its own dependencies."""
         after = self.in_turn([[name] for name in self.entries])
         return {name: after[name] for name in after if self._needs[name] is None}
 
@@ -125,7 +125,7 @@ class PlanFile(SourceMap):
 
     def order(self, before: Sequence[Node], after: Node) -> list[Edit]:
         entry, names = self.entries[after.id], [node.id for node in before]
-        if self._needs[after.id] is None:  # once it names one, its place no longer counts
+        if self._needs[after.id] is None:  # a stated dependency replaces the implied order
             names = list(dict.fromkeys([*after.after, *names]))
         ids = ", ".join(names if self._lists_bare_numbers(entry) else map(self._spelt, names))
         field = next((field for field in entry.fields if field.name == "needs"), None)
@@ -216,7 +216,7 @@ class PlanFile(SourceMap):
         return "" if re.match(r"[/~$]|\.\./|\w:|\.git/|.*<", path) else path
 
     def _report_stray_files(self) -> None:
-        """A second list of files in a task, or one in no task, means that a heading was missed."""
+        """Warns of a missed heading, shown by a task's second list of files or one in no task."""
         lists = {line for line in self._lines if "Files" in line.text}
         lists = {line for line in lists if re.match(_FILES, line.text)}
         for entry in self.entries.values():
@@ -234,7 +234,7 @@ class PlanFile(SourceMap):
                 )
 
     def _report_unread_verify(self, entry: Entry) -> None:
-        """In other tools' plans, "Verify:" often starts a sentence, which states no command."""
+        """Warns of a `Verify` that cannot be run. In other tools' plans it may be a sentence."""
         if all(field.name != "verify" for field in entry.fields):
             return
         from plangate.formats.markdown import verify  # most plans have no such field
@@ -248,7 +248,7 @@ class PlanFile(SourceMap):
             self.report("invalid-file", message, help, unread.span, entry.id)
 
     def _read_needs(self, entry: Entry) -> dict[str, Span] | None:
-        """What a task or its group waits for, and where that stands. None if it states no order."""
+        """The dependencies of a task and its parents, with their spans. None if it states none."""
         found: dict[str, Span] = {}
         is_stated = False
         for owner in self.lineage(entry):
@@ -257,8 +257,8 @@ class PlanFile(SourceMap):
                     said = task_fields.needs(line.text)
                     for name, span in self._resolved(entry, line, said):
                         found.setdefault(name, span)
-                        self._room -= 1
-                        if self._room < 0:
+                        self._dependencies_left -= 1
+                        if self._dependencies_left < 0:
                             message = f"has more than {MAX_DEPENDENCIES:,} dependencies"
                             raise Unreadable(message, "name only the nearest of each task")
                     is_stated |= owner is entry and bool(said.none or said.is_all or found)
@@ -291,7 +291,7 @@ class PlanFile(SourceMap):
                 between = self._ids[self.positions[names[0]] : self.positions[ends[-1]] + 1]
                 names = [name for name in between or names + ends if name != entry.id]
             if names and ends:
-                # Its own group stands for what comes before it there.
+                # A task that names its own group means the earlier tasks of that group.
                 is_literal = is_listed and (
                     entry.id not in names or (said.is_bare and len(names) == 1)
                 )
@@ -326,15 +326,18 @@ def _number(name: str) -> str:
 
 
 def _parents(entries: Sequence[Entry]) -> dict[str, Entry]:
-    """A subtask extends its parent's number. Among headings of one level, 8.1 only follows 8."""
+    """Each subtask's parent, such as 8 for 8.1. Among headings of one level, 8.1 has none."""
     parents = {}
     above: dict[str, Entry] = {}
     for entry in entries:
         parent = above.get(re.sub(r"\.\d+$|(?<=\d)[a-z]$", "", entry.id))
         if parent:
-            ours, theirs = entry.lines[0], parent.lines[0]
-            is_deeper = (ours.level or 7, ours.indent) > (theirs.level or 7, theirs.indent)
+            is_deeper = _depth(entry.lines[0]) > _depth(parent.lines[0])
             if is_deeper or (entry.box and "." in entry.id):
                 parents[entry.id] = parent
         above[entry.id] = entry
     return parents
+
+
+def _depth(line: Line) -> tuple[int, int]:
+    return line.level or 7, line.indent  # any other line is deeper than a heading of level 6

@@ -1,4 +1,4 @@
-"""Running a Markdown plan. A task with a box is ticked; of any other, only the journal knows."""
+"""Running a Markdown plan. A task's box is ticked; if it has none, only the journal records it."""
 
 import posixpath
 import re
@@ -24,7 +24,7 @@ class Store(StatusStore):
         return plan._replace(nodes=[_prepared(node, documents) for node in plan.nodes])
 
     def edits(self, files: Files, node: Node, status: str) -> list[Edit]:
-        """A group is ticked with the last of its tasks."""
+        """The edits to the task's box. A group's box is ticked with the last of its tasks."""
         file = _file(node)
         started = "-" if self.plan.format == formats.KIRO else " "
         edits = []
@@ -69,7 +69,7 @@ def _prepared(node: Node, documents: list[str]) -> Node:
 
 
 def _duty(entry: Entry, names_files: bool) -> Duty:
-    """Files that cannot be read, such as "TBD", are files to change too."""
+    """Who does the task. An entry that names no file, such as "TBD", still counts as work."""
     listed = [line.text for line in entry.values("files")]
     lists_files = not all(map(task_fields.lists_no_change, listed))
     duty = duties.duty(entry.title, entry.task.text, has_files=names_files)

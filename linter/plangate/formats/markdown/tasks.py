@@ -55,7 +55,7 @@ class Entry(NamedTuple):
     task: checklist.Task
     lines: Sequence[Line]
     end: int  # the offset, past any fence
-    word: str  # that stands before its number, such as "Task"
+    word: str  # before its number, such as "Task"
     box: Span | None  # between the brackets
     is_optional: bool
     fields: list[Field]
@@ -80,7 +80,7 @@ class Outline(NamedTuple):
 
 
 def read(path: str, text: str, prefers_boxes: bool = False) -> Outline:
-    """Only the first way of opening a task that the file uses counts. Others number its steps."""
+    """Reads the tasks with the first pattern that finds any. Other numbered lines are steps."""
     checklist.limit(text)
     lines, blocks = markdown.split(text)
     lines, invalid = uncovered(path, text, (lines, blocks), _DIALECT)
@@ -171,7 +171,7 @@ def _entry(head: re.Match[str], lines: list[Line], end: int) -> Entry:
 
 
 def _has_ticked_steps(lines: list[Line]) -> bool:
-    """Other boxes, such as those of prerequisites, do not show that the work is done."""
+    """Whether a task has steps with boxes, and all its boxes are ticked."""
     steps = [line for line in lines if re.match(_A_STEP, line.text)]
     if not steps or not all(item and item.box for item in map(markdown.item, steps)):
         return False
@@ -220,12 +220,12 @@ def _fenced(text: str, at: int, fences: dict[int, Block]) -> list[Line]:
 
 def _below(lines: list[Line], first: int, name: str, is_empty: bool) -> Iterator[tuple[Line, bool]]:
     """The lines of a field below its label, each with whether it starts a list item."""
-    label, is_parted = lines[first], False
+    label, after_blank = lines[first], False
     indent = label.indent
     for at in range(first + 1, len(lines)):
         line = lines[at]
         if not line.text.strip():
-            is_parted = True
+            after_blank = True
             continue
         if line.level or markdown.is_break(line):
             return
@@ -241,27 +241,27 @@ def _below(lines: list[Line], first: int, name: str, is_empty: bool) -> Iterator
             return
         if item and not is_inside and re.match(_BULLETED, label.text):  # the label's sibling
             return
-        if not item and not is_inside and _is_new_paragraph(line, name, is_empty, is_parted):
-            if is_parted or not _is_remark_in_list(lines, at):
+        if not item and not is_inside and _is_new_paragraph(line, name, is_empty, after_blank):
+            if after_blank or not _is_remark_in_list(lines, at):
                 return
             continue
-        is_parted = is_empty = False
+        after_blank = is_empty = False
         column = item.column if item else 0
         yield Line(line.text[column:], line.start + column), bool(item)
 
 
-def _is_new_paragraph(line: Line, name: str, is_empty: bool, is_parted: bool) -> bool:
-    """For a line that is no item, below a field that has no value yet or is parted from it."""
+def _is_new_paragraph(line: Line, name: str, is_empty: bool, after_blank: bool) -> bool:
+    """Whether a line that is no list item ends the field above it."""
     if name != "files":
-        return is_parted
+        return after_blank
     if is_empty:  # a table or a line of paths may stand apart from its label
-        return is_parted and not re.match(_PATHS, line.text)
+        return after_blank and not re.match(_PATHS, line.text)
     is_sentence = re.match(r"\s*[A-Z][a-z]* \w", line.text)
-    return is_parted or bool(is_sentence and not written(line.text))
+    return after_blank or bool(is_sentence and not written(line.text))
 
 
 def _is_remark_in_list(lines: list[Line], at: int) -> bool:
-    """Markdown joins a line between two items to the first. One with a colon starts a new list."""
+    """Whether a line is between two list items. One that ends in a colon starts a new list."""
     neighbours = lines[at - 1 : at + 2 : 2]
     is_between_items = len(neighbours) == 2 and all(map(markdown.item, neighbours))
     return is_between_items and not lines[at].text.rstrip("* ").endswith(":")
@@ -273,7 +273,7 @@ def _is_list(label: Line) -> bool:
 
 
 def _hidden_fields(path: str, text: str, blocks: list[Block]) -> Iterator[Fault]:
-    """Fields inside an unclosed block. A fence of Markdown only looks so when it holds fences."""
+    """Warnings for fields in an unclosed block. A `markdown` fence may only seem unclosed."""
     for opener, span, is_closed in blocks:
         if is_closed or opener.lstrip("`~ ") in ("markdown", "md"):
             continue
@@ -285,7 +285,7 @@ def _hidden_fields(path: str, text: str, blocks: list[Block]) -> Iterator[Fault]
 
 
 def _unnumbered(path: str, entry: Entry) -> Iterator[Fault]:
-    """Boxes with no number that stand beside a numbered one, and so were meant as tasks."""
+    """Warnings for boxes with no number at the level of a numbered one, likely meant as tasks."""
     first = entry.lines[0]
     for line in entry.lines[1:] if entry.box and not entry.word else ():
         item = markdown.item(line) if line.indent <= first.indent else None

@@ -18,7 +18,7 @@ _SHELVED = r"(?i)^\.|\.tmp|(?<![a-z])(?:archived?|done|completed|old|bak|backup|
 
 
 def find(files: Files) -> list[str]:
-    """Oh-My-Link keeps an empty folder between plans, and that is no plan."""
+    """The folder of tasks, unless it is empty, as Oh-My-Link keeps it between plans."""
     return [TASKS] if any(map(_is_task, files.names(TASKS))) else []
 
 
@@ -31,7 +31,7 @@ def load(files: Files, path: str) -> list[Plan]:
     faults = reader.faults()
     faults["invalid-file"] += record.unreadable
     if len(names) < len(files.names(path)):
-        faults["host-incompatible"] += _passed_over(files, path)
+        faults["host-incompatible"] += _skipped_tasks(files, path)
     plan = Plan(
         format=formats.OH_MY_LINK,
         path=path,
@@ -45,8 +45,8 @@ def load(files: Files, path: str) -> list[Plan]:
     return [plan]
 
 
-def _passed_over(files: Files, path: str) -> Iterator[Fault]:
-    """Tasks under another ending, or a folder further down. One warning serves for a folder."""
+def _skipped_tasks(files: Files, path: str) -> Iterator[Fault]:
+    """Faults for tasks with another file ending, or in a subfolder. A subfolder gets one."""
     for name in files.names(path):
         if _is_task(name) or name.endswith(".result.json") or re.search(_SHELVED, name):
             continue

@@ -55,7 +55,7 @@ def _named(files: Files, folder: str, name: str) -> list[str]:
 
 
 def _current_context(files: Files) -> list[str]:
-    """Where nothing shows which of several features is the current one, all of them count."""
+    """The current feature's context.md. If that feature is not known, each live feature's."""
     for folder in ("plans", "context"):
         if found := _named(files, f"{_HOME}/{folder}", "context.md"):
             return found

@@ -10,7 +10,9 @@ from plangate.syntax.text import join
 _ALTERNATE = {"id": "link_id", "files_in_scope": "file_scope"}
 
 
-class Trait(NamedTuple):
+class Obstacle(NamedTuple):
+    """Something in a task's file that keeps Oh-My-Link from running it."""
+
     task: str
     place: Place
     cause: str
@@ -18,21 +20,21 @@ class Trait(NamedTuple):
     edits: Sequence[Edit] = ()
 
 
-def traits(node: Node, data: dict[str, Any], encoding: str | None) -> Iterator[Trait]:
+def obstacles(node: Node, data: dict[str, Any], encoding: str | None) -> Iterator[Obstacle]:
     path = node.path
     if "link_id" not in data or "file_scope" not in data:
         yield from _alternate_form(node, data)
     if "depends_on" not in data:
         edit = Edit("set", node.at("depends_on"), [])
-        yield Trait(node.id, Place(path), "no depends_on", 'add "depends_on": []', [edit])
+        yield Obstacle(node.id, Place(path), "no depends_on", 'add "depends_on": []', [edit])
     if encoding:
         cause = "a byte-order mark" if encoding == "utf-8-sig" else encoding[:6].upper()
-        yield Trait(node.id, Place(path), cause, "save as UTF-8 with no byte-order mark")
+        yield Obstacle(node.id, Place(path), cause, "save as UTF-8 with no byte-order mark")
     if not path.endswith(".json"):
-        yield Trait(node.id, Place(path), "capitals in .json", "end the file name in .json")
+        yield Obstacle(node.id, Place(path), "capitals in .json", "end the file name in .json")
 
 
-def _alternate_form(node: Node, data: dict[str, Any]) -> Iterator[Trait]:
+def _alternate_form(node: Node, data: dict[str, Any]) -> Iterator[Obstacle]:
     edits = [
         Edit("rename", Place(node.path, (key,), on_key=True), usual)
         for key, usual in _ALTERNATE.items()
@@ -42,18 +44,20 @@ def _alternate_form(node: Node, data: dict[str, Any]) -> Iterator[Trait]:
         edits.append(Edit("set", node.at("status"), "pending"))
     if edits:
         cause = "the architect's field names (id, files_in_scope)"
-        yield Trait(node.id, edits[0].place, cause, "write link_id, file_scope and status", edits)
+        yield Obstacle(
+            node.id, edits[0].place, cause, "write link_id, file_scope and status", edits
+        )
 
 
-def faults(found: Sequence[Trait]) -> Iterator[Fault]:
+def faults(found: Sequence[Obstacle]) -> Iterator[Fault]:
     """One fault for the whole plan, since a planner tends to repeat a mistake in every file."""
     if not found:
         return
-    tasks = list(dict.fromkeys(trait.task for trait in found))
-    causes = dict.fromkeys(trait.cause for trait in found)
+    tasks = list(dict.fromkeys(obstacle.task for obstacle in found))
+    causes = dict.fromkeys(obstacle.cause for obstacle in found)
     message = f"Oh-My-Link itself cannot run {join(tasks, 4)}: {'; '.join(causes)}"
-    help = "; ".join(dict.fromkeys(trait.help for trait in found))
-    related = [trait.place._replace(note=trait.cause) for trait in found[1:]]
-    edits = [edit for trait in found for edit in trait.edits]
+    help = "; ".join(dict.fromkeys(obstacle.help for obstacle in found))
+    related = [obstacle.place._replace(note=obstacle.cause) for obstacle in found[1:]]
+    edits = [edit for obstacle in found for edit in obstacle.edits]
     fix = Fix("Use Oh-My-Link's own fields", edits) if edits else None
     yield Fault(message, help, found[0].place, tasks, related, fix)

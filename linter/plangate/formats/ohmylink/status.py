@@ -17,7 +17,7 @@ from plangate.project.files import Files
 from plangate.syntax.values import text_of
 
 # Oh-My-Link's own limits: it breaks a lock that is this old, or that it has waited this long for.
-_STALE, _PATIENCE = 30, 10
+_STALE, _MAX_WAIT = 30, 10  # seconds
 # The sticky bit marks a lock as ours. A plan has one runner, so such a lock's holder is dead.
 _OURS = stat.S_ISVTX
 _TIMES = ("claimed_at", "completed_at")
@@ -25,16 +25,18 @@ _TIMES = ("claimed_at", "completed_at")
 
 class Store(StatusStore):
     def write_status(self, node: Node, status: str, report: str = "", summary: str = "") -> bool:
-        """Under Oh-My-Link's own lock, reading only the task's own file."""
+        """Records a status under Oh-My-Link's own lock. It reads only the task's own file."""
         with _mutex(f"{self.root}/{node.path}"):
             for _ in range(5):  # workers and editors write without the lock
                 files = Files(self.root, {})
                 data = json_object(files, node.path)
-                same = _defines(files, node)
+                same = _is_unchanged(files, node)
                 fields = _fields(data, status, report) if same else {"status": "pending"}
                 edits = [Edit("set", Place(node.path, (k,)), value) for k, value in fields.items()]
                 if status == "pending":
-                    edits += [Edit("remove", Place(node.path, (key,))) for key in _traces(data)]
+                    edits += [
+                        Edit("remove", Place(node.path, (key,))) for key in _keys_of_last_run(data)
+                    ]
                 if save(files, node.path, edits):
                     return same
         raise Unreadable("keeps changing", "stop whatever else writes to it")
@@ -45,7 +47,7 @@ class Store(StatusStore):
         return f"{node.path[:-5]}.result.json" if os.path.realpath(folder) == folder else RESULT
 
 
-def _defines(files: Files, node: Node) -> bool:
+def _is_unchanged(files: Files, node: Node) -> bool:
     reader = Reader(files)
     reader.read([node.path])
     return reader.nodes[0].fingerprint() == node.fingerprint()
@@ -65,15 +67,15 @@ def _fields(data: dict[str, Any], status: str, report: str) -> dict[str, str]:
     return fields
 
 
-def _traces(data: dict[str, Any]) -> list[str]:
-    """The keys that a run adds, and that say nothing true of a task that is pending again."""
+def _keys_of_last_run(data: dict[str, Any]) -> list[str]:
+    """The keys that a run added, which are out of date once the task is pending again."""
     is_ours = text_of(data.get("completion_report")).startswith("plangate: ")
     return [key for key in _TIMES if data.get(key)] + (["completion_report"] if is_ours else [])
 
 
 @contextmanager
 def _mutex(path: str) -> Iterator[None]:
-    mutex, deadline = f"{path}.mutex", time.time() + _PATIENCE
+    mutex, deadline = f"{path}.mutex", time.time() + _MAX_WAIT
     while True:
         try:
             os.mkdir(mutex, 0o777 | _OURS)

@@ -22,7 +22,7 @@ _TEXTS = ("link_id", "id", "title", "description", "status", "risk", "kind", "ve
 _LISTS = (*_KEYS.values(), "file_scope", "files_in_scope", "depends_on", "new_files")
 _USUAL = frozenset((*_TEXTS, *_LISTS)) - {"files_in_scope"}
 _NEEDED = frozenset(("link_id", "file_scope", "depends_on"))  # by Oh-My-Link's own engine
-_PLAIN = _USUAL - {"id"}  # beside link_id, the schema lets it hold anything
+_PLAIN = _USUAL - {"id"}  # where there is a link_id, the schema does not check `id`
 _MEANS_SCOPE = r"(?i)files?[-_ ]?(?:scope|in[-_ ]?scope|modified|to[-_ ]?modify)?"
 _MEANS_RISK = r"(?i)risk(?:[-_ ]?level)?"
 
@@ -44,7 +44,7 @@ class Reader:
         self._files = files
         self._faults: defaultdict[str, list[Fault]] = defaultdict(list)
         self._misnamed: list[tuple[Node, str]] = []
-        self._foreign: list[host.Trait] = []
+        self._obstacles: list[host.Obstacle] = []
         self.nodes: list[Node] = []
         self.unread: set[str] = set()
 
@@ -53,7 +53,7 @@ class Reader:
             self._read_batch(paths[start : start + _BATCH])
 
     def _read_batch(self, paths: Sequence[str]) -> None:
-        """The files are checked together. Only if one of them is unusual is each looked at."""
+        """Validates the files together, which is quick, and one by one only if any is unusual."""
         tasks = self._usual_tasks(paths)
         if tasks is not None:
             self.nodes += map(_node, tasks, paths)
@@ -68,14 +68,13 @@ class Reader:
                 self._add(path, *parsed, are_valid)
 
     def _usual_tasks(self, paths: Sequence[str]) -> list[dict[str, Any]] | None:
-        """None unless every file is valid, is named after its id, and has only usual fields."""
+        """The tasks, if every file is valid, is named after its id, and has only usual fields."""
         try:
             texts = list(map(self._files.text, paths))
         except Unreadable:
             return None
-        if max(map(len, texts)) > MAX_CHARACTERS or not self._files.encodings.keys().isdisjoint(
-            paths
-        ):
+        are_plain_utf8 = self._files.encodings.keys().isdisjoint(paths)
+        if not are_plain_utf8 or max(map(len, texts)) > MAX_CHARACTERS:
             return None
         tasks = json_text.parse_all(texts)
         if tasks is None or not schema.are_valid("task", tasks):
@@ -120,15 +119,15 @@ class Reader:
             self._faults["schema"].append(_schema_fault(node, data, problem))
         if not _USUAL.issuperset(data):
             self._faults["schema"] += _beyond_the_schema(node, data)
-        self._foreign += host.traits(node, data, self._files.encodings.get(path))
+        self._obstacles += host.obstacles(node, data, self._files.encodings.get(path))
 
     def faults(self) -> dict[str, list[Fault]]:
         self._faults["id-file-mismatch"] += self._mismatches()
-        self._faults["host-incompatible"] += host.faults(self._foreign)
+        self._faults["host-incompatible"] += host.faults(self._obstacles)
         return self._faults
 
     def _mismatches(self) -> Iterator[Fault]:
-        """An id that is used twice is left out, since `duplicate-id` reports it."""
+        """Faults for ids that differ from their file's name, unless `duplicate-id` has them."""
         uses = Counter(fold(node.id) for node in self.nodes) if self._misnamed else {}
         for node, stem in self._misnamed:
             if uses[fold(node.id)] == 1 and composed(stem) != composed(node.id):
@@ -204,12 +203,16 @@ def _beyond_the_schema(node: Node, data: dict[str, Any]) -> Iterator[Fault]:
                 # Beside a real list, `dependencies` may well name packages.
                 yield _misspelt(node, data, key, "depends_on")._replace(sure=False)
         means_scope = key != "files_in_scope" and re.fullmatch(_MEANS_SCOPE, key)
-        if means_scope and isinstance(data[key], list) and _lost(data[key], node):
+        if (
+            means_scope
+            and isinstance(data[key], list)
+            and _has_paths_outside_scope(data[key], node)
+        ):
             yield _misspelt(node, data, key, node.source.word("scope"))._replace(sure=False)
         is_high = text_of(data[key]).lower() == "high"
         if is_high and node.risk != "high" and re.fullmatch(_MEANS_RISK, key):
             yield _misspelt(node, data, key, "risk")
-    if "files_in_scope" in data and _lost(data["files_in_scope"], node):
+    if "files_in_scope" in data and _has_paths_outside_scope(data["files_in_scope"], node):
         message = f"{node.id}: files_in_scope names paths that file_scope lacks"
         place = Place(node.path, ("files_in_scope",), on_key=True)
         yield Fault(message, "put every path in file_scope", place, [node.id])
@@ -225,5 +228,5 @@ def _misspelt(node: Node, data: dict[str, Any], key: str, meant: str) -> Fault:
     return Fault(message, f"move its value to {meant}", place, [node.id], fix=fix)
 
 
-def _lost(paths: object, node: Node) -> bool:
+def _has_paths_outside_scope(paths: object, node: Node) -> bool:
     return bool({path.strip() for path in texts_of(paths)} - {"", *map(str.strip, node.scope)})

@@ -28,8 +28,10 @@ def find(files: Files) -> list[str]:
     depth = _DEEPEST if files.exists(".specify") else 1
     folders = [*(each for home in homes for each in _features(files, home, depth)), *named]
     plans = (_plan_in(files, folder) for folder in dict.fromkeys(folders))
-    strays = (path for folder in dict.fromkeys(folders) for path in _strays(files, folder))
-    return [*filter(None, plans), *strays]
+    others = (
+        path for folder in dict.fromkeys(folders) for path in _other_task_files(files, folder)
+    )
+    return [*filter(None, plans), *others]
 
 
 def load(files: Files, path: str) -> list[Plan]:
@@ -61,7 +63,7 @@ def _no_tasks(path: str, text: str) -> Fault:
 
 
 def _named_features(files: Files) -> list[str]:
-    """Spec Kit takes a feature's folder from its environment, or from a file of its own."""
+    """The feature folders that Spec Kit's environment variable or `feature.json` names."""
     if not files.exists(".specify"):
         return []
     try:
@@ -91,7 +93,7 @@ def _features(files: Files, home: str, depth: int) -> Iterator[str]:
             yield from _features(files, folder, depth - 1)
 
 
-def _strays(files: Files, folder: str) -> Iterator[str]:
+def _other_task_files(files: Files, folder: str) -> Iterator[str]:
     """Files such as `task.md` or `tasks-phase2.md`, with open tasks that tasks.md lacks."""
     names = [name for name in files.names(folder) if "task" in name.lower()]
     usual = [name for name in names if name.lower() == "tasks.md"]
@@ -121,7 +123,7 @@ def _plan_in(files: Files, folder: str) -> str | None:
     may_be_ours = not is_foreign and (is_numbered or "spec.md" in names)
     try:
         text = files.text(path)
-        # The first search settles nearly every file, and quickly.
+        # The first search decides nearly every file, and quickly.
         if re.search(r"(?m)^- \[.\] T\d{3} ", text) or checklist.read(path, text, STANDARD).tasks:
             return path
         return path if may_be_ours and ("[P]" in text or not text.strip()) else None

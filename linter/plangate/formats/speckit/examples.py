@@ -13,7 +13,7 @@ from plangate.syntax.markdown import Line
 
 _TOGETHER = r"(?i)parallel|together|at once|concurrent|simultaneous|并行|並列|병렬|paralel"
 _APART = r"(?i)sequen|serial|one by one|in order|same file|\bnot\b|\bcannot\b|→|->"
-# The ids of such a line are one worker's share, or are put in some order.
+# A line that gives its ids to one worker, or puts them in some order.
 _TRACK = r"""(?xi)
     \b(?:then | after | before | depends | blocks | developer | parallel[ ]with)\b
     | \|\| | (?:story[ ]|US)\d++[ ]\(  # User Story 2 (T010-T019)
@@ -29,7 +29,7 @@ class Example(NamedTuple):
 
 
 def examples(text: str, tasks: Sequence[Task], order: TaskOrder) -> Iterator[Example]:
-    """An example is a line that lists several tasks, or a run of lines with one task on each."""
+    """Each line that lists several tasks, and each run of lines with one task on each."""
     wordings: dict[str, set[str]] = {}  # most examples give ids, and need none
     left = _MOST_LINES
     for run in _runs(text, tasks):
@@ -50,7 +50,7 @@ def examples(text: str, tasks: Sequence[Task], order: TaskOrder) -> Iterator[Exa
 
 
 def _runs(text: str, tasks: Sequence[Task]) -> Iterator[list[Line]]:
-    """The paragraphs that speak of parallel work, or stand under a heading that does."""
+    """The paragraphs that mention parallel work, or are under a heading that does."""
     starts = [*(task.span[0] for task in tasks), len(text) + 1]
     in_section = is_wanted = False
     run: list[Line] = []

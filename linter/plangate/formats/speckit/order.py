@@ -21,7 +21,7 @@ _MOST_DEPENDENCIES = 100_000
 class Need(NamedTuple):
     id: str
     span: Span
-    plain: bool  # as in `Dependency`
+    plain: bool  # stated outright, as by "depends on", and not in a loose phrase
 
 
 class TaskOrder:
@@ -58,7 +58,7 @@ class TaskOrder:
         self._add_notes(found.notes)
 
     def implied(self) -> dict[str, list[str]]:
-        """What each task follows. A done task may be left out, so the order reaches past it too."""
+        """What each task follows: the step before, and the last unfinished one if that is done."""
         after: dict[str, list[str]] = {}
         previous: list[str] = []  # the step before
         unfinished: list[str] = []  # of the last step that has any such tasks
@@ -84,7 +84,7 @@ class TaskOrder:
                 yield Fault(message, f"move {name} below {need.id}", place, [name], sure=False)
 
     def unknown(self, path: str) -> Iterator[Fault]:
-        """Unknown ids in notes. They only warn, since renumbering often leaves a note behind."""
+        """Warnings for unknown ids in notes, which renumbering often leaves behind."""
         for name, need in self._unknown:
             message = f"{name} is said to depend on {need.id}, which is no task in this plan"
             place = Place(path, span=need.span)
@@ -101,7 +101,7 @@ class TaskOrder:
         return [span for _, _, span in dependencies.listed(text, self._reference)]
 
     def _add_notes(self, lines: Sequence[Line]) -> None:
-        """A note that goes against the file's order, or names no task, orders nothing."""
+        """Adds the dependencies in notes. One on a later or unknown task is only reported."""
         seen = {(name, need.id) for name, needs in self.needs.items() for need in needs}
         seen |= {(name, need.id) for name, need in self._ahead}
         faulted = set()  # one fault for each spot, however many tasks the note is about
@@ -113,7 +113,8 @@ class TaskOrder:
                 self.needs[name].append(need)
             elif need.span not in faulted:
                 faulted.add(need.span)
-                (self._ahead if need.id in self.needs else self._unknown).append((name, need))
+                reported = self._ahead if need.id in self.needs else self._unknown
+                reported.append((name, need))
 
     def _noted(self, lines: Sequence[Line]) -> Iterator[tuple[str, Need]]:
         """The dependencies that lines outside the tasks state, each with the task that waits."""
@@ -167,7 +168,7 @@ class TaskOrder:
 
     @cached_property
     def _prefixes(self) -> set[str]:
-        """Among tasks such as TASK-1, neither FR-2 nor a bare number is a mistyped id."""
+        """The tasks' id prefixes. Among ids such as TASK-1, FR-2 is not taken for a typo."""
         return {_prefix(task.id) for task in self._tasks} - {""}
 
     @cached_property
@@ -196,7 +197,7 @@ class TaskOrder:
 
 
 def _key(name: str) -> str:
-    """The same for T12, t012 and T-12, which are one task."""
+    """A key that is equal for T12, t012 and T-12, which are one task."""
     return _PADDING.sub("", name.lower())
 
 

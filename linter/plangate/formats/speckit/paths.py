@@ -24,7 +24,7 @@ _PLACEHOLDER = re.compile(r"[*<]|\{[^,]*\}|\}.*\{|XXX|NNN|YYYY|\.git/")
 
 
 class TaskPaths:
-    """Most of a project's tasks are done, so a task's words are read only when asked for."""
+    """The files of each task, read only when asked for, since most tasks are done."""
 
     def __init__(self, files: Files, tasks: Sequence[Task]) -> None:
         self._files = files
@@ -34,19 +34,19 @@ class TaskPaths:
     def of(self, position: int) -> list[TaskFile]:
         """The files of the task at a position. Spans count from the start of the task's text."""
         at = position
-        borrowers = []  # the tasks that say "in the same file", last first
+        referring = []  # the tasks that say "in the same file", last first
         while at not in self._read:
             text = self._tasks[at].text
             found = (self._rooted(text, file) for file in task_files.written(text, REFERENCES))
             own = [file for file in found if file]
             same = task_files.same_file(text) if at and not own else None
-            lender = self._lender(at, same[1]) if same else at
-            if same and lender < at:
-                borrowers.append((at, same[0]))
-                at = lender
+            earlier = self._same_file_as(at, same[1]) if same else at
+            if same and earlier < at:
+                referring.append((at, same[0]))
+                at = earlier
             else:
                 self._read[at] = _distinct(own)
-        for later, span in borrowers:
+        for later, span in referring:
             self._read[later] = [f._replace(span=span) for f in self._read[at] if f.sure][:1]
         return self._read[position]
 
@@ -79,7 +79,7 @@ class TaskPaths:
         return TaskFile(path, span, sure) if path else None
 
     def _completed(self, file: TaskFile) -> TaskFile:
-        """A bare name means the one path of the plan that ends with it, unless the root has it."""
+        """A bare name as the plan's one path that ends with it, unless the root has that file."""
         name = file.text
         if "/" in name or paths.is_common(name) or self._files.exists(name):
             return file
@@ -89,7 +89,7 @@ class TaskPaths:
         return file._replace(text=whole[0]) if whole and not task_files.is_setting(name) else file
 
     def _relative(self, path: str, sure: bool) -> str:
-        """An absolute path less the project's root or its author's. Empty if it is no file."""
+        """An absolute path without the root of this or its author's checkout. Empty if no file."""
         root = self._files.root.replace("\\", "/")
         if within(path, root):
             return path[len(root) + 1 :]
@@ -102,8 +102,8 @@ class TaskPaths:
             return "/".join(parts)
         return ""
 
-    def _lender(self, at: int, name: str) -> int:
-        """The task whose file one borrows: the one above, or an earlier one that it names."""
+    def _same_file_as(self, at: int, name: str) -> int:
+        """The position of the task that "the same file" refers to: above, or the one named."""
         if not name:
             return at - 1
         return min(at, self._positions.get(name, at))
@@ -135,7 +135,7 @@ def _is_absolute(path: str) -> bool:
 
 
 def _distinct(files: list[TaskFile]) -> list[TaskFile]:
-    """Without repeats. "Create a.json in conf/a.json" names only one file."""
+    """The files without repeats. "Create a.json in conf/a.json" names only one."""
     if len(files) < 2:
         return files
     names = {fold(file.text).rpartition("/")[2] for file in files if "/" in file.text}

@@ -30,11 +30,11 @@ class Store(StatusStore):
         documents = [*filter(files.exists, [*wanted, _CONSTITUTION]), plan.path]
         starts = sorted(_line_start(text, _task(node).span[0]) for node in plan.nodes)
         limits = dict(pairwise([*starts, len(text)]))
-        nodes = [_whole(text, node, limits, documents) for node in plan.nodes]
+        nodes = [_for_run(text, node, limits, documents) for node in plan.nodes]
         return plan._replace(nodes=nodes)
 
     def outline(self, text: str) -> str:
-        """A tick does not move any task, and `edits` reads the box afresh."""
+        """The text without ticks. A tick moves no task, and `edits` reads the box afresh."""
         return _unticked(text)
 
     def edits(self, files: Files, node: Node, status: str) -> list[Edit]:
@@ -47,7 +47,7 @@ class Store(StatusStore):
         return [Edit("set", Place(node.path, span=box), tick if status == "done" else " ")]
 
 
-def _whole(text: str, node: Node, limits: dict[int, int], documents: list[str]) -> Node:
+def _for_run(text: str, node: Node, limits: dict[int, int], documents: list[str]) -> Node:
     """The task for a run. Its scope depends on the tree, so its fingerprint leaves that out."""
     task = _task(node)
     words = _words(text, task, limits[_line_start(text, task.span[0])])
@@ -80,7 +80,7 @@ def _words(text: str, task: Task, limit: int) -> str:
 
 
 def _box(text: str, task: Task) -> Span | None:
-    """What is between the brackets. A task with no id has its box in the place of one."""
+    """The span inside a task's checkbox. For a task with no id, `span` is the box itself."""
     start = _line_start(text, task.span[0])
     found = _BOX.search(text, max(start, text.rfind("- [", start, task.span[0])), task.span[1])
     return found.span(1) if found else None

@@ -23,7 +23,7 @@ _BOX = "[]✅✔☑✓☐⬜❌⏳"  # whole or broken
 # "can run in parallel" or "launch them together", but not "together they are the MVP"
 _AT_ONCE = r"""(?xi) parallel | concurrently
     | \b(?: run | launch | start | execut | done | work | written ) .{0,200}? \btogether"""
-# A note with one of these forbids it, or puts its tasks in groups: "T1 and T2; then T3".
+# A note with one of these forbids parallel work, or makes groups: "T1 and T2; then T3".
 _IN_GROUPS = r"""(?xi) [;|→] | -> | n['’]t\b
     | \b(?: not | cannot | never | avoid | no[ ]parallel\w* | within | each | then | after | before
           | except | but | sequen\w+ | parallel[ ](?:with|to) )\b"""
@@ -107,7 +107,7 @@ class TasksFile(SourceMap):
         return f"remove [P] from {ids} so that {subject} runs after {first.id}"
 
     def order(self, before: Sequence[Node], after: Node) -> list[Edit]:
-        """The file's own order decides which task goes first."""
+        """Removes `[P]` marks, so that the tasks run in the file's order."""
         positions = sorted({at for other in before for at in self._to_unmark(other, after)})
         marks = [self._tasks[at].parallel for at in positions]
         return [Edit("set", Place(after.path, span=mark)) for mark in marks if mark]
@@ -122,45 +122,45 @@ class TasksFile(SourceMap):
         ]
 
     def _conflicts_in_notes(self, notes: list[Line]) -> Iterator[Fault]:
-        """A note may tell an agent to start open `[P]` tasks together that the order parts."""
+        """Warnings for notes that start `[P]` tasks of different steps that share a file."""
         pending = [task.id for task in self._tasks if task.parallel and not task.done]
-        if self._steps_of(pending) < 2:
+        if self._step_count(pending) < 2:
             return
         marked, reported = set(pending), set()
-        for line in [note for note in notes if _speaks_of_parallel_work(note.text)][:_MOST_NOTES]:
+        for line in [note for note in notes if _mentions_parallel_work(note.text)][:_MOST_NOTES]:
             words = line.text[:_LONGEST_NOTE]
             ids = [id for id in self._order.mentioned(words) if id in marked]
-            if self._steps_of(ids) < 2 or not self._starts_all_its_tasks(words):
+            if self._step_count(ids) < 2 or not self._starts_all_its_tasks(words):
                 continue
-            for path, rivals in self._writers(ids).items():
-                # Rivals within one step are a conflict already, and are reported as that.
-                is_unseen = self._steps_of(rivals) == len(rivals) > 1
-                if is_unseen and (path, *rivals) not in reported:
-                    reported.add((path, *rivals))
-                    yield self._conflict_in_note(line, path, rivals)
+            for path, writers in self._writers(ids).items():
+                # Writers within one step are reported as an ordinary conflict.
+                is_unseen = self._step_count(writers) == len(writers) > 1
+                if is_unseen and (path, *writers) not in reported:
+                    reported.add((path, *writers))
+                    yield self._conflict_in_note(line, path, writers)
 
     def _starts_all_its_tasks(self, note: str) -> bool:
-        """Only a single list is taken so. An id outside it may be what the others wait for."""
+        """Whether a note starts one list of tasks together, and names no other task."""
         if re.search(_IN_GROUPS, note) or not re.search(_AT_ONCE, note):
             return False
         gaps = (note[end:start] for (_, end), (start, _) in pairwise(self._order.id_spans(note)))
         return all(re.fullmatch(_WITHIN_A_LIST, gap) for gap in gaps)
 
-    def _conflict_in_note(self, note: Line, path: str, rivals: list[str]) -> Fault:
-        later = sorted(rivals, key=self._positions.__getitem__)[1:]
-        message = f"this note starts {join(rivals)} together, but each writes {path}"
+    def _conflict_in_note(self, note: Line, path: str, writers: list[str]) -> Fault:
+        later = sorted(writers, key=self._positions.__getitem__)[1:]
+        message = f"this note starts {join(writers)} together, but each writes {path}"
         help = f"remove [P] from {join(later)}, and correct the note"
         place = Place(self._path, span=note.span)
         marks = (self._tasks[self._positions[name]].parallel for name in later)
         edits = [Edit("set", Place(self._path, span=mark)) for mark in marks]
-        edits.append(Edit("note", place._replace(note=_still_starts(rivals))))
-        return Fault(message, help, place, rivals, fix=Fix("Remove [P]", edits), sure=False)
+        edits.append(Edit("note", place._replace(note=_still_starts(writers))))
+        return Fault(message, help, place, writers, fix=Fix("Remove [P]", edits), sure=False)
 
-    def _steps_of(self, ids: list[str]) -> int:
+    def _step_count(self, ids: list[str]) -> int:
         return len({self._order.step_of[name] for name in ids})
 
     def _writers(self, ids: list[str]) -> dict[str, list[str]]:
-        """By path, those of the tasks that surely write it."""
+        """By path, the tasks among `ids` that surely write it."""
         writers: dict[str, list[str]] = {}
         for node in (self.nodes[self._positions[name]] for name in ids):
             for index, path in enumerate(node.scope):
@@ -176,7 +176,7 @@ class TasksFile(SourceMap):
         return LazyFields([file.text for file in files], guessed)
 
     def _may_be_no_work(self, task: checklist.Task) -> bool:
-        """Whether it may be a sample, a withdrawn task or an idea. Its conflicts then only warn."""
+        """Whether a task may be a sample, withdrawn or an idea. Its conflicts then only warn."""
         if task.heading in self._aside_headings:
             return True
         words = self._text[task.span[1] : task.start] + task.text  # with its tags
@@ -184,7 +184,7 @@ class TasksFile(SourceMap):
 
     @cached_property
     def _aside_headings(self) -> set[str]:
-        """Headings such as "Out of scope", and those that alone have no box under them."""
+        """Headings such as "Out of scope", and those with no box under them if others have any."""
         boxed = set()
         for task in self._tasks:
             if task.heading not in boxed:
@@ -241,8 +241,8 @@ class TasksFile(SourceMap):
         return found
 
 
-def _speaks_of_parallel_work(line: str) -> bool:
-    """A quick first test."""
+def _mentions_parallel_work(line: str) -> bool:
+    """A quick test that saves running `_AT_ONCE` on most lines."""
     return "arallel" in line or " together" in line or " concurrently" in line
 
 

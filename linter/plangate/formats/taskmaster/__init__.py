@@ -18,7 +18,7 @@ MAX_TAGS = 1000
 
 
 def find(files: Files) -> list[str]:
-    """Task Master itself looks at the old place only when the new one has no file."""
+    """The tasks file. As in Task Master, the legacy path counts only if the new one has none."""
     if files.exists(CURRENT):
         return [CURRENT]
     return [LEGACY] if files.exists(LEGACY) and _is_ours(files) else []

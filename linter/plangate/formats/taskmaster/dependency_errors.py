@@ -16,7 +16,10 @@ class UnknownId(NamedTuple):
 
 
 def take(families: list[list[Node]]) -> list[Fault]:
-    """Reports them and blanks them out, so that the general rule does not report them again."""
+    """Reports such dependencies, and blanks them so that the general rule does not as well.
+
+    A family is a task followed by its subtasks.
+    """
     known = {node.id: node for family in families for node in family}
     faults: list[Fault] = []
     for family in families:
@@ -26,7 +29,7 @@ def take(families: list[list[Node]]) -> list[Fault]:
 
 
 def behind_cancelled(nodes: list[Node], cancelled: Collection[str]) -> Iterator[Fault]:
-    """One for each cancelled task that is still waited for."""
+    """A warning for each cancelled task that is still waited for."""
     waiting: dict[str, dict[str, Place]] = {}
     for node in nodes:
         for index, name in enumerate(node.depends_on):
@@ -84,6 +87,6 @@ def _task_for_sibling(entry: UnknownId, parent: Node, task: Node) -> Fault:
     needless = meant == parent.id or meant in parent.depends_on
     advice = "remove it" if needless else f"move it to dependencies of task {parent.id}"
     help = f"a bare id in a subtask means a sibling, not task {meant}; {advice}"
-    # A finding about done tasks alone is dropped, so a done subtask's names no pending task.
+    # For a done subtask, name no pending task, so that the finding is dropped as history.
     named = [meant] if node.status != "done" or task.status == "done" else []
     return Fault(message, help, entry.place, [node.id, *named])

@@ -19,7 +19,7 @@ from plangate.syntax.values import text_of, texts_of
 
 _DOCUMENTS = ".taskmaster/docs"
 _FINISHED = ("done", "completed", "cancelled")
-_NOT_OFFERED = ("deferred", "blocked", "review")  # Task Master's `next` passes these over too
+_NOT_OFFERED = ("deferred", "blocked", "review")  # Task Master's `next` skips these too
 _TEXTS = ("title", "description", "details", "testStrategy")
 _GAP = re.compile(r"[\s,:]*")
 _STALE = 10  # seconds, after which Task Master also breaks a lock
@@ -32,11 +32,11 @@ class Store(StatusStore):
     def prepared(self, files: Files, plan: Plan) -> Plan:
         names = [name for name in files.names(_DOCUMENTS) if "prd" in name.lower()]
         documents = [f"{_DOCUMENTS}/{name}" for name in names if name.endswith((".md", ".txt"))]
-        nodes = [_whole(node, *self._family(files, node), documents) for node in plan.nodes]
+        nodes = [_for_run(node, *self._family(files, node), documents) for node in plan.nodes]
         return plan._replace(nodes=nodes)
 
     def current(self, files: Files, node: Node) -> Node | None:
-        """Nearly always it is where it was, and the other tasks need not be read."""
+        """Looks first where the task was, since then the other tasks need not be read."""
         with suppress(LookupError, TypeError, AttributeError):
             if _definition(*self._family(files, node)) == node.fingerprint():
                 return node
@@ -47,12 +47,13 @@ class Store(StatusStore):
             return super().write_status(node, status, report, summary)
 
     def edits(self, files: Files, node: Node, status: str) -> list[Edit]:
-        """Task Master has no word for a failure, so such a task is pending again."""
+        """The edit to `status`. Task Master has none for a failure, so that becomes pending."""
         task, _ = self._family(files, node)
         now, place = _status(task), node.at("status")
         wanted = {"done": "done", "in_progress": "in-progress"}.get(status, "pending")
-        # A person's own word, such as `deferred`, stays until the task is done.
-        if now in (_FINISHED if status == "done" else (wanted, "cancelled", *_NOT_OFFERED)):
+        # A status that a person set, such as `deferred`, stays until the task is done.
+        kept = _FINISHED if status == "done" else (wanted, "cancelled", *_NOT_OFFERED)
+        if now in kept:
             return []
         if "status" not in task:
             return [Edit("set", place, wanted)]
@@ -99,7 +100,7 @@ def _take(path: str) -> bool:
     return True
 
 
-def _whole(node: Node, task: Task, parent: Task, documents: list[str]) -> Node:
+def _for_run(node: Node, task: Task, parent: Task, documents: list[str]) -> Node:
     parts = [node.description, text_of(task.get("details"))]
     if parent:
         name = f"{text_of(parent['id'])}, {text_of(parent.get('title'))}"
@@ -114,7 +115,7 @@ def _whole(node: Node, task: Task, parent: Task, documents: list[str]) -> Node:
 
 
 def _definition(task: Task, parent: Task) -> str:
-    """Task Master turns ids from numbers into text and back, which changes nothing."""
+    """A digest of what the task asks. Ids count as text, since Task Master changes their type."""
     asked = [text_of(each.get(key)) for each in (task, parent) for key in ("id", *_TEXTS)]
     listed = task.get("subtasks")
     subtasks = len(listed) if isinstance(listed, list) else 0
@@ -134,7 +135,7 @@ def _status(task: Task) -> str:
 
 
 def _span(text: str, route: Route) -> Span:
-    """Where an existing value is. To skip other values whole is quicker than to scan tokens."""
+    """Where an existing value is. It skips other values whole, which beats scanning tokens."""
     skip = json.JSONDecoder().raw_decode
 
     def after_gap(at: int) -> int:

@@ -36,7 +36,7 @@ class TaskNode(Node):
     is_wide = False  # one of many subtasks behind many dependencies
 
     def fingerprint(self) -> str:
-        """A wide `after` is too slow to hash for each subtask, and the parent's covers it."""
+        """Leaves out a wide `after`, which is slow to hash and is covered by the parent's."""
         return Node.fingerprint(self.replace(after=()) if self.is_wide else self)
 
 
@@ -145,7 +145,7 @@ def _unread_field(task: dict[str, Any], key: str, is_subtask: bool) -> str:
 
 
 def holds_tasks(value: object) -> bool:
-    """Whether it is a task, or has one at any depth."""
+    """Whether a value is a task, or has one at any depth."""
     if isinstance(value, dict):
         return value.keys() >= {"id", "title", "dependencies"} or holds_tasks([*value.values()])
     return isinstance(value, list) and any(map(holds_tasks, value))
