@@ -68,7 +68,7 @@ class Edit(NamedTuple):
 class Fix(NamedTuple):
     title: str
     edits: Sequence[Edit]
-    orders: Sequence[tuple[str, str]] = ()  # ids; afterwards, the first of each comes before
+    orders: Sequence[tuple[str, str]] = ()  # pairs of ids: the second will wait for the first
 
 
 class Fault(NamedTuple):

@@ -23,7 +23,10 @@ def check(
     strict: bool = False,
     base: str | None = None,
 ) -> Report:
-    """Raises `discover.NoPlan` where there is none. With `base`, only what has changed since."""
+    """Checks the plans at a path. With `base`, only those that have changed since then.
+
+    Raises `discover.NoPlan` if there is no plan.
+    """
     selection = discover.select(path)
     old = selection.resting() if base is None else []
     project, plans, whole = selection.load(without=old)
@@ -44,9 +47,10 @@ def check_plans(
     whole: bool = False,
     resting: Sequence[str] = (),
 ) -> Report:
-    """`whole` says that these are all the project's plans, so unused waivers can be reported.
+    """Checks plans that are already loaded.
 
-    `resting` has the paths of old plans that are only counted.
+    `whole` says that these are all the project's plans, so unused waivers can be reported.
+    `resting` has the paths of old plans, which are counted and not checked.
     """
     if stage not in (None, *get_args(Stage)):
         raise UserError(f'there is no stage "{stage}"', "write gate, running or replay")
@@ -62,7 +66,7 @@ def check_contexts(
     whole: bool = False,
     resting: Sequence[str] = (),
 ) -> Report:
-    """The same, for plans that each have their stage already."""
+    """As `check_plans`, for plans that each have their stage already."""
     policy = Policy(project, strict)
     has_work = bool(resting) or any(context.plan.nodes for context in contexts)
     reports = [_check_plan(context, policy, has_work) for context in contexts]
@@ -72,7 +76,7 @@ def check_contexts(
 
 
 def _check_plan(context: Context, policy: Policy, has_work: bool) -> PlanReport:
-    """A plan with no task blocks, unless its loader explained why and another plan has tasks."""
+    """Runs the rules. An empty plan blocks, unless it has a fault and another plan has tasks."""
     plan = context.plan
     unknown = plan.faults.keys() - {rule.name for rule in _GATE}
     if unknown:
@@ -84,7 +88,7 @@ def _check_plan(context: Context, policy: Policy, has_work: bool) -> PlanReport:
         empty = Fault(f"{plan.label} holds no {plan.noun}", help, Place(plan.path))
         findings.append(policy.judge(RULES["invalid-file"], empty, context))
     if any(finding.fault.sides or finding.fault.order for finding in findings):
-        from plangate.engine.orders import Orders  # a sound plan does not wait for it
+        from plangate.engine.orders import Orders  # imported late: most plans need no new order
 
         findings = list(map(Orders(context, findings).advised, findings))
     return PlanReport(context, findings)

@@ -1,4 +1,4 @@
-"""Which plans have changed since an earlier revision, so that old ones stay out of the way."""
+"""Which plans have changed since an earlier revision, so that only those are reported."""
 
 import os
 from collections import Counter
@@ -22,7 +22,7 @@ _NAME_ANOTHER = "name a branch, a tag or a commit of this history"
 
 
 def since_base(report: Report, base: str, strict: bool, may_rest: Collection[str]) -> Report:
-    """Compares the files on disk with the commit at which HEAD parted from the base."""
+    """The part of a report about plans that changed since HEAD branched from the base."""
     top = repository.enclosing(report.project.root)
     if not top:
         raise UserError("--base needs a git repository", "leave it out to check every plan")
@@ -37,10 +37,10 @@ def since_base(report: Report, base: str, strict: bool, may_rest: Collection[str
     paths = {path: history.path(report.project.files.absolute(path)) for path in may_rest}
     old = {path for path, at in paths.items() if earlier.is_as_on_disk(at)}
     general = [finding for finding in report.findings if not finding.context]
-    awake = Report(report.project, [p for p in report.plans if p.plan.path not in old], general)
-    news = since(awake, earlier, lambda path: not earlier.is_as_on_disk(path), strict)
-    news.unchanged = [each.plan for each in report.plans if each not in news.plans]
-    return news
+    recent = Report(report.project, [p for p in report.plans if p.plan.path not in old], general)
+    changed = since(recent, earlier, lambda path: not earlier.is_as_on_disk(path), strict)
+    changed.unchanged = [each.plan for each in report.plans if each not in changed.plans]
+    return changed
 
 
 def since(
@@ -51,12 +51,12 @@ def since(
     Moving a plan does not change it. `is_changed` takes a path from the top of the repository.
     """
     past = _Past(report, earlier, is_changed, strict)
-    plans = [each for each in report.plans if past.is_news(each)]
+    plans = [each for each in report.plans if past.is_worth_reporting(each)]
     general = [finding for finding in report.findings if not finding.context]
     return Report(report.project, plans, general if plans or past.differs(config.PATH) else [])
 
 
-class _Twin(NamedTuple):
+class _EarlierPlan(NamedTuple):
     """A plan as the earlier revision had it."""
 
     project: Project
@@ -75,24 +75,24 @@ class _Past:
         self._strict = strict
         self._project = project_at(earlier, report.project.root)
         self._plans_in_file = Counter(each.plan.path for each in report.plans)
-        self._twins = cache(self._load)
+        self._earlier_plans = cache(self._load)
 
     def differs(self, path: str) -> bool:
         return self._is_changed(self._tracked(path))
 
-    def is_news(self, now: PlanReport) -> bool:
+    def is_worth_reporting(self, now: PlanReport) -> bool:
         """Whether a plan is new, is edited, or has an issue that it did not have."""
         plan = now.plan
         changed = self._changed_files(plan)
         if not changed and now.verdict == "READY":
             return False
-        twin = self._in_the_same_place(plan)
-        if twin and self._is_edited(plan, twin.plan, changed):
+        was = self._in_the_same_place(plan)
+        if was and self._is_edited(plan, was.plan, changed):
             return True
-        twin = twin or self._before_a_move(plan)
-        if twin is None:
+        was = was or self._before_a_move(plan)
+        if was is None:
             return True
-        return now.verdict != "READY" and not _issues(now) <= _issues(self._check(twin, now))
+        return now.verdict != "READY" and not _issues(now) <= _issues(self._check(was, now))
 
     def _tracked(self, path: str) -> str:
         return self._earlier.repository.path(self._now.files.absolute(path))
@@ -102,41 +102,41 @@ class _Past:
         paths = plan.own_files() | {f"{plan.path}/{name}" for name in names}
         return {p for p in paths if p.lower().endswith(plan.format.endings) and self.differs(p)}
 
-    def _is_edited(self, plan: Plan, twin: Plan, changed: set[str]) -> bool:
-        if changed.isdisjoint(plan.own_files() | twin.own_files()):  # a note beside its tasks
+    def _is_edited(self, plan: Plan, was: Plan, changed: set[str]) -> bool:
+        if changed.isdisjoint(plan.own_files() | was.own_files()):  # a note beside its tasks
             return False
         # Where plans share a file, the change may be to another of them.
-        return self._plans_in_file[plan.path] == 1 or _content(twin) != _content(plan)
+        return self._plans_in_file[plan.path] == 1 or _content(was) != _content(plan)
 
-    def _check(self, twin: _Twin, now: PlanReport) -> PlanReport:
-        contexts = [Context(twin.plan, twin.project, now.context.stage)]
+    def _check(self, was: _EarlierPlan, now: PlanReport) -> PlanReport:
+        contexts = [Context(was.plan, was.project, now.context.stage)]
         try:
-            report = engine.check_contexts(twin.project, contexts, strict=self._strict)
+            report = engine.check_contexts(was.project, contexts, strict=self._strict)
         except config.ConfigError:  # mending the configuration causes no issue
-            twin.project.config = self._now.config
-            report = engine.check_contexts(twin.project, contexts, strict=self._strict)
+            was.project.config = self._now.config
+            report = engine.check_contexts(was.project, contexts, strict=self._strict)
         return report.plans[0]
 
-    def _in_the_same_place(self, plan: Plan) -> _Twin | None:
+    def _in_the_same_place(self, plan: Plan) -> _EarlierPlan | None:
         was_there = (plan.path, plan.format) in self._found
         if not was_there and formats.of_named(self._project.files, plan.path) != plan.format:
             return None
-        twins = self._twins(self._project, plan.path, plan.format)
-        return next((twin for twin in twins if twin.plan.name == plan.name), None)
+        candidates = self._earlier_plans(self._project, plan.path, plan.format)
+        return next((was for was in candidates if was.plan.name == plan.name), None)
 
-    def _before_a_move(self, plan: Plan) -> _Twin | None:
-        """The same plan where it no longer is. A copy of an old plan is a new plan."""
+    def _before_a_move(self, plan: Plan) -> _EarlierPlan | None:
+        """The earlier plan that was moved to this one. A copy of an old plan is a new plan."""
         places = [(self._project, path) for path, format in self._gone if format == plan.format]
         places += [(project, plan.path) for project in self._former_projects(plan)]
         content = _content(plan)
         for project, path in places:
-            for twin in self._twins(project, path, plan.format):
-                if twin.plan.name == plan.name and _content(twin.plan) == content:
-                    return twin
+            for was in self._earlier_plans(project, path, plan.format):
+                if was.plan.name == plan.name and _content(was.plan) == content:
+                    return was
         return None
 
     def _former_projects(self, plan: Plan) -> Iterator[Project]:
-        """Those that have lost a file of this plan, as when a whole project moves to a folder."""
+        """Earlier projects that have lost a file of this plan, as when a whole project moves."""
         file = plan.nodes[0].path if plan.nodes else plan.path
         top = self._earlier.repository.top
         for path in self._earlier.entries:
@@ -145,8 +145,8 @@ class _Past:
                 root = os.path.join(top, path.removesuffix(file))
                 yield project_at(self._earlier, os.path.normpath(root))
 
-    def _load(self, project: Project, path: str, format: Format) -> list[_Twin]:
-        return [_Twin(project, plan) for plan in format.load(project.files, path)]
+    def _load(self, project: Project, path: str, format: Format) -> list[_EarlierPlan]:
+        return [_EarlierPlan(project, plan) for plan in format.load(project.files, path)]
 
     @cached_property
     def _found(self) -> set[tuple[str, Format]]:
@@ -154,7 +154,7 @@ class _Past:
 
     @cached_property
     def _gone(self) -> set[tuple[str, Format]]:
-        """The plans that are no longer where they were, with any such as PLAN.md."""
+        """The plans that are no longer where they were, loose ones such as PLAN.md included."""
         gone = self._found - set(formats.find(self._now.files))
         prefix = repository.prefix(self._now.root)
         for tracked in self._earlier.entries:
@@ -172,7 +172,7 @@ def _content(plan: Plan) -> object:
 
 
 def _issues(report: PlanReport) -> set[object]:
-    """Without their messages or the plan's own path, which change when files move."""
+    """Keys for the blocking findings, without the message or plan's path, which a move changes."""
     issues: set[object] = set()
     for finding in report.findings:
         if finding.blocks:

@@ -16,7 +16,7 @@ View = Callable[[str], Project]  # the project that a folder would be the root o
 
 
 class NoPlan(UserError):
-    """An error for most commands, and nothing to do for a hook."""
+    """No plan was found. That is an error for most commands, but not for a hook."""
 
 
 class Found(NamedTuple):
@@ -31,7 +31,7 @@ class Selection(NamedTuple):
     project: Project
     chosen: list[tuple[str, Format]]
     whole: bool
-    may_rest: list[str]  # those that record no progress, and were not named
+    may_rest: list[str]  # unnamed plans that record no progress, and so may be old
 
     def resting(self) -> list[str]:
         """The old plans among `may_rest`, which are counted and not checked."""
@@ -50,13 +50,13 @@ class Selection(NamedTuple):
 
 
 def plans(path: str | None, unsaved: Mapping[str, str]) -> Found:
-    """With no path, all the plans of the nearest project. `unsaved` is by absolute path."""
-    return select(path, _with(unsaved)).load()
+    """Loads the plans at a path, or the nearest project's. `unsaved` is by absolute path."""
+    return select(path, _view_with(unsaved)).load()
 
 
 def select(path: str | None, view: View | None = None) -> Selection:
     """The plans that a path means. A `view` replaces the files on disk, as the hook needs."""
-    view = view or _with({})
+    view = view or _view_with({})
     start = os.path.abspath(path or ".")
     if path and not os.path.lexists(start):
         folder, name = os.path.split(start)
@@ -67,7 +67,7 @@ def select(path: str | None, view: View | None = None) -> Selection:
         if not inside or os.path.isdir(start):
             found += _loose(project.files, inside, found)
         inside = inside if start != os.getcwd() else ""
-        wanted = _choose([each for each, _ in found], inside)
+        wanted = _plans_near([each for each, _ in found], inside)
         chosen = [each for each in found if each[0] in wanted]
         if inside.lower().endswith(".md") and _stands_alone(inside, chosen):
             format = formats.of_named(project.files, inside)
@@ -100,7 +100,7 @@ def _loose(files: Files, folder: str, found: list[tuple[str, Format]]) -> list[t
 def _plans_among(
     files: Files, paths: Iterable[str], found: list[tuple[str, Format]]
 ) -> list[tuple[str, Format]]:
-    """Those of the files that are plans by themselves, and are not among the `found`."""
+    """The files among `paths` that are plans by themselves, and are not `found` already."""
     known = {path for path, _ in found}
     alone = [path for path in paths if path not in known and _stands_alone(path, found)]
     return [(path, format) for path in alone if (format := formats.of_named(files, path))]
@@ -111,7 +111,7 @@ def is_called_a_plan(name: str) -> bool:
 
 
 def _stands_alone(path: str, found: Iterable[tuple[str, Format]]) -> bool:
-    """Whether a file is neither one of these plans nor among the documents that go with one."""
+    """Whether a file is neither one of the `found` plans nor a document that goes with one."""
     return not any(
         within(path, at)
         or (format.keeps_progress and formats.is_in_folder_of(format, path))
@@ -141,7 +141,7 @@ def _advice(top: Files) -> str:
 
 
 def find(files: Files, named: Iterable[str]) -> list[tuple[str, Format]]:
-    """The project's plans, and those of the named files that are plans by themselves."""
+    """The project's plans, plus each of the `named` files that is a plan by itself."""
     found = list(formats.find(files))
     found += _loose(files, "", found)
     return found + _plans_among(files, named, found)
@@ -172,7 +172,7 @@ def _with_journal(project: Project, plan: Plan) -> Plan:
 
 def root(path: str | None) -> str:
     """The nearest project above a path, whether or not it has a plan."""
-    return _nearest(os.path.abspath(path or "."), _with({}))[0].root
+    return _nearest(os.path.abspath(path or "."), _view_with({}))[0].root
 
 
 def holds_plans(files: Files) -> bool:
@@ -233,7 +233,7 @@ def _upwards(start: str) -> Iterator[str]:
         yield folder
 
 
-def _with(unsaved: Mapping[str, str]) -> View:
+def _view_with(unsaved: Mapping[str, str]) -> View:
     def view(folder: str) -> Project:
         texts = {relative(path, folder): text for path, text in unsaved.items()}
         inside = {path: text for path, text in texts.items() if not within(path, "..")}
@@ -242,7 +242,7 @@ def _with(unsaved: Mapping[str, str]) -> View:
     return view
 
 
-def _choose(paths: list[str], inside: str) -> set[str]:
+def _plans_near(paths: list[str], inside: str) -> set[str]:
     """The plans around or below a path, or else those beside it, as for a plan's side file."""
     while True:
         chosen = {path for path in paths if within(path, inside) or within(inside, path)}

@@ -9,8 +9,8 @@ from plangate import engine
 from plangate.core import entries
 from plangate.core.context import Context
 from plangate.diagnostic import Edit, Fix, Location, UserError
-from plangate.engine import discover, harm
-from plangate.engine.orders import Orders, Promise
+from plangate.engine import damage, discover
+from plangate.engine.orders import AdvisedOrder, Orders
 from plangate.engine.report import Finding, Report
 from plangate.project import files
 from plangate.project.project import Project
@@ -48,13 +48,13 @@ class Trial:
         plans = discover.load(self.project, {each.plan.path for each in report.plans})
         by_label = {plan.label: plan for plan in plans}
         self.contexts: list[Context] = []
-        self.harms = {} if self.texts else dict.fromkeys(edits, "change nothing")
+        self.damage = {} if self.texts else dict.fromkeys(edits, "change nothing")
         for each in report.plans:
             plan = by_label.get(each.plan.label)
-            self.harms |= harm.to_files(each.plan, plan, edits)
+            self.damage |= damage.to_files(each.plan, plan, edits)
             if plan:
                 self.contexts.append(Context(plan, self.project, each.context.stage))
-                self.harms = dict(harm.to_order(self.contexts[-1], fixes)) | self.harms
+                self.damage = dict(damage.to_order(self.contexts[-1], fixes)) | self.damage
 
     def notes(self) -> list[Note]:
         places = [edit.place for fix in self._fixes for edit in fix.edits if edit.action == "note"]
@@ -62,8 +62,8 @@ class Trial:
 
 
 def mend(before: Report) -> FixResult:
-    """Fixes with one right answer come first, since a corrected id may settle a conflict."""
-    promises = {p.plan.label: Orders(p.context, p.findings).promise() for p in before.plans}
+    """Applies every safe fix in memory, in rounds, and checks the plans again after each."""
+    advice = {p.plan.label: Orders(p.context, p.findings).advised_order() for p in before.plans}
     report = before
     titles: list[str] = []
     texts: dict[str, str] = {}
@@ -71,13 +71,13 @@ def mend(before: Report) -> FixResult:
     refused: dict[object, Refusal] = {}
     fixes: list[Fix] = []
     for _ in range(_ROUNDS):
-        fixes = fixes or _next(report, promises, refused)
+        fixes = fixes or _next_batch(report, advice, refused)
         if not fixes:
             break
         trial = Trial(report, fixes)
-        if trial.harms or not trial.texts:
-            fixes, harmful = _sort_out(fixes, trial.harms)
-            refused |= {_key(refusal.fix): refusal for refusal in harmful}
+        if trial.damage or not trial.texts:
+            fixes, refusals = _sort_out(fixes, trial.damage)
+            refused |= {_key(refusal.fix): refusal for refusal in refusals}
             continue
         titles += [fix.title for fix in fixes if _paths(fix)]
         texts |= trial.texts
@@ -99,12 +99,12 @@ def offers(report: Report, findings: Iterable[Finding]) -> Iterator[tuple[Findin
             fix = orders[finding.context].of(finding)
         if fix:
             trial = Trial(Report(report.project, [plans[finding.context]], []), [fix])
-            if trial.texts and not trial.harms:
+            if trial.texts and not trial.damage:
                 yield finding, fix, trial
 
 
 def write(mended: FixResult) -> None:
-    """All the files, or none."""
+    """Writes all of the changed files, or none."""
     project = mended.before.project.files
     contents = {}
     for path, text in mended.texts.items():
@@ -115,45 +115,49 @@ def write(mended: FixResult) -> None:
     files.write_all(contents)
 
 
-def _next(
-    report: Report, promises: Mapping[str, Promise], refused: Mapping[object, Refusal]
+def _next_batch(
+    report: Report, advice: Mapping[str, AdvisedOrder], refused: Mapping[object, Refusal]
 ) -> list[Fix]:
-    for batch in _batches(report, promises):
+    for batch in _batches(report, advice):
         fixes = [fix for fix in batch if _key(fix) not in refused]
         if fixes:
             return fixes
     return []
 
 
-def _batches(report: Report, promises: Mapping[str, Promise]) -> Iterator[list[Fix]]:
-    """Errors first: renaming `dependsOn` also settles the warning that `depends_on` is missing."""
+def _batches(report: Report, advice: Mapping[str, AdvisedOrder]) -> Iterator[list[Fix]]:
+    """The fixes in the order in which to try them. New dependencies come last.
+
+    An earlier fix may make a later one needless: a corrected id may end a conflict, and renaming
+    `dependsOn` ends the warning that `depends_on` is missing.
+    """
     for severity in ("error", "warning"):
         faults = [finding.fault for finding in report.findings if finding.severity == severity]
         yield [fault.fix for fault in faults if fault.fix]
     yield [fix for plan in report.plans for fix in _tidying(plan.context) if fix.edits]
-    orders = [Orders(p.context, p.findings, promises[p.plan.label]) for p in report.plans]
+    orders = [Orders(p.context, p.findings, advice[p.plan.label]) for p in report.plans]
     yield [fix for each in orders for fix in each.all()]
 
 
-def _sort_out(fixes: Sequence[Fix], harms: Mapping[str, str]) -> tuple[list[Fix], list[Refusal]]:
-    """The fixes to try again, and those that did the harm.
+def _sort_out(fixes: Sequence[Fix], by_path: Mapping[str, str]) -> tuple[list[Fix], list[Refusal]]:
+    """After a trial that damaged files: the fixes to try again, and those to refuse.
 
-    Of several fixes to a harmed file, only the first is tried again. The rest get a later round.
+    Of several fixes to a damaged file, only the first is tried again. The rest get a later round.
     """
     sharers = Counter(path for fix in fixes for path in _paths(fix))
-    again, harmful = [], []
+    again, refusals = [], []
     taken: set[str] = set()
     for fix in fixes:
-        harmed = [path for path in _paths(fix) if path in harms]
-        own = [path for path in harmed if sharers[path] == 1]
+        damaged = [path for path in _paths(fix) if path in by_path]
+        own = [path for path in damaged if sharers[path] == 1]
         if own:
-            harmful.append(Refusal(fix, f"in {own[0]}, it would {harms[own[0]]}"))
+            refusals.append(Refusal(fix, f"in {own[0]}, it would {by_path[own[0]]}"))
         elif not _paths(fix):
-            harmful.append(Refusal(fix, "the way that the plan is written allows no safe edit"))
-        elif taken.isdisjoint(harmed):
+            refusals.append(Refusal(fix, "the way that the plan is written allows no safe edit"))
+        elif taken.isdisjoint(damaged):
             again.append(fix)
-            taken.update(harmed)
-    return again, harmful
+            taken.update(damaged)
+    return again, refusals
 
 
 def _key(fix: Fix) -> object:
@@ -166,7 +170,7 @@ def _paths(fix: Fix) -> list[str]:
 
 
 def _by_file(fixes: Sequence[Fix]) -> dict[str, list[Edit]]:
-    """Of two edits to one spot, the first wins."""
+    """The edits by path. Of two edits to one spot, the first wins."""
     edits: dict[str, dict[object, Edit]] = {}
     for edit in (edit for fix in fixes for edit in fix.edits if edit.action != "note"):
         place = edit.place
@@ -177,7 +181,7 @@ def _by_file(fixes: Sequence[Fix]) -> dict[str, list[Edit]]:
 
 
 def _tidying(context: Context) -> Iterator[Fix]:
-    """Repeats and odd spellings of paths are no findings here, but they trip up other tools."""
+    """Fixes for repeats and oddly spelled paths, which are no findings but trip other tools."""
     for node in context.nodes:
         seen = set()
         for index, name in enumerate(node.depends_on):

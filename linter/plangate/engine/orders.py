@@ -15,29 +15,29 @@ from plangate.rules import unknown_dependency
 from plangate.syntax.text import join
 
 
-class Promise(NamedTuple):
+class AdvisedOrder(NamedTuple):
     """The order that the findings' help gave. `fix` keeps to it in all of its rounds."""
 
     positions: Mapping[str, int]
     steps: Sequence[tuple[str, str]]
 
 
-_NO_PROMISE = Promise({}, ())
+_NO_ADVICE = AdvisedOrder({}, ())
 
 
 class Orders:
     """The dependencies to add to a plan, chosen for all of its findings at once."""
 
     def __init__(
-        self, context: Context, findings: Sequence[Finding], promised: Promise = _NO_PROMISE
+        self, context: Context, findings: Sequence[Finding], advised: AdvisedOrder = _NO_ADVICE
     ) -> None:
         self._context = context
         self._graph = context.graph
-        self._promised = promised
+        self._advised = advised
         self._faults = [finding.fault for finding in findings if self._is_for_fix(finding)]
 
     def all(self) -> list[Fix]:
-        added = self._chosen.added if self._faults or self._promised.steps else {}
+        added = self._chosen.added if self._faults or self._advised.steps else {}
         return [self._fix({vertex: needs}) for vertex, needs in added.items()]
 
     def of(self, finding: Finding) -> Fix | None:
@@ -45,11 +45,11 @@ class Orders:
         added = self._chosen.only(self._demands([finding.fault]))
         return self._fix(added) if added else None
 
-    def promise(self) -> Promise:
+    def advised_order(self) -> AdvisedOrder:
         names = {name for fault in self._faults for name in fault.order or fault.tasks}
         places = {name: self._chosen.position[self._graph.index[name]] for name in names}
         steps = [fault.order for fault in self._faults if fault.order]
-        return Promise(places, [(a, b) for a, b in steps if places[a] < places[b]])
+        return AdvisedOrder(places, [(a, b) for a, b in steps if places[a] < places[b]])
 
     def advised(self, finding: Finding) -> Finding:
         """The finding with the chosen dependency in its help, and marked if `fix` adds that."""
@@ -67,8 +67,8 @@ class Orders:
         elif self._chosen.position[first] > self._chosen.position[second]:
             help = f"rework {after.id} or {before.id}: something else needs the opposite order"
             return finding._replace(fault=fault._replace(help=help))
-        is_made = self._is_for_fix(finding) and after.source.order([before], after)
-        return finding._replace(fault=fault, orderable=bool(is_made))
+        has_edits = self._is_for_fix(finding) and after.source.order([before], after)
+        return finding._replace(fault=fault, orderable=bool(has_edits))
 
     def _can_order(self, fault: Fault) -> bool:
         graph = self._graph
@@ -90,7 +90,7 @@ class Orders:
         return is_wanted and not finding.waiver and self._can_order(finding.fault)
 
     def _is_for_author(self, finding: Finding) -> bool:
-        """Its help names a dependency that `fix` does not add, and must not contradict `fix`."""
+        """Whether the help names a dependency to add by hand. It must not contradict `fix`."""
         return finding.rule == "shared-resource" and self._can_order(finding.fault)
 
     def _pair(self, fault: Fault) -> tuple[int, int]:
@@ -110,7 +110,7 @@ class Orders:
     def _chosen(self) -> Ordering:
         demands = self._demands(self._faults)
         index = self._graph.index
-        kept = [(index[a], index[b]) for a, b in self._promised.steps if a in index and b in index]
+        kept = [(index[a], index[b]) for a, b in self._advised.steps if a in index and b in index]
         demands = demands._replace(steps=[*demands.steps, *kept])
         meant = [*_through_done(self._context), *unknown_dependency.meant_orders(self._context)]
         implied = [(index[a], index[b]) for a, b in meant if a in index and b in index]
@@ -119,15 +119,15 @@ class Orders:
 
     def _rankings(self) -> Iterator[Ranks]:
         nodes = self._graph.nodes
-        if self._promised.positions:
-            yield [self._promised.positions.get(node.id) for node in nodes]
+        if self._advised.positions:
+            yield [self._advised.positions.get(node.id) for node in nodes]
         if "waves" in self._context.plan.states:
             yield _declared_waves(self._graph)
         elif not self._can_wait(len(nodes) - 1, 0):  # a list that runs from the top down
             yield range(len(nodes))
 
     def _started_first(self, demands: Demands) -> list[tuple[int, int]]:
-        """Work that has begun cannot wait for work that has not."""
+        """Pairs that put a started task first, since it cannot wait for one that has not begun."""
         nodes = self._graph.nodes if self._context.stage != "replay" else ()
         begun = self._graph.mask(n.id for n in nodes if n.status in ("in_progress", "done"))
         return [(v, other) for v in bits(begun) for other in bits(demands.rivals[v] & ~begun)]

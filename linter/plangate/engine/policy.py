@@ -1,4 +1,4 @@
-"""What the configuration makes of a fault: its severity, and whether it is waived."""
+"""Applies the configuration to a fault: its severity, and whether it is waived."""
 
 from collections.abc import Iterator, Sequence
 
@@ -24,9 +24,13 @@ class Policy:
         self._paths = {w.number: matcher(map(fold, w.paths)) for w in self._waivers if w.paths}
         self._used: set[int] = set()
         for name, level in self._levels.items():
-            self._verify(name, Place(config.PATH, ("rules", name), on_key=True), level != "error")
+            self._check_setting(
+                name, Place(config.PATH, ("rules", name), on_key=True), level != "error"
+            )
         for waiver in self._waivers:
-            self._verify(waiver.rule, Place(config.PATH, ("waive", waiver.number, "rule")), True)
+            self._check_setting(
+                waiver.rule, Place(config.PATH, ("waive", waiver.number, "rule")), True
+            )
 
     def is_on(self, rule: Rule) -> bool:
         return self._levels.get(rule.name) != "off"
@@ -79,10 +83,10 @@ class Policy:
         matches = self._paths.get(waiver.number)
         return not matches or bool(matches(fold(fault.subject or fault.place.path)))
 
-    def _verify(self, name: str, place: Place, softens: bool) -> None:
+    def _check_setting(self, name: str, place: Place, is_weakened: bool) -> None:
         try:
-            if rules.named(name).fixed and softens:
-                message = f"{name} cannot be waived or turned down, since the verdict rests on it"
+            if rules.named(name).fixed and is_weakened:
+                message = f"{name} cannot be waived or turned down, since the verdict depends on it"
                 raise UserError(message, "remove this setting, and mend what it finds")
         except UserError as error:
             raise config.error(self._project.files, place, str(error), error.help) from None

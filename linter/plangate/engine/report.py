@@ -16,7 +16,7 @@ GateVerdict = Literal["READY", "BLOCKED"]
 
 
 class Finding(NamedTuple):
-    """A fault, with what the configuration makes of it."""
+    """A fault, with the severity and the waiver that the configuration gives it."""
 
     definition: Rule
     fault: Fault

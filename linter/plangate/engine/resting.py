@@ -1,4 +1,7 @@
-"""Plans whose format records no progress. Only git can tell an old one from a new one."""
+"""Tells old plans from new ones, by git, where the format records no progress.
+
+An old plan is called resting: it is counted, and not checked.
+"""
 
 from plangate.project import repository
 from plangate.project.files import within
@@ -17,9 +20,9 @@ def drafts(project: Project) -> list[str]:
 
 
 def among(project: Project, paths: list[str], has_others: bool) -> list[str]:
-    """Those that are as HEAD has them.
+    """The old plans among `paths`: those that are unchanged since HEAD.
 
-    One that git cannot tell of counts as old only if the project `has_others` to check.
+    A plan that git knows nothing about counts as old only if the project `has_others` to check.
     """
     if_unknown = paths if has_others else []
     top = repository.enclosing(project.root)

@@ -9,17 +9,17 @@ from plangate.project.project import Project
 
 
 def default_stage(project: Project, plan: Plan) -> Stage:
-    if "status" not in plan.states:  # the gate demands pending tasks, which it does not promise
+    if "status" not in plan.states:  # only a format with statuses can be held to the gate
         return "running"
     if not project.files.exists(".plangate"):
         return "gate"
-    from plangate import journal  # a project that was never run does not wait for it
+    from plangate import journal  # imported late: many projects were never run
 
     return "running" if journal.has_started(project.root, plan) else "gate"
 
 
 def arguments(context: Context) -> str:
-    """What follows a command's name to see the plan as this check did, from the working folder."""
+    """The arguments with which a command, in the working folder, sees this plan and stage."""
     from shlex import quote
 
     path, words = _path(context), []
@@ -31,7 +31,7 @@ def arguments(context: Context) -> str:
 
 
 def _path(context: Context) -> str:
-    """Empty if a command with no path finds the plan."""
+    """The path to give a command. Empty if the command finds the plan without one."""
     root = context.project.root
     # Unnamed, a plan that records no progress may not be found, or may count as old.
     if context.plan.format.keeps_progress and _is_nearest(root):

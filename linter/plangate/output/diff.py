@@ -17,7 +17,7 @@ _NEAR = 100  # the most lines that are taken as added or removed at one spot
 
 
 class _Matcher(SequenceMatcher[str]):
-    """difflib is quadratic where many lines change. A long file is compared in one pass."""
+    """Compares a long file in one pass, since difflib is quadratic where many lines change."""
 
     def __init__(self, old: str, new: str) -> None:
         self.old, self.new = (re.findall(r"[^\n]*\n|[^\n]+", text) for text in (old, new))
@@ -32,7 +32,8 @@ class _Matcher(SequenceMatcher[str]):
             size = 0
             while self._is_same(a + size, b + size):
                 size += 1
-            blocks += [Match(a, b, size)] if size else []
+            if size:
+                blocks.append(Match(a, b, size))
             a, b = self._next_match(a + size, b + size)
         return [*blocks, Match(len(self.old), len(self.new), 0)]
 
@@ -40,7 +41,7 @@ class _Matcher(SequenceMatcher[str]):
         return a < len(self.old) and b < len(self.new) and self.old[a] == self.new[b]
 
     def _next_match(self, a: int, b: int) -> tuple[int, int]:
-        """Past lines that were added or removed, or else past one that was replaced."""
+        """Where to compare next: past added or removed lines, or else past one replaced line."""
         surplus = (len(self.new) - b) - (len(self.old) - a)
         for skipped in range(1, min(abs(surplus), _NEAR) + 1):
             found = (a, b + skipped) if surplus > 0 else (a + skipped, b)
@@ -84,7 +85,7 @@ def _outcome(mended: FixResult, written: bool) -> list[str]:
     if not mended.texts:
         return [f"Nothing {'was fixed' if mended.refused else 'to fix'}: {left}."]
     old_text = mended.before.project.files.text
-    changes = sum(_changes(old_text(path), text) for path, text in mended.texts.items())
+    changes = sum(_count_changes(old_text(path), text) for path, text in mended.texts.items())
     fixes = f"{count(changes, 'change')} in {count(len(mended.texts), 'file')}"
     lines = [f"Made {fixes}." if written else f"Would make {fixes}; `--write` applies this diff."]
     old, new = _waves(mended.before), _waves(after)
@@ -93,8 +94,8 @@ def _outcome(mended: FixResult, written: bool) -> list[str]:
     return [*lines, f"{'Now' if written else 'Then'}: {left}."]
 
 
-def _changes(old: str, new: str) -> int:
-    """As the diff shows them: one for each line replaced, or block of lines added or removed."""
+def _count_changes(old: str, new: str) -> int:
+    """Counts one for each line replaced, and each block of lines added or removed."""
     blocks = _Matcher(old, new).get_opcodes()
     return sum(
         max(1, min(old_end - old_start, new_end - new_start))
@@ -104,6 +105,7 @@ def _changes(old: str, new: str) -> int:
 
 
 def _waves(report: Report) -> int:
+    """How many waves the plans have. 0 if any has a cycle."""
     graphs = [plan.context.graph for plan in report.plans]
     return 0 if any(graph.components for graph in graphs) else sum(len(g.waves) for g in graphs)
 

@@ -23,7 +23,7 @@ def publish(
     summary: str,
     outputs: Mapping[str, str],
 ) -> None:
-    """`readable` goes to the log and `summary` is Markdown. Each output is one line."""
+    """Prints `readable` with annotations, and adds the Markdown summary and one-line outputs."""
     emit(inert(readable), commands=_annotations(findings, project))
     _append("GITHUB_OUTPUT", lines([f"{name}={value}" for name, value in outputs.items()]))
     _append("GITHUB_STEP_SUMMARY", summary + "\n", MAX_SUMMARY)
@@ -63,7 +63,7 @@ def _property(value: object) -> str:
 
 
 def _append(variable: str, content: str, limit: int = sys.maxsize) -> None:
-    """A file that is out of reach, as from inside a container, changes no verdict."""
+    """Appends to the file that a variable names. Failure, as in a container, only warns."""
     if path := os.environ.get(variable):
         try:
             with open(path, "ab") as file:

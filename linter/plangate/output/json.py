@@ -11,7 +11,7 @@ def render(report: Report) -> str:
 
 
 def dumps(document: dict[str, object]) -> str:
-    """One line for each item of a list, which reads well and keeps the fast encoder in use."""
+    """JSON with one line for each item of a list, which reads well and is quick to encode."""
     members = []
     for key, value in document.items():
         if isinstance(value, list) and value:

@@ -39,7 +39,7 @@ def escape(text: str) -> str:
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> list[str]:
-    """Cells are escaped here."""
+    """The lines of a table. It escapes the rows' cells."""
     body = ([escape(cell) for cell in row] for row in rows)
     return [f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *body)]
 

@@ -13,7 +13,7 @@ _TITLE = 40
 
 
 def render(graph: Graph, marked: Collection[str] = ()) -> str:
-    """Arrows follow the running order. `marked` nodes get a red border."""
+    """The chart, with arrows in running order. `marked` nodes get a red border."""
     chart = ["flowchart LR"]
     for vertex, node in enumerate(graph.nodes):
         title = shortened(node.title, _TITLE)

@@ -20,7 +20,7 @@ class Printer:
         self.verdict: str = report.verdict
 
     def show(self, format: OutputFormat | None) -> None:
-        """The rarer formats are imported here, so that a plain check does not wait for them."""
+        """Prints in a format. The rarer ones are imported late, to keep a plain check quick."""
         findings, project = self.report.findings, self.report.project
         match format or ("github" if on_github_actions() else "text"):
             case "text":
@@ -58,7 +58,7 @@ class Printer:
         return markdown.render(self.report) + self._unchanged()
 
     def as_outputs(self) -> dict[str, str]:
-        """For later steps of a workflow. Plans run side by side, so their waves are merged."""
+        """The outputs for a workflow's later steps. The waves of all plans are merged."""
         side_by_side = zip_longest(*(plan.waves or () for plan in self.report.plans), fillvalue=())
         waves = [[name for wave in same for name in wave] for same in side_by_side]
         is_ready = self.verdict == "READY"

@@ -25,7 +25,7 @@ _DESCRIPTION = 1024
 
 
 def log(findings: Sequence[Finding], project: Project, verdict: str) -> str:
-    """Pass no waived findings: GitHub ignores suppressions, and would raise them as alerts."""
+    """The SARIF log. Pass no waived findings: GitHub would show them as alerts."""
     marked = zip(findings, _fingerprints(findings, project), strict=True)
     # GitHub shows only 5,000 results. Under `strict` all block, and errors still come first.
     kept = sorted(marked, key=lambda pair: (not pair[0].blocks, pair[0].severity != "error"))
@@ -107,7 +107,7 @@ def _excerpt(lines: Sequence[str], at: Location) -> str:
 
 
 def _plain(text: str) -> str:
-    """Brackets are left alone where they cannot make a link, as in `app/[id]/page.tsx`."""
+    """Text that makes no link. Other brackets, as in `app/[id]/page.tsx`, are left alone."""
     return _unlinked(text) if "](" in text else printable(text)
 
 
@@ -116,5 +116,5 @@ def _unlinked(text: str) -> str:
 
 
 def _literal(text: str) -> str:
-    """A single brace would start a placeholder."""
+    """Doubles the braces, since a single one would start a placeholder."""
     return text.replace("{", "{{").replace("}", "}}")

@@ -35,9 +35,9 @@ def paint_for(stream: TextIO | None = None) -> Paint:
 def emit(
     text: str, stream: TextIO | None = None, commands: str = "", errors: str = "backslashreplace"
 ) -> None:
-    """On GitHub Actions, only `commands` can instruct the runner.
+    """Prints text as UTF-8. On GitHub Actions, only `commands` can instruct the runner.
 
-    A reader that has gone away, as `head` does, changes no exit status.
+    A pipe that its reader has closed, as `head` does, is no error.
     """
     text = commands + (inert(text) if commands or on_github_actions() else text)
     stream = stream or sys.stdout
@@ -58,12 +58,12 @@ def on_github_actions() -> bool:
 
 
 def inert(text: str) -> str:
-    """The Actions runner obeys `::` at the start of a printed line, and `##[` anywhere in it."""
+    """Escapes what the Actions runner obeys: `::` at the start of a line, and `##[` anywhere."""
     return re.sub(r"(?m)^([^\S\n]*)::", r"\1\\::", text).replace("##[", "##\\[")
 
 
 def inert_json(document: str) -> str:
-    """The same data, since `##[` can only stand inside a string."""
+    """As `inert`, for JSON. The data is unchanged, since `##[` can only be inside a string."""
     return document.replace("##[", "##\\u005b")
 
 

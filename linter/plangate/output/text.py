@@ -20,11 +20,11 @@ _SHORTEST_RUN = 3
 
 
 def render(report: Report, paint: Paint | None = None, *, gate: bool = True) -> str:
-    """With `gate`, a READY report ends with the choice of a sequential or a parallel run."""
+    """The text report. With `gate`, a READY one ends by asking how to run the plan."""
     paint = paint or Paint()
     ready = report.verdict == "READY"
     if ready:
-        blocks = [[paint(headline(report), "green" if _read(report) else "yellow")]]
+        blocks = [[paint(headline(report), "green" if _with_tasks(report) else "yellow")]]
         blocks += _plans(report, paint)
     else:
         blocks = [[paint(headline(report), "red")]]
@@ -35,7 +35,7 @@ def render(report: Report, paint: Paint | None = None, *, gate: bool = True) -> 
         blocks.append([paint(f"Waived: {count(len(report.waived), 'finding')} ({rules})", "dim")])
     if not ready:
         blocks += [_tally(report), ["Resolve these issues before execution can proceed."]]
-    elif len(report.plans) == 1 and _read(report):
+    elif len(report.plans) == 1 and _with_tasks(report):
         blocks.append(waves(report.plans[0], paint))
     if ready and gate and any(p.waves for p in report.plans):
         blocks.append(GATE_3)
@@ -43,7 +43,7 @@ def render(report: Report, paint: Paint | None = None, *, gate: bool = True) -> 
 
 
 def headline(report: Report) -> str:
-    is_empty = not _read(report) and report.verdict == "READY"
+    is_empty = not _with_tasks(report) and report.verdict == "READY"
     return f"VALIDATION: {'NO PLAN CHECKED' if is_empty else report.verdict}"
 
 
@@ -56,7 +56,7 @@ def resting(report: Report) -> str:
 
 
 def listing(title: str, findings: Sequence[Finding], paint: Paint) -> list[str]:
-    """A numbered list. Routine warnings, which a sound plan has by the dozen, share one entry."""
+    """A numbered list. Routine warnings, which a good plan has by the dozen, share one entry."""
     routine = [finding for finding in findings if finding.fault.routine and not finding.blocks]
     if len(routine) > 1:
         others = [finding for finding in findings if finding.blocks or not finding.fault.routine]
@@ -87,18 +87,18 @@ def waves(report: PlanReport, paint: Paint) -> list[str]:
 
 
 def _in_turn(report: PlanReport, ids: list[str]) -> str:
-    """Only tasks that follow each other in the plan can be given as a range."""
+    """The ids as a list, or as a range if the tasks follow each other in the plan."""
     first = report.context.once(_positions)[ids[0]]
     listed = [node.id for node in report.plan.nodes[first : first + len(ids)]]
     return f"{ids[0]} to {ids[-1]}" if ids == listed and len(ids) > 3 else ", ".join(ids)
 
 
 def _positions(context: Context) -> dict[str, int]:
-    """Done tasks count too, or a range would seem to include them."""
+    """Each task's position. Done tasks count too, or a range would seem to include them."""
     return {node.id: position for position, node in enumerate(context.plan.nodes)}
 
 
-def _read(report: Report) -> list[PlanReport]:
+def _with_tasks(report: Report) -> list[PlanReport]:
     """The plans in which some task was read. The others have only a finding to show."""
     return [each for each in report.plans if each.plan.nodes]
 
@@ -106,7 +106,7 @@ def _read(report: Report) -> list[PlanReport]:
 def _plans(report: Report, paint: Paint) -> list[list[str]]:
     if len(report.plans) == 1:
         return [_passes(report.plans[0], paint)]
-    read = _read(report)
+    read = _with_tasks(report)
     busy = [plan for plan in read if not is_finished(plan)]
     blocks = [[paint(p.plan.label, "cyan"), *_passes(p, paint), *waves(p, paint)] for p in busy]
     finished = len(read) - len(busy)

@@ -16,13 +16,17 @@ _HEAD = ["Wave", "Platform", "Role", "Evidence folder", "Member"]
 
 
 def as_text(report: Report, paint: Paint) -> str:
-    """For a BLOCKED plan, its issues are printed in place of the waves."""
+    """The waves of each READY plan, and then the report if any plan is BLOCKED."""
     blocks = []
     for plan in _shown(report):
         if plan.waves is not None:
             if len(report.plans) > 1:
                 blocks.append([paint(plan.plan.label, "cyan")])
-            blocks += [text.waves(plan, paint), *_table(plan, paint), *_outlook(plan, paint)]
+            blocks += [
+                text.waves(plan, paint),
+                *_table(plan, paint),
+                *_tracks_and_times(plan, paint),
+            ]
     printed = [lines(block) for block in blocks]
     if report.verdict == "BLOCKED":
         printed.append(text.render(report, paint))
@@ -35,7 +39,7 @@ def as_json(report: Report) -> str:
 
 
 def as_mermaid(report: Report) -> str:
-    """BLOCKED plans are drawn too, since a picture helps most with a cycle."""
+    """A chart of each plan, BLOCKED ones too, since a picture helps most with a cycle."""
     plans = _shown(report)
     charts = [mermaid.render(plan.context.graph, plan.blocked_ids) for plan in plans]
     if len(plans) == 1:
@@ -75,7 +79,7 @@ def _table(report: PlanReport, paint: Paint) -> list[list[str]]:
     return [[paint("Platform assignments:", "bold"), *padded]] if len(rows) > 1 else []
 
 
-def _outlook(report: PlanReport, paint: Paint) -> list[list[str]]:
+def _tracks_and_times(report: PlanReport, paint: Paint) -> list[list[str]]:
     if not report.waves:
         return []
     times, noun = _timing(report), report.plan.noun

@@ -67,7 +67,7 @@ def _read(files: Files) -> dict[str, Any]:
     except Unreadable as unreadable:
         fault = unreadable.fault(PATH)
         raise error(files, fault.place, fault.message, fault.help) from None
-    # A misspelt key explains the missing one, so it is told first.
+    # A misspelt key explains the missing one, so it is reported first.
     for problem in sorted(schema.problems("config", data), key=lambda found: not found.on_key):
         raise error(files, problem.place(PATH), problem.message, problem.help)
     return data

@@ -51,7 +51,7 @@ class Files:
         return self._names[folder]
 
     def text(self, path: str) -> str:
-        """Line ends are kept as they are. Raises `Unreadable`."""
+        """A file's text, with its line ends as they are. Raises `Unreadable`."""
         text = self._texts.get(path)
         if text is None:
             data = _read(self.absolute(path))
@@ -126,7 +126,7 @@ def write(path: str, data: bytes) -> None:
 def write_all(contents: Mapping[str, bytes]) -> None:
     """Replaces all of the files or none, even if the disk is full or one of them is held open."""
     new = {path: f"{path}.tmp.{os.getpid()}" for path in contents}
-    old: dict[str, str] = {}  # copies to put back, made while a full disk can still do no harm
+    old: dict[str, str] = {}  # backups, all made before any file is replaced
     replaced = []
     try:
         for path, data in contents.items():
@@ -159,7 +159,7 @@ def _stage(path: str, data: bytes, like: str) -> None:
 
 
 def _replace(source: str, target: str) -> None:
-    """On Windows even a reader is in the way, so an editor or a virus scanner gets a second."""
+    """Renames over a file. On Windows any reader blocks that, so it retries for a second."""
     for _ in range(20 if sys.platform == "win32" else 0):
         with suppress(PermissionError):
             return os.replace(source, target)
@@ -168,7 +168,7 @@ def _replace(source: str, target: str) -> None:
 
 
 def _put_back(copies: Mapping[str, str | None]) -> None:
-    """A file with no copy was new. A copy that cannot be put back stays on disk."""
+    """Restores files from their copies, and deletes those that were new, which have none."""
     stranded = []
     for path, copy in copies.items():
         if copy is None:

@@ -12,7 +12,7 @@ _NO_FETCH = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 
 
 class GitError(UserError):
-    """git is missing, or it said no."""
+    """git is missing, or a git command failed."""
 
 
 def git(folder: str, *arguments: str) -> str:

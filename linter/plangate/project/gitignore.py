@@ -1,6 +1,6 @@
 """Patterns in the syntax of `.gitignore`, for ignore files and for the configuration.
 
-pathspec weighs a list of patterns against each other. Each is translated here, since pathspec's
+pathspec decides which pattern of a list wins. Each pattern is translated here, since pathspec's
 expressions backtrack without end over many stars, and read `[…]` otherwise than git does.
 """
 
@@ -42,13 +42,13 @@ _NOTHING = "(?!)"  # git lets a malformed pattern match nothing
 
 
 def compile_lines(lines: Iterable[str], any_case: bool = False) -> "PathSpec[RegexPattern]":
-    """The result judges a path, and not the folders above it. A folder's path ends in a slash."""
+    """Compiles patterns to test a path, but not its parents. A folder's path ends in a slash."""
     from pathspec import PathSpec, RegexPattern  # takes half as long as a whole check
 
     flags = re.ASCII | re.IGNORECASE if any_case else re.ASCII
     lines = [line for line in lines if line.strip(" ") and not line.startswith("#")]
     patterns = []
-    # Neighbours of one sign become one expression, which is quicker than trying each.
+    # Adjacent lines that all have `!`, or all lack it, become one expression, which is quicker.
     for negated, group in groupby(lines, key=lambda line: line.startswith("!")):
         either = "|".join(_expression(line.removeprefix("!")) for line in group)
         patterns.append(RegexPattern(re.compile(rf"\A(?:{either})", flags), include=not negated))
@@ -56,7 +56,7 @@ def compile_lines(lines: Iterable[str], any_case: bool = False) -> "PathSpec[Reg
 
 
 def matcher(lines: Iterable[str]) -> Matcher:
-    """Whether the lines select a path or a folder above it. A later `!` line takes that back."""
+    """A test of whether the lines select a path or a folder above it. A later `!` undoes that."""
     check = cache(compile_lines(lines).check_file)
 
     def matches(path: str) -> bool:

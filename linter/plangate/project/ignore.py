@@ -26,18 +26,18 @@ class _FolderRules(NamedTuple):
 
 
 class Ignores:
-    """Ignore files are read once, so make a new one to see changes."""
+    """A project's ignore rules. Files are read once, so make a new one to see changes."""
 
     def __init__(self, root: str) -> None:
         self.top = repository.enclosing(root) or root
         self._prefix = "" if self.top == root else relative(root, self.top) + "/"
         self._folders: dict[str, _FolderRules | None] = {}
-        # A repository that ignores the whole project, as one of dotfiles may, has no say in it.
+        # A repository that ignores the whole project, as one of dotfiles may, is disregarded.
         if self._prefix and self._rules(self._prefix) is None:
             self.top, self._prefix, self._folders = root, "", {}
 
     def hides(self, path: str) -> bool:
-        """A folder's path ends in a slash."""
+        """Whether a path is ignored. A folder's path ends in a slash."""
         path = self._prefix + path
         return self._rules(path) is None if path.endswith("/") else self._matches(path)
 
@@ -60,7 +60,7 @@ class Ignores:
         return False
 
     def _rules(self, folder: str) -> _FolderRules | None:
-        """None for a folder that is ignored, and so is all that it holds."""
+        """The rules inside a folder. None if the folder, and so all that it holds, is ignored."""
         if folder not in self._folders:
             ignored = folder and self._matches(folder)
             self._folders[folder] = None if ignored else self._read(folder)
@@ -88,7 +88,7 @@ def _parent(path: str) -> str:
 
 
 def _ignore_file(data: bytes, start: int, any_case: bool) -> _IgnoreFile:
-    """git compares bytes. Latin-1 gives one character for each."""
+    """Compiles an ignore file. git compares bytes, so Latin-1 gives one character for each."""
     lines = data.removeprefix(BOM_UTF8).decode("latin-1").split("\n")
     check = compile_lines([line.removesuffix("\r") for line in lines], any_case).check_file
     return _IgnoreFile(start, lambda path: check(os.fsencode(path).decode("latin-1")).include)

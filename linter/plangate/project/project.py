@@ -1,4 +1,4 @@
-"""One look at a project. What it reads is remembered, so make a new one to see changes."""
+"""A project's files, tree and configuration. They are cached, so make a new one to see changes."""
 
 from collections.abc import Mapping
 from functools import cached_property

@@ -68,7 +68,7 @@ class Checkout:
                 yield key, value
 
     def _holds(self, condition: str, folder: str) -> bool:
-        """Of the conditions for an include, those on the git folder are understood."""
+        """Whether an include's condition is met. Only `gitdir` conditions are understood."""
         kind, _, pattern = condition.partition(":")
         if kind not in ("gitdir", "gitdir/i"):
             return not condition
@@ -126,7 +126,7 @@ def _config_entries(path: str) -> Iterator[tuple[str, str, str]]:
 
 
 def _expanded(path: str) -> str:
-    """git goes by HOME on Windows too, where Python does not."""
+    """Expands `~`. git goes by HOME on Windows too, where Python does not."""
     if path.startswith("~/") and os.environ.get("HOME"):
         return slashed(os.environ["HOME"]).removesuffix("/") + path[1:]
     return slashed(os.path.expanduser(path))

@@ -43,7 +43,7 @@ class Repository:
         return git.git(self.top, "rev-parse", "--is-shallow-repository") == "true"
 
     def at(self, commit: str | None, below: Iterable[str] = ()) -> "Revision":
-        """None is the time before the first commit. `below` limits it to those paths."""
+        """The files of a commit, or none for None. `below` limits them to those paths."""
         entries = {}
         if commit:
             paths = (f":(literal){path}" for path in below)
@@ -107,7 +107,7 @@ class Revision:
         return path in self.entries or any(self.listing(path))
 
     def lacks(self, path: str) -> bool:
-        """Whether a path is absent. False for an ignored one, which only the disk can tell of."""
+        """Whether a path is absent. False for an ignored one, which may still be on disk."""
         if self.has(path):
             return False
         unignored = self.repository.unignored
@@ -148,7 +148,7 @@ class Revision:
 
 
 def _has_id(data: bytes, id: str) -> bool:
-    """Line ends may differ, since git may have changed them."""
+    """Whether data has a blob's id, also after git's conversion of CRLF to LF."""
     return _blob_id(data, id) == id or _blob_id(data.replace(b"\r\n", b"\n"), id) == id
 
 

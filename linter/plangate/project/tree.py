@@ -112,4 +112,6 @@ def _kind(entry: os.DirEntry[str]) -> EntryKind:
         tag = entry.stat(follow_symlinks=False).st_reparse_tag
         if tag == stat.IO_REPARSE_TAG_MOUNT_POINT:
             return "link"
-    return "link" if entry.is_symlink() else "folder" if entry.is_dir() else "file"
+    if entry.is_symlink():
+        return "link"
+    return "folder" if entry.is_dir() else "file"

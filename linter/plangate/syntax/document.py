@@ -9,7 +9,7 @@ from plangate.diagnostic import Edit, Location, Place, Span, Unreadable
 from plangate.syntax import json_text
 from plangate.syntax.values import Members
 
-# Routes must stay true until their edit is made, so what moves or renames things comes last.
+# Routes must stay valid until their edit is made, so what moves or renames things comes last.
 _EDIT_ORDER = ("set", "append", "remove", "rename")
 
 
@@ -34,7 +34,7 @@ class Document:
     def edited(self, edits: Iterable[Edit]) -> str:
         """The text after edits whose places all refer to the text as it is now."""
         text = self.text
-        for edit in sorted(edits, key=_turn):
+        for edit in sorted(edits, key=_edit_order):
             if edit.place.span:
                 text = f"{text[: edit.place.span[0]]}{edit.value}{text[edit.place.span[1] :]}"
             else:
@@ -42,7 +42,7 @@ class Document:
         return text
 
     def _span(self, place: Place) -> Span:
-        """For a route that does not exist, the key of the nearest value above it."""
+        """Where a route leads. If it does not exist, the key of the nearest value above it."""
         route = place.route
         while route and route not in self._members:
             route = route[:-1]
@@ -75,8 +75,8 @@ class Document:
             return {}
 
 
-def _turn(edit: Edit) -> tuple[int, int]:
-    """Later spans and list items are edited first, so that the earlier ones do not move."""
+def _edit_order(edit: Edit) -> tuple[int, int]:
+    """A sort key that puts later spans and items first, so that the earlier do not move."""
     if edit.place.span:
         return -1, -edit.place.span[0]
     index = edit.place.route[-1]

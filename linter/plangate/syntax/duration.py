@@ -10,7 +10,7 @@ _PART = r"""
 
 
 def seconds(value: object) -> float | None:
-    """None for what is not a duration. A bare number counts seconds."""
+    """A duration in seconds, or None if the value is not one. A bare number is seconds."""
     if isinstance(value, int | float) and not isinstance(value, bool):
         return float(value) if 0 <= value < 1e9 else None
     if not isinstance(value, str):

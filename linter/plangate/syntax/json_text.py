@@ -104,7 +104,7 @@ def _limit_depth(value: object) -> None:
 
 
 def _explain(error: json.JSONDecodeError) -> Unreadable:
-    """Names the usual causes, in words that are the same in every Python version."""
+    """The error with its likely cause, in words that are the same in every Python version."""
     text, at = error.doc, error.pos
     before, rest = text[:at].rstrip(), text[at:]
     if not text.strip():

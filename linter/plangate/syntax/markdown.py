@@ -66,7 +66,7 @@ class Block(NamedTuple):
 
     opener: str  # such as "```bash" or "<!--"
     span: Span
-    closed: bool  # False if it runs to the end, or took the closer of the next block for its own
+    closed: bool  # False if it runs to the end of the file, or to the next block's closer
 
 
 def prose(text: str) -> list[Line]:
@@ -117,7 +117,7 @@ def joined(lines: Sequence[Line], column: int) -> str:
 
 
 def _rows(text: str) -> Iterator[_Row]:
-    """The last row is always empty, whether or not the text has a final line end."""
+    """Each line with its offset. The last is always empty, even with no final line end."""
     start = 0
     has_returns = "\r" in text
     lines = text.replace("\r\n", "\n").replace("\r", "\n") if has_returns else text
@@ -163,7 +163,7 @@ def _blanked(line: str, start: int, comment: Span) -> str:
 
 
 def _fence(opener: str, start: int, following: Iterator[_Row]) -> Block:
-    """Consumes the rows up to the fence's closer."""
+    """The fence that an opener starts. It consumes the rows up to the closer."""
     fence = opener[: len(opener) - len(opener.lstrip(opener[0]))]
     end, holds_opener = start + len(opener), False
     for line, offset in following:
@@ -234,5 +234,5 @@ def is_rule(row: list[str]) -> bool:
 
 
 def plain(text: str) -> str:
-    """Without emphasis and code marks."""
+    """The text without emphasis and code marks."""
     return text.replace("*", "").replace("`", "").strip(" \t_")

@@ -6,7 +6,7 @@ import re
 from functools import cache
 
 MASK = "***"
-# No value takes what closes the JSON or XML around it, as in `password="}` or `password=x]]>`.
+# A masked value never includes what closes the JSON or XML around it, as in `password=x]]>`.
 _CLOSING = r"""(?x: \]\]> | --> | </[\w:-]++>
     | ["'] (?: [\ ,:}\]]++ ["{\[] | [\ ,:}\]]*+ (?:[\r\n]|$)  # in JSON
              | \ ?[/?]?> | \ [\w:-]++=["'] ) )"""
@@ -22,7 +22,7 @@ _SHAPES = (
     *_TOKENS,
     r'(?<=://)[^\s/@"]++(?=@)',
 )
-# These never take a quotation mark, a tag or a word of the text around them.
+# These never match a quotation mark, a tag or a word of the text around them.
 _VALUES = (
     r"""(?x) (?<=PRIVATE\ KEY-----)  # its lines, also with line ends as JSON and XML write them
         (?: (?:\s|\\+[nr]|&\#1[03];)+ (?:[A-Za-z0-9+/=]{16,} | [A-Za-z0-9+/]*=+) )+""",
@@ -85,9 +85,9 @@ def redact(text: str, token: str = "") -> str:
 
 
 def redact_values(text: str, public: str = "") -> str:
-    """For a report, JSON or XML, which must still be read afterwards. It masks only what is sure.
+    """Masks only sure secrets, so that a report, JSON or XML can still be parsed afterwards.
 
-    What stands in `public` is no secret: a test database's password may be "postgres".
+    A value that occurs in `public` is no secret: a test database's password may be "postgres".
     """
     for secret in _own_secrets():
         if secret.lower() not in public.lower():
@@ -107,15 +107,15 @@ def _without_named_values(text: str) -> str:
 
 @cache
 def _own_secrets() -> list[str]:
-    """The longest first, since one may hold another. A short value is a switch, or a word."""
+    """The secrets in our environment, longest first, since one may contain another."""
     named = [value for name, value in os.environ.items() if re.search(_SECRET_NAME, name)]
-    # A test database's password may be "password". To mask that would hide the label of others.
+    # A short value is a switch or a word. Masking the value "password" would hide others' labels.
     secrets = [value for value in named if len(value) >= 8 and not re.match(_SECRET_NAME, value)]
     forms = {form for value in secrets for form in _forms(value)}
     return sorted(forms, key=len, reverse=True)
 
 
 def _forms(value: str) -> set[str]:
-    """As it is, and as JSON and XML write it."""
+    """A value as it is, and as JSON and XML write it."""
     xml = value.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return {value, json.dumps(value)[1:-1], xml, xml.replace('"', "&quot;")}

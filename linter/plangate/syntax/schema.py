@@ -26,7 +26,7 @@ class Problem(NamedTuple):
 
 
 def _folder() -> str:
-    """Inside the package once it is installed; at the top of a checkout."""
+    """The schemas' folder: inside the installed package, or at the top of a checkout."""
     installed = os.path.join(_PACKAGE, "schemas")
     return installed if os.path.isdir(installed) else os.path.join(_PACKAGE, "../../schemas")
 
@@ -46,7 +46,7 @@ def load(name: str) -> Schema:
 
 
 def are_valid(name: str, values: Sequence[Any]) -> bool:
-    """Far quicker than asking of each value by itself."""
+    """Whether all the values are valid. It is far quicker than one call for each."""
     schema = load(name)
     return schema.allows(schema.root, values)
 

@@ -25,7 +25,7 @@ _KINDS = {
 }
 
 
-class _Breach(NamedTuple):
+class _Violation(NamedTuple):
     route: Route
     value: Any
     part: Part
@@ -33,49 +33,49 @@ class _Breach(NamedTuple):
 
 
 def explain(schema: Schema, value: Any) -> list[Problem]:
-    """At most one problem for each spot."""
+    """What is wrong with a value, with at most one problem for each spot."""
     found: dict[Route, Problem] = {}
-    for breach in islice(_breaches(schema, schema.root, value, ()), MAX_PROBLEMS):
-        for problem in _problems(breach, schema):
+    for violation in islice(_violations(schema, schema.root, value, ()), MAX_PROBLEMS):
+        for problem in _problems(violation, schema):
             found.setdefault(problem.route, problem)
     return list(found.values())
 
 
-def _breaches(schema: Schema, part: Part, value: Any, route: Route) -> Iterator[_Breach]:
+def _violations(schema: Schema, part: Part, value: Any, route: Route) -> Iterator[_Violation]:
     """Each keyword that the value breaks. Under `anyOf`, the likeliest choice is followed."""
     broken = schema.broken(part, [value])
     if any(keyword in _INDIRECT and part[keyword] is not False for keyword in broken):
-        yield from _traced(schema, part, value, route)
+        yield from _by_jsonschema(schema, part, value, route)
         return
     for keyword in broken:
         rule = part[keyword]
         if keyword == "properties":
             for key in (key for key in rule if key in value):
-                yield from _breaches(schema, rule[key], value[key], (*route, key))
+                yield from _violations(schema, rule[key], value[key], (*route, key))
         elif keyword == "items":
             for index, item in enumerate(value):
-                yield from _breaches(schema, rule, item, (*route, index))
+                yield from _violations(schema, rule, item, (*route, index))
         elif keyword == "allOf":
             for each in rule:
-                yield from _breaches(schema, each, value, route)
+                yield from _violations(schema, each, value, route)
         elif keyword == "anyOf":
             fitting = (each for each in rule if _SHAPE.isdisjoint(schema.broken(each, [value])))
-            yield from _breaches(schema, next(fitting, rule[0]), value, route)
+            yield from _violations(schema, next(fitting, rule[0]), value, route)
         else:
-            yield _Breach(route, value, part, keyword)
+            yield _Violation(route, value, part, keyword)
 
 
-def _traced(schema: Schema, part: Part, value: Any, route: Route) -> Iterator[_Breach]:
-    """jsonschema follows references and conditions. It is slow to import, and tasks have none."""
+def _by_jsonschema(schema: Schema, part: Part, value: Any, route: Route) -> Iterator[_Violation]:
+    """Leaves references and conditions to jsonschema, which is slow to import."""
     from jsonschema import Draft7Validator
 
     validator: Any = Draft7Validator(schema.root).evolve(schema=part)
     for error in validator.iter_errors(value):
-        yield _Breach((*route, *error.path), error.instance, error.schema, error.validator)
+        yield _Violation((*route, *error.path), error.instance, error.schema, error.validator)
 
 
-def _problems(breach: _Breach, root: Schema) -> Iterator[Problem]:
-    route, value, schema, keyword = breach
+def _problems(violation: _Violation, root: Schema) -> Iterator[Problem]:
+    route, value, schema, keyword = violation
     if keyword == "required":
         for key in schema["required"]:
             if key not in value:
@@ -91,7 +91,7 @@ def _problems(breach: _Breach, root: Schema) -> Iterator[Problem]:
 
         choices = [str(choice) for choice in schema["enum"]]
         message = f"{_name(route)} is {_shown(value)}, not {join(choices, word='or')}"
-        # A far guess can do harm: "todo" is nearest to "done".
+        # Only a close match is suggested: "todo" is nearest to "done".
         near = get_close_matches(str(value)[:80].lower(), choices, n=1)
         help = f"did you mean {near[0]}?" if near else _help(root, route) or "write one of these"
         yield Problem(route, message, help)

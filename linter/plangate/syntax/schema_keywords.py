@@ -23,7 +23,7 @@ _TYPES: dict[str, type | tuple[type, ...]] = {
     "object": dict,
     "string": str,
 }
-# These pass over a value of any other type.
+# These keywords ignore a value of any other type.
 _APPLIES_TO = {
     **dict.fromkeys(("properties", "required", "additionalProperties", "propertyNames"), "object"),
     **dict.fromkeys(("items", "minItems"), "array"),
@@ -114,7 +114,7 @@ class Schema:
 
 
 def _is(python_type: type, kind: str) -> bool:
-    """To Python, true is also a number."""
+    """Whether a Python type is a kind of JSON value. A bool is no number here."""
     return kind == "boolean" if python_type is bool else issubclass(python_type, _TYPES[kind])
 
 
@@ -130,7 +130,7 @@ def _have_type(rule: str | list[str], types: set[type], values: Sequence[Any]) -
 
 
 def _is_among(value: object, choices: list[object]) -> bool:
-    """To Python, true equals 1."""
+    """As `in`, but true does not equal 1."""
     if value not in choices:
         return False
     return isinstance(value, bool) == isinstance(choices[choices.index(value)], bool)

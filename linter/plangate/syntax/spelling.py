@@ -17,26 +17,26 @@ def nearest(word: str, choices: Iterable[str]) -> str:
 
 
 class Speller:
-    """Finds a name that is one slip away, at a cost that does not grow with the list."""
+    """Finds a name that is one typo away, at a cost that does not grow with the list."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._names: dict[str, set[str]] = {}
         for name in names:
-            for key in _slips(name):
+            for key in _typo_keys(name):
                 self._names.setdefault(key, set()).add(name)
 
     def meant(self, word: str) -> str | None:
-        """The one name that fits best. A tie is no answer."""
-        for key in _slips(word):
+        """The one name that fits best. None if there is a tie."""
+        for key in _typo_keys(word):
             if names := self._names.get(key):
                 return next(iter(names)) if len(names) == 1 else None
         return None
 
 
-def _slips(name: str) -> Iterator[str]:
+def _typo_keys(name: str) -> Iterator[str]:
     """The name without case, punctuation or leading zeros, then with each letter left out.
 
-    Digits are never left out: `step2` is a sibling of `step3`, not a slip for it.
+    Digits are never left out: `step2` is a sibling of `step3`, not a typo for it.
     """
     plain = fold(name[:_LONGEST])
     plain = re.sub(r"(?<![0-9])0+(?=[0-9])", "", plain)

@@ -47,21 +47,21 @@ def natural(text: str) -> str:
 
 
 def in_natural_order(names: Iterable[str]) -> list[str]:
-    """All the keys are made in one pass, which is far quicker for a long list."""
+    """Sorts by `natural`. It makes all the keys in one pass, which is far quicker."""
     names = list(names)
     keys = natural("\0".join(names)).split("\0")
     return [names[position] for position in sorted(range(len(names)), key=keys.__getitem__)]
 
 
 def composed(text: str) -> str:
-    """The same for any Unicode normal form: macOS may store a name's accents decomposed."""
+    """The text in Unicode's composed form: macOS may store a name's accents decomposed."""
     from unicodedata import normalize
 
     return normalize("NFC", text)
 
 
 def fold(text: str) -> str:
-    """The same for any letter case or Unicode normal form."""
+    """A key that is equal for any letter case or Unicode normal form."""
     if text.isascii():
         return text.lower()
     from unicodedata import normalize  # most plans never need this library

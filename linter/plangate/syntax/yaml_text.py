@@ -22,7 +22,7 @@ _USUAL_CAUSES = (
 
 
 def parse(text: str) -> tuple[Any, Members]:
-    """Numbers keep their spelling, and dates stay text."""
+    """The value, and where its members are. Numbers keep their spelling, and dates stay text."""
     if len(text) > MAX_CHARACTERS:
         raise Unreadable(f"has more than {MAX_CHARACTERS:,} characters of YAML", "shorten it")
     if re.search(_TOO_MANY_BRACKETS, text):  # ruamel's scanner would crawl

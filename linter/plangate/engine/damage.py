@@ -30,7 +30,7 @@ def to_files(
         else:
             splices = "".join(f"{edit.value}\0" for edit in edits[path] if edit.place.span)
             for was, now in zip(old_nodes, new_nodes, strict=True):
-                fields = list(_stray_changes(was, now, edits[path]))
+                fields = list(_unintended_changes(was, now, edits[path]))
                 if not _keeps_dependencies(was, now, splices, graph):
                     fields.append("depends_on")
                 for field in fields:
@@ -38,7 +38,7 @@ def to_files(
 
 
 def to_order(after: Context, fixes: Sequence[Fix]) -> Iterator[tuple[str, str]]:
-    """The same, for each fix that would fail to make one task wait for another."""
+    """For each fix that would fail to make one task wait for another: the file, and the words."""
     graph = after.graph
     for fix in fixes:
         for first, second in fix.orders:
@@ -61,7 +61,7 @@ def _unreadable(plan: Plan) -> set[str]:
     return {fault.place.path for fault in plan.faults.get("invalid-file", ()) if fault.sure}
 
 
-def _stray_changes(was: Node, now: Node, edits: Sequence[Edit]) -> Iterator[str]:
+def _unintended_changes(was: Node, now: Node, edits: Sequence[Edit]) -> Iterator[str]:
     """The fields that differ though no edit touches them."""
     for field in (*_VALUES, *_LISTS):
         old, new = getattr(was, field), getattr(now, field)
@@ -71,7 +71,7 @@ def _stray_changes(was: Node, now: Node, edits: Sequence[Edit]) -> Iterator[str]
         if field in _LISTS and len(old) == len(new):
             indexes = [index for index in range(len(old)) if old[index] != new[index]]
         places = (was.at(field, index) for index in indexes)
-        if not all(any(_lies_on(edit, place) for edit in edits) for place in places):
+        if not all(any(_touches(edit, place) for edit in edits) for place in places):
             yield field
 
 
@@ -91,7 +91,7 @@ def _keeps_dependencies(was: Node, now: Node, splices: str, graph: Graph) -> boo
     return not splices or all(name in splices for name in gained)
 
 
-def _lies_on(edit: Edit, place: Place) -> bool:
+def _touches(edit: Edit, place: Place) -> bool:
     if edit.place.span and place.span:
         return edit.place.span[0] < place.span[1] and place.span[0] < edit.place.span[1]
     if edit.place.span or place.span:
