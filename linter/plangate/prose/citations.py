@@ -13,7 +13,7 @@ from plangate.diagnostic import Span
 from plangate.prose import paths
 from plangate.syntax.markdown import Line, item, tables
 
-# What only a capture would be, and what a project's own files may be as well.
+# The extensions that only captured evidence has, and those that a project's own files have too.
 _CAPTURES = frozenset(
     """png jpg jpeg gif webp bmp tif tiff heic avif mp4 mov mkv webm har pcap log out err stdout
     stderr trace cast""".split()
@@ -22,7 +22,7 @@ _DATA = frozenset(
     """txt json jsonl ndjson html htm xml csv tsv md pdf zip gz yaml yml sql svg xlsx diff dump http
     sqlite sqlite3""".split()
 )
-# In an issue, only these tell a file from a word such as `user.name`, where no link marks it.
+# Outside a link, a name in an issue is surely a file only with one of these. `user.name` is not.
 _LINKED = frozenset(
     """png jpg jpeg gif webp svg pdf mp4 mov webm zip har htm html json jsonl xml csv
     txt log md""".split()
@@ -56,7 +56,7 @@ _LEAD = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 
-# What parts two names in a report, though the finder of paths would read on.
+# What separates two names in a report, though `paths.tokens` would read on.
 _BETWEEN = r"""(?x)
       \bhttps?://[^\s|)>`]*                  # an address
     | (?<=\w)\.{2,}+(?=\w)                   # step-01.png..step-04.png
@@ -64,7 +64,7 @@ _BETWEEN = r"""(?x)
     | (?<![\w./\\*}-])_++                    # _a.png
     | (?<!_)_++(?![\w./\\*{-])               # a.png_
     | (?:(?<=\.[a-z]{3})|(?<=\.[a-z]{4}))\(  # a.png(2 KB)"""
-# What belongs to a name here, though the finder of paths would stop at it.
+# What belongs to a name here, though `paths.tokens` would stop at it.
 _INSIDE = r"""(?x)
       %\w+%(?=[/\\])                        # %EVIDENCE%\a.png
     | (?<![.\w])\w++[#&](?=[\w-]*+\.[a-z])  # order#12.png
@@ -95,13 +95,13 @@ _LINK = r"""(?x)
 class Citation(NamedTuple):
     name: str  # with forward slashes; it may hold a `*`
     span: Span
-    last_word: str = ""  # of a name that has spaces and no quotes, and so may be only this
+    last_word: str = ""  # of an unquoted name with spaces, whose other words may be prose
 
 
 def in_report(text: str, lines: Sequence[Line], known: Collection[str]) -> Iterator[Citation]:
-    """`known` has the paths that exist, so that one with a space in it is read whole."""
-    odd = _odd_parts(known)
-    columns: dict[int, set[int]] = {}  # those of evidence, by the start of a row
+    """A report's citations. `known` has the paths that exist, to read those with spaces whole."""
+    whole_names = _multi_token_parts(known)
+    columns: dict[int, set[int]] = {}  # the evidence columns, by the offset of each row
     for table in tables(lines):
         named = {at for at, cell in enumerate(table.head.cells) if re.search(_COLUMN, cell[:80])}
         columns |= {row.line.start: named for row in (table.head, *table.rows)}
@@ -109,7 +109,7 @@ def in_report(text: str, lines: Sequence[Line], known: Collection[str]) -> Itera
     for line in lines:
         is_wrapped = re.match(r"\s++[`\w]", line.text) and not item(line)
         is_entry = is_listing and not is_wrapped
-        yield from _in_line(line, odd, is_entry, columns.get(line.start, ()))
+        yield from _in_line(line, whole_names, is_entry, columns.get(line.start, ()))
         if line.level or re.search(r":[*_\s]*+$|^\s*+\*\*[^*]*+\*\*[^|]{0,200}$", line.text):
             label = line.title.rstrip("*_: ")
             is_listing = len(label) < 60 and bool(re.fullmatch(_TITLE, label))
@@ -117,19 +117,19 @@ def in_report(text: str, lines: Sequence[Line], known: Collection[str]) -> Itera
     unfenced = {line.start for line in lines}
     for line in _every_line(text):
         if line.start not in unfenced:
-            first = next(_in_line(line, odd, False, ()), None)
+            first = next(_in_line(line, whole_names, False, ()), None)
             if first and is_step(first.name) and _LEAD.fullmatch(text, line.start, first.span[0]):
                 yield first
 
 
 def in_inventory(text: str, known: Collection[str]) -> Iterator[Citation]:
-    odd = _odd_parts(known)
+    whole_names = _multi_token_parts(known)
     for line in _every_line(text):
-        yield from _in_line(line, odd, True, ())
+        yield from _in_line(line, whole_names, True, ())
 
 
 def in_issue(line: str) -> Iterator[tuple[str, bool]]:
-    """Each link or name as written, and whether it is surely meant as one."""
+    """Each link or name as written, and whether it is surely meant as a file or a link."""
     found = [(link.start(), link[link.lastgroup or 0], True) for link in re.finditer(_LINK, line)]
     unlinked = re.sub(_LINK, lambda link: " " * len(link[0]), line)
     for start, end in paths.tokens(_masked(unlinked, ())):
@@ -160,11 +160,11 @@ def _every_line(text: str) -> Iterator[Line]:
 
 
 def _in_line(
-    line: Line, odd: Sequence[str], is_entry: bool, columns: Collection[int]
+    line: Line, whole_names: Sequence[str], is_entry: bool, columns: Collection[int]
 ) -> Iterator[Citation]:
     text, seen_to, after_citation = line.text, 0, False
     cell = -1 if text.lstrip().startswith("|") else 0
-    for start, end in paths.tokens(_masked(text, odd)):
+    for start, end in paths.tokens(_masked(text, whole_names)):
         last_word = _name(text[start:end])
         if "." not in last_word or re.search(_PLACEHOLDER, re.sub(r"\$\{\w+\}", "$", last_word)):
             continue
@@ -188,7 +188,7 @@ class _Spot(NamedTuple):
     after_citation: bool
 
     def cites(self, start: int) -> bool:
-        """Whether the name is a citation, if it starts there."""
+        """Whether the name from `start` to the end of this stretch is a citation."""
         name = _name(self.line[start : self.end])
         if is_evidence(name):
             return True
@@ -226,17 +226,17 @@ def _name(written: str) -> str:
     return unquote(re.sub(_ESCAPE, "", written)).replace("\\", "/")
 
 
-def _odd_parts(known: Collection[str]) -> list[str]:
-    """Of the paths that exist, the parts that are more than one token, longest first."""
+def _multi_token_parts(known: Collection[str]) -> list[str]:
+    """The file and folder names that `paths.tokens` would split, longest first."""
     parts = {part for name in known for part in name.split("/")}
-    odd = [part for part in parts if not paths.is_token(part)]
-    return sorted(odd, key=len, reverse=True)[:200]
+    whole_names = [part for part in parts if not paths.is_token(part)]
+    return sorted(whole_names, key=len, reverse=True)[:200]
 
 
-def _masked(line: str, odd: Sequence[str]) -> str:
+def _masked(line: str, whole_names: Sequence[str]) -> str:
     """Text of the same length, in which each name is one token and no address is one."""
     line = re.sub(_QUOTED, _masked_quote, line)
-    for name in odd:
+    for name in whole_names:
         line = line.replace(name, _token(name))
     line = re.sub(_BETWEEN, lambda found: " " * len(found[0]), line)
     return re.sub(_INSIDE, lambda found: _token(found[0]), line)

@@ -1,4 +1,4 @@
-"""Whether the text in a place for a command is one, and whether it is meant to pass."""
+"""Whether the text that a plan gives as a command is one, and whether it is meant to pass."""
 
 import re
 
@@ -64,9 +64,9 @@ def is_command(text: str) -> bool:
 
 
 def is_phrase(text: str) -> bool:
-    """For text that is not marked as code: whether it is words, such as "touch Save button".
+    """Whether text that is not marked as code is only words, such as "touch Save button".
 
-    Many English verbs are programs too, so words alone need a sign of being a command.
+    Many English verbs are programs too, so a command needs a known tool, a flag or a path.
     """
     first_line = _unquoted(text).partition("\n")[0]
     program, *rest = first_line.replace("''", "").split() or [""]
@@ -83,7 +83,7 @@ def says_there_is_none(text: str) -> bool:
 
 
 def expects_failure(command: str, task: str = "") -> bool:
-    """As for tests that are written first. `task` is the name of the step that it checks."""
+    """Whether the command is meant to fail, as a test written first is. `task` is a title."""
     said = re.findall(r"(?m)(?:\becho |(?<!\S)# ).*+", command)
     if any(re.search(_FAILS_FIRST, text) for text in (task, *said)):
         return True
@@ -91,5 +91,5 @@ def expects_failure(command: str, task: str = "") -> bool:
 
 
 def _unquoted(text: str) -> str:
-    """Without comments, and with `''` for each quoted string and here-document."""
+    """The text without comments, and with `''` for each quoted string and here-document."""
     return re.sub(_QUOTED, lambda found: "" if found[0][0] == "#" else "''", text).strip()

@@ -17,7 +17,7 @@ _CUE = r"""(?i:
     ) | 依[赖賴存][于於]? )
     [\s:：*`\[-]*+ (?:tasks?\s)?
 )"""
-# The words before a cue by which it orders nothing.
+# After these words, a cue states no dependency.
 _NO_ORDER = r"""(?xi) (?:
     (?: \b(?:not|no|never|without|nor) | n['’]t )  # "need not run after", "no longer needs"
     (?: [ ] (?:longer|needs?|have|to|be|run|come|done|hard|direct|real|\w+ly) )*
@@ -64,7 +64,7 @@ def stated(text: str, id: str) -> Iterator[Dependency]:
 
 
 def noted(line: str, id: str) -> Iterator[tuple[Span, Span]]:
-    """For each sentence such as "T004 blocks T006, T007": the ids that wait, and those needed."""
+    """The spans of the waiting ids and the needed ids, in each sentence like "T4 blocks T6, T7"."""
     line = _unstruck(line)
     if _MAY_NOTE.search(line):
         for found in _note(id).finditer(line[:_LONGEST_NOTE]):
@@ -85,14 +85,14 @@ def _note(id: str) -> re.Pattern[str]:
 
 
 def listed(text: str, id: str, within: Span | None = None) -> Iterator[tuple[str, str, Span]]:
-    """Each id or range of ids: its first, its last or nothing, and its span."""
+    """Each id or range of ids, as the first id, the last id (empty if no range) and the span."""
     entry = re.compile(rf"(?x)({id})(?:{_RANGE}({id}))?")
     for found in entry.finditer(text, *(within or (0, len(text)))):
         yield found[1], found[2] or "", found.span()
 
 
 def _unstruck(text: str) -> str:
-    """With blanks for struck words, so that offsets hold."""
+    """Blanks out struck-through words, keeping the offsets."""
     return re.sub(_STRUCK, lambda found: " " * len(found[0]), text) if "~~" in text else text
 
 
@@ -102,7 +102,7 @@ def _orders_nothing(phrase: re.Match[str]) -> bool:
 
 
 def _is_plain(phrase: re.Match[str]) -> bool:
-    """False for "the cleanup depends on T040" and "depends on T012 of the login feature"."""
+    """Whether the phrase stands alone, unlike "depends on T012 of the login feature"."""
     text, (start, end) = phrase.string, phrase.span()
     opens = re.search(r"(?:[(\[;.,—–]|\n\s*[-*]?)[\s*]*$", text[max(0, start - 20) : start])
     closes = re.match(r"[ \t\r*`]*(?:[)\];.\n]|$)", text[end : end + 20])

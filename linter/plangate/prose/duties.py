@@ -93,7 +93,7 @@ _CODE = r"`[^`\n]*`"
 
 
 def duty(title: str, text: str = "", has_files: bool = False) -> Literal["person", "check", "work"]:
-    """In doubt it is work: a wrong "check" would be done with nothing changed."""
+    """Classifies a step. In doubt it is work, since a "check" can be done with nothing changed."""
     words = _words(title)
     is_by_hand = re.match(_MAY_CHECK, words) and re.search(_BY_HAND, words)
     is_said = any(re.search(_SAID_SO, line) for line in (title, *text.splitlines()))

@@ -51,7 +51,10 @@ def _says_new(note: str) -> bool:
 
 
 def _listed(text: str) -> list[tuple[str, str]]:
-    """After a comma, a folder with no closing slash is a path too."""
+    """The path and note of each item, if the text lists several paths, and otherwise nothing.
+
+    After a comma, a folder with no closing slash counts as a path too.
+    """
     for between, whole in ((r"[,;]\s++", r"\S*(?:\.\w+|/\S*)"), (_BETWEEN, _WHOLE)):
         pieces = re.split(rf"(?:{between})(?![^(){{}}]*+[)}}])", text)
         parts = [_split(piece) for piece in pieces if piece.strip()]
@@ -61,6 +64,7 @@ def _listed(text: str) -> list[tuple[str, str]]:
 
 
 def _split(text: str) -> tuple[str, str]:
+    """One path, and the notes that follow it."""
     path, note = text.strip(), ""
     if path.startswith("`") and path.count("`") == 2:
         _, path, note = path.split("`")

@@ -33,9 +33,9 @@ def in_lines(blocks: Sequence[Block], topic: Topic) -> Iterator[tuple[Line, Stat
 
 
 def compare(expected: str, actual: str, topic: Topic, title: str) -> Stated:
-    """CONDITIONAL if they contradict each other, and RESERVED if they cannot be seen to agree.
+    """PASS if the two agree, CONDITIONAL if they contradict each other, and otherwise RESERVED.
 
-    `title` stands over what was expected. Under one such as "Budget", a number is a limit.
+    `title` is the label of `expected`. Under a title such as "Budget", a number is a limit.
     """
     wanted, seen = measures.plain(expected), measures.plain(actual)
     if limit := re.search(measures.LIMIT, title.lower()):
@@ -96,7 +96,7 @@ def _affirmed(text: str) -> set[str]:
 
 
 def _numbers_agree(wanted: str, seen: str) -> bool | None:
-    """None if they have no numbers to compare. What was seen may have more of them, or fewer."""
+    """Whether the numbers agree, or None if there are none to compare. Their counts may differ."""
     bounds, unbounded = measures.bounds(wanted)
     exact = {each.number for each in measures.amounts(unbounded)}
     found = list(measures.amounts(seen))
@@ -105,7 +105,9 @@ def _numbers_agree(wanted: str, seen: str) -> bool | None:
         return None
     if others and not exact <= {each.number for each in found}:
         return False
-    for bound in bounds if others else ():
+    if not others:
+        return True
+    for bound in bounds:
         alike = [each for each in others if each.unit == bound.limit.unit]
         if not bound.holds((alike or others)[0].number):
             return False

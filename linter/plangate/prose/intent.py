@@ -1,7 +1,8 @@
 """What a task's prose wants done with a file that it names, judged by the words around the name.
 
 `_sentence` gives the words that lead up to the name. The last of them picks the kind of phrase,
-and the nearest order, such as "add" or "review", decides.
+and the nearest order decides. An order is a verb that instructs, such as "add" or "review".
+In the examples, FILE is the name that is judged.
 """
 
 import re
@@ -43,11 +44,9 @@ def intent(text: str, start: int, end: int) -> Intent:
     if found != "named":
         return found
     is_alone = before.rstrip(" \t").endswith("\n") and re.match(r"[ \r]*(?:\n|$)", after)
-    if is_alone or after.lstrip(" ").startswith(
-        ("に", "へ", "에")
-    ):  # Japanese and Korean put "in" last
-        return "placed"
-    return found
+    # Japanese and Korean put "in" after the name.
+    is_place = after.lstrip(" ").startswith(("に", "へ", "에"))
+    return "placed" if is_alone or is_place else "named"
 
 
 def _judge(words: list[str], is_test: bool) -> Intent:
@@ -75,7 +74,7 @@ def _judge(words: list[str], is_test: bool) -> Intent:
 
 
 def _as_object(words: list[str], is_called_file: bool) -> Intent:
-    """For "Update FILE", "Modified FILE" and "Create the user model FILE"."""
+    """Judges a verb's object: "Update FILE", "Modified FILE", "Create the user model FILE"."""
     if verb := _order_at(words, len(words) - 1):
         if verb in vocab.READS or verb in vocab.TAKES:
             return "cited"
@@ -89,7 +88,7 @@ def _as_object(words: list[str], is_called_file: bool) -> Intent:
 
 
 def _after_from(words: list[str]) -> Intent:
-    """Only an order to take something out changes the file: "Remove the flag from FILE"."""
+    """Judges "… from FILE". Only a removal changes the file: "Remove the flag from FILE"."""
     lead, verb, between = _last_order(words)
     if verb not in vocab.REMOVES or between == ["all"] or _is_forbidden([*lead, verb]):
         return "cited"
@@ -99,7 +98,7 @@ def _after_from(words: list[str]) -> Intent:
 
 
 def _after_place(words: list[str], preposition: str, is_test: bool) -> Intent:
-    """For "… in FILE": what stands between the last order and the file decides."""
+    """Judges "… in FILE" by the words between the last order and the file."""
     lead, verb, between = _last_order(words)
     last = words[-1] if words else ""
     reach = 2 if last in ("change", "changes", "edits") else 1  # "no changes to FILE"
@@ -107,8 +106,8 @@ def _after_place(words: list[str], preposition: str, is_test: bool) -> Intent:
         return "cited"
     phrase = _since(between, _PAUSES | {FILE})[-7:]
     if _has_model(phrase):  # "like the one in FILE"
-        may_be_home = is_test and "as" not in phrase and last not in vocab.EXISTING
-        return "placed" if may_be_home else "cited"
+        may_be_target = is_test and "as" not in phrase and last not in vocab.EXISTING
+        return "placed" if may_be_target else "cited"
     if last in vocab.EXISTING and words[-2:] != ["not", "found"]:
         # "add examples in", but not "add the fields shown in"
         is_object = verb in vocab.CHANGES and len(between) < 4 and last.endswith("s")
@@ -128,7 +127,7 @@ def _after_place(words: list[str], preposition: str, is_test: bool) -> Intent:
 
 
 def _after_reading(verb: str, first_verb: str, is_test: bool) -> Intent:
-    """For "Check the total in FILE". A check is written in a test, and elsewhere may only look."""
+    """Judges "Check the total in FILE". In a test file, a check is code to be written."""
     if verb in ("see", "follow") or first_verb in vocab.READS - vocab.ENSURES - {"verify"}:
         return "cited"
     if first_verb in vocab.CHANGES or first_verb in vocab.PUTS:
@@ -139,7 +138,7 @@ def _after_reading(verb: str, first_verb: str, is_test: bool) -> Intent:
 
 
 def _after_label(words: list[str], is_test: bool) -> Intent:
-    """For "Files: FILE" and "Add the route - FILE"."""
+    """Judges "Files: FILE" and "Add the route - FILE"."""
     label = set(words) if len(words) < 4 else set()
     citing = (vocab.MODELS, vocab.SOURCES, vocab.READS, vocab.EXISTING, vocab.FORBIDS)
     if any(word in each for word in label - {"test"} for each in citing):
@@ -154,7 +153,7 @@ def _after_label(words: list[str], is_test: bool) -> Intent:
 
 
 def _in_brackets(found: Intent, words: list[str], outside: list[str]) -> Intent:
-    """For a name in brackets, which counts for less than one in the sentence around them."""
+    """Judges a name in brackets, which counts for less than one in the sentence around them."""
     if found != "placed":
         return "placed" if found == "changed" else found
     is_bare = set(words) <= vocab.ITEMS | {"in"}
@@ -166,7 +165,7 @@ def _in_brackets(found: Intent, words: list[str], outside: list[str]) -> Intent:
 
 
 def _order_follows(words: list[str], after: str) -> bool:
-    """For "In FILE, add …", "FILE: add …" and "Open FILE and add …"."""
+    """Whether the order comes last: "In FILE, add …", "FILE: add …", "Open FILE and add …"."""
     opening = " ".join(word for word in words if word not in vocab.SEQUENCE)
     if opening not in ("", "in", "open", "go to"):
         return False
@@ -194,12 +193,13 @@ def _is_set_aside(text: str, start: int) -> bool:
 
 
 def _is_only_text(words: list[str], after: str) -> bool:
-    """In "add .env to .gitignore", the first name is only text to be written."""
+    """Whether the name is only text to be written, as the first in "add .env to .gitignore"."""
     verb = next((word for word in reversed(words) if word not in vocab.ITEMS), "")
     return verb in ("add", "append", "insert", "remove") and bool(re.match(vocab.TARGET, after))
 
 
 def _has_model(phrase: list[str]) -> bool:
+    """Whether the phrase offers the file as a model: "like the one in FILE"."""
     has_pointer = vocab.POINTERS.intersection(phrase) or vocab.EXISTING.intersection(phrase[-1:])
     models = vocab.MODELS if has_pointer else vocab.MODELS - vocab.TOPICS
     return not models.isdisjoint(phrase)
@@ -231,14 +231,16 @@ def _order_at(words: list[str], at: int) -> str:
     if word in vocab.VERBS:
         following = words[at + 1] if at + 1 < len(words) else ""
         is_noun = (word in vocab.FILLERS and at > 0) or following in ("of", ",", ":")
-        is_led = previous in vocab.LEADS or previous in vocab.FORBIDS or previous.endswith("ly")
-        return word if (is_led or not word.isascii()) and not is_noun else ""
+        starts_clause = (
+            previous in vocab.LEADS or previous in vocab.FORBIDS or previous.endswith("ly")
+        )
+        return word if (starts_clause or not word.isascii()) and not is_noun else ""
     if previous == "by" or previous in vocab.FORBIDS:
         return _inflections().get(word, "")
-    is_ours = not at or words[at - 2 : at] in (["this", "task"], ["this", "plan"])
+    is_task_subject = not at or words[at - 2 : at] in (["this", "task"], ["this", "plan"])
     if previous in ("and", "also"):  # "Adds a route and updates …"
-        is_ours = at == 1 or _order_at(words, 0) not in ("", words[0])
-    return _inflections().get(word, "") if word.endswith("s") and is_ours else ""
+        is_task_subject = at == 1 or _order_at(words, 0) not in ("", words[0])
+    return _inflections().get(word, "") if word.endswith("s") and is_task_subject else ""
 
 
 @cache
@@ -267,7 +269,7 @@ def _is_described(lead: list[str]) -> bool:
 
 
 def _is_required(words: list[str]) -> bool:
-    """For "This requires a small change in FILE" and "It must be registered in FILE"."""
+    """Whether the words read as "This requires a change in" or "It must be registered in"."""
     if words[-3:-1] in (["must", "be"], ["should", "be"]):
         return words[-1] in vocab.DONE_IN
     is_needed = not {"requires", "needs", "involves"}.isdisjoint(words[-4:])
@@ -283,7 +285,10 @@ def _since(words: list[str], marks: frozenset[str] | set[str]) -> list[str]:
 
 
 def _sentence(before: str) -> tuple[list[str], list[str] | None]:
-    """The sentence's words so far, less closed brackets. In open ones, also the words outside."""
+    """The words of the sentence so far, without any closed brackets.
+
+    Inside an open bracket, it returns the words in the bracket and then those outside it.
+    """
     if len(before) >= _REACH - 1 and before.count("`") % 2:  # it was cut inside code
         before = before.partition("`")[2]
     if "](" in before:  # the address of a link stands for the same file as its text
@@ -324,7 +329,7 @@ def _word(token: str) -> str:
 
 @cache
 def _token_pattern(has_ideographs: bool) -> re.Pattern[str]:
-    """The ranges of ideographs take milliseconds to compile, so they are added only if needed."""
+    """The pattern of one token. Ideographs are slow to compile, so they are added if needed."""
     known = vocab.VERBS | vocab.SOURCES | vocab.PLACES | vocab.ITEMS | vocab.MODELS | vocab.LABELS
     compounds = "|".join(sorted(re.escape(word) for word in known if " " in word))
     letter, ideographs = r"\w", ""

@@ -6,7 +6,7 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(word.replace("_", " ") for word in text.split())
 
 
-# The file that follows is changed, and so is the file that the work is put in.
+# Verbs that change their object, and also the file that the work is put in.
 CHANGES = _words(
     """add adjust alter amend annotate append augment author build bump change clean complete
     configure consolidate correct create declare define delete deprecate develop document draft drop
@@ -21,7 +21,7 @@ CHANGES = _words(
     создать написать sửa thêm tạo xóa xoá viết cập_nhật chỉnh_sửa thay_đổi bổ_sung
     创建 新建 新增 添加 更新 修改 扩展 实现 编写 删除 重构"""
 )
-# Only the file that the work is put in is changed: "import a.py in b.py".
+# Verbs that change only the file that the work is put in: "import a.py in b.py".
 PUTS = _words(
     """apply attach bind call capture connect convert copy disable display emit enable enforce
     export expose extract handle hook import include inject install integrate link list log make map
@@ -40,7 +40,7 @@ READS = _words(
 REMOVES = _words(
     "delete drop export extract move prune re-export remove strip eliminar remover xóa xoá"
 )
-# These leave their object as it is.
+# Verbs that leave their object as it is.
 TAKES = _words("call convert copy import include link list mention pass port render return show")
 # Reading verbs that often describe code to be written.
 ENSURES = _words("assert ensure find load open parse profile scan search test validate")
@@ -80,14 +80,14 @@ SOURCES = _words(
     prerequisites reading reads requires running runs source than through use uses using via with
     con com de desde según conforme selon theo từ 从 根据 按照 使用 通过"""
 )
-# Anywhere shortly before it, these make it a model.
+# Anywhere shortly before a file, these make it a model to follow.
 MODELS = _words(
     """according analogous cf compare copying e.g eg follow following follows inspired like
     matches match matching mimic mirror mirroring mirrors modeled modelled ref refer reference
     references referencing reuse reuses reusing same see similar unlike
     giống như theo_mẫu tham_khảo 参考 参照"""
 )
-# These are also subjects of work, as in "reference data". They cite only before a pointer.
+# Also subjects of work, as in "reference data". They cite a file only with a word of POINTERS.
 TOPICS = _words("compare follow following match matches matching ref reference references same")
 POINTERS = _words("as existing how that the those what")
 # Before "in", these say that something is there already.
@@ -104,7 +104,7 @@ DONE_IN = _words("added changed declared exported implemented mounted registered
 # Before "to", these lead into an order, and not into a purpose.
 URGES = _words("forget have need needs remember sure")
 MAY = _words("can could may might would")
-# What follows describes the work, and need not be where it goes.
+# These start a clause that describes the work. A file in it need not be where the work goes.
 CLAUSES = _words(
     """asserting asserts because if once since so that unless until verifies verifying when where
     whether which while whose"""

@@ -8,7 +8,7 @@ from plangate.diagnostic import Span
 from plangate.syntax import markdown
 from plangate.syntax.markdown import BULLET, Line
 
-# The eight that every issue needs, by the protocol's labels.
+# The fields that every issue needs, with the protocol's label for each.
 REQUIRED = {
     "route": "Screen/route",
     "control": "Control type",
@@ -65,11 +65,11 @@ class _Label(NamedTuple):
     line: Line
     end: int  # of the label, in the line
     bullet: str = ""
-    marked: bool = True  # a heading, a cell or bold, so it is no line of prose
+    marked: bool = True  # set as a heading, a cell or in bold, so surely a label
 
 
 def read(text: str) -> dict[str, Field]:
-    """The fields by name. One that is given twice has both values, and the first one's place."""
+    """The fields by name. A field that is given twice has both values and its first span."""
     labels = list(_labels(text))
     starts = [label.line.start for label in labels[1:]]
     parts: dict[str, list[Field]] = {}
@@ -92,7 +92,7 @@ def is_done(status: str) -> bool:
 
 
 def is_gap(value: str) -> bool:
-    """Whether it says that no requirement covers the behaviour."""
+    """Whether the value says that no requirement covers the behaviour."""
     return bool(re.search(_GAP, value))
 
 

@@ -36,7 +36,7 @@ class Mention(NamedTuple):
 
 
 def is_numbered(name: str) -> bool:
-    """Whether it calls itself a journey, as "Journey 2" and "J2" do."""
+    """Whether the name starts as "Journey 2" or "J2" does."""
     found = re.match(_NUMBERING, name)
     return bool(found and (found["word"] or found["code"]))
 
@@ -57,7 +57,7 @@ def _exact(name: str) -> str:
 
 
 def _letters(name: str) -> str:
-    """`Log in`, `log-in` and `Login` are one."""
+    """The name's letters and digits, so that `Log in`, `log-in` and `Login` are equal."""
     return "".join(re.findall(r"[^\W_]+", fold(name)))
 
 
@@ -66,7 +66,7 @@ def _stems(name: str) -> frozenset[str]:
     return frozenset(stem(word) for word in words if word not in _FILLERS)
 
 
-# From the strictest. Each is tried only where the one before it finds nothing.
+# The ways to compare names, strictest first. The first that finds a journey decides.
 _KEYS: tuple[Callable[[str], Hashable], ...] = (
     _exact,
     _letters,
@@ -76,7 +76,7 @@ _KEYS: tuple[Callable[[str], Hashable], ...] = (
 
 
 class Journeys:
-    """The journeys that a report owes a result, each with what it is about."""
+    """The journeys that a report must give a result for, each with what it is about."""
 
     def __init__(self, topics: Mapping[str, Topic]) -> None:
         self.topics = dict(topics)
@@ -93,7 +93,7 @@ class Journeys:
             table.setdefault(key(clean(written)), []).append(name)
 
     def add(self, written: str) -> str:
-        """Adds a journey that a report lists, and returns its name. One number is one journey."""
+        """Adds a journey from a report, and returns its name. Equal numbers are one journey."""
         written = re.sub(rf"^(?:{MARK}|[\ufe0f\s])+", "", written).rstrip(" :") or "?"
         if known := self.named(written):
             return known
@@ -127,12 +127,14 @@ class Journeys:
         if not self.topics or len(text) > _LONGEST:
             return None
         for key, table in zip(_KEYS, self._tables, strict=True):
-            if (sought := key(text)) and (found := table.get(sought)):
+            sought = key(text)
+            found = table.get(sought) if sought else None
+            if found:
                 return found[0] if len(found) == 1 else None
         return self._with_one_more_word(text)
 
     def _with_one_more_word(self, text: str) -> str | None:
-        """`CSV export` is the journey Export, if that one's own text speaks of a CSV."""
+        """The journey named with one extra word of its own text: `CSV export` for Export."""
         if re.search(r"[:(—–]", _unnumbered(text)):
             return None
         stems = _stems(text)

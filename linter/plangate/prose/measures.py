@@ -42,7 +42,7 @@ class Bound(NamedTuple):
 
 
 def with_digits(text: str) -> str:
-    """With `two` as 2, up to ten."""
+    """The text with digits for the number words up to ten."""
     return re.sub(
         rf"(?ai)\b(?:{'|'.join(NUMBER_WORDS)})\b",
         lambda word: str(NUMBER_WORDS.index(word[0].casefold())),
@@ -51,7 +51,7 @@ def with_digits(text: str) -> str:
 
 
 def has_short_tally(text: str) -> bool:
-    """`2/3`, `two of three`, `0/0` or `75% passed`."""
+    """Whether the text counts less than all: `2/3`, `two of three`, `0/0` or `75% passed`."""
     text = with_digits(text)
     if any(int(part) < int(whole) or not int(whole) for part, whole in re.findall(_SHARE, text)):
         return True
@@ -66,18 +66,18 @@ def counts_too_few_checks(line: str) -> bool:
 
 
 def is_amount(text: str) -> bool:
-    """Whether it is one number, perhaps with a unit, or a tally."""
+    """Whether the text is one number, perhaps with a unit, or a tally."""
     return bool(re.fullmatch(r"[~$]?\d[\d.,]*+(?: ?(?:/|of) ?\d+|:1| ?%| ?[A-Za-z/]{1,5})?", text))
 
 
 def plain(text: str) -> str:
-    """In lower case, with `1,000` as 1000 and a version as one number."""
+    """The text in lower case, with `1,000` as 1000 and a version as one number."""
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text[:2000].lower())
     return re.sub(r"\bv?(\d+)\.(\d+)\.(\d+)", r"\1.\g<2>000\3", text)
 
 
 def amounts(text: str) -> Iterator[Amount]:
-    """Those of a `plain` text."""
+    """Each number with its unit, in a text that `plain` has prepared."""
     for found in re.finditer(_AMOUNT, text):
         number, unit = float(found["number"]), found["unit"]
         if unit in _SCALES:
@@ -91,11 +91,13 @@ def bounds(text: str) -> tuple[list[Bound], str]:
     for each in re.finditer(_BOUND, text):
         limit = next(amounts(text[each.start() : each.end() + 20]))
         word = each["limit"] or each["named"] or ""
-        if named := re.compile(rf" ?(?:%|:1|[a-z]{{0,3}}) ({LIMIT})").match(text, each.end()):
+        named = re.compile(rf" ?(?:%|:1|[a-z]{{0,3}}) ({LIMIT})").match(text, each.end())
+        if named:
             word = named[1]  # in "below the 4.5:1 minimum", the noun says which way it points
         is_cost = limit.unit in ("ms", "kb") and not word.startswith("min")
         is_ceiling = word not in ("", "min", "minimum", "target", "required") and limit.unit != ":1"
-        found.append(Bound(limit, is_ceiling or is_cost if word else bool(each["most"])))
+        is_upper = (is_ceiling or is_cost) if word else bool(each["most"])
+        found.append(Bound(limit, is_upper))
     return found, re.sub(_BOUND, " ", text)
 
 

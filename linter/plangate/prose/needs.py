@@ -12,7 +12,7 @@ _USES = r"""(?xi)\b(?:
     | (?:defined|declared)\ in  # the type defined in FILE
     | (?:based|builds?|relies|depends)\ on
     )\b"""
-# The author knows that it may not be there yet, or only writes its name down.
+# The author knows that the file may not be there yet, or only mentions it.
 _CAN_DO_WITHOUT = r"""(?xi)\b(?:
     (?:do|does|must|should|may|might)\ not | don't | never | avoid | instead\ of
     | not\ yet | will | later | optional | parallel | concurrently | stubs? | mocks?
@@ -37,7 +37,7 @@ def needs_file(text: str, start: int, end: int, *, is_reading_list: bool = False
         return True
     if not re.search(_USES, before):
         return False
-    # Most plans never get here, and start sooner without it.
+    # Imported here to save start-up time: most plans never get this far.
     from plangate.prose.intent import intent
 
     return intent(text, start, end) in ("cited", "named")
@@ -57,7 +57,7 @@ def cited_outputs(text: str) -> list[Span]:
 
 
 def credited(text: str, end: int) -> list[str]:
-    """What may name a task in the brackets after a file. "(from plan 01)" also gives `-01`."""
+    """The words in brackets after a file, which may be task ids. "(plan 01)" also gives `-01`."""
     note = re.match(r"`? ?\(([^\n)]*)", text[end : end + _REACH])
     if not note:
         return []

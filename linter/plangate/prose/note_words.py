@@ -4,7 +4,7 @@ No harmless word names a lesser way of checking (code, review, unit), another ti
 another person (developer). Add a word only if no reservation can be built on it.
 """
 
-# They join the others, and say nothing alone.
+# Words that only join others.
 SMALL = frozenset(
     """a about above across after afterwards again against all along also among an and any are
     around as at away back been before below beside between both by did does down during each every
@@ -41,7 +41,7 @@ SEEN = frozenset(
     unchanged unlocked unlocks untouched updated updates uploaded uploads validates visible went
     work worked working works wraps writes written wrote""".split()
 )
-# That the check was made, and came out well.
+# Words that say that the check was made, and came out well.
 CONFIRMED = frozenset(
     """accurate attached behave behaved behaves captured checked clean cleanly comfortably complete
     confirm confirmed confirming confirms conforms consistently correct correctly covered
@@ -51,6 +51,7 @@ CONFIRMED = frozenset(
     resolved retested right safe satisfied satisfies screenshot screenshots seen smoothly sound
     succeed success successful successfully tested validated verified""".split()
 )
+# Everyday words for a product's parts and actions.
 THINGS = frozenset(
     """accent acceptance access accessible accordion account accurate action activate active
     activity actor actual adapt add address admin advance agenda agree airplane album alert alias
@@ -157,7 +158,7 @@ PLACES = frozenset(
     simulator tablet webkit windows""".split()
 )
 
-# English has few words to deny, concede, restrict or suppose with. They always make a reservation.
+# Words that deny, concede, restrict or suppose. They always make a reservation.
 HEDGES = frozenset(
     """albeit almost alone although apart apparently aside assume assumed assuming barely because
     besides but can cannot could despite else eventually except excluding few hardly however if

@@ -1,8 +1,8 @@
 """Whether the words beside a PASS leave it unqualified.
 
-A note is harmless only if it tells what was seen. Files, quotations, full tallies and stock phrases
-are first put aside as values. What remains must have no word of doubt, and must mostly be words of
-`note_words.py` or of the journey itself. Anything else is a reservation.
+A note is harmless only if it tells what was seen. File names, quotations, full tallies and stock
+phrases are first masked. What remains must have no word of doubt, and must mostly be words of
+`note_words.py` or of the journey itself. Any other note is a reservation: the PASS does not count.
 """
 
 import re
@@ -13,7 +13,7 @@ from plangate.prose import measures
 from plangate.prose.note_words import CONFIRMED, FAULTS, HEDGES, PLACES, SEEN, SMALL, THINGS
 
 _LONGEST = 2000
-_VALUE = " 1 "  # stands for what was put aside
+_VALUE = " 1 "  # replaces what is masked
 
 _FILE = r"""(?x)
       \]\([^()]*+\)                                     # the target of a link
@@ -37,7 +37,7 @@ _TROUBLE = r"""(?:
     | dangling | left(?!\ (?:to|for))(?:\ behind)? | mocking | clipping | truncation | flicker
     | loss | corruption | drift | jank | lag | retries | crash(?:es)? | glitch(?:es)?
     | discrepanc(?:y|ies) | scroll(?:ing|bar)? | trace(?:back)? )"""
-# Each holds a word of doubt, and denies it or makes it the point of the check.
+# Harmless phrases that hold a word of doubt: they deny it, or it is the point of the check.
 _STOCK = rf"""
     # No trouble: "no console errors or warnings", "failed: 0"
       (?:no|zero|0|nothing|none|without(?:\ any)?) (?:\ (?!but|and)[a-z]+){{0,2}}?\ {_TROUBLE}
@@ -98,8 +98,8 @@ _SELECTED = r"only(?=\ (?:\w+\ ){0,2}matching) | (?:returns|shows|lists|changes)
 # What an expected refusal may bring with it.
 _WITH_REFUSAL = "no not none nothing error fail invalid wrong bad missing block limit empty"
 _ALARM = r"(?i)error|exception|fail|crash|wrong"
-# Known words that still hold something back.
-_HELD_BACK = r"""(?ix)
+# Phrases that are a reservation, though each of their words is harmless.
+_RESERVATION = r"""(?ix)
     # Not done, or not yet: "1 test to run", "up to the payment page"
       \b to\ (?:be|run|check|confirm|test|verify|follow|finish|complete)\b
     | \b (?:for\ now|(?:a|for)\ follow-?up(?!\ \w)|is\ next|expected\ to|out\ of\ scope)\b
@@ -127,7 +127,7 @@ _WORD = r"[^\W_]+(?:['’][a-z]+)?"
 
 
 def stem(word: str) -> str:
-    """The same for `save`, `saves`, `saved` and `saving`. It need not be a word."""
+    """The word without its ending: the same for `save`, `saves`, `saved` and `saving`."""
     if len(word) > 4 and word.endswith(("ies", "ied")):
         word = word[:-3] + "y"
     for ending in ("ings", "ing", "ed", "s"):
@@ -143,13 +143,13 @@ _FAULTS = {stem(word) for word in FAULTS}
 
 
 def is_refusal(text: str) -> bool:
-    """Whether it speaks of something that the product turns down. "No errors" does not."""
+    """Whether the text is about something that the product refuses. "No errors" is not."""
     affirmed = re.sub(r"\b(?:no|not(?! found)|never|without|0|zero)(?: \w+){1,2}", "", text.lower())
     return bool(re.search(_ABOUT_REFUSAL, affirmed))
 
 
-def is_never_meant(text: str) -> bool:
-    """Whether it shows a stand-in or a server's crash, whoever said so."""
+def is_mock_or_crash(text: str) -> bool:
+    """Whether the text mentions a mock, a stub or a server error such as 500."""
     return bool(re.search(r"(?i)mock|stub|\b50[0234]\b(?! ?(?:ms|rows|px|[a-z]+s\b))", text))
 
 
@@ -164,7 +164,7 @@ class Topic:
     @cached_property
     def stems(self) -> set[str]:
         # A criterion of "0 console errors" must not make "2 console errors" harmless.
-        affirmed = _put_aside(_STOCK, "; ".join(self._plain))
+        affirmed = _mask(_STOCK, "; ".join(self._plain))
         return {stem(word) for word in re.findall(_WORD, affirmed)}
 
     @cached_property
@@ -195,17 +195,14 @@ def is_harmless(note: str, topic: Topic = ANYTHING) -> bool:
         return False
     words = [word.lower() for clause in clauses for word in clause]
     places = PLACES.intersection(words)
-    if (
-        len(places) == 1
-        and stem(*places) not in topic.stems
-        and not re.search(r"\d", "".join(words))
-    ):
+    names_one_place = len(places) == 1 and stem(*places) not in topic.stems
+    if names_one_place and not re.search(r"\d", "".join(words)):
         return False  # "opens in Chrome", but not a measurement such as "0.9 s on iPhone"
     return (_confirms(words) or not words) and is_description(later, topic)
 
 
 def is_description(text: str, topic: Topic = ANYTHING) -> bool:
-    """Whether another cell, or a later sentence, only tells what was seen."""
+    """Whether the text only tells what was seen. Unlike `is_harmless`, bare names will do."""
     clauses = _clauses(text, topic)
     if clauses is None or not _is_known(clauses, topic):
         return False
@@ -215,11 +212,13 @@ def is_description(text: str, topic: Topic = ANYTHING) -> bool:
 
 def _confirms(words: list[str]) -> bool:
     """Whether a word says that something was seen, or was right."""
-    return any(_tells(word) or word in CONFIRMED or word in ("is", "are") for word in words)
+    return any(
+        _is_observation(word) or word in CONFIRMED or word in ("is", "are") for word in words
+    )
 
 
 def has_doubt(text: str, topic: Topic = ANYTHING) -> bool:
-    """Whether a word or a sign raises a doubt. Unknown words do not, so it suits a name."""
+    """Whether a word or a sign raises a doubt. Unknown words do not, so this suits names."""
     return _clauses(text, topic) is None
 
 
@@ -230,10 +229,10 @@ def adds_doubt(seen: str, expected: str, topic: Topic) -> bool:
     if is_adverse:
         expected = f"{expected} {_WITH_REFUSAL}"
     own = {stem(word) for word in re.findall(_WORD, expected)}
-    words = re.findall(_WORD, _put_aside(_STOCK, _unquoted(seen, is_adverse or topic.may_fail)))
-    is_held_back = measures.has_short_tally(seen) and not measures.has_short_tally(expected)
+    words = re.findall(_WORD, _mask(_STOCK, _unquoted(seen, is_adverse or topic.may_fail)))
+    is_short = measures.has_short_tally(seen) and not measures.has_short_tally(expected)
     doubts = (_is_doubt(word, topic) for word in words if stem(word) not in own)
-    return is_held_back or any(doubts) or bool(re.search("[†‡⚠❌✗✘]", seen))
+    return is_short or any(doubts) or bool(re.search("[†‡⚠❌✗✘]", seen))
 
 
 def _clauses(text: str, topic: Topic) -> list[list[str]] | None:
@@ -250,33 +249,31 @@ def _clauses(text: str, topic: Topic) -> list[list[str]] | None:
         return None if re.search(_ODD_SIGN, text) else [re.findall(_WORD, text)]
     if measures.has_short_tally(text) or measures.breaks_limit(text, topic.bounds):
         return None
-    text = _put_aside(_STOCK, _unquoted(text, topic.may_fail))
+    text = _mask(_STOCK, _unquoted(text, topic.may_fail))
     if topic.is_refusal or topic.is_about(_ABOUT_REMOVAL):
-        text = _put_aside(f"{_ABSENCE} | {_REFUSED}" if topic.is_refusal else _ABSENCE, text)
+        text = _mask(f"{_ABSENCE} | {_REFUSED}" if topic.is_refusal else _ABSENCE, text)
     if topic.is_about(_ABOUT_SELECTION):
-        text = _put_aside(_SELECTED, text)
+        text = _mask(_SELECTED, text)
     clauses = [re.findall(_WORD, clause) for clause in re.split(_CLAUSE_END, text)]
     doubts = (_is_doubt(word.lower(), topic) for clause in clauses for word in clause)
-    return (
-        None
-        if re.search(_ODD_SIGN, text) or re.search(_HELD_BACK, text) or any(doubts)
-        else clauses
-    )
+    if re.search(_ODD_SIGN, text) or re.search(_RESERVATION, text) or any(doubts):
+        return None
+    return clauses
 
 
 def _unquoted(text: str, may_fail: bool) -> str:
-    """What the product said is a value, unless it is an alarm where no failure was looked for."""
+    """Masks quotations, except those of a mock, a crash or an error that was not expected."""
 
     def value(quotation: re.Match[str]) -> str:
         if re.search(_ALARM, quotation[0]) and not may_fail:
             return " failure "
-        return quotation[0] if is_never_meant(quotation[0]) else _VALUE
+        return quotation[0] if is_mock_or_crash(quotation[0]) else _VALUE
 
     return re.sub(_QUOTED, value, text)
 
 
-def _put_aside(phrases: str, text: str) -> str:
-    """The phrases are a verbose pattern."""
+def _mask(phrases: str, text: str) -> str:
+    """Masks each match of `phrases`, a verbose pattern."""
     return re.sub(rf"(?ix)\b(?:{phrases})(?![a-z])", _VALUE.rstrip(), text)
 
 
@@ -285,7 +282,7 @@ def _is_doubt(word: str, topic: Topic) -> bool:
         return True
     # "of" and "issued" have the stems of "off" and "issue".
     is_fault = stem(word) in _FAULTS and word not in SMALL and word not in SEEN
-    return (is_fault or is_never_meant(word)) and stem(word) not in topic.stems
+    return (is_fault or is_mock_or_crash(word)) and stem(word) not in topic.stems
 
 
 def _is_narrowed(words: list[str], topic: Topic) -> bool:
@@ -302,34 +299,31 @@ def _is_narrowed(words: list[str], topic: Topic) -> bool:
 
 
 def _is_known(clauses: list[list[str]], topic: Topic) -> bool:
-    """A new word needs known ones in its clause: one beside a word of `SEEN`, and else three."""
+    """Whether each clause has enough known words for its unknown ones.
+
+    An unknown word needs three known ones, or only one if the clause has a word of `SEEN`.
+    """
     for clause in clauses:
         unknown, words = _unknown(clause, topic), [word.lower() for word in clause]
         known = sum(word not in SMALL for word in words) - len(unknown)
         is_odd = any(word.startswith(("un", "mis")) or word.endswith("ly") for word in unknown)
-        # In "the page shows gibberish", the new word is all that was seen.
-        is_all = len(words) > 1 and words[-1] in unknown and words[-2] in SEEN
-        # In "Stopped at 600 records", it tells how the check went.
-        is_doing = words and words[0] in unknown and words[0].endswith(("ed", "ing"))
-        price = 3 if SEEN.isdisjoint(words) else 1
-        if (
-            is_odd
-            or is_all
-            or is_doing
-            or len(unknown) * price > known
-            or _is_narrowed(words, topic)
-        ):
+        # In "the page shows gibberish", the unknown word is all that was seen.
+        ends_unknown = len(words) > 1 and words[-1] in unknown and words[-2] in SEEN
+        # In "Stopped at 600 records", the unknown word tells how the check went.
+        starts_unknown = words and words[0] in unknown and words[0].endswith(("ed", "ing"))
+        needed = len(unknown) * (3 if SEEN.isdisjoint(words) else 1)
+        if is_odd or ends_unknown or starts_unknown or known < needed or _is_narrowed(words, topic):
             return False
     return True
 
 
-def _tells(word: str) -> bool:
-    """Whether it tells what was seen."""
+def _is_observation(word: str) -> bool:
+    """Whether the word is a number, or a verb for what was seen."""
     return word.lower() in SEEN or word[0].isdigit() or word in measures.NUMBER_WORDS[2:]
 
 
 def _unknown(clause: list[str], topic: Topic) -> list[str]:
-    """Numbers and abbreviations are known, and so is a name in what was seen: "shows Ada"."""
+    """The clause's unlisted words, except numbers, abbreviations and names: "shows Ada"."""
     has_names = any(word.lower() in SEEN for word in clause)
     unknown = []
     for at, written in enumerate(clause):

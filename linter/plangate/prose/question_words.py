@@ -1,4 +1,4 @@
-"""How planning notes say that something is open or settled. All read `normalised` text."""
+"""How planning notes say that a question is open or settled. The text is `normalised` first."""
 
 import re
 from typing import Literal
@@ -6,7 +6,7 @@ from typing import Literal
 from plangate.syntax.markdown import plain
 from plangate.syntax.text import fold
 
-# What a heading says of its entries. In a mixed list, only those that ask are open.
+# What a heading says of its entries. In a mixed list, only the questions are open.
 ListKind = Literal["open", "mixed", "settled"]
 
 ID = r"[qd]-?\d+\b"
@@ -58,17 +58,17 @@ _OPEN_HEADING = rf"""(?x)
 _SETTLED_HEADING = rf"""(?x)
     (?:\w+\ )?(?:{_DONE}|locked|deferred)(?:\ (?:questions|decisions|items|ideas))?  # locked items
     | (?:key\ |final\ )?decisions(?:\ made)? | assumptions | constraints | notes | out\ of\ scope"""
-# These two qualify a heading that speaks of open questions.
-_BOTH = rf"""(?x)
+# A heading about open questions may also say that some of them are settled, or that all are.
+_SOME_SETTLED = rf"""(?x)
     (?:^|[^\w\s]\ |\d\ )(?:decisions?|{_DONE})(?:\ and\ |\ &\ |\ ?/|,)  # decisions and …
     | questions\ (?:and|&|/)\ (?:decisions|answers|{_DONE})
     | \d\ {_DONE}  # (2 resolved)"""
-_OVER = rf"""(?x)\b(?:no|none|previously|formerly|answers\ to|decisions\ on
+_ALL_SETTLED = rf"""(?x)\b(?:no|none|previously|formerly|answers\ to|decisions\ on
     | (?<!be\ )(?<!not\ )(?<!yet\ )(?<!until\ ){_DONE})\b  # (all resolved)"""
 
 
 def normalised(text: str) -> str:
-    """Folded and without emphasis. In backticks, `/` and `pending` are values."""
+    """The text folded and without emphasis. A code span such as `pending` becomes "code"."""
     if "`" in text:
         text = re.sub(_VALUE, "code", text)
     return fold(plain(text))
@@ -80,18 +80,18 @@ def is_undecided(answer: str) -> bool:
 
 
 def is_nothing(words: str) -> bool:
-    """Whether this stands in a list to say that it has no entries."""
+    """Whether the words say that a list has no entries."""
     is_blank = not re.search(r"\w", words)
     return is_blank or ("?" not in words and bool(re.match(_NOTHING, words)))
 
 
 def is_marked_settled(words: str) -> bool:
-    """The word must stand as a mark, and not as in "Closed accounts: what of them?"."""
+    """Whether a word such as "resolved" is a tag, unlike in "Closed accounts: keep them?"."""
     return words != "closed" and bool(re.search(_SETTLED_MARK, words[max(0, words.rfind("?")) :]))
 
 
 def is_marked_open(words: str, asks: bool) -> bool:
-    """A TBD counts as an answer or a tag, not where prose mentions it. "Open" needs a question."""
+    """Whether TBD is the answer or a tag. A tag such as "open" counts only if the entry `asks`."""
     if re.match(_NO_ANSWER_FIELD, words):
         return False
     if asks and re.search(rf"(?:^status: |\| )\W*+{_OPEN}\s*+(?:$|[^\w\s])", words):
@@ -104,7 +104,7 @@ def is_marked_open(words: str, asks: bool) -> bool:
 
 
 def list_kind(title: str) -> ListKind | None:
-    """None for a heading that only names a subject, as "Pending items in the cart" does."""
+    """What a heading says of its list. None for a mere subject: "Pending items in the cart"."""
     if len(title) > 200 or re.match(ID, title):
         return None
     parts = [re.sub(r"^[\W\d]+|\W+$", "", part) for part in re.split(r"[:(—–]| - ", title)]
@@ -112,6 +112,6 @@ def list_kind(title: str) -> ListKind | None:
         if parts[0] in ("pending", "outstanding"):
             return "mixed"
         return "settled" if re.fullmatch(_SETTLED_HEADING, parts[0]) else None
-    if re.search(_BOTH, title):
+    if re.search(_SOME_SETTLED, title):
         return "mixed"
-    return "settled" if re.search(_OVER, title) else "open"
+    return "settled" if re.search(_ALL_SETTLED, title) else "open"

@@ -21,8 +21,8 @@ class _NoteLine(NamedTuple):
     """A line that is not blank."""
 
     line: Line
-    title: str  # less its bullet and emphasis
-    words: str  # the same, normalised
+    title: str  # without its bullet and emphasis
+    words: str  # the title, normalised
     indent: int
     is_item: bool = False
     is_row: bool = False
@@ -54,7 +54,7 @@ def open_in(lines: Sequence[Line], tables_only: bool) -> list[tuple[Line, str]]:
 def _rows(lines: Sequence[Line]) -> Iterator[tuple[Line, str, str | None]]:
     """Each row's subject, and its answer if the table has a column for that."""
     for _, run in groupby(lines, key=lambda line: "|" in line.text):
-        # Dashes in the middle of a table only separate its rows, so the first head rules them all.
+        # Dashes in the middle of a table only separate its rows, so only the first head counts.
         rows = [row for table in tables(list(run)) for row in (table.head, *table.rows)]
         column = _answer_column([normalised(cell) for cell in rows[0].cells]) if rows else None
         for line, cells in rows[1:]:
@@ -68,7 +68,7 @@ def _rows(lines: Sequence[Line]) -> Iterator[tuple[Line, str, str | None]]:
 
 
 def _answer_column(head: list[str]) -> int | None:
-    """In `ID | Decision | Choice`, the Decision is what was asked."""
+    """The column of answers. In `ID | Decision | Choice` it is Choice: Decision is the subject."""
     for column, cell in enumerate(head):
         if re.fullmatch(vocab.ANSWER_HEAD, cell):
             is_subject = set(head[:column]) <= {"id", "#", "no", ""}
@@ -119,7 +119,7 @@ def _is_no_answer(answer: str, kind: ListKind) -> bool:
 
 
 def _lists_questions(texts: list[str]) -> bool:
-    """For "Unresolved: which store", or that label with its questions below it."""
+    """Whether the entry is "Unresolved: which store", or that label with questions below it."""
     for text, below in pairwise([*texts, ""]):
         if label := re.match(vocab.OPEN_LABEL, text):
             listed = text[label.end() :].strip() or below
@@ -149,7 +149,7 @@ def _is_listed(entry: list[_NoteLine], kind: ListKind) -> bool:
 
 
 def _note_lines(lines: Sequence[Line], rows: Container[Line]) -> Iterator[_NoteLine]:
-    """The lines that are not blank. A code block or a table may be an answer, so it gives one."""
+    """The lines that are not blank. A code block or a table may be an answer, so each is a line."""
     for before, line in pairwise([Line("", 0), *lines]):
         text = line.text.lstrip("> \t")
         is_head = text.startswith("|") and line not in rows
@@ -199,7 +199,7 @@ def _kind_opened(note: _NoteLine) -> ListKind | None:
 
 
 def _only_groups(heading: _NoteLine, following: _NoteLine | None, kind: ListKind) -> bool:
-    """Whether a heading names a group of entries, and is no subject to settle itself."""
+    """Whether a heading only names a group of entries, and is not a question itself."""
     if _asks(heading):
         return False
     if kind != "open":
@@ -212,6 +212,7 @@ def _asks(note: _NoteLine) -> bool:
 
 
 def _elaborates(entry: list[_NoteLine], note: _NoteLine) -> bool:
+    """Whether the line belongs to the entry above it."""
     first, last = entry[0], entry[-1]
     if note.line.level:
         is_below = 0 < first.line.level < note.line.level

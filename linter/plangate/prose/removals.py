@@ -10,7 +10,7 @@ _REMOVES = r"""(?xi) (?<![\w/.-]) (?:  # a whole word, so not "dropdown" or "mer
   | consolidat | get\ rid\ of | rm | mv ) (?: e | e?s | ed | ing | (?:al|ion)\ of )? (?![./-]?\w)
 """
 _FORBIDS = r"(?i)\b(?:not|never|without|keep|except)\b|n['’]t\b"
-# What follows is not what goes: "Remove the flag from a.py", "Delete a.py and update b.py".
+# Where the thing to remove ends: "Remove the flag from a.py", "Delete a.py and update b.py".
 _OBJECT_END = r"""(?x)
     (?<!files) (?<!everything) (?<!migrate) (?<!rid) (?<!removal) (?<!deletion)
     [\s(] (?:
@@ -25,7 +25,7 @@ _FOLDER_WORD = r"(?i)\W+(?:folder|directory|package|module)\b"
 
 
 def may_remove(text: str, name: str) -> bool:
-    """Whether a line that names a file speaks of taking something away."""
+    """Whether a line that names the file also has a verb of removal."""
     return any(name in line and re.search(_REMOVES, line) for line in text.splitlines())
 
 
@@ -36,14 +36,17 @@ def unasked(text: str, paths: Iterable[str]) -> list[str]:
 
 
 def _covers(name: str, path: str) -> bool:
-    """Neither "tests" nor a route such as "/users" is a folder, and a lone star names nothing."""
+    """Whether a name from the text means the path, or a folder above it.
+
+    Neither "tests" nor a route such as "/users" is a folder, and a lone star names nothing.
+    """
     pattern = "*/" + name.strip("/")
     is_folder = "/" in name and not name.startswith("/") and fnmatchcase(f"/{path}", f"{pattern}/*")
     return bool(name.strip("*./")) and (is_folder or fnmatchcase(f"/{path}", pattern))
 
 
 def _names(text: str) -> Iterator[str]:
-    """The words that may name what is to go."""
+    """The words that may name something to be removed."""
     for phrase in _objects(text):
         for word in re.finditer(_WORD, phrase):
             name, after = word[0].removeprefix("./"), phrase[word.end() : word.end() + 20]
@@ -67,6 +70,6 @@ def _objects(text: str) -> Iterator[str]:
 
 
 def _comes_last(verb: re.Match[str]) -> bool:
-    """As in "a.py is then deleted" or "a.py (delete)", but not "a.py: delete the flag"."""
+    """Whether the verb follows its object: "a.py is deleted", not "a.py: delete the flag"."""
     before, after = verb.string[: verb.start()], verb.string[verb.end() :]
     return bool(re.search(_PASSIVE, before)) or not re.search(r"\w", after)

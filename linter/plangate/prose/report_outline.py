@@ -5,13 +5,22 @@ from collections.abc import Sequence
 
 from plangate.prose import notes, result_titles
 from plangate.prose.journey_names import Journeys, is_numbered
-from plangate.prose.verdict_words import clean, is_alone, is_bare, is_loud_word, kind_of, spelling
+from plangate.prose.verdict_words import (
+    clean,
+    is_alone,
+    is_bare,
+    is_upper_verdict,
+    label_kind,
+    parse_verdict,
+)
 from plangate.syntax.markdown import Line, cells, is_break, is_rule, item
 
 _DEEPEST = 30
 _MOST_COLUMNS = 60  # any further cell of a row is read as a note
 # A line that carries on the sentence above it.
-_GOES_ON = r"\s*+(?:\(|[a-z](?!.*(?::|(?i:pass))))|[\s*_>-]*+(?i:but|however|except|although)\b"
+_CONTINUATION = (
+    r"\s*+(?:\(|[a-z](?!.*(?::|(?i:pass))))|[\s*_>-]*+(?i:but|however|except|although)\b"
+)
 _BOLD = r"[\s\d.-]*+\*\*[^*]++\*\*:?\s*+"
 
 
@@ -58,12 +67,12 @@ def outline(lines: Sequence[Line], journeys: Journeys) -> list[Block]:
 
 
 def _is_value_of(label: Block, block: Block) -> bool:
-    """`PASS` belongs to a `Verdict` right above it, however the two are set."""
-    if label.below or label.cells or block.cells or not kind_of(label.text):
+    """Whether the block is the `PASS` of a `Verdict` right above it, as a heading or as text."""
+    if label.below or label.cells or block.cells or not label_kind(label.text):
         return False
     if block.line.level:
         return is_bare(block.text)
-    return not (label.line.level or block.is_item) and bool(spelling(block.text))
+    return not (label.line.level or block.is_item) and bool(parse_verdict(block.text))
 
 
 def _is_title(block: Block, journeys: Journeys) -> bool:
@@ -75,7 +84,7 @@ def _is_title(block: Block, journeys: Journeys) -> bool:
     if not (block.is_bold or is_numbered(block.text)):
         return False
     text = block.text.partition(":")[0]
-    is_result = spelling(text) or kind_of(text) or result_titles.result_of(text)
+    is_result = parse_verdict(text) or label_kind(text) or result_titles.result_of(text)
     return not (is_result or result_titles.is_general(text) or result_titles.is_aside(text))
 
 
@@ -91,7 +100,7 @@ def _holds(outer: Block, block: Block) -> bool:
 
 
 def _blocks(lines: Sequence[Line], journeys: Journeys) -> list[Block]:
-    """In order, with each table's rows under its head."""
+    """A flat list of the report's blocks. Only a table's rows are nested, under its head."""
     found: list[Block] = []
     table = None
     for line, following in zip(lines, [*lines[1:], Line("", 0)], strict=False):
@@ -101,52 +110,50 @@ def _blocks(lines: Sequence[Line], journeys: Journeys) -> list[Block]:
         if not row:
             table = None
             if text or is_break(line):
-                found.append(Block(line, _with_next(text, following)))
+                found.append(Block(line, _with_continuation(text, following)))
         elif not is_rule(row):
-            is_head = has_rule or not (table or any(map(spelling, row[1:])))
+            is_head = has_rule or not (table or any(map(parse_verdict, row[1:])))
             if is_head or not table:
                 head = row if is_head else [""] * len(row)
                 table = Block(line, "", head[:_MOST_COLUMNS])
                 found.append(table)
-            if as_line := _field(row, is_head, journeys):
+            as_line = _row_as_label(row, is_head, journeys)
+            if as_line:
                 found.append(Block(line, as_line))
             elif not is_head:
                 table.below.append(Block(line, text, row))
     return found
 
 
-def _field(row: list[str], is_head: bool, journeys: Journeys) -> str:
+def _row_as_label(row: list[str], is_head: bool, journeys: Journeys) -> str:
     """A row such as `| Verdict | PASS |` as the line `Verdict: PASS`. Empty for any other row."""
     if len(row) == 2 and row[0].lower() == "journey" and not is_head:
         return f"Journey: {row[1]}"
-    if len(row) < 2 or not kind_of(row[0]) or spelling(row[0]) or journeys.named(row[0]):
+    if len(row) < 2 or not label_kind(row[0]) or parse_verdict(row[0]) or journeys.named(row[0]):
         return ""
-    verdicts = [cell for cell in row[1:] if spelling(cell)]
+    verdicts = [cell for cell in row[1:] if parse_verdict(cell)]
     if is_head and not (len(row) == 2 and verdicts):
         return ""
     return f"{row[0]}: {(verdicts or row[1:])[0]}"
 
 
 def _with_code_quoted(text: str) -> str:
-    """Code is what the product printed, so it is quoted, unless it is a name or a result."""
+    """Turns code spans into quotations of the product's output, except names and results."""
 
     def quoted(code: re.Match[str]) -> str:
         is_first = not re.search(r"[^\W\d]", text[max(0, code.start() - 200) : code.start()])
         is_name = is_first and not code[1][0].isdigit()
         is_short_result = is_alone(code[1]) and len(code[1].split()) < 3
-        if is_name or is_short_result or is_loud_word(code[1]) or notes.is_description(code[1]):
+        if is_name or is_short_result or is_upper_verdict(code[1]) or notes.is_description(code[1]):
             return code[0]
         return f"“{code[1]}”"
 
     return re.sub(r"`([^`|]++)`", quoted, text)
 
 
-def _with_next(text: str, following: Line) -> str:
-    """The note on a PASS may wrap onto the next line."""
-    if (
-        re.match(_GOES_ON, following.text)
-        and re.search(r"(?i)\bpass|✅", text)
-        and not following.level
-    ):
+def _with_continuation(text: str, following: Line) -> str:
+    """Joins the next line to a PASS whose note wraps onto it."""
+    is_continued = not following.level and re.match(_CONTINUATION, following.text)
+    if is_continued and re.search(r"(?i)\bpass|✅", text):
         return f"{text} {clean(following.text)}"
     return text

@@ -19,7 +19,7 @@ _DECLARATION = rf"""(?x)
 
 class Requirement(NamedTuple):
     id: str
-    wording: str  # its first line, less marks: what tells that it moved to another id
+    wording: str  # the words of its first line, by which it is found under a new id
     place: Place
 
 

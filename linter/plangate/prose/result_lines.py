@@ -16,14 +16,14 @@ from plangate.prose.verdict_words import (
     Stated,
     is_alone,
     is_bare,
-    kind_of,
-    spelling,
-    spelt,
+    label_kind,
+    parse_verdict,
     splits,
+    verdict_of,
 )
 from plangate.syntax.markdown import Line
 
-LOUD = re.compile(r"\b(?:PASS|FAIL|SKIP|BLOCKED|CONDITIONAL|PARTIAL|NOT )")
+UPPER_VERDICT = re.compile(r"\b(?:PASS|FAIL|SKIP|BLOCKED|CONDITIONAL|PARTIAL|NOT )")
 # "Attempt 2", "(second try)", "Re-run"
 ATTEMPT = re.compile(
     r"""\b (?: (?P<first> (?:attempt|try|run)\ \#?1 | (?:first|initial)\ (?:attempt|try|run) )
@@ -40,8 +40,8 @@ _INTENDED = r"""(?ix)
       as\ (?:expected|designed|specified|intended|required|it\ should) | correctly
     | denied | refused | ^\W*+no\ """
 
-# `own` gives a journey its result. A `guess` counts only where nothing else does, and `part`, the
-# result of a step or a criterion, can only count against it.
+# How much a result counts. `own` is the journey's result. A `guess` counts only if there is no
+# `own`. A `part` is the result of a step or a criterion, and can only count against the journey.
 Weight = Literal["own", "guess", "part"]
 
 
@@ -55,7 +55,7 @@ class Siblings(NamedTuple):
     """What the other lines of one section or list state."""
 
     verdict: Line | None = None  # the first with a label such as "Verdict"
-    has_passes: bool = False  # one item reads `Chrome: PASS`, so the like items are results too
+    has_passes: bool = False  # one item reads `Chrome: PASS`, so the others are results too
 
 
 def siblings(blocks: Sequence[Block]) -> Siblings:
@@ -67,7 +67,7 @@ def siblings(blocks: Sequence[Block]) -> Siblings:
 
 def _is_passed_item(text: str) -> bool:
     result = text[0] if re.match(MARK, text) else _after_subject(text)
-    return (len(result) == 1 or is_bare(result)) and spelt(result) == "PASS"
+    return (len(result) == 1 or is_bare(result)) and verdict_of(result) == "PASS"
 
 
 def subject_of(text: str) -> str:
@@ -80,7 +80,7 @@ def _after_subject(text: str) -> str:
 
 
 def is_verdict(block: Block) -> bool:
-    """Whether it is a verdict with no label and no subject: `**PASS** — the file has 3 rows`."""
+    """Whether the block is a verdict with no label or subject: `**PASS** — it has 3 rows`."""
     start = re.split(r"[(—–]| - |[.:] ", block.text)[0]
     return is_bare(start) and not block.is_item and not is_count(block.text)
 
@@ -92,54 +92,54 @@ def is_plain(note: str, topic: Topic) -> bool:
 
 
 def is_count(text: str) -> bool:
-    """`FAIL: 0` or `Passed 4 (100%)`, among totals."""
-    found = spelling(text, sure=True)
+    """Whether the text is a count, such as `FAIL: 0` or `Passed 4 (100%)`."""
+    found = parse_verdict(text, sure=True)
     return bool(found and re.match(r"[\s:=|]*+(?:\d|none\b)", found.note) and text[0].isalpha())
 
 
 def is_plain_name(name: str) -> bool:
-    """With no manifest a name may be anything, but a doubt in brackets after it is a note."""
+    """Whether a journey's name has no doubt in brackets and no footnote mark."""
     return not notes.has_doubt("".join(re.findall(r"\([^()]*+\)|[†‡]", name)))
 
 
 def subject_and_verdict(text: str, topic: Topic) -> tuple[str, Stated] | None:
-    """Of `Login — PASS`, `Login (FAIL)` or `✅ Login`, where the subject may be anything."""
+    """Splits `Login — PASS`, `Login (FAIL)` or `✅ Login`. The subject may be anything."""
     if is_count(text):
         return None
     for number, (subject, rest) in enumerate(splits(text)):
-        value = spelt(rest, topic) if _is_sure(rest) or re.match(MARK, rest) else None
-        is_spaced = rest[:1].isalpha() and text.startswith(f"{subject} {rest}")
-        is_sentence = is_spaced and (re.search(_SENTENCE, subject) or re.match(r"\w+ [a-z]", rest))
-        is_spoken_of = is_sentence or re.search("(?i)verdicts?$", subject) or "FAIL only" in rest
-        if value and not (is_spoken_of or spelling(subject) or is_count(rest)):
+        value = verdict_of(rest, topic) if _is_sure(rest) or re.match(MARK, rest) else None
+        after_space = rest[:1].isalpha() and text.startswith(f"{subject} {rest}")
+        has_grammar = re.search(_SENTENCE, subject) or re.match(r"\w+ [a-z]", rest)
+        is_sentence = after_space and has_grammar
+        is_mentioned = is_sentence or re.search("(?i)verdicts?$", subject) or "FAIL only" in rest
+        if value and not (is_mentioned or parse_verdict(subject) or is_count(rest)):
             # In "Login — probably PASS", a word stands between the subject and its verdict.
-            is_qualified = (is_spaced and number) or not is_plain_name(subject)
+            is_qualified = (after_space and number) or not is_plain_name(subject)
             return subject, "RESERVED" if value == "PASS" and is_qualified else value
     lead = re.match(_LEADING, text)
     subject = text[lead.end() :].strip() if lead else ""
-    value = spelt(lead[0]) if lead and subject and not is_count(subject) else None
+    value = verdict_of(lead[0]) if lead and subject and not is_count(subject) else None
     return (subject, value) if value else None
 
 
 def _is_sure(text: str) -> bool:
-    """Whether it starts with a word that is a verdict even with no label: not "rejected"."""
-    found = spelling(text)
+    """Whether the first word is a verdict even with no label. "Failed" is; "rejected" is not."""
+    found = parse_verdict(text)
     if not found:
         return False
-    return (
-        found.is_loud or found.value == "SKIPPED" or bool(re.match(r"(?i)\W*+(?:pass|fail)", text))
-    )
+    is_pass_or_fail = bool(re.match(r"(?i)\W*+(?:pass|fail)", text))
+    return found.is_upper or found.value == "SKIPPED" or is_pass_or_fail
 
 
-def _is_remark(text: str, topic: Topic) -> bool:
+def _describes_product(text: str, topic: Topic) -> bool:
     """Whether a text that starts with a word of failure tells what the product did.
 
     A quotation does, and so does a sentence about a failure that the journey was to show.
     """
     if text.startswith(('"', "“", "'")):
         return True
-    found = spelling(text)
-    if not found or found.is_loud or found.value == "PASS" or notes.is_never_meant(text):
+    found = parse_verdict(text)
+    if not found or found.is_upper or found.value == "PASS" or notes.is_mock_or_crash(text):
         return False
     if re.match(r"(?i)\w+[ ,(—–-]++as (?:expected|designed|intended|required)", text):
         return True
@@ -154,36 +154,36 @@ def _is_remark(text: str, topic: Topic) -> bool:
 def after_name(after: str, topic: Topic) -> tuple[Stated | None, Weight]:
     """The verdict that follows a journey's name, perhaps after a label or a subtitle."""
     for between, rest in [("", after), *splits(after)]:
-        value = spelt(rest, topic)
+        value = verdict_of(rest, topic)
         is_sure = _is_sure(rest) or value == "PASS" or not re.search(r"\w", rest)
-        if value and (is_sure or not between or kind_of(between)):
+        if value and (is_sure or not between or label_kind(between)):
             is_qualified = re.search(_SENTENCE, between) or not is_plain(between, topic)
-            if value == "PASS" and is_qualified and not kind_of(between):
+            if value == "PASS" and is_qualified and not label_kind(between):
                 value = "RESERVED"
             is_sure |= is_alone(rest)
-            return value, "own" if is_sure and not _is_remark(rest, topic) else "guess"
+            return value, "own" if is_sure and not _describes_product(rest, topic) else "guess"
     return None, "own"
 
 
 def corrections(text: str) -> list[tuple[str, Stated | None]]:
     """The subject and the verdict of each clause such as `Export is now FAIL`."""
     pattern = r"(?:^|[:,.;] )([^:,.;]{1,80}) (?:is|is now|should be) (FAIL|CONDITIONAL|SKIPPED)\b"
-    return [(name, spelt(word)) for name, word in re.findall(pattern, text)]
+    return [(name, verdict_of(word)) for name, word in re.findall(pattern, text)]
 
 
-def is_meant(value: Stated | None, text: str, topic: Topic) -> bool:
+def is_intended_refusal(value: Stated | None, text: str, topic: Topic) -> bool:
     """Whether `Blocked: …` or `Failure: …` tells of a refusal that the journey was to show."""
     if value == "BLOCKED":
         return notes.is_description(text, topic)
     return value == "FAIL" and bool(re.search(_INTENDED, text))
 
 
-def lists_one(text: str, subject: str, title: str, has_manifest: bool) -> bool:
+def is_about_a_journey(text: str, subject: str, title: str, has_manifest: bool) -> bool:
     """Whether a line with a subject and a verdict, under this title, is about a journey."""
     is_other = re.match(r"(?i)\W*+(?:(?:upstream\W++)?(?:db|api)$|no )", subject)  # "❌ No mocks"
     if is_other or result_titles.is_field(subject) or ATTEMPT.fullmatch(subject):
         return False
-    if LOUD.search(text):
+    if UPPER_VERDICT.search(text):
         is_of_results = re.search(r"(?i)\b(?:journey|result|verdict|scenario|summary)", title)
         return bool(is_of_results) or not (has_manifest and is_general(title))
     if has_manifest or re.search(r"(?i) (?:level|state|status)$", subject):  # "Job status: failed"
@@ -206,8 +206,8 @@ def of_part(block: Block, title: str, others: Siblings, topic: Topic) -> Stated 
     if text.startswith(("[ ]", "☐")):
         return "SKIPPED" if is_criterion or not is_general(title) else None
     is_among_results = block.is_item and (others.has_passes or "criteri" in title.lower())
-    if is_among_results and is_alone(rest) and not _is_remark(rest, topic):
-        return spelt(rest)  # "Safari: timed out"
+    if is_among_results and is_alone(rest) and not _describes_product(rest, topic):
+        return verdict_of(rest)  # "Safari: timed out"
     if is_among_results and text.startswith("⚠"):
         return "CONDITIONAL"
     subject, value = subject_and_verdict(text, topic) or ("", None)
@@ -216,23 +216,23 @@ def of_part(block: Block, title: str, others: Siblings, topic: Topic) -> Stated 
     if is_criterion or ATTEMPT.search(subject):
         return value
     is_skipped = value == "SKIPPED" and rest.lower() != "n/a"
-    is_marked = is_skipped or LOUD.search(text) or text.startswith(("❌", "✗", "✘"))
-    is_products = re.search(r"(?i)\w (?:status|state)$", subject) or re.search(_INTENDED, text)
-    return value if is_marked and not is_products and not is_general(title) else None
+    is_marked = is_skipped or UPPER_VERDICT.search(text) or text.startswith(("❌", "✗", "✘"))
+    is_about_product = re.search(r"(?i)\w (?:status|state)$", subject) or re.search(_INTENDED, text)
+    return value if is_marked and not is_about_product and not is_general(title) else None
 
 
 # Labels
 
 
 def labelled(text: str) -> Labelled | None:
-    """Of `Verdict: PASS`, also as one field of several, or of a label alone."""
-    kind = None if spelling(text) or re.search(MARK, text) else kind_of(text)
+    """Splits `Verdict: PASS`, which may be one field of several. A label alone has no text."""
+    kind = None if parse_verdict(text) or re.search(MARK, text) else label_kind(text)
     if kind and not subject_and_verdict(text, notes.ANYTHING):
         return Labelled(kind, text, "")
     text = re.sub(r"(?i)^((?:the )?(?:\w+ )?verdict) is ", r"\1: ", text)
     for subject, rest in splits(text):
         name = re.split(r"[|·•;]|\. |,(?![^(]*\))", subject)[-1]
-        kind = None if spelling(name) else kind_of(name)
+        kind = None if parse_verdict(name) else label_kind(name)
         is_quoted = len(subject.split()) > 3 and not re.search("[|·•(]", subject)
         if kind and not is_quoted and not re.match(r"\([^()]*+\):", rest):
             if result_titles.is_aside(subject):
@@ -241,7 +241,7 @@ def labelled(text: str) -> Labelled | None:
     return None
 
 
-def answer(label: Labelled, below: Sequence[Block], journeys: Journeys) -> Block | None:
+def value_below(label: Labelled, below: Sequence[Block], journeys: Journeys) -> Block | None:
     """The line under a label that gives its value. Under "Results", only the first one may."""
     for block in below[:1] if label.kind == "status" else below:
         text = block.text
@@ -249,7 +249,7 @@ def answer(label: Labelled, below: Sequence[Block], journeys: Journeys) -> Block
         is_listing = is_ticked or block.line.level or journeys.mention(text)
         if block.cells or is_count(text) or (is_listing and not is_bare(text)):
             continue
-        value = spelt(text, journeys.whole)
+        value = verdict_of(text, journeys.whole)
         # "Both journeys passed on my laptop" is prose, and no reservation.
         is_prose = re.match(r"(?i)(?:all|both|\d+) ", text) and not notes.has_doubt(text)
         if value and not (value == "RESERVED" and is_prose):
@@ -258,9 +258,9 @@ def answer(label: Labelled, below: Sequence[Block], journeys: Journeys) -> Block
 
 
 def is_left_open(label: Labelled, below: Sequence[Block], journeys: Journeys) -> bool:
-    """Whether a verdict is promised, and neither results nor words of success stand under it."""
+    """Whether a verdict label has neither results nor words of success under it."""
     for block in below:
-        if block.cells or block.line.level or labelled(block.text) or spelling(block.text):
+        if block.cells or block.line.level or labelled(block.text) or parse_verdict(block.text):
             return False
         if journeys.mention(block.text) or subject_and_verdict(block.text, journeys.whole):
             return False
@@ -270,9 +270,9 @@ def is_left_open(label: Labelled, below: Sequence[Block], journeys: Journeys) ->
 
 
 def after_label(label: Labelled, line: Line, topic: Topic) -> tuple[Stated | None, Weight]:
-    """What cannot be read after a label is UNFILLED, unless it only tells what was seen."""
+    """The verdict after a label. An unknown value is UNFILLED, unless it tells what was seen."""
     name, text = label.name.lower(), label.text
-    value = spelt(text, topic, sure="verdict" in name)
+    value = verdict_of(text, topic, sure="verdict" in name)
     own_words = re.sub(r"^\W+|overall|final|verdict|result|status", "", name)
     if value == "PASS" and notes.has_doubt(own_words):  # "Provisional verdict"
         value = "RESERVED"
@@ -282,11 +282,11 @@ def after_label(label: Labelled, line: Line, topic: Topic) -> tuple[Stated | Non
         value = None if text[:1].isdigit() or notes.is_description(text, topic) else "UNFILLED"
     # "Overall: quick and tidy" may be a remark beside the real line.
     is_remark = value == "UNFILLED" and name == "overall" and not text.isupper()
-    is_remark |= label.kind == "status" and _is_products(line, text, value, topic)
+    is_remark |= label.kind == "status" and _is_product_status(line, text, value, topic)
     return value, "guess" if is_remark else "own"
 
 
-def _is_products(line: Line, text: str, value: Stated | None, topic: Topic) -> bool:
+def _is_product_status(line: Line, text: str, value: Stated | None, topic: Topic) -> bool:
     """Whether a status is the product's own, as an order's "Pending shipment" is."""
     if value == "UNFILLED":
         is_own_word = notes.stem(text.rpartition(" ")[2].lower()) in topic.stems
@@ -295,4 +295,4 @@ def _is_products(line: Line, text: str, value: Stated | None, topic: Topic) -> b
     if text == "failed" and topic.is_refusal:
         return True
     is_shown = line.text.lstrip().startswith(">") and not is_alone(text)
-    return value not in ("PASS", "RESERVED") and (is_shown or _is_remark(text, topic))
+    return value not in ("PASS", "RESERVED") and (is_shown or _describes_product(text, topic))

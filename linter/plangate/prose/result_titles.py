@@ -4,10 +4,10 @@ import re
 from collections.abc import Collection
 
 from plangate.prose import notes
-from plangate.prose.verdict_words import MARK, Stated, spelling
+from plangate.prose.verdict_words import MARK, Stated, parse_verdict
 from plangate.syntax.markdown import Line
 
-# Another run, another platform or the rules.
+# An aside: a title over another run, another platform or the rules for verdicts.
 _ASIDE = r"""(?ix)
       \b (?:previous|prior|earlier|last|original|yesterday's) (?:\ \w+)?     # the previous run
          \ (?:runs?|attempts?|reports?|results?|verdicts?|validations?)\b (?!\ (?:date|time))
@@ -48,7 +48,7 @@ _RESULTS: dict[str, Stated] = {
     r"flaky|mocked|stubbed|partially [a-z]+|passed with [a-z]+": "CONDITIONAL",
     r"to[ -]?do|remaining|outstanding|needs [a-z-]+|(?:out of|not) scope": "CONDITIONAL",
 }
-# These head what the system printed or did at least as often.
+# As titles, these words stand over the product's output as often as over results.
 _NO_RESULT = r"error|warn|timeout|rejected|ok|ship|success|verified|validated|met|pass$"
 _NOTHING = r"(?i)\W*+(?:there \w+ )?(?:none|nothing|n/?a|nil|0|no (?:journey|test|fail)\w*)\b\W*+"
 _BETWEEN_NAMES = r"[,;](?![^(]*\))| and | & "
@@ -59,7 +59,7 @@ _AFTER_NAME = (
 
 
 def is_aside(title: str) -> bool:
-    """Whether it is about something other than this run of this platform."""
+    """Whether the title is about something other than this run of this platform."""
     return bool(re.search(_ASIDE, title))
 
 
@@ -72,7 +72,7 @@ def is_general(title: str) -> bool:
 
 
 def is_field(title: str) -> bool:
-    """`Summary` is never a journey. `Order summary` is one, if it has a verdict."""
+    """Whether the title is a general one with no other word: `Summary`, not `Order summary`."""
     found = re.match(_GENERAL, title)
     return bool(found and not found["words"])
 
@@ -85,24 +85,24 @@ def result_and_rest(line: Line, text: str) -> tuple[Stated | None, str]:
 
 
 def result_of(title: str) -> Stated | None:
-    """The result that a whole title is."""
+    """The result that the whole title states, as "Known failures" states FAIL."""
     if len(title) > 80:
         return None
     words = " ".join(re.sub(_AROUND_RESULT, " ", title).lower().split())
     words = re.split(_MORE, words)[0]
-    found = spelling(words, sure=True)
+    found = parse_verdict(words, sure=True)
     if found and not found.note.strip() and not re.match(_NO_RESULT, words):
         return "SKIPPED" if found.value == "UNFILLED" else found.value
     return next((value for form, value in _RESULTS.items() if re.fullmatch(form, words)), None)
 
 
 def is_none(text: str) -> bool:
-    """Whether it is all that an empty list holds: "None."."""
+    """Whether the text says that a list is empty, as "None." does."""
     return bool(re.fullmatch(_NOTHING, text))
 
 
 def possible_names(entry: str) -> list[str]:
-    """The pieces of an entry under such a title that may start with a journey's name."""
+    """The pieces of an entry under a title such as "Skipped" that may start with a journey."""
     is_denial = entry.lower().startswith("no ") and notes.is_harmless(entry)  # "No blockers"
     if is_denial or re.match(_NOTHING, entry):
         return []

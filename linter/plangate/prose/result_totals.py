@@ -3,7 +3,7 @@
 import re
 
 from plangate.prose import measures
-from plangate.prose.verdict_words import Stated, spelt, worst
+from plangate.prose.verdict_words import Stated, verdict_of, worst
 
 _RESULT = r"""(?: pass(?:ed)? | fail(?:ed|ures?)? | skip(?:ped)? | blocked | deferred | pending
                 | conditional | partial | incomplete | timed\ out | untested
@@ -24,10 +24,10 @@ _NUMBER_FIRST = re.compile(  # 1 journey was skipped
 
 
 def read(text: str, journeys: int, is_in_journey: bool, may_fail: bool) -> Stated | None:
-    """The worst result that the line counts.
+    """The worst result that the line counts. `journeys` is how many the manifest has.
 
-    In a journey's section, other counts than those of journeys may be the product's own output.
-    Failed checks there are only a doubt, and none at all in a journey about what `may_fail`.
+    In a journey's section, a count of anything but journeys may be the product's own output. Failed
+    checks there give CONDITIONAL, or nothing if the journey is about a failure (`may_fail`).
     """
     text = measures.with_digits(text[:200].lower())
     if not re.search(r"\d", text):
@@ -35,16 +35,16 @@ def read(text: str, journeys: int, is_in_journey: bool, may_fail: bool) -> State
     start = re.match(_COUNTS, text)
     line = start[0] if start and (start[0] == text or not text.startswith("|")) else ""
     counts = _counts(line)
-    if not counts:  # under any other label, they are of journeys if they add up to those
+    if not counts:  # under any other label, the counts are of journeys if their sum fits
         counts = _counts(re.sub(r'["“][^"”]*+["”]', "", text))
         if len(counts) < 2 or sum(number for _, number in counts) != journeys:
-            # Or they are of tests, where only a failure matters: "Playwright: 18 passed, 2 failed"
+            # Otherwise they count tests, and only failures matter: "Jest: 18 passed, 2 failed"
             is_of_tests = any(word.startswith("pass") for word, _ in counts)
             counts = [each for each in counts if is_of_tests and each[0].startswith("fail")]
     if is_in_journey and not re.search(r"journey|total.*pass", line):
         has_failed = any(number for word, number in counts if word.startswith("fail"))
         return "CONDITIONAL" if has_failed and "passed" in text and not may_fail else None
-    found = [_against(word, number, journeys) for word, number in counts]
+    found = [_result_of_count(word, number, journeys) for word, number in counts]
     if measures.has_short_tally(line) and re.search(r"pass|total|journey|rate|compl", line):
         found.append("FAIL" if re.search(r"pass|total|success", line) else "CONDITIONAL")
     elif measures.counts_too_few_checks(text):
@@ -59,13 +59,13 @@ def _counts(line: str) -> list[tuple[str, int]]:
 
 
 def is_totals(text: str) -> bool:
-    """`Score: 4/4 journeys PASS` is such a line, and no journey with a PASS."""
+    """Whether the text is a line of totals: `Score: 4/4 journeys PASS` names no journey."""
     start = re.match(_COUNTS, text[:200].lower())
     return bool(start and (_counts(start[0]) or re.search(r"\d journeys", start[0])))
 
 
-def _against(word: str, number: int, journeys: int) -> Stated | None:
-    value = spelt(word.replace("failures", "failure"), sure=True)
+def _result_of_count(word: str, number: int, journeys: int) -> Stated | None:
+    value = verdict_of(word.replace("failures", "failure"), sure=True)
     if value == "PASS":
         return "CONDITIONAL" if number < journeys else None
     if not number:

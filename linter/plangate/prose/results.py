@@ -1,7 +1,8 @@
 """The results in a platform's report: each journey's own, and the overall one.
 
-`report_outline` makes a tree of the report, and `_Reader.block` says what each line of it is: an
-aside, a journey's, a list under a result, a labelled verdict, or prose, which changes nothing.
+`report_outline` makes a tree of the report. `_Reader.block` then sorts each line: it starts with a
+journey's name, is about another run (an aside), heads a list such as "Skipped", has a verdict
+label, or is prose, which changes nothing.
 """
 
 import re
@@ -15,7 +16,7 @@ from plangate.prose.report_outline import Block, outline
 from plangate.prose.result_lines import ATTEMPT, Labelled, Weight
 from plangate.prose.result_tables import Table
 from plangate.prose.result_titles import PART, is_aside, is_field, is_general, is_platform
-from plangate.prose.verdict_words import Stated, is_bare, is_loud_word, kind_of, spelt
+from plangate.prose.verdict_words import Stated, is_bare, is_upper_verdict, label_kind, verdict_of
 from plangate.syntax.markdown import Line
 
 _AGAINST = ("FAIL", "CONDITIONAL", "SKIPPED", "BLOCKED", "INCOMPLETE")
@@ -49,30 +50,30 @@ class _Scope(NamedTuple):
 
 
 def read(lines: Sequence[Line], journeys: Journeys, others: Collection[str] = ()) -> Results:
-    """With no journeys given, they are those that the report lists. `others` are platforms."""
+    """Reads a report. With no journeys given, it finds them. `others` names the other platforms."""
     reader = _Reader(journeys, others, lines)
     reader.blocks(outline(lines, journeys), _Scope())
-    found = {name: _standing(results) for name, results in reader.found.items() if name}
-    if journeys.topics:  # one that the manifest lacks counts only if it fails
+    found = {name: _counted(results) for name, results in reader.found.items() if name}
+    if journeys.topics:  # a journey that the manifest lacks counts only if it fails
         for name in found.keys() - journeys.topics.keys():
             found[name] = [each for each in found[name] if each.value == "FAIL"]
         found = {name: own for name, own in found.items() if own or name in journeys.topics}
-    return Results(found, _standing(reader.found[None]))
+    return Results(found, _counted(reader.found[None]))
 
 
-def _standing(results: list[Result]) -> list[Result]:
+def _counted(results: list[Result]) -> list[Result]:
     """The results that count: those of the last attempt, and a guess only if there is no other."""
     attempts = [each.attempt for each in results if each.attempt]
     if attempts and any(each.value == "PASS" for each in results):
-        results = [each for each in results if not _is_overtaken(each, attempts[-1])]
+        results = [each for each in results if not _is_superseded(each, attempts[-1])]
     own = [each for each in results if each.weight == "own"]
     own = own or [each for each in results if each.weight == "guess"]
     against = _AGAINST if own else ("FAIL",)
     return own + [each for each in results if each.weight == "part" and each.value in against]
 
 
-def _is_overtaken(result: Result, last: re.Match[str]) -> bool:
-    """Whether a later attempt replaces it. A failed first one had a second, numbered or not."""
+def _is_superseded(result: Result, last: re.Match[str]) -> bool:
+    """Whether a later attempt replaces the result. A failed first attempt is always replaced."""
     if not result.attempt:
         return False
     return result.attempt[0] != last[0] or bool(last["first"] and result.value != "PASS")
@@ -82,7 +83,7 @@ class _Reader:
     def __init__(self, journeys: Journeys, others: Collection[str], lines: Sequence[Line]) -> None:
         self.found: dict[str | None, list[Result]] = {name: [] for name in (None, *journeys.topics)}
         self._manifest = journeys
-        self._listed = Journeys({})  # those that only the report names
+        self._listed = Journeys({})  # the journeys that only the report names
         self._others = others
         self._last_heading = max((line.start for line in lines if line.level), default=0)
 
@@ -94,7 +95,7 @@ class _Reader:
             for line, value in expectations.in_lines(blocks, self._topic(scope.journey)):
                 self._add(scope, value, line, "part")
         elif not self._manifest.topics:
-            self._list_unanswered(blocks, scope)
+            self._add_journeys_without_result(blocks, scope)
 
     def block(self, block: Block, scope: _Scope) -> None:
         if block.cells:
@@ -105,7 +106,7 @@ class _Reader:
         if mention := self._mention(block.text):
             self._journey(block, mention, scope)
         elif self._is_aside(block, scope):
-            self._closing_line(block)
+            self._overall_below_aside(block)
         else:
             self._totals(block.text, block.line, scope)
             for name, value in result_lines.corrections(block.text):
@@ -123,7 +124,7 @@ class _Reader:
         value, weight = result_lines.after_name(after, topic)
         is_plain = bool(value) or result_lines.is_plain(after, topic)
         inner = _Scope("", journey, not is_plain and bool(block.line.level), None, scope.attempt)
-        mark = "UNFILLED" if before.startswith(("[ ]", "☐")) else spelt(before, sure=True)
+        mark = "UNFILLED" if before.startswith(("[ ]", "☐")) else verdict_of(before, sure=True)
         if mark == "PASS" and re.match(_TO_DO, scope.title):
             mark = None
         is_earlier = is_aside(after) and value not in ("PASS", "RESERVED")
@@ -143,8 +144,8 @@ class _Reader:
             return True
         return is_aside(subject) or bool(re.match(r"(?i)expected\b", subject))
 
-    def _closing_line(self, aside: Block) -> None:
-        """The report's overall line may stand below its last heading, whatever that one says."""
+    def _overall_below_aside(self, aside: Block) -> None:
+        """Reads an overall verdict under the report's last heading, though that is an aside."""
         if aside.line.level and aside.line.start == self._last_heading:
             for block in aside.below:
                 label = result_lines.labelled(block.text)
@@ -185,10 +186,10 @@ class _Reader:
         if named or value == "PASS" or not (is_item and pieces and re.match(r"\W*+[^\W\d]", text)):
             return bool(named)
         if scope.journey:
-            if not result_lines.is_meant(value, text, self._topic(scope.journey)):
+            if not result_lines.is_intended_refusal(value, text, self._topic(scope.journey)):
                 self._add(scope, value, line, "part")
         elif value != "CONDITIONAL":
-            self._add(self._list(result_lines.subject_of(text)), value, line)
+            self._add(self._scope_of(result_lines.subject_of(text)), value, line)
         return False
 
     def _label(self, block: Block, scope: _Scope) -> bool:
@@ -202,22 +203,22 @@ class _Reader:
             scope = _Scope(siblings=scope.siblings)
         line, below = block.line, block.below
         if not label.text:
-            answer = result_lines.answer(label, below, self._manifest)
+            answer = result_lines.value_below(label, below, self._manifest)
             if answer:
                 label, line = label._replace(text=answer.text), answer.line
                 below = [*answer.below, *(each for each in below if each is not answer)]
             elif result_lines.is_left_open(label, below, self._manifest):
                 self._add(scope, "UNFILLED", line)
         if label.text:
-            self._state(label, line, scope)
+            self._labelled_value(label, line, scope)
         self.blocks(below, scope._replace(title=block.text))
         return True
 
-    def _state(self, label: Labelled, line: Line, scope: _Scope) -> None:
-        """A labelled value is the journey's in its section, and otherwise the platform's."""
+    def _labelled_value(self, label: Labelled, line: Line, scope: _Scope) -> None:
+        """Records a label's value for the journey whose section it is in, or for the platform."""
         topic = self._topic(scope.journey)
         value, weight = result_lines.after_label(label, line, topic)
-        if label.kind == "status" and not is_loud_word(label.text):
+        if label.kind == "status" and not is_upper_verdict(label.text):
             # Beside a verdict, "Status: failed" may be that of an order or a job.
             verdict = scope.siblings.verdict
             is_lower = label.text[:1].islower()
@@ -236,7 +237,7 @@ class _Reader:
         # "N/A" is also what a heading such as "Remediation" gets when there is nothing to say.
         is_filler = text.upper().startswith("N/A") and bool(scope.title or not scope.journey)
         if result_lines.is_verdict(block) and not is_filler:
-            self._state(Labelled("verdict", "", text), line, scope)
+            self._labelled_value(Labelled("verdict", "", text), line, scope)
         elif result_totals.is_totals(text):
             pass
         elif scope.journey and not (block.is_title and is_numbered(text)):
@@ -251,7 +252,7 @@ class _Reader:
         self.blocks(block.below, inner)
 
     def _new_journey(self, block: Block, scope: _Scope) -> _Scope | None:
-        """Lists the journey that the line is about, if it is about one."""
+        """Adds the journey that the line is about, if any, and returns the scope under the line."""
         stated = result_lines.subject_and_verdict(block.text, self._manifest.whole)
         name, value = stated or (block.text, None)
         if block.line.level == 1 and not is_numbered(name):
@@ -262,29 +263,31 @@ class _Reader:
             is_journey = is_listed or is_numbered(name) or (value and not is_field(name))
         else:
             has_manifest = bool(self._manifest.topics)
-            is_journey = value and result_lines.lists_one(
+            is_journey = value and result_lines.is_about_a_journey(
                 block.text, name, scope.title, has_manifest
             )
         is_name = block.is_title or block.is_bold
         if not (is_journey or (is_name and not is_general(name) and _has_verdict(block))):
             return None
-        inner = self._list(name)._replace(is_reserved=not result_lines.is_plain_name(name))
+        inner = self._scope_of(name)._replace(is_reserved=not result_lines.is_plain_name(name))
         self._add(inner, value, block.line, subject=name)
         return inner
 
-    def _list_unanswered(self, blocks: Sequence[Block], scope: _Scope) -> None:
-        """Among journeys, an item with a name or a section that cites a step is one too."""
+    def _add_journeys_without_result(self, blocks: Sequence[Block], scope: _Scope) -> None:
+        """Beside known journeys, an item with a name or a section that cites a step is one too."""
         kinds = {(b.line.level, b.is_item) for b in blocks if self._listed.mention(b.text)}
         for block in blocks:
             if (block.line.level, block.is_item) not in kinds or self._is_aside(block, scope):
                 continue
             name = result_lines.subject_of(block.text)
             if block.is_item:
-                is_like = name != block.text and len(name.split()) < 5
+                is_similar = name != block.text and len(name.split()) < 5
             else:
-                is_like = any(re.search(r"(?i)\bstep-\d", each.text) for each in block.below)
-            if is_like and not (self._mention(block.text) or is_general(name) or kind_of(name)):
-                self._list(name)
+                is_similar = any(re.search(r"(?i)\bstep-\d", each.text) for each in block.below)
+            if is_similar and not (
+                self._mention(block.text) or is_general(name) or label_kind(name)
+            ):
+                self._add_journey(name)
 
     # Tables
 
@@ -297,24 +300,24 @@ class _Reader:
             above = self._row(table, row, scope, above) or above
 
     def _row(self, table: Table, row: Block, scope: _Scope, above: str | None) -> str | None:
-        """Returns the row's journey."""
-        cells, places = row.cells, table.name_places(row.cells)
-        for at in (*places, 0):
+        """Records the row's result, and returns the journey that it names."""
+        cells, columns = row.cells, table.name_columns(row.cells)
+        for at in (*columns, 0):
             if mention := self._mention(cells[at]):
                 return self._journey_row(table, row, at, mention, scope)
-        name = cells[places[0]] if places else ""
+        name = cells[columns[0]] if columns else ""
         if is_aside(name) or (not scope.journey and is_platform(name, self._others)):
             return None
         self._totals(table.as_totals(cells) or row.text, row.line, scope)
-        if not places or result_lines.is_count(" ".join(cells)):
+        if not columns or result_lines.is_count(" ".join(cells)):
             return None
-        at = places[0]
+        at = columns[0]
         owner = above if above and not (cells[at] and cells[0]) else scope.journey
         found = table.result(cells, at, self._topic(owner))
         if owner:
             if found and (table.lists_results(cells) or table.has_verdicts):
-                is_owed = found.value == "UNFILLED" and table.has_verdicts
-                value = "INCOMPLETE" if is_owed else found.value
+                is_missing = found.value == "UNFILLED" and table.has_verdicts
+                value = "INCOMPLETE" if is_missing else found.value
                 self._add(scope._replace(journey=owner), value, row.line, "part", cells[at])
             return None
         if table.contradicts(cells, self._manifest.whole):
@@ -323,11 +326,11 @@ class _Reader:
             self._against_platform(found.value, row.line)
             return None
         is_result = above or table.lists_results(cells)
-        if not is_result or is_field(cells[at]) or not (found or at in table.journey_places):
+        if not is_result or is_field(cells[at]) or not (found or at in table.journey_columns):
             return None
         name, bracket, note = cells[at].partition("(")
         note = "" if result_lines.is_plain_name(cells[at]) else bracket + note
-        return self._journey_row(table, row, at, Mention(self._name(name), "", note), scope)
+        return self._journey_row(table, row, at, Mention(self._add_journey(name), "", note), scope)
 
     def _journey_row(
         self, table: Table, row: Block, at: int, mention: Mention, scope: _Scope
@@ -338,7 +341,7 @@ class _Reader:
         topic = self._topic(journey)
         if scope.journey != journey:
             scope = _Scope(journey=journey, attempt=scope.attempt)
-        beside = spelt(before, sure=True) or spelt(after, topic)
+        beside = verdict_of(before, sure=True) or verdict_of(after, topic)
         self._add(scope, beside, row.line, subject=after)
         if found := table.result(row.cells, at, topic):
             is_plain = beside or result_lines.is_plain(after, topic)
@@ -356,17 +359,17 @@ class _Reader:
             return self._manifest.whole
         return self._manifest.topics.get(journey) or self._listed.topics[journey]
 
-    def _name(self, written: str) -> str:
-        """Lists a journey that the manifest lacks."""
+    def _add_journey(self, written: str) -> str:
+        """Adds a journey, unless it is known already, and returns its name."""
         name = self._manifest.named(written) or self._listed.add(written)
         self.found.setdefault(name, [])
         return name
 
-    def _list(self, written: str) -> _Scope:
-        return _Scope(journey=self._name(written))
+    def _scope_of(self, written: str) -> _Scope:
+        return _Scope(journey=self._add_journey(written))
 
     def _against_platform(self, value: Stated | None, line: Line) -> None:
-        """For a criterion that stands in no journey's section."""
+        """Counts a failed criterion that is in no journey's section against the platform."""
         if value in _AGAINST:
             self._add(_Scope(), "FAIL" if value == "FAIL" else "CONDITIONAL", line)
 
@@ -378,7 +381,7 @@ class _Reader:
         weight: Weight = "own",
         subject: str = "",
     ) -> None:
-        """Outside a journey, the result is the platform's."""
+        """Records a result for the scope's journey or, if it has none, for the platform."""
         if value:
             value = "RESERVED" if value == "PASS" and scope.is_reserved else value
             attempt = ATTEMPT.search(subject) or ATTEMPT.search(scope.attempt)
@@ -386,7 +389,7 @@ class _Reader:
 
 
 def _has_verdict(section: Block) -> bool:
-    """Whether a verdict of its own stands in it."""
+    """Whether the section states a verdict of its own."""
     for block in section.below:
         label = result_lines.labelled(block.text)
         if not label:

@@ -27,5 +27,5 @@ def names_spike(name: str) -> bool:
 
 
 def marks_high_risk(text: str) -> bool:
-    """Only an explicit mark counts. A subject such as payments never does."""
+    """Whether the text has an explicit mark. A subject such as payments never counts."""
     return "risk" in text.lower() and bool(re.search(_MARK, text))

@@ -68,8 +68,8 @@ class Need(NamedTuple):
 
 class Needs(NamedTuple):
     named: list[Need]
-    none: Span | None  # the word that says so
-    is_all: bool
+    none: Span | None  # of a word such as "None"
+    is_all: bool  # the value starts with "all" or "every"
     is_bare: bool  # the value has ids and nothing else
 
 
@@ -106,7 +106,7 @@ def needs(value: str) -> Needs:
 
 
 def _is_named_in_words(item: re.Match[str]) -> bool:
-    """As in "uses the parser of Task 2", but not "parallel with Task 2" or a bare number."""
+    """Whether prose needs the task: "uses the parser of Task 2", not "parallel with Task 2"."""
     before = item.string[max(0, item.start() - 80) : item.start()]
     clause = re.split(r"[.;]\s", before)[-1]
     return item[0][0].isalpha() and not clause[-1:].isalnum() and not re.search(_APART, clause)
@@ -118,7 +118,7 @@ def written(entry: str, exists: Callable[[str], bool] = lambda path: False) -> l
 
 
 def _plainly_listed(entry: str) -> list[TaskFile]:
-    """The quick way, for an entry that has files and nothing else."""
+    """The files of an entry that has nothing else, and otherwise none. This is the fast path."""
     plain = re.fullmatch(_PLAIN_ENTRY, entry)
     if not plain:
         return []
@@ -150,7 +150,10 @@ def _among_words(entry: str, exists: Callable[[str], bool]) -> Iterator[TaskFile
 
 
 def unread(entry: str, listed: Callable[[str], list[TaskFile]]) -> str:
-    """The first part of an entry that should name a file, and does not. `listed` is `written`."""
+    """The first part of an entry that should name a file and does not, or else empty.
+
+    `listed` gives the files of a text, as `written` does.
+    """
     files = listed(entry)
     is_whole = len(files) > entry.count(",") and re.fullmatch(_PLAIN_ENTRY, entry)
     if is_whole or lists_no_change(entry):
@@ -216,7 +219,7 @@ def _blank(found: re.Match[str]) -> str:
 
 
 def _is_path(path: str, is_alone: bool) -> bool:
-    """A word with a slash, such as `and/or`, is a folder only if it stands alone."""
+    """Whether a word is a file or a folder. One like `and/or` is a folder only if it is alone."""
     if not paths.is_token(path.replace(" ", "_") if "/" in path.partition(" ")[0] else path):
         return False
     if paths.is_file(path) or path in ("LICENSE", "Gemfile", "Justfile", "justfile"):

@@ -51,7 +51,7 @@ class TaskFile(NamedTuple):
 
 
 def written(text: str, references: str) -> Iterator[TaskFile]:
-    """The files that a task may write. With none plainly changed, the first `placed` is sure.
+    """The files that a task may write. If none is plainly changed, the first "placed" is sure.
 
     A file that matches the pattern `references` counts only where it is plainly changed.
     """
@@ -70,13 +70,16 @@ def written(text: str, references: str) -> Iterator[TaskFile]:
 
 
 def same_file(text: str) -> tuple[Span, str] | None:
-    """The words by which a task takes over another's file, and that task's id if they give it."""
+    """The span of words such as "in the same file as T012", and the id if they give one."""
     found = re.search(_SAME_FILE, text) if "same" in text.lower() else None
     return (found.span(), found["id"] or "") if found else None
 
 
 def placed(text: str, file: TaskFile, is_at_root: bool) -> TaskFile | None:
-    """A bare name, in the folder that the task gives. Unsure if it may be one of many."""
+    """Puts a bare file name in the folder that the task gives.
+
+    The file is unsure if several may have its name. A pattern or an outside path gives None.
+    """
     name, (start, end), _ = file
     before, after = text[max(0, start - 300) : start], text[end : end + 300]
     near = f"{before} {after}"
@@ -125,7 +128,7 @@ def _leads_line(text: str, start: int) -> bool:
 
 
 def _is_qualified(before: str, after: str) -> bool:
-    """As in "the worker Dockerfile" and "a Dockerfile for the worker"."""
+    """Whether words say which such file is meant: "the worker Dockerfile", "… for the worker"."""
     word = re.search(r"(\w+) `?$", before[-30:])
     is_plain = not word or any(word[1].lower() in kind for kind in (VERBS, PLACES, ITEMS))
     if word and word[1].lower() in PLACES:  # "in vite.config.ts for smaller bundles" tells why

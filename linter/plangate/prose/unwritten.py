@@ -53,10 +53,10 @@ def may_only_look(name: str) -> bool:
 
 
 def is_read_note(note: str) -> bool:
-    """For a remark after a path, such as "(read only)"."""
+    """Whether a remark after a path says that it is not changed: "(read only)"."""
     return bool(re.search(_READ_NOTE, note))
 
 
 def is_no_file(entry: str) -> bool:
-    """For an entry of a list of files. Two plans that both change "none" share no file."""
+    """Whether an entry in a list of files is a word such as "none" or "TBD"."""
     return bool(re.match(_NO_FILE, entry))

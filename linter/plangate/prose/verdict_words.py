@@ -1,4 +1,4 @@
-"""The one reader of the words, marks and labels with which a verdict is written."""
+"""Reads the words, marks and labels with which a verdict is written."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -14,7 +14,7 @@ from plangate.syntax.text import composed
 Stated = Literal[
     "PASS", "RESERVED", "SKIPPED", "CONDITIONAL", "UNFILLED", "INCOMPLETE", "BLOCKED", "FAIL"
 ]
-# What a label promises: the verdict of the whole, some verdict, or a value that may be one.
+# What follows a label: the whole report's verdict, any verdict, or a value that may be a verdict.
 LabelKind = Literal["overall", "verdict", "status"]
 
 _MOST_PARTS = 12  # of a line; a verdict stands near its start
@@ -44,7 +44,7 @@ _WORD = re.compile(
     )(?![\w'])""",
     re.IGNORECASE | re.VERBOSE,
 )
-# "Failed with a 500" is a verdict, and "Failed logins are refused" is none.
+# What may follow the word. "Failed with a 500" is a verdict, and "Failed logins" is not.
 _ENDS = re.compile(
     r"\s*+(?:$|[^\w\s'\"-]|-+\s)"
     r"|(?<=ed) (?:with|because|due|on|at|in|to|after|for|by|as|until|but|except|when)\b"
@@ -59,7 +59,7 @@ TALLY = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # A second verdict in the note on a PASS: "on desktop, FAIL on mobile", "(2 failed)"
-_OWNS_UP = r"(?<!was )(?<!the )(?<!0 )\bFAIL(?:ED)?\b|\b[1-9]\d* failed(?! \w)"
+_ADMITS_FAILURE = r"(?<!was )(?<!the )(?<!0 )\bFAIL(?:ED)?\b|\b[1-9]\d* failed(?! \w)"
 _MARKS: dict[str, Stated] = {
     **dict.fromkeys("✅✓✔🟢", "PASS"),
     **dict.fromkeys("❌✗✘✖🔴", "FAIL"),
@@ -77,45 +77,49 @@ NOT_CHECKED = re.compile(
 )
 
 
-class Spelling(NamedTuple):
+class ParsedVerdict(NamedTuple):
     value: Stated
     note: str = ""  # all that stands beside the word
-    is_loud: bool = False  # a word in capitals
+    is_upper: bool = False  # the word is in capitals
 
 
-def spelt(text: str, topic: Topic = ANYTHING, sure: bool = False) -> Stated | None:
-    """The verdict that the text starts with. `sure` means that its label promises one."""
-    found = spelling(text, sure)
+def verdict_of(text: str, topic: Topic = ANYTHING, sure: bool = False) -> Stated | None:
+    """The verdict that the text starts with. A PASS with a doubtful note is RESERVED or FAIL.
+
+    `sure` says that the text follows a verdict label, so a word counts even if a sentence goes on.
+    """
+    found = parse_verdict(text, sure)
     if found and found.value == "PASS" and not notes.is_harmless(found.note, topic):
-        return "FAIL" if re.search(_OWNS_UP, found.note) else "RESERVED"
+        return "FAIL" if re.search(_ADMITS_FAILURE, found.note) else "RESERVED"
     return found.value if found else None
 
 
-def spelling(text: str, sure: bool = False) -> Spelling | None:
-    """The word or mark that the text starts with, and the note beside it, which is not judged."""
+def parse_verdict(text: str, sure: bool = False) -> ParsedVerdict | None:
+    """Splits off the verdict's word or mark that the text starts with. The note is not judged."""
     found = _WORD.match(text)
     if not found:
-        return _wordless(text)
+        return _without_word(text)
     value = cast(Stated, found.lastgroup)
     word, rest = found[value], text[found.end() :]
     choice, arrow = re.match(_CHOICE, rest), re.match(_ARROW, rest)
     if choice and _is_alternative(rest[choice.end() :]):
-        return Spelling("UNFILLED", rest, word.isupper())
-    if arrow and (later := _WORD.match(rest, arrow.end())) and later[0].isupper():
-        return spelling(rest[arrow.end() :][:400], sure)
+        return ParsedVerdict("UNFILLED", rest, word.isupper())
+    later = _WORD.match(rest, arrow.end()) if arrow else None
+    if later and later[0].isupper():  # "FAIL → PASS"
+        return parse_verdict(rest[later.start() :][:400], sure)
     if not (sure or word.isupper() or _ENDS.match(text, found.end())):
-        return _wordless(text)
-    return Spelling(value, f"{found['signs']} {rest}", word.isupper())
+        return _without_word(text)
+    return ParsedVerdict(value, f"{found['signs']} {rest}", word.isupper())
 
 
-def is_loud_word(text: str) -> bool:
+def is_upper_verdict(text: str) -> bool:
     """Whether the text starts with a verdict in capitals."""
-    found = spelling(text)
-    return bool(found and found.is_loud)
+    found = parse_verdict(text)
+    return bool(found and found.is_upper)
 
 
 def is_alone(text: str) -> bool:
-    """Whether it is a result by itself, perhaps with a reason, and not the start of a sentence."""
+    """Whether the text is a result, perhaps with a reason, and not the start of a sentence."""
     found = _WORD.match(text)
     if not found:
         return bool(re.match(MARK, text))
@@ -124,8 +128,8 @@ def is_alone(text: str) -> bool:
 
 def is_bare(text: str) -> bool:
     """Whether the text is a verdict and nothing else: `PASS`, `✅ Passed`."""
-    found = spelling(text)
-    is_word = found and (found.is_loud or re.search(r"(?i)pass|fail", text))
+    found = parse_verdict(text)
+    is_word = found and (found.is_upper or re.search(r"(?i)pass|fail", text))
     return bool(found and is_word and not re.search(r"\w", found.note))
 
 
@@ -134,18 +138,19 @@ def worst(values: Iterable[Stated]) -> Stated:
 
 
 def _is_alternative(text: str) -> bool:
-    """`FAIL` in `PASS | FAIL`, but not in `PASS | Failed: 0`."""
+    """Whether the text is a second choice: the end of `PASS | FAIL`, not of `PASS | Failed: 0`."""
     found = _WORD.match(text)
     return bool(found and not re.match(r":? ?\d", text[found.end() :]))
 
 
-def _wordless(text: str) -> Spelling | None:
+def _without_word(text: str) -> ParsedVerdict | None:
+    """Reads a verdict that is a tally, a placeholder or a mark."""
     if tally := TALLY.match(text):
-        return Spelling("FAIL" if measures.has_short_tally(tally[0]) else "PASS", text)
+        return ParsedVerdict("FAIL" if measures.has_short_tally(tally[0]) else "PASS", text)
     if re.match(r"\s*+(?:\{[^\"']*\}|<[^>]*>|\.\.\.|…|\?+)\s*$", text):
-        return Spelling("UNFILLED")
+        return ParsedVerdict("UNFILLED")
     text = text.strip()
-    return Spelling(_MARKS[text[0]], text[1:]) if text[:1] in _MARKS else None
+    return ParsedVerdict(_MARKS[text[0]], text[1:]) if text[:1] in _MARKS else None
 
 
 # Labels
@@ -171,7 +176,7 @@ _SEPARATOR = rf"""(?x)
 
 
 def clean(text: str) -> str:
-    """Without emphasis, tags, struck-out words, and the marks that start a quote or an item."""
+    """The text without emphasis, tags, struck-out words, or a leading quote sign or bullet."""
     text = re.sub(r"\x1b\[[0-9;]*m", "", text if text.isascii() else composed(text))
     text = re.sub(rf"^[>\s]*+(?:{BULLET})?", "", text)
     text = re.sub(_EMPHASIS, r"\2", re.sub(_EMPHASIS, r"\2", text))  # twice, for one inside another
@@ -183,7 +188,7 @@ def clean(text: str) -> str:
     return " ".join(text.replace("：", ":").split())
 
 
-def kind_of(label: str) -> LabelKind | None:
+def label_kind(label: str) -> LabelKind | None:
     if len(label) > 80:
         return None
     label = re.sub(r"\([^()]*+\)", "", label.lower())

@@ -1,4 +1,4 @@
-"""English words around a soft one: those that add nothing, and those that make a check."""
+"""The English words around a soft word (see `vague_words`). Some add nothing; some make a check."""
 
 from plangate.prose.criteria.vague_words import words
 

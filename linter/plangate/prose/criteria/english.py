@@ -62,12 +62,12 @@ def judge(text: str) -> Judgement | None:
 
 
 def weigh(found: set[str], weights: dict[str, float]) -> float:
-    """Rounded, so that the order of a set cannot tip a sum over a threshold."""
+    """Sum the features' weights. Rounding keeps a set's order from changing the result."""
     return round(sum([weights.get(feature, 0) for feature in found]), 2)
 
 
 def is_weighed(sentence: Sentence) -> bool:
-    """It needs a soft word, and to be English: other languages also have "robust"."""
+    """Tell whether the sentence has a soft word and is English. Others have "robust" too."""
     if vague_words.CLASSES.keys().isdisjoint(sentence.classes):
         return False
     foreign = sum(word in context_words.FOREIGN or not word.isascii() for word in sentence.words)
@@ -75,7 +75,7 @@ def is_weighed(sentence: Sentence) -> bool:
 
 
 def may_block(sentence: Sentence) -> bool:
-    """Whatever the weights say, a sentence that may hold a check only warns."""
+    """Tell whether the sentence is surely no check. Any other only warns, whatever its score."""
     words, classes = sentence.words, sentence.classes
     if len(words) > _MOST_WORDS_TO_BLOCK or classes[0] in ("order", "program"):
         return False

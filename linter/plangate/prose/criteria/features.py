@@ -1,4 +1,4 @@
-"""What the weights know of a sentence: the classes of its words, and where the soft ones stand."""
+"""The features that have weights: the classes of a sentence's words, and where soft words are."""
 
 from itertools import pairwise
 
@@ -10,12 +10,12 @@ _CONTENT = {OTHER, NAME, VALUE, COMMAND, "result", "condition", "order", "progra
 
 
 def soft_words(sentence: Sentence) -> list[int]:
-    """Return their positions."""
+    """Return the positions of the soft words."""
     return [at for at, name in enumerate(sentence.classes) if name in vague_words.CLASSES]
 
 
 def of_sentence(sentence: Sentence) -> set[str]:
-    """Return all of its features. Each counts once."""
+    """Return the sentence's features. Each counts once."""
     classes = sentence.classes
     found = {"base", *classes}
     found.update(f"{left} {right}" for left, right in pairwise(["^", *classes, "$"]))

@@ -18,7 +18,7 @@ class Language(NamedTuple):
     claim: str  # "works correctly", which a short subject may precede
     anywhere: str  # "on all platforms", which may follow it
     alone: str  # "done": vague only as the whole criterion
-    check: str  # a condition or a result, which rescues a subject
+    check: str  # a condition or a result; a subject that has one is not vague
 
 
 _SPANISH_AND_PORTUGUESE = Language(
@@ -82,7 +82,7 @@ def _fold(text: str) -> str:
 
 
 def _ideographs(text: str) -> int:
-    """A pattern for this range would take a millisecond to compile."""
+    """Count the ideographs. A pattern for their range would take a millisecond to compile."""
     return sum("\u4e00" <= letter <= "\u9fff" for letter in text)
 
 
@@ -112,7 +112,7 @@ def _compile(language: Language) -> tuple[re.Pattern[str], re.Pattern[str]]:
 
 
 def _is_topic(subject: str) -> bool:
-    """A topic is a few plain words, with no number or code."""
+    """Tell whether the subject is a few plain words, with no number or code."""
     words = subject.split()
     plain = all(word.replace("-", "").isalpha() for word in words)
     short = len(words) <= _SUBJECT_WORDS and _ideographs(subject) <= _SUBJECT_IDEOGRAPHS

@@ -17,7 +17,7 @@ _QUOTED = re.compile(r'["“][^"“”]*["”]')
 
 
 def bounds(text: str) -> tuple[int, int]:
-    """Leave out list markup, closing punctuation and quotation marks around the whole."""
+    """Return the criterion's span, without list markup, closing punctuation or outer quotes."""
     lead = _LEAD.match(text)
     start, end = lead.end() if lead else 0, len(text.rstrip(_TRAIL))
     if _QUOTED.fullmatch(text, start, end):

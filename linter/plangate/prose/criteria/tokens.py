@@ -48,7 +48,7 @@ def split(text: str) -> Sentence:
     tokens = [token[0] for token in found]
     spans = [token.span() for token in found]
     words = [token if token.isalpha() and token.islower() else _word(token) for token in tokens]
-    _read_in_place(words, tokens)
+    _correct_by_context(words, tokens)
     if not _FIRST_PAIRS.isdisjoint(pairwise(words)):
         _join_phrases(words, spans)
     classes = [CLASS_OF.get(word, OTHER) for word in words]
@@ -79,7 +79,7 @@ def _is_compound(word: str) -> bool:
     return all(map(str.isalpha, parts))
 
 
-def _read_in_place(words: list[str], tokens: list[str]) -> None:
+def _correct_by_context(words: list[str], tokens: list[str]) -> None:
     """Read the 2 of "Phase 2" as no value, and the "Done" of "moves to Done" as a name."""
     for at, before in enumerate(tokens[:-1], 1):
         if words[at] == VALUE and words[at - 1] in context_words.NUMBERED:

@@ -1,4 +1,4 @@
-"""English words that promise something without saying what. Phrases are joined by hyphens.
+"""Soft words: English that promises something without saying what. Hyphens join a phrase.
 
 The weights know each class by its name. After a change, run tests/prose/criteria/fit.py.
 """
@@ -26,9 +26,9 @@ CLASSES = {
         accomplished achieved addressed complete completed dealt-with done finalised finalized
         finished handled solved taken-care-of
     """),
-    # The same, where naming a purpose adds no check: "ready for launch".
+    # Such states where naming a purpose adds no check: "ready for launch".
     "ready": words("ready integrated"),
-    # The same, but of a named thing these can be checked: "Retry logic implemented".
+    # Such states that can be checked if they name a thing: "Retry logic implemented".
     "performed": words("""
         cleaned-up considered covered delivered ensured established fixed followed implemented
         in-place intact maintained met preserved refactored resolved satisfied successful verified
@@ -50,7 +50,7 @@ CLASSES = {
         no-issues no-problems without-any-issues without-any-problems without-bugs without-issue
         without-issues without-problems
     """),
-    # The adjectives for the same.
+    # Adjectives that stand for an expected result.
     "right": words("accurate appropriate correct graceful ok okay proper"),
     # Praise that has no technical sense, wherever it stands.
     "subjective": with_adverbs("""
@@ -80,7 +80,7 @@ CLASSES = {
         clear clearly enough flexible modular natural organized predictable prominent readable
         readably reusable safe secure simple solid testable
     """),
-    # Of anything specific, it means that a tool finds no fault.
+    # Said of anything specific, "clean" means that a tool finds no fault.
     "clean": words("clean cleanly"),
     # Praise that is as often a property to test: "stable order", "responsive grid".
     "property": words("accessible consistent consistently responsive stable"),
