@@ -1,6 +1,6 @@
 """Judges the evidence on disk: a verdict for each platform, for each wave and overall.
 
-`plangate run platforms` asks the same code, so a run and a later audit cannot disagree.
+`plangate run platforms` uses the same code, so a run and a later audit cannot disagree.
 """
 
 import os
@@ -47,7 +47,7 @@ class Result(NamedTuple):
 
     @property
     def is_by_report(self) -> bool:
-        """False if the platform is blocked, or is judged by its exit status."""
+        """Whether the verdict comes from a report. It does not if blocked or by exit status."""
         return self.verdict != "BLOCKED" and not self.folder.by_exit_code
 
     @property
@@ -60,7 +60,7 @@ class Result(NamedTuple):
 
 
 def gate(path: str | None, base: str | None = None) -> Report:
-    """The check of a project's platforms. With no manifests, each evidence folder is one."""
+    """Checks a project's platforms. With no manifests, each evidence folder is a platform."""
     project = Project(_root(path))
     plans = discover.load(project, [manifests.MANIFESTS]) or [manifests.implied(project.files)]
     if plans[0].nodes or plans[0].unread:
@@ -76,7 +76,7 @@ def _root(path: str | None) -> str:
     if path and not os.path.lexists(path):
         raise discover.NoPlan(f"{path} does not exist", "name a project, or its evidence folder")
     root, start = discover.root(path), os.path.realpath(path or ".")
-    # Evidence that was handed over alone has nothing else to mark its project.
+    # A copied evidence folder may be all that marks the project's root.
     nearest = (start + os.sep).rpartition(os.sep + EVIDENCE + os.sep)[0] or start
     return nearest if os.path.isdir(os.path.join(nearest, EVIDENCE)) else root
 
@@ -120,8 +120,8 @@ class Audit:
         self.date = datetime.now(UTC)
         self._schedule = schedule
         judged = list(engine.run(_RULES, context, Policy(project)))
-        standing = [finding for finding in judged if not finding.waiver]
-        self.results = {result.name: result for result in self._judge(standing)}
+        unwaived = [finding for finding in judged if not finding.waiver]
+        self.results = {result.name: result for result in self._judge(unwaived)}
         shown = PlanReport(context, [each for each in judged if self._is_worth_showing(each)])
         self.report = Report(context.project, [shown], [])
 
@@ -164,25 +164,28 @@ class Audit:
             results = []
             for name in graph.ids(wave):
                 folder = evidence[name]
-                if blockers := self._blockers(folder, failed):
+                blockers = self._blockers(folder, failed)
+                if blockers:
                     reason = f"blocked by {join(blockers)}"
                     results.append(Result(folder, number, "BLOCKED", reason, blockers))
                 else:
                     refusal = self.context.once(content.Comparison).refusal(folder.stamp)
-                    results.append(Result(folder, number, *_weigh(folder, own[name], refusal)))
+                    verdict, reason = _verdict_and_reason(folder, own[name], refusal)
+                    results.append(Result(folder, number, verdict, reason))
             failed += [result.name for result in results if result.verdict in FAILURES]
             yield from results
 
     def _blockers(self, folder: Folder, failed: list[str]) -> list[str]:
-        """By waves, any earlier failure blocks. Eagerly, only one that the platform depends on."""
-        if (self._schedule or (folder.stamp and folder.stamp.schedule)) != "eager":
+        """The failed platforms that block this one: all of them, or if eager only its upstream."""
+        schedule = self._schedule or (folder.stamp and folder.stamp.schedule)
+        if schedule != "eager":
             return list(failed)
         graph = self.context.graph
-        above = graph.upstream[graph.index[folder.platform.id]]
-        return [name for name in failed if above >> graph.index[name] & 1]
+        upstream_bits = graph.upstream[graph.index[folder.platform.id]]
+        return [name for name in failed if upstream_bits >> graph.index[name] & 1]
 
     def _is_worth_showing(self, finding: Finding) -> bool:
-        """Findings against a platform that never ran would only repeat its verdict."""
+        """False for a finding against a platform that never ran, which only repeats its verdict."""
         named = [self.results[name] for name in finding.tasks if name in self.results]
         if finding.definition is _NO_VERDICT:
             return named[0].verdict != "BLOCKED"
@@ -190,13 +193,18 @@ class Audit:
 
 
 def _failed_at_the_top(files: Files) -> str:
-    """The path of results with a failed test that lie beside the platforms' folders, if any."""
+    """The path of a file of failed tests directly in the evidence folder, or else empty."""
     objection = ResultFiles(files.absolute(EVIDENCE), list(files.names(EVIDENCE))).objection
     return f"{EVIDENCE}/{objection.name}" if objection and objection.verdict == "FAIL" else ""
 
 
-def _weigh(folder: Folder, findings: list[Finding], refusal: str) -> tuple[PlatformVerdict, str]:
-    """The verdict and its reason: the validator's claim, lowered by the findings against it."""
+def _verdict_and_reason(
+    folder: Folder, findings: list[Finding], refusal: str
+) -> tuple[PlatformVerdict, str]:
+    """The validator's claim, lowered by the findings against it.
+
+    `refusal` is why the evidence could not be compared with the code, if it could not.
+    """
     claim = folder.claim
     if refusal and verdicts.proceeds(claim.verdict):
         return "INCOMPLETE", refusal

@@ -46,10 +46,11 @@ class Bundle(NamedTuple):
         return self.folder.fault(message, help, Place(self.path, route))
 
     def entries(self, key: str) -> Iterator[Check]:
-        """The actions or the dialogs."""
+        """The items under `key`, which is "actions" or "dialogs"."""
         for index, entry in _objects(self.data.get(key)):
             name = text_of(entry.get("name"))
-            yield Check((key, index), f"the {key[:-1]} {quote(name) if name else index}", entry)
+            label = f"the {key.removesuffix('s')} {quote(name) if name else index}"
+            yield Check((key, index), label, entry)
 
     def checks(self) -> Iterator[Check]:
         for action in self.entries("actions"):
@@ -61,6 +62,7 @@ class Bundle(NamedTuple):
             yield from _checks_in(dialog)
 
     def unproven(self, project: Project) -> Iterator[schema.Problem]:
+        """The claims that lack evidence, lack proof of persistence or name no audited screen."""
         for check in self.checks():
             if check.failed or check.result == "pass":
                 yield from self._lacks_evidence(check, project)
@@ -100,7 +102,7 @@ class Bundle(NamedTuple):
 
 
 def load(context: Context) -> list[Bundle]:
-    """The bundles that are owed. A platform with an empty folder never ran, and owes none."""
+    """The bundles that the manifests ask for, except for platforms that never ran."""
     asked = [each for each in context.once(folders).values() if each.platform.bundle]
     return [_read(context.project, folder) for folder in asked if folder.names]
 
@@ -114,18 +116,18 @@ def _read(project: Project, folder: Folder) -> Bundle:
         data, repeats = json_text.parse(project.files.text(path))
     except Unreadable as unreadable:
         return Bundle(folder, path, {}, [unreadable], [])
-    data = _respelt(data)
+    data = _normalised(data)
     usable = data if isinstance(data, dict) else {}
     return Bundle(folder, path, usable, repeats, schema.problems("bundle", data))
 
 
-def _respelt(value: Any, key: str = "") -> Any:
-    """With "Complete with blockers" and the like spelt as the schema has them."""
+def _normalised(value: Any, key: str = "") -> Any:
+    """The data with values such as "Complete with blockers" spelt as the schema has them."""
     if isinstance(value, list):
-        return [_respelt(item) for item in value]
+        return [_normalised(item) for item in value]
     if isinstance(value, dict):
         names = _KEYS if key == "keyboard" else {}
-        return {names.get(fold(k), k): _respelt(item, k) for k, item in value.items()}
+        return {names.get(fold(k), k): _normalised(item, k) for k, item in value.items()}
     if isinstance(value, str) and key in ("result", "effect", "completeness"):
         return re.sub(r"[\s_-]+", "-", value.strip().lower())
     return value

@@ -28,7 +28,7 @@ def resolve(project: Project, name: str, folders: Sequence[str]) -> str | None:
     bare = re.sub(r":[0-9]+(?:[-:][0-9]+)?$", "", name.partition("#")[0])  # no line or anchor
     for spelling in dict.fromkeys([name, unquote(bare)]):
         path = spelling.strip().replace("\\", "/").removeprefix("file://")
-        if re.match(r"/|[A-Za-z]:/", path) and f"/{EVIDENCE}/" in path:  # on whichever machine
+        if re.match(r"/|[A-Za-z]:/", path) and f"/{EVIDENCE}/" in path:  # on any machine
             path = path[path.rindex(f"/{EVIDENCE}/") :]
         path = path.removeprefix(project.root + "/").lstrip("/")
         for folder in folders:
@@ -39,7 +39,7 @@ def resolve(project: Project, name: str, folders: Sequence[str]) -> str | None:
 
 
 def flaw(project: Project, path: str | None, source: str) -> str:
-    """Why a resolved path proves nothing for the file that cites it. Empty if it is sound."""
+    """Why a resolved path is no evidence for the file that cites it. Empty if it is evidence."""
     if path is None:
         return "is not a file in the project"
     if path == source:
@@ -79,7 +79,7 @@ def cited(folder: Folder) -> Iterator[tuple[Citation, Place]]:
 
 
 class Lookup:
-    """Looks up what a report cites. Unlike an issue's links, it must be in an evidence folder."""
+    """Looks up a report's citations, which unlike an issue's must be in an evidence folder."""
 
     def __init__(self, folder: Folder, context: Context) -> None:
         self._folder = folder
@@ -92,7 +92,7 @@ class Lookup:
                 self._endings.setdefault("/".join(parts[start:]), []).append(name)
 
     def _own(self, citation: str) -> list[str]:
-        """The folder's files that it may mean."""
+        """The files in this platform's folder that the citation may mean."""
         name = fold(self._local(citation))
         if "*" in name:
             return [n for end, ns in self._endings.items() if fnmatchcase(end, name) for n in ns]
@@ -100,7 +100,7 @@ class Lookup:
         return [each for each in found if fold(each) == name] or found
 
     def problem(self, citation: Citation) -> _Problem:
-        """None for a sound citation."""
+        """What is wrong with the cited file, if anything."""
         problem = self._problem(citation.name)
         if problem == "missing" and citation.last_word:
             return self._problem(citation.last_word)
@@ -116,18 +116,21 @@ class Lookup:
         return None if self._is_no_evidence(citation) else "missing"
 
     def _local(self, citation: str) -> str:
-        """The path inside the folder. What leads up to the folder may be another machine's."""
+        """The citation's path inside the folder, without whatever leads up to the folder."""
         path = posixpath.normpath(re.sub(r"^(?:\$\{?\w+\}?|%\w+%)/", "", citation))
-        for way in (self._folder.path, self._folder.path.removeprefix(EVIDENCE + "/")):
+        for prefix in (self._folder.path, self._folder.path.removeprefix(EVIDENCE + "/")):
             if fold(path) not in self._endings:
-                short = "" if way.startswith(EVIDENCE) else r"^(?:\.\.)?"
-                path = re.split(f"(?i){short}(?:^|/){re.escape(way)}/", path)[-1]
+                # `e2e-evidence/web/` may follow anything, but `web/` must start the path.
+                anchor = "" if prefix.startswith(EVIDENCE) else r"^(?:\.\.)?"
+                path = re.split(f"(?i){anchor}(?:^|/){re.escape(prefix)}/", path)[-1]
         return path
 
     def _of_another_platform(self, citation: str) -> list[str]:
-        """Upstream evidence may be cited, if its folder is named."""
+        """The files of other platforms that the citation may mean. It must name their folder."""
         _, inside, rest = citation.rpartition(EVIDENCE + "/")
-        starts = [EVIDENCE] if inside else [self._folder.path, EVIDENCE] if "/" in rest else []
+        if not inside and "/" not in rest:
+            return []
+        starts = [EVIDENCE] if inside else [self._folder.path, EVIDENCE]
         found = [resolve(self._project, rest, [top]) for top in starts]
         return [
             self._project.files.absolute(path)
@@ -136,21 +139,21 @@ class Lookup:
         ]
 
     def _is_no_evidence(self, citation: str) -> bool:
-        """A file of the project, or of the system under test, that the report only talks about."""
+        """Whether the report only mentions a file of the project or of the system under test."""
         if citations.is_evidence(citation):
             return False
         path = fold(posixpath.normpath(citation))
-        namesakes = self._context.once(_sources).get(posixpath.basename(path), set())
-        if namesakes & {path, posixpath.normpath(f"{fold(self._folder.path)}/{path}")}:
+        same_name = self._context.once(_sources).get(posixpath.basename(path), set())
+        if same_name & {path, posixpath.normpath(f"{fold(self._folder.path)}/{path}")}:
             return True
         if citations.is_capture(citation):
             return False
         is_elsewhere = re.match(r"[~$]|/(?!(?:private/)?(?:tmp|var)/)", citation)
-        return bool(is_elsewhere) or any(each.endswith("/" + path) for each in namesakes)
+        return bool(is_elsewhere) or any(each.endswith("/" + path) for each in same_name)
 
 
 def _sources(context: Context) -> dict[str, set[str]]:
-    """Folded paths by file name. What git ignores is left out: another checkout would lack it."""
+    """The project's folded paths by file name, without ignored ones, which a clone would lack."""
     tree = context.project.tree
     found: dict[str, set[str]] = {}
     for folder in tree.walk(lambda path: posixpath.basename(path) != EVIDENCE):

@@ -44,7 +44,7 @@ class Issue(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        """What a commit may call it: the file's name, the id that starts it, or its ID field."""
+        """What a commit may call the issue: its file's name, the id that starts that, or its ID."""
         names = [self.name, *re.findall(r"#?\w[\w-]*", self.get("id"))[:1]]
         names += re.findall(r"^(?>(?:[A-Za-z]++-)+)[0-9]++(?=[-_ ][A-Za-z])", self.name)
         numbers = [re.match(r"(?i)(?:issue[-_]?|gh-|#)?0*([0-9]+)(?:$|[-_]\D)", n) for n in names]
@@ -60,8 +60,9 @@ class Issue(NamedTuple):
     def fault(self, field: str, message: str, help: str, words: str = "") -> Fault:
         start, end = self.fields[field].span if field in self.fields else (0, 0)
         line = re.match(r"[^\r\n]*", self.text[start:end])
-        span = start, end if words else start + len(line[0] if line else "")
-        place = Place(self.path, span=span, words=words)
+        if not words:  # point at the field's first line
+            end = start + len(line[0] if line else "")
+        place = Place(self.path, span=(start, end), words=words)
         return Fault(f"{self.name}: {redact_values(message)}", help, place, self.tasks)
 
     def links(self, field: str, project: Project) -> list[str]:
@@ -69,11 +70,13 @@ class Issue(NamedTuple):
 
     def link_faults(self, field: str, project: Project) -> Iterator[Fault]:
         for link in self.links(field, project):
-            if not citations.is_address(link):
-                path = citations.resolve(project, link, self._folders) or self._kept(link, project)
-                if flaw := citations.flaw(project, path, self.path):
-                    help = f"correct the link, or put the file in {self._folders[0]}/"
-                    yield self.fault(field, f"the evidence {quote(link)} {flaw}", help, link)
+            if citations.is_address(link):
+                continue
+            path = citations.resolve(project, link, self._folders)
+            flaw = citations.flaw(project, path or self._in_backlog(link, project), self.path)
+            if flaw:
+                help = f"correct the link, or put the file in {self._folders[0]}/"
+                yield self.fault(field, f"the evidence {quote(link)} {flaw}", help, link)
 
     @property
     def _folders(self) -> list[str]:
@@ -81,8 +84,8 @@ class Issue(NamedTuple):
         own = self.platform.evidence_dir if self.platform else self.path[: -len(".md")]
         return [own, dirname(self.path), ""]
 
-    def _kept(self, link: str, project: Project) -> str | None:
-        """Files that are copied into the backlog are found by name, so links need no editing."""
+    def _in_backlog(self, link: str, project: Project) -> str | None:
+        """Finds a backlog issue's file by name alone, so that copied links need no editing."""
         name = basename(link.replace("\\", "/"))
         return None if self.platform else citations.resolve(project, name, self._folders[:2])
 
@@ -92,7 +95,7 @@ def parse(path: str, text: str, platform: Platform | None = None) -> Issue:
 
 
 def load(context: Context) -> dict[str, Issue]:
-    """By path."""
+    """The issues of every platform and of the backlog, by path."""
     project = context.project
     homes = [(f"{each.evidence_dir}/issues", each) for each in map(as_platform, context.nodes)]
     issues = {}

@@ -69,7 +69,7 @@ def implied(files: Files) -> Plan:
 
 
 def top_report(files: Files) -> str | None:
-    """The report that some tools write directly in the evidence folder."""
+    """The path of the top report: one that a tool wrote directly in the evidence folder."""
     paths = (f"{EVIDENCE}/{name}" for name in files.names(EVIDENCE) if fold(name) in REPORTS)
     return next((path for path in paths if os.path.isfile(files.absolute(path))), None)
 
@@ -117,13 +117,13 @@ def _parse(text: str) -> dict[str, Any]:
 
 
 def _platform(files: Files, path: str, data: Mapping[str, Any], unsafe: list[Fault]) -> Platform:
-    """If its evidence folder is unsafe, a fault is added to `unsafe`."""
+    """Builds a platform. If its evidence folder is unsafe, a fault is added to `unsafe`."""
     name = text_at(data, "platform") or _stem(path)
     written = text_at(data, "evidence_dir") or f"{EVIDENCE}/{fold(name)}"
     try:
         return Platform(name, path, data, _evidence_dir(written, files.root))
     except _UnsafeFolder as problem:
-        platform = Platform(name, path, data, "")  # so that not even a waiver lets it be touched
+        platform = Platform(name, path, data, "")  # no folder, so not even a waiver reaches it
         message = f"{name}: the evidence folder {quote(written)} {problem}"
         help = f"set evidence_dir to a folder of its own, such as {EVIDENCE}/<platform>"
         unsafe.append(Fault(message, help, platform.at("evidence"), [name]))
@@ -131,7 +131,7 @@ def _platform(files: Files, path: str, data: Mapping[str, Any], unsafe: list[Fau
 
 
 def _evidence_dir(written: str, root: str) -> str:
-    """The folder's real path from the root. A run moves what is in it, so few are allowed."""
+    """The folder's real path from the root. It must be safe for a run to move its contents."""
     if not written.isprintable() or len(written) > 200:
         raise _UnsafeFolder("is not a usable path")
     path = posixpath.normpath(written.replace("\\", "/"))
@@ -152,7 +152,7 @@ def _evidence_dir(written: str, root: str) -> str:
 
 
 def _ordered(platforms: list[Platform], unread: Collection[str]) -> list[Platform]:
-    """In the protocol's order, each with what it waits for. Letter case is free: DB is db."""
+    """Sorts platforms in the protocol's order and sets what each waits for, ignoring case."""
     platforms.sort(key=lambda each: (_ORDER.get(fold(each.id), len(_ORDER)), natural(each.id)))
     present = {fold(name): name for name in (*sorted(unread), *(each.id for each in platforms))}
     for platform in platforms:

@@ -63,19 +63,19 @@ class Platform(Node):
 
     @property
     def validated_by(self) -> str:
-        """For a finding's help. Only a platform with a manifest can be run."""
+        """What validates it, for a finding's help. Only a platform with a manifest can be run."""
         if self.command or self.manual:
             return f"`plangate run platforms {self.id}`"
         return "the tool that wrote this evidence"
 
     def definition(self) -> str:
-        """For stamps. Changes with what is validated, not with who does it or for how long."""
+        """A digest, for stamps, of what is validated, but not of who does it or for how long."""
         journeys = [journey._asdict() for journey in self.journeys]
         return digest([journeys, self.command, self.verdict_from, self.bundle])
 
 
 def as_platform(node: Node) -> Platform:
-    """Graphs and the scheduler hand back plain nodes."""
+    """Narrows the type of a node that a graph or the scheduler hands back."""
     assert isinstance(node, Platform)
     return node
 
@@ -109,5 +109,5 @@ def _command(value: object) -> str | list[str]:
 
 
 def _word(value: object) -> str:
-    """YAML reads the programs `true` and `false` as booleans."""
+    """A word of a command as text. YAML reads the programs `true` and `false` as booleans."""
     return str(value).lower() if isinstance(value, bool) else text_of(value)

@@ -75,26 +75,28 @@ def _reason(audit: Audit) -> str:
 
 def _not_checked(audit: Audit) -> list[str]:
     judged = [r for r in audit.results.values() if r.verdict != "BLOCKED" and r.folder.names]
-    stamps = {result.name: result.folder.stamp for result in judged}
-    unstamped = [name for name, stamp in stamps.items() if not stamp]
+    stamps = {r.name: r.folder.stamp for r in judged if r.folder.stamp}
+    unstamped = [r.name for r in judged if r.name not in stamps]
     comparison = audit.context.once(content.Comparison)
-    loose = [name for name, each in stamps.items() if each and not comparison.is_possible(each)]
-    old = [name for name, each in stamps.items() if each and each.commit and not each.content]
-    unasked = [r.name for r in judged if r.folder.called(BUNDLE) and not r.folder.platform.bundle]
-    listless = [r.name for r in judged if r.is_by_report and not r.journeys and proceeds(r.verdict)]
+    uncompared = [name for name, stamp in stamps.items() if not comparison.is_possible(stamp)]
+    commit_only = [name for name, stamp in stamps.items() if stamp.commit and not stamp.content]
+    with_bundle = [r for r in judged if r.folder.called(BUNDLE)]
+    unread_bundle = [r.name for r in with_bundle if not r.folder.platform.bundle]
+    passed_by_report = [r for r in judged if r.is_by_report and proceeds(r.verdict)]
+    no_journeys = [r.name for r in passed_by_report if not r.journeys]
     notes = {
         "{}: not part of this run": audit.left_out,
-        "the journeys of {}: no manifest or report lists any": listless,
+        "the journeys of {}: no manifest or report lists any": no_journeys,
         "the age of the evidence of {}: it has no stamp": unstamped,
-        "the age of the evidence of {}: there is no code to compare it with": loose,
-        "uncommitted changes when {} was validated: its stamp has only a commit": old,
-        "the bundle of {}: no manifest has bundle: true for it": unasked,
+        "the age of the evidence of {}: there is no code to compare it with": uncompared,
+        "uncommitted changes when {} was validated: its stamp has only a commit": commit_only,
+        "the bundle of {}: no manifest has bundle: true for it": unread_bundle,
     }
     return [note.format(join(names)) for note, names in notes.items() if names]
 
 
 def _counts(result: Result) -> list[str]:
-    """How many of its journeys passed, and of its tests. Each is empty if there are none."""
+    """Two texts: how many journeys passed, and the test counts. Either may be empty."""
     passed = list(result.journeys.values()).count("PASS")
     journeys = f"{passed} of {len(result.journeys)} passed" if result.journeys else ""
     return [journeys, "" if result.tests is None else str(result.tests)]
@@ -176,7 +178,7 @@ def _text_consistency(audit: Audit, paint: Paint) -> list[str]:
 
 # e2e-evidence/coordinated-report.md
 
-_LINKS = 30
+_MOST_LINKS = 30
 _MEANINGS = {
     "PASS": "No wave is worse than PASS.",
     "CONDITIONAL": "A wave is CONDITIONAL, and none failed or was blocked.",
@@ -241,10 +243,10 @@ def _consistency_table(audit: Audit) -> list[str]:
 def _platform_section(result: Result) -> list[list[str]]:
     folder, said = result.folder, summary(result)
     names = [] if result.verdict == "BLOCKED" else folder.names
-    way = f"{folder.path}/".removeprefix(EVIDENCE + "/")
-    links = [f"- [{escape(n)}]({quote(way + n, errors='replace')})" for n in names[:_LINKS]]
-    if len(names) > _LINKS:
-        links.append(f"- and {len(names) - _LINKS} more")
+    prefix = f"{folder.path}/".removeprefix(EVIDENCE + "/")
+    links = [f"- [{escape(n)}]({quote(prefix + n, errors='replace')})" for n in names[:_MOST_LINKS]]
+    if len(names) > _MOST_LINKS:
+        links.append(f"- and {len(names) - _MOST_LINKS} more")
     return [
         [f"### {escape(result.name)}: {result.verdict}"],
         [f"> {escape(said)}"] if said else [escape(result.reason)],

@@ -42,7 +42,7 @@ def load(context: Context) -> Requirements:
 
 
 def collect(specs: Iterable[tuple[str, str]]) -> Requirements:
-    """`specs` are pairs of path and text. Where an id repeats, the first one counts."""
+    """The requirements by id, from pairs of path and text. If an id repeats, the first counts."""
     found: Requirements = {}
     for path, text in specs:
         for requirement in declared(path, text):
@@ -70,7 +70,7 @@ class GitHistory:
         self.base = self._fork_point(context.base or "")
 
     def requirements(self, commit: str) -> Requirements:
-        """The requirements at a commit, in the specs that its configuration or today's names."""
+        """The requirements at a commit. Its specs are those configured then or now."""
         if commit not in self._declared:
             now = selector(self._patterns)
             then = selector(self._patterns_at(commit))
@@ -82,11 +82,11 @@ class GitHistory:
         return self.requirements(commit).keys() - self.requirements(self.parent(commit)).keys()
 
     def text(self, commit: str, path: str) -> str:
-        """Empty where the commit has no such file."""
+        """A file's text at a commit. Empty if the commit has no such file."""
         return "".join(text for _, text in self._texts(list(self._blobs(commit, path))))
 
     def parent(self, commit: str) -> str:
-        """The first commit, which has no parent, gives itself."""
+        """The commit's parent, or the commit itself if it is the first."""
         return ask(self._root, "rev-parse", "--verify", "--quiet", f"{commit}^") or commit
 
     def changes(self, path: str, until: str = "HEAD") -> list[str]:

@@ -1,6 +1,6 @@
-"""The content that evidence is tied to, and whether it is still the same.
+"""The code that was validated, and whether it is still the same.
 
-It is the whole repository, or the project where there is none. Files are read here and not by git,
+That is the whole repository, or the project if it is in none. Files are read here and not by git,
 which would run the repository's filters.
 """
 
@@ -23,22 +23,22 @@ from plangate.validation.evidence.file_names import BACKLOG, EVIDENCE
 from plangate.validation.evidence.stamp import Stamp
 from plangate.validation.manifests import MANIFESTS, has_manifests
 
-# Only so that a message can name the files that changed. It stays on this machine.
+# The validated files' checksums, so that a message can name those that changed. Never shared.
 _LISTING = f"{journal.RUNS}/validated.json"
-_RECORDS = (f"/{EVIDENCE}/", f"/{BACKLOG}/", f"/{journal.RUNS}/", "/__pycache__/")
+_NOT_COVERED = (f"/{EVIDENCE}/", f"/{BACKLOG}/", f"/{journal.RUNS}/", "/__pycache__/")
 
 
 class Content(NamedTuple):
     """What a stamp keeps. Paths are from the top of the repository."""
 
     digest: str
-    untracked: Collection[str] = ()  # those that the digest covers
+    untracked: Collection[str] = ()  # the untracked files that the digest covers
     outputs: Collection[str] = ()  # untracked files that the run made or changed; not covered
-    scripts: Collection[str] = ()  # those that could be executed, and must stay so
+    scripts: Collection[str] = ()  # the executable scripts, which must stay executable
 
 
 class Difference(NamedTuple):
-    stale: str = ""  # why, if it is
+    stale: str = ""  # why the evidence is stale; empty if it is not
     later: Collection[str] = ()  # untracked files that came after the run
 
 
@@ -49,14 +49,14 @@ class Tree:
         self.root = root
         self.top = Ignores(root).top
         self.is_repository = os.path.lexists(f"{self.top}/.git")
-        self.refusal = ""
+        self.git_error = ""  # why git would not list the tracked files
         self.tracked: set[str] = set()
         try:
             if self.is_repository:
                 self.tracked.update(git.paths(self.top, "ls-files", "--recurse-submodules"))
         except git.GitError as error:
-            self.refusal = str(error)
-        present = sorted(filter(_counts, self.tracked.union(self._walk())))
+            self.git_error = str(error)
+        present = sorted(filter(_is_covered, self.tracked.union(self._walk())))
         found = ((path, _checksum(f"{self.top}/{path}")) for path in present)
         self.checksums = {path: checksum for path, checksum in found if checksum}
         self._scripts = {path for path in self.checksums if _is_script(f"{self.top}/{path}")}
@@ -74,7 +74,7 @@ class Tree:
         files.write(f"{self.root}/{_LISTING}", json.dumps(record).encode())
 
     def compared(self, content: Content, commit: str | None = None) -> Difference:
-        """`commit` is where validation began. It only helps to say what changed."""
+        """How the tree differs from `content`. The validated `commit` helps to say what changed."""
         present = self.checksums.keys() - content.outputs
         later = present - self.tracked - set(content.untracked)
         lost = sorted(present.intersection(content.scripts) - self._scripts)
@@ -97,7 +97,7 @@ class Tree:
         return by_commit or _changed_since([])
 
     def compared_with_commit(self, commit: str) -> Difference:
-        """For a stamp that has only a commit."""
+        """How the tree differs from a commit, for a stamp that records no content."""
         try:
             then = _objects(git.paths(self.top, "ls-tree", "-r", commit), column=2)
         except git.GitError:
@@ -109,9 +109,9 @@ class Tree:
         )
         changed = set(listing.changes(then, staged))
         changed.update(
-            p for p in plain if _counts(p) and not _is_blob(f"{self.top}/{p}", staged[p])
+            p for p in plain if _is_covered(p) and not _is_blob(f"{self.top}/{p}", staged[p])
         )
-        names = sorted(filter(_counts, changed))
+        names = sorted(filter(_is_covered, changed))
         if not names:
             return Difference()
         return Difference(f"it is from commit {commit[:10]}, and {_changed_since(names)}")
@@ -136,14 +136,14 @@ class Tree:
                 for entry in entries:
                     path = folder + entry.name
                     if entry.is_dir(follow_symlinks=False):
-                        if _counts(f"{path}/") and not ignores.hides(f"{path}/"):
+                        if _is_covered(f"{path}/") and not ignores.hides(f"{path}/"):
                             waiting.append(f"{path}/")
                     elif path not in self.tracked and not ignores.hides(path):
                         yield path
 
 
 class Comparison:
-    """For `Context.once`. Platforms share their content, so each is compared once."""
+    """Compares stamps with the tree, each distinct content once. For `Context.once`."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -155,13 +155,13 @@ class Comparison:
 
     def refusal(self, stamp: Stamp | None) -> str:
         """Why the evidence cannot be compared, if git will not say which files are tracked."""
-        if stamp and (stamp.content or stamp.commit) and self.tree.refusal:
-            return f"the evidence cannot be compared with the code: {self.tree.refusal}"
+        if stamp and (stamp.content or stamp.commit) and self.tree.git_error:
+            return f"the evidence cannot be compared with the code: {self.tree.git_error}"
         return ""
 
     def is_possible(self, stamp: Stamp) -> bool:
-        """Evidence that was handed over alone has nothing to be compared with."""
-        if not (stamp.content or stamp.commit) or self.tree.refusal:
+        """Whether the stamp can be compared. A copied evidence folder has no code beside it."""
+        if not (stamp.content or stamp.commit) or self.tree.git_error:
             return False
         return self.tree.is_repository or bool(stamp.content and has_manifests(self._context.plan))
 
@@ -177,7 +177,7 @@ class Comparison:
         return self._known[key]
 
     def uncovered(self, stamp: Stamp) -> list[str]:
-        """The files that came or changed after validation began, and do not make it stale."""
+        """The files that came or changed after validation began, without making it stale."""
         if not stamp.content or not self.is_possible(stamp):
             return []
         outputs = [path for path in stamp.content["outputs"] if path in self.tree.checksums]
@@ -188,24 +188,24 @@ def of_record(record: Mapping[str, Any]) -> Content:
     return Content(**{field: record[field] for field in Content._fields if field in record})
 
 
-def _counts(path: str) -> bool:
-    """Whether evidence is tied to this file. A stamp has its own digest of the manifest."""
+def _is_covered(path: str) -> bool:
+    """Whether a change to the file makes evidence stale. Manifests have their own digest."""
     path = f"/{path}"
     folder, _, name = path.rpartition("/")
     if folder.endswith(f"/{MANIFESTS}") and name.lower().endswith((".yaml", ".yml")):
         return False
-    return not path.endswith(f"/{config.PATH}") and not any(each in path for each in _RECORDS)
+    return not path.endswith(f"/{config.PATH}") and not any(each in path for each in _NOT_COVERED)
 
 
 def _checksum(path: str) -> str:
-    """Empty for what is gone or is no file. A link is the name of its target."""
+    """A file's checksum, or that of a link's target name. Empty for anything else."""
     if os.path.islink(path):
         return hashlib.sha256(os.fsencode(os.readlink(path))).hexdigest()
     return listing.checksum(path) if os.path.isfile(path) else ""
 
 
 def _is_script(path: str) -> bool:
-    """Some file systems call every file executable, so it must also name its interpreter."""
+    """Whether the file is executable and has `#!`. On some disks every file is executable."""
     with suppress(OSError):
         mode = os.lstat(path).st_mode
         if stat.S_ISREG(mode) and mode & stat.S_IXUSR:
@@ -225,7 +225,7 @@ def _objects(entries: list[str], column: int) -> dict[str, str]:
 
 
 def _is_blob(path: str, name: str) -> bool:
-    """Whether a file is this object of git's, whatever its line ends. A folder is a submodule."""
+    """Whether the file is the git object `name`, whatever its line ends. A submodule passes."""
     try:
         if os.path.islink(path):
             data = os.fsencode(os.readlink(path))

@@ -49,8 +49,8 @@ class Comparison(NamedTuple):
 
     @property
     def differing(self) -> list[Fact]:
-        first = _plain(self.facts[0].value)
-        return [fact for fact in self.facts if _plain(fact.value) != first]
+        first = _comparable(self.facts[0].value)
+        return [fact for fact in self.facts if _comparable(fact.value) != first]
 
 
 class Facts(NamedTuple):
@@ -59,7 +59,7 @@ class Facts(NamedTuple):
 
 
 def stated(context: Context) -> Facts:
-    """For `Context.once`. `user_count`, `userCount` and `User count` are one name."""
+    """Every platform's facts, by name. `user_count` is `userCount`. For `Context.once`."""
     by_name: dict[str, Comparison] = {}
     unreadable = []
     for folder in context.once(folders).values():
@@ -95,12 +95,13 @@ def _leaves(data: dict[str, Any], route: Route) -> Iterator[tuple[Route, Any]]:
             yield (*route, key), value
 
 
-def _plain(value: object) -> object:
-    """A page shows the text "3" where a database has the number 3."""
+def _comparable(value: object) -> object:
+    """The value in a form to compare, in which a page's text "3" equals a database's 3."""
     if isinstance(value, list):
-        return [_plain(item) for item in value]
+        return [_comparable(item) for item in value]
     if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    text = text_of(value).strip() if text_of(value) or value == "" else json.dumps(value)
+        return {key: _comparable(item) for key, item in value.items()}
+    is_text_or_number = text_of(value) or value == ""
+    text = text_of(value).strip() if is_text_or_number else json.dumps(value)
     is_number = re.fullmatch(r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d{1,3})?", text)
     return Decimal(text) if is_number else text

@@ -34,7 +34,7 @@ from plangate.validation.evidence.verdicts import PlatformVerdict
 from plangate.validation.platform import Platform, as_platform
 
 BOOKKEEPING = (*REPORTS, INVENTORY, FACTS, STAMP)
-# A subfolder that keeps an earlier try, whose verdict has been overtaken.
+# A subfolder that keeps an earlier try, whose verdict no longer counts.
 _EARLIER = re.compile(
     r"""(?: ^ | / ) (?: (?:attempt|run|try) [-_\ ]? (?P<number>\d{1,9})     # attempt-1/
                       | (?:previous|prior|before|old) (?:[-_\ ](?:runs?|attempts?|fix))?
@@ -52,7 +52,7 @@ class Conclusion(NamedTuple):
 
 
 def folders(context: Context) -> dict[str, "Folder"]:
-    """By platform, in running order. For `Context.once`."""
+    """Each platform's folder by its name, in running order. For `Context.once`."""
     platforms = [as_platform(context.graph.nodes[vertex]) for vertex in context.graph.order]
     ids = {fold(platform.id) for platform in platforms}
     return {platform.id: Folder(platform, context.project.files, ids) for platform in platforms}
@@ -79,7 +79,7 @@ class Folder:
 
     @cached_property
     def _own_names(self) -> list[str]:
-        """The files, less the platforms' folders if this is the top of the evidence folder."""
+        """The files, without those in platforms' folders if this is the top evidence folder."""
         apart = tuple(f"{each}/" for each in self.platform.above)
         return [name for name in self.names if not f"{self.path}/{name}".startswith(apart)]
 
@@ -98,7 +98,7 @@ class Folder:
         return [name for name in self.names if fold(name) in wanted]
 
     def text(self, name: str) -> str:
-        """Empty for a file that cannot be read."""
+        """A file's text, or empty if it cannot be read."""
         try:
             return self._text(name)
         except Unreadable:
@@ -133,7 +133,7 @@ class Folder:
 
     @cached_property
     def claim(self) -> Conclusion:
-        """Test results outweigh the report and the exit status, but never raise them."""
+        """The validator's verdict. Files of test results can lower it, but never raise it."""
         claim, objection = self._ending(), self._results.objection
         if not objection or (self.stamp and self.stamp.state in ("running", "stopped")):
             return claim
@@ -167,13 +167,15 @@ class Folder:
         tries: dict[float, list[str]] = {}
         for name in self._own_names:
             earlier = _EARLIER.search(name)
-            tries.setdefault(int(earlier["number"] or -1) if earlier else math.inf, []).append(name)
+            # An unnumbered earlier try is the oldest, and a file outside any is the newest.
+            number = int(earlier["number"] or -1) if earlier else math.inf
+            tries.setdefault(number, []).append(name)
         found = (ResultFiles(self.absolute, tries[each]) for each in sorted(tries, reverse=True))
         return next(filter(None, found), ResultFiles(self.absolute, []))
 
     @property
     def tests(self) -> Counts | None:
-        """From the files of results, or else from the totals that the command printed."""
+        """The test counts from the result files, or else from what the command printed."""
         if self._results.counts is None and self.stamp and self.stamp.tests:
             return Counts(*(self.stamp.tests.get(state, 0) for state in Counts._fields))
         return self._results.counts
@@ -194,8 +196,9 @@ class Folder:
             lack = "no report.md" if self.names or self.stamp else "no evidence"
             why = f"there is {lack} in {self.path}/"
             return Conclusion("INCOMPLETE", why, self.platform.at("id"))
-        if reading.verdict != "FAIL" and (flaw := next(self._unreadable(), None)):
-            return flaw
+        unreadable = next(self._unreadable(), None)
+        if unreadable and reading.verdict != "FAIL":
+            return unreadable
         said = reading.said
         return Conclusion(reading.verdict, reading.why, self.at(said.source, said.line))
 
@@ -206,7 +209,7 @@ class Folder:
 
     @cached_property
     def reading(self) -> Reading:
-        # The top report speaks for every platform. Any other may only repeat their verdicts.
+        # A line about another platform is ignored, except in the top report, which covers them all.
         others = () if self.path == EVIDENCE else self._all_platforms - {fold(self.platform.id)}
         said = report.Statements(self.platform.journeys, others)
         said.read(self.reports)
@@ -227,7 +230,7 @@ class Folder:
                 yield Conclusion("INCOMPLETE", f"{name} {unreadable}", self.at(name))
 
     def _of_subfolders(self, names: Journeys) -> Iterator[tuple[str, Said]]:
-        """A journey may have a subfolder with a report of its own. Any other counts if it fails."""
+        """The results of reports in subfolders. Unless named for a journey, only a FAIL counts."""
         for name in self._own_names:
             folder, _, file = name.rpartition("/")
             if folder and fold(file) in REPORTS and not _EARLIER.search(name):
@@ -239,7 +242,7 @@ class Folder:
                     yield journey or folder, said
 
     def _unreported_folders(self, names: Journeys) -> list[str]:
-        """Below the top report, a folder of steps is a journey, which it must name or cite."""
+        """The folders of step files that the top report neither names nor cites."""
         text = fold("\n".join(map(self.text, self.reports))).replace("\\", "/")
         steps = [name for name in self._own_names if "/" in name and is_step(name)]
         folders = dict.fromkeys(n.partition("/")[0] for n in steps if not _EARLIER.search(n))

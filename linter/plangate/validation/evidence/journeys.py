@@ -46,13 +46,13 @@ class Reading(NamedTuple):
 
 
 def row(journey: str) -> str:
-    """As the brief hands it over, to be filled in."""
+    """A journey's unfilled row of the table in the brief."""
     name = " ".join(journey.split()).replace("|", "\\|")
     return f"| {name} | <verdict> | <evidence files> |"
 
 
 def judge(journeys: Mapping[str, Sequence[Said]], overall: Sequence[Said], source: str) -> Reading:
-    """Each journey needs its own PASS. The overall line decides only where there is no journey."""
+    """The worst of the results. Each journey needs its own PASS, whatever the overall line says."""
     absent = Said("UNFILLED", source)
     each = {name: _worst(said or [absent]) for name, said in journeys.items()}
     verdicts = {name: _MEANINGS[said.value][0] for name, said in each.items()}
@@ -75,7 +75,7 @@ def judge(journeys: Mapping[str, Sequence[Said]], overall: Sequence[Said], sourc
 
 
 def _worst(said: Iterable[Said]) -> Said:
-    """The first of the worst."""
+    """The first of the worst results."""
     listed = list(said)
     value = worst(each.value for each in listed)
     return next(each for each in listed if each.value == value)

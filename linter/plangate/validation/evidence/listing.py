@@ -1,4 +1,4 @@
-"""The files of an evidence folder, and what has happened to them since they were sealed."""
+"""The files of an evidence folder, their checksums, and how they have changed."""
 
 import hashlib
 import os
@@ -21,14 +21,14 @@ def names(folder: str) -> list[str]:
     for parent, folders, files in os.walk(folder):
         folders[:] = filter(_is_shown, folders)
         for path in (os.path.join(parent, name) for name in filter(_is_shown, files)):
-            strays = os.path.islink(path) and not os.path.realpath(path).startswith(inside)
-            if os.path.isfile(path) and not strays:
+            leads_out = os.path.islink(path) and not os.path.realpath(path).startswith(inside)
+            if os.path.isfile(path) and not leads_out:
                 found.append(path[len(folder) + 1 :].replace(os.sep, "/"))
     return sorted((name for name in found if name != STAMP), key=natural)
 
 
 def is_empty(path: str) -> bool:
-    """Blank lines and a byte-order mark show nothing, and nor does what cannot be read."""
+    """Whether the file is unreadable, or has only white space and a byte-order mark."""
     try:
         with open(path, "rb") as file:
             start = file.read(4096)
@@ -38,7 +38,7 @@ def is_empty(path: str) -> bool:
 
 
 def is_binary(path: str) -> bool:
-    """By git's test. What cannot be read is no text either."""
+    """Whether the file is binary by git's test, or is unreadable."""
     try:
         with open(path, "rb") as file:
             return b"\0" in file.read(8000)
@@ -46,21 +46,21 @@ def is_binary(path: str) -> bool:
         return True
 
 
-def seal(folder: str) -> dict[str, str]:
+def checksums(folder: str) -> dict[str, str]:
     return {name: checksum(f"{folder}/{name}") for name in names(folder)}
 
 
-def changes(sealed: Mapping[str, str], now: Mapping[str, str]) -> dict[str, str]:
-    """By name: added, removed or changed."""
-    return {
-        name: "added" if name not in sealed else "changed" if name in now else "removed"
-        for name in {**sealed, **now}
-        if sealed.get(name) != now.get(name)
-    }
+def changes(before: Mapping[str, str], now: Mapping[str, str]) -> dict[str, str]:
+    """For each file that differs, whether it was added, removed or changed."""
+    found = {}
+    for name, old in before.items():
+        if now.get(name) != old:
+            found[name] = "changed" if name in now else "removed"
+    return found | {name: "added" for name in now if name not in before}
 
 
 def checksum(path: str, line_end: bytes | None = b"\n") -> str:
-    """With a text file's line ends made alike, since git converts them. None leaves them."""
+    """The file's SHA-256. A text file's line ends become `line_end`, as git converts them too."""
     found = hashlib.sha256()
     try:
         with open(path, "rb") as file:
@@ -79,9 +79,9 @@ def checksum(path: str, line_end: bytes | None = b"\n") -> str:
     return found.hexdigest()
 
 
-def has_checksum(path: str, sealed: str) -> bool:
-    """A stamp may also hold the checksum of the very bytes, which git may since have converted."""
-    return any(checksum(path, line_end) == sealed for line_end in (b"\n", None, b"\r\n"))
+def has_checksum(path: str, recorded: str) -> bool:
+    """Whether the file has the checksum with any line ends. A stamp may be of the raw bytes."""
+    return any(checksum(path, line_end) == recorded for line_end in (b"\n", None, b"\r\n"))
 
 
 def _is_shown(name: str) -> bool:

@@ -12,7 +12,7 @@ from plangate.syntax.redact import MASK, redact_values
 from plangate.validation.evidence.journeys import Said
 from plangate.validation.platform import Journey
 
-_SUMMARY = 600
+_LONGEST_SUMMARY = 600
 _MOST_LINES, _MOST_CHARACTERS = 20_000, 1_000_000
 
 
@@ -39,7 +39,7 @@ class Statements:
 
 
 def check_size(text: str) -> None:
-    """Raises `Unreadable`."""
+    """Raises `Unreadable` for a report that is too long."""
     if len(text) > _MOST_CHARACTERS or len(text.splitlines()) > _MOST_LINES:
         message = f"has more than {_MOST_LINES:,} lines or {_MOST_CHARACTERS:,} characters"
         raise Unreadable(message, "move logs into files of their own")
@@ -63,11 +63,11 @@ def _as_row(row: re.Match[str]) -> str:
 
 
 def summary(lines: Sequence[Line]) -> str:
-    """The first paragraph of prose under a heading that sums up, or anywhere."""
+    """The first paragraph of prose under a heading such as "Summary", or else anywhere."""
     heading = r"(?i)\b(?:summary|overview|conclusion|overall)\b"
     starts = [at for at, line in enumerate(lines) if line.level and re.search(heading, line.text)]
     text = next(filter(None, (_paragraph(lines[at:]) for at in (*starts[:1], 0))), "")
-    return text if len(text) <= _SUMMARY else text[: _SUMMARY - 1] + "…"
+    return text if len(text) <= _LONGEST_SUMMARY else text[: _LONGEST_SUMMARY - 1] + "…"
 
 
 def _paragraph(lines: Sequence[Line]) -> str:

@@ -1,4 +1,4 @@
-"""What the runner records in an evidence folder, so that any later audit can judge it alike.
+"""What the runner records in an evidence folder, so that a later audit judges it the same.
 
 It holds no modification time and no absolute path, since evidence travels between machines.
 """
@@ -41,7 +41,7 @@ class Stamp(NamedTuple):
 
 
 def parse(text: str) -> Stamp:
-    """Raises `Unreadable`."""
+    """Reads a stamp, or raises `Unreadable`."""
     data, _ = json_text.parse(text)
     for problem in schema.problems("stamp", data):
         raise Unreadable(f"is not a stamp that this plangate reads: {problem.message}", "")

@@ -54,11 +54,12 @@ manual: true
 
 
 def start(project: Project) -> tuple[list[Detected], dict[str, bool]]:
-    """What was detected, and for each file whether it was written or was already there."""
+    """Writes the starter files. Returns what was detected, and whether each file is new."""
     files, found = project.files, detect(project)
     has_plan = any(formats.find(files))
     taken, texts = _manifests(project), {}
-    for platform in found or ([] if has_plan else [Detected("app", "app", [])]):
+    fallback = [] if has_plan else [Detected("app", "app", [])]
+    for platform in found or fallback:
         path = taken.get(platform.name, f"{MANIFESTS}/{platform.name}.yaml")
         texts[path] = _manifest_text(platform)
     texts[config.PATH] = _CONFIG.format(proposed_setup(project) or "make install")
@@ -77,7 +78,7 @@ def proposed_setup(project: Project) -> str:
 
 
 def _manifests(project: Project) -> dict[str, str]:
-    """The manifests that exist, by file name and by platform, so that none gets a twin."""
+    """The existing manifests' paths by file stem and by platform, to avoid writing a second."""
     names = project.files.names(MANIFESTS)
     taken = {
         fold(n).rpartition(".")[0]: f"{MANIFESTS}/{n}" for n in names if fold(n).endswith("ml")
@@ -87,14 +88,14 @@ def _manifests(project: Project) -> dict[str, str]:
 
 
 def _manifest_text(platform: Detected) -> str:
-    """JSON's quoting is also YAML's."""
     text = f"# Seen: {printable(join(platform.signs, 4))}\n" if platform.signs else ""
     text += f"platform: {platform.name}\n"
     if platform.depends_on is not None:
         text += f"depends_on: [{', '.join(platform.depends_on)}]\n"
     name, criterion = _JOURNEYS[platform.kind]
     if platform.command:
-        text += _BY_COMMAND.format(json.dumps(platform.command, ensure_ascii=False))
+        quoted = json.dumps(platform.command, ensure_ascii=False)  # JSON's quoting is also YAML's
+        text += _BY_COMMAND.format(quoted)
         name, criterion = "Run the tests", "The test command exits with status 0"
     else:
         text += _BY_HAND

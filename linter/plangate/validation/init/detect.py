@@ -13,10 +13,10 @@ from plangate.validation.init.packages import Package
 from plangate.validation.manifests import STANDARD
 
 _KINDS = ("db", "design", "api", "web", "ios", "android", "cli")
-_ONE_EACH = ("db", "design")  # however many packages use them
+_ONE_PER_PROJECT = ("db", "design")  # however many packages use them
 _MAX_DEPTH = 7
-# What is in these says nothing of the product.
-_ASIDE = re.compile(
+# Folders that say nothing of the product.
+_SKIPPED_FOLDER = re.compile(
     rf"(?i)\..*|{EVIDENCE}|_*(?:tests?|fixtures?|mocks?)_*|testdata|examples?|samples?|docs?"
     r"|vendor|third[_-]party|pods|carthage|dist|build|target|out|coverage|htmlcov|venv|.*\.xc\w+"
 )
@@ -37,21 +37,21 @@ class Detected(NamedTuple):
 
 def detect(project: Project) -> list[Detected]:
     paths = sorted(_paths(project))
-    found = [package for path in paths if (package := packages.read(project.files, path))]
+    found = list(filter(None, (packages.read(project.files, path) for path in paths)))
     tests = {_folder(p.path): p.test for p in found if p.test and _has_tests(project, p)}
     platforms: list[Detected] = []
-    for kind, homes in _sightings(project, paths, found).items():
+    for kind, homes in _signs(project, paths, found).items():
         for home, seen in homes.items():
             name = _name(kind, home if len(homes) > 1 else "", platforms)
             # One test command cannot vouch for two platforms.
-            test = "" if kind in _ONE_EACH else tests.pop(home, "")
+            test = "" if kind in _ONE_PER_PROJECT else tests.pop(home, "")
             command = f"cd {shlex.quote('./' + home)} && {test}" if home and test else test
             platforms.append(Detected(name, kind, seen, command))
     return [each._replace(depends_on=_needs(each, platforms)) for each in platforms]
 
 
 def _has_tests(project: Project, package: Package) -> bool:
-    """A script that prints no totals could pass with no tests, so it needs test files."""
+    """Whether its test command can be trusted: it prints totals, or the package has tests."""
     if package.is_counted:
         return True
     home = _folder(package.path)
@@ -62,7 +62,9 @@ def _has_tests(project: Project, package: Package) -> bool:
 
 def _paths(project: Project) -> Iterator[str]:
     def enters(path: str) -> bool:
-        return path.count("/") < _MAX_DEPTH and not _ASIDE.fullmatch(path.rpartition("/")[2])
+        return path.count("/") < _MAX_DEPTH and not _SKIPPED_FOLDER.fullmatch(
+            path.rpartition("/")[2]
+        )
 
     for folder in project.tree.walk(enters):
         for name, kind in folder.entries.items():
@@ -71,18 +73,18 @@ def _paths(project: Project) -> Iterator[str]:
                 yield path
 
 
-def _sightings(
+def _signs(
     project: Project, paths: list[str], found: list[Package]
 ) -> dict[str, dict[str, list[str]]]:
-    """What was seen, by kind and by the folder of its package."""
+    """The signs of each kind of platform, by the folder of their package (their home)."""
     homes = {_folder(package.path) for package in found}
     named = [(k, _folder(p.path), sign) for p in found for k, sign in signatures.of_package(p)]
     seen: dict[str, dict[str, list[str]]] = {kind: {} for kind in _KINDS}
     for kind, home, sign in named:
-        seen[kind].setdefault("" if kind in _ONE_EACH else home, []).append(sign)
+        seen[kind].setdefault("" if kind in _ONE_PER_PROJECT else home, []).append(sign)
     for path in paths:
         for kind, sign in signatures.of_path(path, project.files):
-            home = "" if kind in _ONE_EACH else _home(path, homes)
+            home = "" if kind in _ONE_PER_PROJECT else _home(path, homes)
             # A loose file, such as an API's description, belongs to the application at hand.
             if home not in seen[kind] and not (home and home in homes):
                 home = next(iter(seen[kind]), home)
@@ -95,15 +97,16 @@ def _folder(path: str) -> str:
 
 
 def _home(path: str, homes: set[str]) -> str:
-    """The nearest package above a path, short of the root of a monorepo."""
+    """The folder of the nearest package above a path. A monorepo's root does not count."""
     folder = _folder(path)
     while folder and folder not in homes:
         folder = _folder(folder)
-    return folder if folder or len(homes) < 2 or "/" not in path.rstrip("/") else _folder(path)
+    is_monorepo = len(homes) > 1
+    return _folder(path) if is_monorepo and not folder else folder
 
 
 def _name(kind: str, home: str, taken: list[Detected]) -> str:
-    """`web`, or among several, `web-admin` for apps/admin."""
+    """An unused name for a platform: `web` or, among several, `web-admin` for apps/admin."""
     words = re.findall(r"[a-z0-9]+", home.rpartition("/")[2].lower()[:40])
     name = "-".join([kind, *(word for word in words if word != kind)])
     names = {platform.name for platform in taken}
@@ -112,8 +115,9 @@ def _name(kind: str, home: str, taken: list[Detected]) -> str:
 
 
 def _needs(platform: Detected, platforms: list[Detected]) -> list[str] | None:
-    """The standard rule, spelt out where the names are not the standard ones."""
+    """The platform's dependencies, or None where the standard rule gives them."""
     for kind in STANDARD.get("ios" if platform.kind == "android" else platform.kind, ()):
-        if names := [each.name for each in platforms if each.kind == kind]:
+        names = [each.name for each in platforms if each.kind == kind]
+        if names:
             return None if platform.name in STANDARD and names == [kind] else names
     return None

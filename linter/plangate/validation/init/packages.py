@@ -8,7 +8,7 @@ from plangate.diagnostic import Unreadable
 from plangate.project.files import Files
 from plangate.syntax import json_text, toml_text
 
-# For files that only need their names picked out: where a name stands, and the test command.
+# Files that are not parsed. By file name: the pattern of a dependency, and the test command.
 _PLAIN = {
     r"requirements[\w-]*\.txt|pipfile": (r"(?m)^([A-Za-z][\w.-]*)", ""),
     r"setup\.py": (r"[\"']([A-Za-z][\w.-]*)[\"'<>=~\[]", ""),
@@ -23,9 +23,10 @@ _PLAIN = {
 _RUNNERS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 
 # A script that tests nothing: echo "no test specified" && exit 1
-_IDLE = r"""(?x) (?> \s*
+_TESTS_NOTHING = r"""(?x) (?> \s*
     (?: echo | exit | true | : | tsc | eslint | prettier | \w+\ run\ (?:lint|build) )
     (?![\w-]) (?: "[^"]*" | '[^']*' | [^&;|] )* [&;|]* )* \s*"""
+# Test runners that print totals.
 _COUNTED = r"\b(?:jest|vitest|mocha|phpunit|playwright test|node --test|react-scripts test)\b"
 
 
@@ -39,7 +40,7 @@ class Package(NamedTuple):
 
 
 def read(files: Files, path: str) -> Package | None:
-    """None for any other file, and for one that does not parse."""
+    """Reads a package file. None for any other file, and for one that does not parse."""
     name = path.rpartition("/")[2].lower()
     try:
         if name in ("package.json", "composer.json"):
@@ -84,7 +85,7 @@ def _node(files: Files, path: str, data: Any) -> Package:
     runner = "composer" if path.lower().endswith("composer.json") else runner
     script = str(_at(data, "scripts", tests[0])) if tests else ""
     exported = any(_at(data, key) for key in ("exports", "module", "types", "peerDependencies"))
-    test = f"{runner} run {tests[0]}" if not re.fullmatch(_IDLE, script) else ""
+    test = f"{runner} run {tests[0]}" if not re.fullmatch(_TESTS_NOTHING, script) else ""
     is_counted = bool(re.search(_COUNTED, script)) and "--pass-with-no-tests" not in script
     return Package(path, names, programs, test, exported and "start" not in scripts, is_counted)
 

@@ -38,7 +38,7 @@ _IMAGE = r"(?m)^[ \t]*image:[ \t\"']*(?:[\w.-]+/)*(postgres|postgis|mysql|mariad
 
 
 def of_path(path: str, files: Files) -> Iterator[tuple[str, str]]:
-    """The kind of platform, and what was seen."""
+    """Each kind of platform that the path is a sign of, with words for the sign."""
     found = re.search(_PATH, path.lower())
     if found and found.lastgroup and not _is_for_macos(path, files):
         yield found.lastgroup, path

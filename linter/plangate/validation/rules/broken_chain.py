@@ -53,7 +53,10 @@ def _evidence(issue: Issue, project: Project) -> Iterator[Fault]:
 
 
 def _commits(issue: Issue, history: GitHistory, context: Context) -> Iterator[Fault]:
-    """Work on an issue that was filed before the base may have been merged before it too."""
+    """Faults for a missing commit or requirement id.
+
+    Commits count from when the issue was filed, which may be before the base.
+    """
     filed = history.changes(issue.path, history.base)[-1:]
     commits = history.naming(issue.names, filed[0] if filed else history.base)
     if not commits:

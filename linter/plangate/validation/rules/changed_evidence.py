@@ -33,7 +33,7 @@ def _changes(folder: Folder) -> list[str]:
     if stamp.changes:
         return list(stamp.changes)
     found = []
-    for name, how in listing.changes(stamp.files, listing.seal(folder.absolute)).items():
+    for name, how in listing.changes(stamp.files, listing.checksums(folder.absolute)).items():
         path = f"{folder.absolute}/{name}"
         if how == "changed" and listing.has_checksum(path, stamp.files[name]):
             continue

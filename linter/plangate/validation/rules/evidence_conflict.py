@@ -38,6 +38,7 @@ def _nested(outer: Platform, inner: Platform) -> Fault:
 
 
 def _fault(message: str, nodes: list[Platform]) -> Fault:
+    # Point at a manifest that sets evidence_dir, if one does.
     *others, last = sorted(nodes, key=lambda node: node.source.word("evidence") != "platform")
     related = [node.at("evidence")._replace(note=f"claimed by {node.id}") for node in others]
     return Fault(message, _HELP, last.at("evidence"), [node.id for node in nodes], related)

@@ -1,4 +1,4 @@
-"""A platform owes an evidence bundle, and it is missing or leaves something out.
+"""A platform needs an evidence bundle, and it is missing or leaves something out.
 
 With `bundle: true` in its manifest, a validator writes `bundle.json`: the audited screens, every
 action, the four keys, five layering checks for each dialog, spec coverage and completeness. Each

@@ -30,7 +30,7 @@ def check(context: Context) -> Iterator[Fault]:
     for issue in context.once(issues.load).values():
         if issue.unreadable:
             yield issue.unreadable.fault(issue.path, issue.tasks)
-        elif issue.platform or not issue.is_done:  # what is done and kept is for `--base` to judge
+        elif issue.platform or not issue.is_done:  # `broken-chain` judges a done backlog issue
             yield from _fields(issue)
             yield from _evidence(issue, context.project)
 

@@ -1,7 +1,7 @@
 """A report or an inventory cites a file that is missing or empty, or a pass has no evidence.
 
-A verdict is worth what stands behind it, so the platform fails whatever its report says. Evidence
-counts only inside `e2e-evidence/`: a link that leads out of the platform's folder does not.
+A pass needs evidence, so the platform fails whatever its report says. Evidence counts only inside
+`e2e-evidence/`: a link that leads out of the platform's folder does not.
 Reports, inventories, facts, bundles and issues are not evidence themselves.
 
 A citation is a link, an image, a step file's name or a path into `e2e-evidence/`. So is a name such

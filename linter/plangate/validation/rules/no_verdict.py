@@ -28,6 +28,7 @@ def check(context: Context) -> Iterator[Fault]:
 def _help(folder: Folder) -> str:
     if not folder.claim.place.path.lower().endswith(".md") or not folder.is_draft:
         return f"validate it with {folder.platform.validated_by}"
-    if rows := [f"`{row(name)}`" for name in folder.reading.lacking]:
+    rows = [f"`{row(name)}`" for name in folder.reading.lacking]
+    if rows:
         return f"have the validator fill in {join(rows, 5)}, with PASS, CONDITIONAL or FAIL"
     return "have the validator write `**Overall verdict:**` and PASS, CONDITIONAL or FAIL"

@@ -32,10 +32,12 @@ def _faults(issue: Issue, context: Context) -> Iterator[Fault]:
     named = requirement_ids.mentioned(re.sub(r"(?<![\w-])[\w-]++\.md\b", "", text))
     if not named and declared.keys().isdisjoint(requirement_ids.mentioned(text.upper())):
         yield issue.fault("spec", "names neither a requirement id nor SPEC_GAP", _HELP)
-    for name in (name for name in named if name not in declared):
-        meant = context.once(_speller).meant(name)
-        help = f"did you mean {meant}?" if meant else _HELP if declared else requirements.SET_SPECS
-        yield issue.fault("spec", f"no spec declares {name}", help, name)
+    usual_help = _HELP if declared else requirements.SET_SPECS
+    for name in named:
+        if name not in declared:
+            meant = context.once(_speller).meant(name)
+            help = f"did you mean {meant}?" if meant else usual_help
+            yield issue.fault("spec", f"no spec declares {name}", help, name)
 
 
 def _speller(context: Context) -> Speller:

@@ -1,7 +1,7 @@
 """The inventory is missing or leaves files out, or files are not named as steps.
 
 The protocol asks for `evidence-inventory.txt`, listing every file, and for names of the form
-`step-NN-description.ext`. Sound evidence often departs from both, so this only warns.
+`step-NN-description.ext`. Good evidence often departs from both, so this only warns.
 
 List each file on a line of the inventory, and number the files in the order of the steps.
 """

@@ -22,7 +22,7 @@ from plangate.validation.run.waves import Waves
 
 
 class PlatformRun(Run):
-    """`show` prints the final audit."""
+    """A run of the platforms' validators. `show` prints the final audit."""
 
     def __init__(
         self,
@@ -85,12 +85,12 @@ class PlatformRun(Run):
         return bool(verdict)
 
     def _jobs(self, mode: Mode) -> int:
-        """The protocol starts a whole wave at once, unless a limit was asked for."""
+        """How many validators run at once: a whole wave, unless a limit was asked for."""
         if mode == "sequential":
             return 1
         if self.options.jobs or "jobs" in self.project.config.run:
             return self.limits.jobs
-        # Of the longest chain only one runs at a time, and idle threads cost time.
+        # The longest chain runs one platform at a time, and idle threads cost time.
         return len(self._graph.nodes) - len(self._graph.waves) + 1
 
     def _timeout(self, node: Node) -> float:
@@ -100,7 +100,8 @@ class PlatformRun(Run):
     def _status(self, audit: Audit) -> int:
         if not self._request.alone:
             return audit.exit_status
-        return int(not all(proceeds(audit.results[node.id].verdict) for node in self._running))
+        passed = all(proceeds(audit.results[node.id].verdict) for node in self._running)
+        return 0 if passed else 1
 
 
 def _validator(platform: Platform) -> str:

@@ -82,14 +82,15 @@ def render(
     results: Mapping[str, Result] | None = None,
     comparisons: Sequence[Comparison] = (),
 ) -> str:
-    """`results` are those of the platforms upstream. A dry run has none yet."""
+    """The brief for one platform. `results` are those upstream; a dry run has none."""
     platform = as_platform(node)
     vertex = graph.index[platform.id]
     facts: dict[str, list[Fact]] = {}
-    for fact in (fact for each in comparisons for fact in each.facts):
-        facts.setdefault(fact.platform, []).append(fact)
+    for comparison in comparisons:
+        for fact in comparison.facts:
+            facts.setdefault(fact.platform, []).append(fact)
     warnings = [name for name, result in (results or {}).items() if result.verdict != "PASS"]
-    above = _told_of(vertex, graph, [*facts, *warnings])
+    above = _upstream_to_list(vertex, graph, [*facts, *warnings])
     if results:
         states = [f"{name} is {results[name].verdict}" for name in above]
         upstream = [_upstream(results[name], facts.get(name, [])) for name in above]
@@ -122,8 +123,8 @@ def render(
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _told_of(vertex: int, graph: Graph, notable: Collection[str]) -> list[str]:
-    """Its dependencies, the nearest of the platforms behind them, and any notable one upstream."""
+def _upstream_to_list(vertex: int, graph: Graph, notable: Collection[str]) -> list[str]:
+    """The platforms that a brief lists: the nearest upstream, and any `notable` one upstream."""
     near = list(dict.fromkeys(graph.needs[vertex]))
     for each in near:  # grows as it goes
         if len(near) >= _NEAREST:

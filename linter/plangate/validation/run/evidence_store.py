@@ -23,7 +23,7 @@ _INSPECTIONS = 8
 
 
 class EvidenceStore:
-    """Stamps are also kept in memory, where no validator can rewrite them."""
+    """A run's evidence folders. Stamps are also kept in memory, safe from validators."""
 
     def __init__(self, session: Session, schedule: str) -> None:
         self._root = session.root
@@ -38,7 +38,7 @@ class EvidenceStore:
         self._active: set[str] = set()
         self._ended: set[str] = set()  # since the last inspection
         self._lock = Lock()
-        self.breached = False
+        self.was_tampered_with = False  # finished evidence changed during the run
 
     def clear(self, platforms: list[Platform]) -> str | None:
         """Moves earlier evidence aside, so that a killed run cannot pass on it. Returns where."""
@@ -50,7 +50,7 @@ class EvidenceStore:
         return self._aside if any(moved) else None
 
     def is_delivered(self, platform: Platform) -> bool:
-        """Whether a person finished its evidence in an earlier run, whose stamp tells its age."""
+        """Whether a person finished the evidence in an earlier run, and its stamp can date it."""
         found = self._read(platform).stamp
         return bool(found and found.state == "delivered" and found.content)
 
@@ -74,9 +74,10 @@ class EvidenceStore:
         return opened
 
     def close(self, platform: Platform, ended: Stamp) -> None:
+        """Records the checksums of the folder's files in its stamp, and starts to watch them."""
         found = self._read(platform).stamp
         reused = found is not None and found.run != self._run
-        closed = ended._replace(files=listing.seal(self.folder(platform)), reused=reused)
+        closed = ended._replace(files=listing.checksums(self.folder(platform)), reused=reused)
         is_due = (len(self._ended) + 1) * _INSPECTIONS >= len(self._finished)
         if is_due:
             self.inspect()
@@ -88,7 +89,7 @@ class EvidenceStore:
                 self._ended.add(platform.id)
 
     def finish(self, ran: Collection[str]) -> Tree:
-        """Takes the files that the run generated out of its stamps. Returns the tree as it is."""
+        """Leaves the files that the run generated out of its stamps. Returns the current tree."""
         self.inspect()
         now = Tree(self._root)
         if outputs := now.outputs_since(self.tree):
@@ -111,7 +112,7 @@ class EvidenceStore:
                     known = known._replace(changes=[*known.changes, *notes])
                     self._write(platform, known)
                     self._finished[platform.id] = platform, known, self._snapshot(platform)
-                    self.breached = True
+                    self.was_tampered_with = True
 
     def folder(self, platform: Platform) -> str:
         return f"{self._root}/{platform.evidence_dir}"
@@ -126,7 +127,7 @@ class EvidenceStore:
 
     def _snapshot(self, platform: Platform) -> dict[str, str]:
         folder = self.folder(platform)
-        return listing.seal(folder) | {STAMP: listing.checksum(f"{folder}/{STAMP}")}
+        return listing.checksums(folder) | {STAMP: listing.checksum(f"{folder}/{STAMP}")}
 
     def _write(self, platform: Platform, written: Stamp) -> None:
         os.makedirs(self.folder(platform), exist_ok=True)

@@ -50,6 +50,6 @@ def remember(root: str, now: str, content: Content, names: Collection[str], verd
 
 
 def _is_unchanged(tree: Tree, content: Content) -> bool:
-    """A new untracked file is a change here, though an audit only warns of it."""
+    """Whether the tree is as it was. A new untracked file counts, though an audit only warns."""
     difference = tree.compared(content)
-    return not (tree.refusal or difference.stale or difference.later)
+    return not (tree.git_error or difference.stale or difference.later)

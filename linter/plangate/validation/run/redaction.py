@@ -17,7 +17,7 @@ _UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 def of_evidence(platform: Platform, folder: str) -> None:
-    """Every text file, hidden ones too, since an archive of the folder takes them along."""
+    """Masks every text file, hidden ones too, since an archive of the folder includes them."""
     if os.path.islink(folder):
         return
     # The journeys and the files must keep their names.
@@ -33,7 +33,7 @@ def of_evidence(platform: Platform, folder: str) -> None:
 
 
 def of_log(path: str) -> None:
-    """Colours go too, since they can split a secret."""
+    """Masks a log and strips its colour codes, which can split a secret."""
     if _is_own_file(path):
         _rewrite(path, lambda text: redact(re.sub(r"\x1b\[[0-9;]*m", "", text)))
 
@@ -43,21 +43,21 @@ def _is_own_file(path: str) -> bool:
 
 
 def _is_text(path: str) -> bool:
-    """A PDF may look like text, but it finds its parts by their offsets."""
+    """Whether the file can be masked. A PDF cannot, since it finds its parts by their offsets."""
     if path.lower().endswith(".pdf"):
         return False
     return _encoding(path) != "utf-8" or not listing.is_binary(path)
 
 
 def _encoding(path: str) -> str:
-    """Windows PowerShell saves a command's output as UTF-16."""
+    """UTF-8, or the UTF-16 in which Windows PowerShell saves a command's output."""
     with open(path, "rb") as file:
         start = file.read(2)
     return _UTF_16.get(start, "utf-8") if os.path.getsize(path) % 2 == 0 else "utf-8"
 
 
 def _rewrite(path: str, masked: Callable[[str], str]) -> None:
-    """Writes only if there is a secret, since a container's files may not be ours to replace."""
+    """Masks the file. One with no secret is not written, since it may belong to a container."""
     encoding = _encoding(path)
     errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
     if all(masked(piece) == piece for piece in _pieces(path, encoding, errors)):
@@ -70,7 +70,7 @@ def _rewrite(path: str, masked: Callable[[str], str]) -> None:
 
 
 def _pieces(path: str, encoding: str, errors: str) -> Iterator[str]:
-    """A log may be larger than memory."""
+    """The file's text in pieces, since a log may be larger than memory."""
     with open(path, encoding=encoding, errors=errors, newline="") as source:
         while piece := source.read(_PIECE) + source.readline(_PIECE):
             if piece.rfind("-----BEGIN ") > piece.rfind("-----END "):  # keep a key in one piece

@@ -28,7 +28,7 @@ _QUIET = 1.0  # seconds without a change, before a person's folder counts as fin
 def by_command(
     session: Session, platform: Platform, stamp: Stamp, folder: str, timeout: float, alone: bool
 ) -> Stamp:
-    """Gives the stamp, with how the validator ended."""
+    """Runs the validator's command. Returns the stamp, with how the command ended."""
     log, brief = session.file(platform, "log"), session.file(platform, "brief.md")
     path = f"{session.root}/{log}"
     session.board.update(platform.id, "running", path)
@@ -37,12 +37,12 @@ def by_command(
     ended = session.execute(platform, watch.command, brief, log, timeout, variables)
     stamp = _ended(stamp, ended, "exited")
     if platform.verdict_from == "exit-code":  # an agent's log may well show tests that it broke
-        stamp = _proved(stamp, watch.proof(ended, path), ended)
+        stamp = _with_test_results(stamp, watch.proof(ended, path), ended)
         _keep_output(path, folder, shown(platform.command), stamp, ended)
     reported = _reported(session, platform)
     redaction.of_evidence(platform, folder)
     redaction.of_log(path)
-    # Two values that differ are alike once both are masked.
+    # Masking can turn a mismatch into a pass: two different secrets become the same mask.
     if reported != "PASS" and stamp.state == "exited" and _reported(session, platform) == "PASS":
         cause = "reported a shortfall that was masked with a secret; keep secrets out of results"
         return stamp._replace(state="stopped", cause=cause)
@@ -53,7 +53,7 @@ def _reported(session: Session, platform: Platform) -> str:
     return Folder(platform, Files(session.root, {})).reported.verdict
 
 
-def _proved(stamp: Stamp, proof: checks.Proof, ended: Exit) -> Stamp:
+def _with_test_results(stamp: Stamp, proof: checks.Proof, ended: Exit) -> Stamp:
     if proof.tests is not None:
         stamp = stamp._replace(tests=proof.tests._asdict())
     if proof.result == "nothing":
@@ -70,7 +70,7 @@ def by_person(
 
 
 def _ended(stamp: Stamp, ended: Exit, state: State) -> Stamp:
-    """`state` is for a validator that came to its own end."""
+    """The stamp, with how the validator ended. Its state is `state`, unless it was stopped."""
     stamp = stamp._replace(seconds=round(ended.seconds, 3))
     if ended.how != "exited" or ended.status < 0:
         return stamp._replace(state="stopped", cause=redact(str(ended)))
@@ -78,6 +78,7 @@ def _ended(stamp: Stamp, ended: Exit, state: State) -> Stamp:
 
 
 def _wait(session: Session, platform: Platform, folder: str, timeout: float) -> Exit:
+    """Waits until a person's report is filled in and the folder has stopped changing."""
     who, path = platform.member or "a person", platform.evidence_dir
     note = f"for {who} to write {path}/report.md; the brief is {session.file(platform, 'brief.md')}"
     session.board.update(platform.id, "waiting", note=note)
@@ -87,7 +88,7 @@ def _wait(session: Session, platform: Platform, folder: str, timeout: float) -> 
     while not session.halt.now:
         now = time.monotonic()
         evidence = Folder(platform, Files(session.root, {}))
-        state = {} if evidence.is_draft else listing.seal(folder)
+        state = {} if evidence.is_draft else listing.checksums(folder)
         if evidence.is_draft and evidence.reports and evidence.reported.why != lack:
             lack = evidence.reported.why
             session.board.update(platform.id, "waiting", note=f"for {who}: {lack}")
@@ -114,11 +115,10 @@ def _keep_output(log: str, folder: str, command: str, stamp: Stamp, ended: Exit)
             shutil.copyfileobj(output, file)
         file.write(f"\nThe command {ending}.\n".encode(errors="backslashreplace"))
     said = f"The command {escape(redact(ending))}. See {OUTPUT}."
-    _add(f"{folder}/report.md", f"**Overall verdict:** {verdict}\n\n{said}\n")
-    _add(f"{folder}/{INVENTORY}", lines(listing.names(folder)))
+    _write_if_missing(f"{folder}/report.md", f"**Overall verdict:** {verdict}\n\n{said}\n")
+    _write_if_missing(f"{folder}/{INVENTORY}", lines(listing.names(folder)))
 
 
-def _add(path: str, text: str) -> None:
-    """Writes the file, unless the command has written one of that name."""
+def _write_if_missing(path: str, text: str) -> None:
     if not os.path.lexists(path):
         files.write(path, text.encode(errors="backslashreplace"))

@@ -22,7 +22,7 @@ _NOBODY = "is a person, and this run has no terminal; add --wait, or give the pl
 
 
 class Waves:
-    """Of the graph's platforms, those in `timeouts` run. The others' evidence is already there.
+    """Runs the platforms that are in `timeouts`. The evidence of the others is already there.
 
     `waits` says whether a person can be waited for.
     """
@@ -53,7 +53,7 @@ class Waves:
         graph, paint = self._graph, paint_for()
         platforms = [as_platform(node) for node in graph.nodes]
         for platform in platforms:
-            # Nobody is here to make it again, so what a person delivered stays, and is judged.
+            # With no person to wait for, evidence that one delivered earlier is kept and judged.
             if platform.manual and not self._waits and self.store.is_delivered(platform):
                 self._timeouts.pop(platform.id, None)
         running = [node for node in platforms if node.id in self._timeouts]
@@ -63,11 +63,11 @@ class Waves:
             if platform.id not in self._timeouts:
                 self.store.adopt(platform)
         live = not (self._waits and any(node.manual for node in running))
-        free = [0] * len(graph.nodes)
-        outcomes = self._session.schedule(graph, free, self._job, self._schedule, self._jobs, live)
+        exclusions = [0] * len(graph.nodes)  # any two platforms may run together
+        session = self._session
+        outcomes = session.schedule(graph, exclusions, self._job, self._schedule, self._jobs, live)
         tree = self.store.finish(self._timeouts)
         self._show_logs(outcomes)
-        session = self._session
         return Audit(
             session.root, session.plan, only=graph.index, schedule=self._schedule, tree=tree
         )
@@ -76,7 +76,7 @@ class Waves:
         graph, platform = self._graph, as_platform(node)
         scope = self._scope(node)
         # The scheduler knows nothing of a platform that failed after it had passed.
-        if self.store.breached:
+        if self.store.was_tampered_with:
             scope = list({*scope, *self._earlier(node)})
         before = self._audit(scope)
         runs = node.id in self._timeouts and before.results[node.id].verdict != "BLOCKED"
@@ -96,7 +96,7 @@ class Waves:
         return Outcome(result.verdict, proceeds(result.verdict), reason, log, result.blocked_by)
 
     def _scope(self, node: Node) -> list[str]:
-        """The platforms that bear on its verdict. To audit all upstream would be quadratic."""
+        """The platforms that affect its verdict. Auditing all upstream would be quadratic."""
         graph = self._graph
         vertex = graph.index[node.id]
         with_facts = bits(graph.upstream[vertex] & self._first_with_facts)
@@ -133,7 +133,7 @@ class Waves:
         return has_own_wave or self._jobs == 1 or len(self._timeouts) == 1
 
     def _audit(self, names: Collection[str]) -> Audit:
-        """Of these platforms only, and against the files as they were when the run began."""
+        """Audits only these platforms, against the files as they were when the run began."""
         session, graph = self._session, self._graph
         nodes = [graph.nodes[vertex] for vertex in sorted(graph.index[name] for name in names)]
         plan = session.plan._replace(nodes=nodes)
