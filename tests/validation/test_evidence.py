@@ -176,6 +176,16 @@ def test_a_pass_needs_some_evidence(project):
     )
 
 
+@pytest.mark.parametrize("name", ["issues/api-1.md", "Issues/api-1.md", "issues/API-1.MD"])
+def test_an_issue_file_is_no_evidence_in_any_letter_case(project, name):
+    (project.root / API / "evidence-inventory.txt").unlink()
+    project.write(f"{API}/report.md", "List users: PASS\n")
+    project.write(f"{API}/step-01-users.txt", "")
+    project.write(f"{API}/{name}", "The list is slow.\n")
+    messages = [finding.message for finding in audit(project).report.issues]
+    assert "api: the report says PASS, with no evidence beside it" in messages
+
+
 @pytest.mark.parametrize(("folder", "verdict"), [("export", "FAIL"), ("attempt-1", "PASS")])
 def test_a_journey_may_fail_in_a_folder_of_its_own(project, folder, verdict):
     project.write(f"{API}/{folder}/VERDICT.md", "Verdict: FAIL\n")

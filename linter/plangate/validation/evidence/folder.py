@@ -59,6 +59,7 @@ def folders(context: Context) -> dict[str, "Folder"]:
 
 
 def is_issue(name: str) -> bool:
+    name = fold(name)
     return name.startswith("issues/") and name.endswith(".md")
 
 

@@ -27,7 +27,7 @@ def check(context: Context) -> Iterator[Fault]:
 def _faults(folder: Folder) -> Iterator[Fault]:
     inventories = folder.called(INVENTORY)
     place = folder.at(next(iter(inventories or folder.reports)))
-    files = [each for each in folder.captures if not each.startswith("issues/")]
+    files = [each for each in folder.captures if not fold(each).startswith("issues/")]
     help = f"list every file in {INVENTORY}"
     if files and not inventories:
         yield folder.fault(f"there is no {INVENTORY}", help, place)
