@@ -24,7 +24,7 @@ end         An attempt has ended. `state` is done, failed, held, waiting, confli
 marked      The plan now says done. It follows an `end` that has `marking`.
 rewritten   Files that had landed were reformatted while a check ran: the change `files`.
 undo        `tasks` were undone. By a task's id, `kept` has the change that `accept` would put back,
-            and `passed_on` the edits that a task which stays had made too, and now owns.
+            and `passed_on` the edits that a task which is not undone made too, and now owns.
 accept      A task was accepted.
 verdict     A run has ended: `verdict`.
 
@@ -61,7 +61,10 @@ class Journal:
         self._path = f"{root}/{self._name}"
 
     def append(self, record: Record) -> None:
-        """The line end comes first, to close a record that a crash tore. Not thread-safe."""
+        """Adds a record. Not thread-safe.
+
+        The line break is written first, to end any record that a crash left half written.
+        """
         record = {"version": VERSION, "time": round(time.time(), 3), **record}
         with open(self._path, "ab", opener=private) as file:
             file.write(f"\n{json.dumps(record)}".encode())
@@ -70,7 +73,7 @@ class Journal:
         return os.path.getmtime(self._path) if os.path.isfile(self._path) else 0
 
     def records(self, *events: str) -> Iterator[Record]:
-        """The records of these events, oldest first. A line that a crash tore is passed over."""
+        """The records of these events, oldest first. A half-written line is skipped."""
         if not os.path.isfile(self._path):
             return
         words = [f'"{event}"' for event in events]
@@ -105,9 +108,9 @@ def private(path: str, flags: int) -> int:
 
 
 def has_started(root: str, plan: Plan, at: str = "") -> bool:
-    """Whether a run has started one of these very tasks, and not those of an earlier plan."""
+    """Whether a run has started a task of this plan, not of an earlier plan in its place."""
     records = list(Journal(root, plan, at).records("start"))
-    if not plan.format.home:  # a run reads more of each task than a check does
+    if not plan.format.home:  # `run` reads more of a task than `check`, so fingerprints differ
         titled = {(str(record.get("id")), str(record.get("title"))) for record in records}
         return any((node.id, node.title) in titled for node in plan.nodes)
     started = {str(record.get("definition")) for record in records}
@@ -115,7 +118,7 @@ def has_started(root: str, plan: Plan, at: str = "") -> bool:
 
 
 def durations(root: str, plan: Plan) -> dict[str, float]:
-    """By id, the seconds that each node, as it is defined now, took when it last ran to its end."""
+    """The seconds that each node took in its last complete run, by id."""
     measured = {
         (str(record.get("id")), str(record.get("definition"))): record["seconds"]
         for record in Journal(root, plan).records("end")

@@ -1,4 +1,8 @@
-"""What the journal says of each task, and which status that gives it."""
+"""Reads the journal into each task's past, and works out the task's real status from that.
+
+A change "lands" when it is written to the user's checkout. Until then it is "kept" in the store.
+Landings and rewrites are numbered in one sequence, and that number is their "place".
+"""
 
 import re
 from collections.abc import Iterable
@@ -10,19 +14,19 @@ from plangate.journal import Journal, Record
 Change = dict[str, tuple[str, str]]
 
 _EVENTS = ("start", "baseline", "kept", "apply", "end", "marked", "rewritten", "undo", "accept")
-_ENTRY = re.compile(r"(?:1[02]0(?:644|755|000) [0-9a-f]{40})?")
+_ENTRY = re.compile(r"(?:1[02]0(?:644|755|000) [0-9a-f]{40})?")  # a git mode and a blob's id
 
 
 class Past:
-    """One task, over all runs since it last began afresh."""
+    """What the journal says of one task, over all runs since the task last began afresh."""
 
     def __init__(self, definition: str = "") -> None:
         self.definition = definition
         self.title = ""
         self.is_open = False  # its last attempt has no end: it runs now, or the runner died
         self.began = 0.0
-        self.baseline: Record = {}  # of the open attempt, until its change is kept
-        self.applying: list[Change] = []  # written to the checkout, perhaps in part, and not final
+        self.baseline: Record = {}  # the open attempt's record, until its change is kept
+        self.applying: list[Change] = []  # the writes to the checkout of an unfinished landing
         # How its last attempt ended.
         self.state = ""
         self.reason = ""
@@ -33,14 +37,14 @@ class Past:
         self.is_marking = False  # it is done, and its file does not say so yet
         self.seconds = 0.0
         self.notes: list[str] = []
-        self.outside: list[str] = []  # landed outside its scope, and not accepted yet
+        self.outside: list[str] = []  # paths landed outside its scope, and not accepted yet
         # Its work.
-        self.landed: dict[int, Change] = {}  # by its place among the landings of all tasks
-        self.done_at = 0  # landings up to this one are from before it was set back and run again
-        self.shared: Change = {}  # it made this too, but another task had landed it first
+        self.landed: dict[int, Change] = {}  # each of its landings, by place
+        self.done_at = 0  # the place of its last landing before it was reset and run again
+        self.shared: Change = {}  # edits that it made too, but another task landed first
         self.kept: Change = {}  # its last change, while that is not in the checkout
-        self.account = ""  # its worker's result file, where writing that marks the task done
-        self.was_undone = False  # so that no retry starts with the kept change
+        self.result_text = ""  # its result file, in a format where that file marks it done
+        self.was_undone = False  # if so, a retry does not start from the kept change
         self.attempts: list[Change] = []
         self.finished = False  # the worker that made the kept change said that it was done
         self.unrecorded = False  # an attempt without snapshots may have left work in the checkout
@@ -59,9 +63,9 @@ class History:
         self.pasts: dict[str, Past] = {}
         self.landed_paths: set[str] = set()  # of every landing so far
         self._rewrites: dict[str, dict[int, tuple[str, str]]] = {}  # by path, and then by place
-        self._count = 0  # of landings and rewrites, which gives each its place
-        # While a worker is in the checkout itself, the tasks that it could mark done unproved.
-        self._exposed: set[str] = set()
+        self._count = 0  # the place of the latest landing or rewrite
+        # While a worker runs in the checkout itself: the tasks that it could falsely mark done.
+        self._unproved: set[str] = set()
         for record in journal.records(*_EVENTS):
             self.add(record)
 
@@ -75,7 +79,7 @@ class History:
         if event == "start":
             self.pasts[name] = _started(past, definition, record)
         elif event == "baseline":
-            past.baseline, self._exposed = record, set(_texts(record, "left"))
+            past.baseline, self._unproved = record, set(_texts(record, "left"))
             past.unrecorded |= "snapshot" not in record and record.get("verify_failed") is True
         elif event == "kept":
             _keep(past, record)
@@ -104,24 +108,25 @@ class History:
         return past.title if past and past.landed and past is not self.of(node) else ""
 
     def is_current(self, node: Node) -> bool:
-        """Whether its records are about the task as it is defined now."""
+        """Whether the task's records are about the task as it is defined now."""
         return node.id in self.pasts and self.pasts[node.id].definition == node.fingerprint()
 
     def is_waiting(self, node: Node) -> bool:
-        """Whether its worker's part has landed, and a person's is left."""
+        """Whether the worker's part of the task has landed, and a person must still sign off."""
         return self.of(node).state == "waiting" and self.is_current(node)
 
     def status(self, node: Node) -> str:
-        """The status to go by. The plan's own is not enough: a worker may have written it."""
+        """The task's real status. The plan's is not enough: a worker may have written it."""
         past = self.of(node)
-        if past.is_open or (node.status == "pending" and node.is_recorded and not past.is_marking):
+        was_reset = node.status == "pending" and node.is_recorded and not past.is_marking
+        if past.is_open or was_reset:
             return "pending"
         if past.state == "done" and self.is_current(node):
             return "done"
-        return "pending" if node.status == "done" and node.id in self._exposed else node.status
+        return "pending" if node.status == "done" and node.id in self._unproved else node.status
 
     def applied(self, plan: Plan) -> Plan:
-        """The plan, with each task's status replaced by the one to go by."""
+        """The plan, with each task's real status in place of the written one."""
         return plan._replace(nodes=[node.replace(status=self.status(node)) for node in plan.nodes])
 
     def landings(self) -> dict[int, Change]:
@@ -130,7 +135,7 @@ class History:
         return {place: change for past in pasts for place, change in past.landed.items()}
 
     def rewrites_since(self, place: int, paths: Iterable[str]) -> list[Change]:
-        """What checks have done to these files after a landing, the oldest first for each."""
+        """How checks reformatted these files after a landing. Each file's oldest comes first."""
         steps = ((path, self._rewrites.get(path, {})) for path in paths)
         return [{path: step} for path, each in steps for at, step in each.items() if at > place]
 
@@ -154,9 +159,9 @@ class History:
 
     def _end(self, past: Past, record: Record) -> None:
         if "left" in past.baseline:
-            self._exposed = set()
+            self._unproved = set()
         past.is_open, past.baseline, past.applying = False, {}, []
-        if record.get("state") in (None, "not started"):  # it must not hide the end before it
+        if record.get("state") in (None, "not started"):  # the previous end still applies
             return
         past.definition = str(record.get("definition"))
         for name in ("state", "reason", "log", "summary", "changed"):
@@ -186,7 +191,10 @@ def combined(changes: Iterable[Change]) -> Change:
 
 
 def _started(old: Past, definition: str, record: Record) -> Past:
-    """A task that was done, undone or edited begins afresh, but still owns what it landed."""
+    """The task's past once a new attempt begins.
+
+    A task that was done, undone or edited begins afresh, but still owns what it landed.
+    """
     past, title = old, str(record.get("title", ""))
     if old.state in ("done", "undone") or old.definition != definition:
         past = Past(definition)
@@ -194,7 +202,7 @@ def _started(old: Past, definition: str, record: Record) -> Past:
         if old.was_undone and old.state != "done":
             past.kept, past.was_undone = old.kept, True
         has_its_title = "title" in record and _is_alike(old.title, title)
-        # Under another title and definition, it is a task of a new plan with an old one's id.
+        # If the title and the definition both differ, a new plan has reused a done task's id.
         if old.state != "done" or old.definition == definition or has_its_title:
             past.landed, past.shared, past.outside = old.landed, old.shared, old.outside
             past.done_at = old.landed_at if old.state == "done" else old.done_at
@@ -216,10 +224,10 @@ def _is_alike(old: str, new: str) -> bool:
 
 
 def _keep(past: Past, record: Record) -> None:
-    """Notes an attempt's change. If there is none, the one before it stays the kept change."""
-    if "files" in record:  # or else the checkout itself is still being worked in
+    """Records an attempt's change. An empty change leaves the previous one as the kept change."""
+    if "files" in record:  # without it, the attempt is in the checkout and needs its baseline
         past.baseline = {}
-    past.account = str(record.get("account", ""))
+    past.result_text = str(record.get("account", ""))
     change = _change(record, "files")
     whole = change | _change(record, "aside")
     if whole and whole not in past.attempts[-1:]:
@@ -230,10 +238,10 @@ def _keep(past: Past, record: Record) -> None:
 
 
 def _undone(old: Past, kept: Change) -> Past:
-    """The task stays open until an `end` shows that the plan has it as pending too."""
+    """The task's past after `undo`. It stays open until an `end` shows the plan was updated."""
     past = Past(old.definition)
     past.state, past.is_open, past.kept, past.attempts = "undone", True, kept, old.attempts
-    past.was_undone, past.account = True, old.account
+    past.was_undone, past.result_text = True, old.result_text
     return past
 
 

@@ -15,7 +15,7 @@ def remember(root: str, plan: Plan) -> None:
 
 
 def remembered(files: Files) -> dict[str, str]:
-    """By the journal's folder, the path of each plan that has been run. It may be gone."""
+    """The path of each plan that has been run, by its journal's folder. The file may be gone."""
     found = {}
     for name in files.names(journal.RUNS):
         folder = f"{journal.RUNS}/{name}"

@@ -1,4 +1,4 @@
-"""Command lines for the common coding agents. Their bare commands exit 0 without editing."""
+"""Command lines for the common coding agents. Without these options, they edit nothing."""
 
 import shlex
 import shutil
@@ -23,9 +23,9 @@ _OUTER_FOLDERS = (
 
 class Agent(NamedTuple):
     command: list[str]
-    permits: str  # completes "It may …"
-    folder_option: str  # opens one more folder to it
-    answer_option: str = ""  # saves its last message apart from the rest of its output
+    permits: str  # completes "claude may …"
+    folder_option: str  # the option that lets it edit one more folder
+    answer_option: str = ""  # the option that saves its last message to a file
 
 
 AGENTS = {
@@ -65,12 +65,13 @@ def offer() -> str:
 
 
 def permissions(*commands: Command) -> list[str]:
+    """A sentence for each built-in agent among the commands, saying what it may do."""
     used = {name: agent for name, agent in AGENTS.items() if agent.command in commands}
     return [f"{name} may {agent.permits}." for name, agent in used.items()]
 
 
 def with_paths(command: Command, repository: str, answer: str) -> Command:
-    """A ready-made command with the paths of one step. Any other command is left as it is.
+    """Adds one step's paths to a built-in agent's command. Any other command is left as it is.
 
     `repository` is the top of a workspace in which the project is one package, or else empty.
     `answer` is a file for the agent's last message, which not every agent writes.
@@ -89,6 +90,6 @@ def with_paths(command: Command, repository: str, answer: str) -> Command:
 def without_outer_session(environment: Mapping[str, str], root: str) -> dict[str, str]:
     """The environment, without its ties to the user's own sessions."""
     kept = {name: value for name, value in environment.items() if name not in _OUTER_FOLDERS}
-    # Oh-My-Link's hooks take any agent in a folder for the session that OML_HOME records there:
-    # they refuse its stops, and end the session with it. They also act on words in a brief.
+    # Oh-My-Link's hooks would mistake a worker for the user's session, which OML_HOME records:
+    # they would not let it stop, would end that session with it, and would act on its brief.
     return kept | {"OML_HOME": f"{root}/{journal.RUNS}/oh-my-link", "OML_TEAM_WORKER": "1"}

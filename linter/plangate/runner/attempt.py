@@ -1,4 +1,6 @@
-"""One attempt at one task, from its brief to a change that is fit to land."""
+"""One attempt at one task, from its brief to a change that is ready to land in the checkout."""
+
+from functools import partial
 
 from plangate.core.model import Node
 from plangate.journal.history import Change, combined
@@ -13,13 +15,13 @@ from plangate.runner.trees.store import FILE, Snapshot, difference
 from plangate.runner.trees.workspace import Workspace
 from plangate.syntax.text import join
 
-_QUICK = 30  # seconds; a worker that meets a usage limit or a lost login gives up sooner
+_QUICK_EXIT = 30  # seconds; a worker that meets a usage limit or a lost login gives up sooner
 _MAX_DIFF = 60_000  # characters in a brief
 _MAX_ANSWER = 2**22  # bytes from the end of a validator's output
 
 
 class Attempt:
-    """With no workspace, the worker runs in the checkout."""
+    """Runs the worker and the validator in a workspace or, with none, in the checkout."""
 
     def __init__(
         self,
@@ -43,26 +45,26 @@ class Attempt:
         self.change: Change = {}  # what is to land; with no workspace, it is there already
         self.result: Change = {}  # the worker's result file, which lands with the change
         self.summary = ""
-        self._account = ""  # the text of a result file that itself marks the task done
-        self._says_done = False  # in its result file
+        self._result_text = ""  # the text of a result file that itself marks the task done
+        self._says_done = False  # the worker's result file reports success
         self.notes: list[str] = []
-        self.outside: list[str] = []
-        self.changed_tests: list[str] = []  # outside its scope
+        self.outside: list[str] = []  # changed paths outside the task's scope
+        self.changed_tests: list[str] = []  # changed tests outside the task's scope
         self.is_in_scope = False
-        self.is_stale = False  # it adds nothing to an attempt that failed
-        self.only_checked = False  # its task needs no change, and it made none
+        self.is_stale = False  # the worker added nothing to an attempt that failed
+        self.only_checked = False  # the task needs no change, and the worker made none
         self.is_validated = False
         self.is_idle = False  # the worker ended quickly, with no change and no result file
 
     def prepare(self, origin: Origin) -> None:
-        """Sets up the files that the worker starts from, and puts them on record."""
+        """Sets up the files that the worker starts from, and records them in the journal."""
         context, workspace = self._context, self.workspace
         if workspace is None:
             self._base = self._checkout.scan()
             tree = self._checkout.tree_of(self._base)
             context.record("baseline", self.node, snapshot=tree, left=context.not_done_at_start)
             return
-        self._base = self._checkout.settled()
+        self._base = self._checkout.latest()
         if self._result_path in self._base:  # an old result must not pass for this worker's
             self._base = dict(self._base)
             del self._base[self._result_path]
@@ -74,7 +76,7 @@ class Attempt:
         context.record("baseline", self.node, snapshot=tree, **workspace.description())
 
     def work(self) -> None:
-        """Raises `Stopped`, unless the change is fit to land."""
+        """Runs the worker and any validator. Raises `Stopped` if the change may not land."""
         commands, steps = self._context.commands, self.steps
         result_file.expect(self._context.statuses, self._root, self.node)
         steps.brief("worker", brief.render(commands.worker_template, self._fields))
@@ -87,18 +89,19 @@ class Attempt:
         else:
             self._keep_in_checkout()
         adds_nothing = self.change == self._carried
-        ended_quickly = exit.how == "exited" and exit.seconds < _QUICK
+        ended_quickly = exit.how == "exited" and exit.seconds < _QUICK_EXIT
         self.is_stale = adds_nothing and not was_finished
         self.is_idle = adds_nothing and ended_quickly and not (objection or self._says_done)
         if exit.how == "unstartable":
             raise steps.give_up(f"the worker {exit}")
-        self._require("the worker", exit, objection)
-        self._judge()
+        self._require_success("the worker", exit, objection)
+        self._check_scope()
         self.is_idle = False
         if commands.validator:
             self._validate()
 
     def _put_back(self, workspace: Workspace, kept: Change) -> None:
+        """Restores the last attempt's change, or shows it in the brief if it does not merge."""
         store = self._checkout.store
         try:
             self._carried = apply.merge(workspace.top, [kept], store)
@@ -108,12 +111,12 @@ class Attempt:
             self._fields["last_failure"] += f"\n{note}\n{self._diff(kept, 'earlier.diff')}"
             return
         apply.write(workspace.top, self._carried, store)
-        workspace.touched()
+        workspace.forget_scan()
         self._checkout.selection.add(self._carried)
         self._fields["last_failure"] += "\nWhat it changed is in the files, for you to finish."
 
     def _set_up(self, workspace: Workspace, change: Change) -> None:
-        """Runs `setup`, unless it last ran there with the same manifests."""
+        """Runs `setup`, unless it last ran in this workspace with the same manifests."""
         command = self._context.commands.setup
         if not command:
             return
@@ -127,12 +130,12 @@ class Attempt:
         if exit.ok:
             workspace.installed = wanted
         elif exit.how == "interrupted":
-            self._require("setup", exit)
-        elif not setup.manifests(change):  # if it changed one, the fault may be the task's
+            self._require_success("setup", exit)
+        elif not setup.manifests(change):  # or else the task's edit may be the cause
             raise self.steps.give_up(f"setup {exit} in a workspace")
 
     def _take_result(self) -> str:
-        """Gives the objection in the worker's result file, if it has one."""
+        """Reads the worker's result file. Returns why it does not report success, or ""."""
         statuses, checkout, path = self._context.statuses, self._checkout, self._result_path
         result = result_file.read(statuses, self._root, self.node)
         if result is None:
@@ -142,7 +145,7 @@ class Attempt:
             return result.objection
         self._says_done = True
         if statuses.result_is_status:
-            self._account = result.text
+            self._result_text = result.text
         elif not checkout.selection.is_ours(path):
             before = checkout.current(path)
             after = f"{FILE} {checkout.store.put(result.text.encode())}"
@@ -154,21 +157,21 @@ class Attempt:
         whole = difference(self._base, self._checkout.scan())
         self.change = context.claims.in_checkout(self.node, whole)
         self.change.pop(self._result_path, None)
-        context.record("kept", self.node, aside=self.change, account=self._account)
+        context.record("kept", self.node, aside=self.change, account=self._result_text)
         context.note_manifests(self.change)
 
     def _keep(self, workspace: Workspace, finished: bool) -> None:
-        """Puts the change in the journal, so that it outlives whatever becomes of the attempt."""
+        """Records the workspace's change in the journal, so that no later failure loses it."""
         context, node = self._context, self.node
         whole = workspace.change()
         self.change = context.claims.without_plan(node, whole)
         self.change.pop(self._result_path, None)
         own = self._checkout.selection.prefix + node.path, self._result_path
         of_plan = {p: step for p, step in whole.items() if p not in self.change and p not in own}
-        ignored = workspace.ignored_edits(lambda path: context.claims.is_meant(node, path))
-        if self.change == self._carried:  # a worker that adds nothing cannot vouch for it
+        ignored = workspace.ignored_edits(partial(context.claims.covers_or_mentions, node))
+        if self.change == self._carried:  # a worker that adds nothing has finished nothing
             finished = self._past.finished
-        facts = {"aside": of_plan | ignored, "finished": finished, "account": self._account}
+        facts = {"aside": of_plan | ignored, "finished": finished, "account": self._result_text}
         context.record("kept", node, files=self.change, **facts)
         self._note_not_landed("the plan's own files", of_plan)
         self._note_not_landed("ignored files", ignored)
@@ -183,8 +186,8 @@ class Attempt:
             names = self._checkout.named(change, 4)
             self.notes.append(f"its edits to {what} did not land: {names} (see `diff --all`)")
 
-    def _judge(self) -> None:
-        """Sets the task's work against its scope. Raises `Stopped` if no check could save it."""
+    def _check_scope(self) -> None:
+        """Compares the work with the task's scope. Raises `Stopped` if no check could help."""
         context, node, steps = self._context, self.node, self.steps
         work = self._all_work()
         large = self.workspace.scanner.large if self.workspace else ()
@@ -209,7 +212,7 @@ class Attempt:
             raise steps.fail(stale)
 
     def _changed_nothing(self) -> str:
-        """Says why it failed. A worker may have edited the checkout in place of its workspace."""
+        """The reason for an empty change. The worker may have edited the checkout instead."""
         edited = self._context.claims.edited_in_checkout(self.node, self._base)
         if not edited:
             return "the worker changed nothing"
@@ -217,14 +220,14 @@ class Attempt:
         return f"the worker changed nothing in its workspace, but {names} changed in the checkout"
 
     def _all_work(self) -> Change:
-        """This attempt's change, after what earlier attempts still have in the checkout."""
+        """This attempt's change, plus what earlier attempts still have in the checkout."""
         past = self._past
         earlier = combined(change for at, change in past.landed.items() if at > past.done_at)
         still_there = {p: step for p, step in earlier.items() if self._base.get(p, "") == step[1]}
         return combined([still_there, self.change])
 
     def _validate(self) -> None:
-        """An agent exits 0 whatever it found, so it must also state a verdict of PASS."""
+        """Runs the validator. An agent exits 0 whatever it found, so it must also say PASS."""
         from plangate.prose import verdicts  # slow to load, and most runs have no validator
 
         commands, steps = self._context.commands, self.steps
@@ -236,22 +239,22 @@ class Attempt:
         given = brief.render(commands.validator_template, self._fields)
         steps.brief("validator", given)
         exit = steps.run("validator", "validating", commands.validator, self.workspace)
-        if self.workspace is None:  # nothing is thrown away there, so it may have undone the work
+        if self.workspace is None:  # in the checkout, the validator's own edits stay
             self._keep_in_checkout()
-            self._judge()
+            self._check_scope()
         if exit.how == "unstartable":
             steps.give_up(f"the validator {exit}")
             raise steps.stop("not checked", None, "its validator did not start")
-        self._require("the validator", exit)
+        self._require_success("the validator", exit)
         # Some agents print their brief first, with the verdicts that it names.
-        output = logs.ending(logs.own_words(steps.log_file), _MAX_ANSWER)
+        output = logs.ending(logs.answer_or_log(steps.log_file), _MAX_ANSWER)
         said = output.replace(given.strip(), "")
         stated: set[str] = set(verdicts.in_output(said, self.node.criteria))
         if stated != {"PASS"}:
             raise steps.fail(_not_a_pass(stated))
         self.is_validated = True
 
-    def _require(self, who: str, exit: Exit, objection: str = "") -> None:
+    def _require_success(self, who: str, exit: Exit, objection: str = "") -> None:
         if exit.how == "interrupted":
             raise self.steps.interrupt(f"{who} {exit}")
         if objection and exit.how == "exited":
@@ -260,7 +263,7 @@ class Attempt:
             raise self.steps.fail(f"{who} {exit}")
 
     def _diff(self, change: Change, name: str) -> str:
-        """Indented, so that nothing in it reads as part of the brief."""
+        """The patch for a brief, indented so that nothing in it reads as part of the brief."""
         patch = self._checkout.store.diffs([change])[0] if change else ""
         rest = ""
         if len(patch) > _MAX_DIFF:

@@ -132,9 +132,9 @@ class Briefing:
             changed = f"Changed {past.changed}." if past.changed else ""
             return "\n".join(filter(None, [f"{node.id}: {node.title}", changed, past.summary]))
         if node.status != "done":
-            return f"{node.id}: {node.title}\n(Its result will stand here.)"
+            return f"{node.id}: {node.title}\n(Its result will appear here.)"
         status, summary = "", ""
-        if self._statuses.result_path(node) != RESULT:  # which any task may have written
+        if self._statuses.result_path(node) != RESULT:  # any task may have written that shared file
             with suppress(Unreadable):
                 status, summary = self._statuses.result(self._root, node)
         return f"{node.id}: {node.title}\n{summary[:2000] if status == 'done' else ''}"
@@ -175,7 +175,7 @@ def template(project: Project, key: str, default: str) -> str:
 
 
 def render(template: str, fields: Mapping[str, str]) -> str:
-    """A paragraph whose fields are all empty is left out. Values are never expanded again."""
+    """Fills in a template in one pass, without the paragraphs whose fields are all empty."""
     kept = []
     for paragraph in template.split("\n\n"):
         names = _FIELD.findall(paragraph)

@@ -25,7 +25,7 @@ _SKIP = rb"""(?xi)  # Not `query.skip(2)` or `app.todo`, which a test may well u
   | \b x(?:it|describe|test) \b | (?: @ | \[ ) (?: ignore | disabled ) \b  # #[ignore]
 """
 _ASSERTION = rb"(?i)\b(?:assert|expect|should|require\.|t\.(?:error|fatal))"
-_COMMENT = rb"(?m)(?:^|[ \t])(?:#(?!\[)|//).*"  # `#[ignore]` is none
+_COMMENT = rb"(?m)(?:^|[ \t])(?:#(?!\[)|//).*"  # Rust's `#[ignore]` is not a comment
 
 
 def touches(path: str, before: bytes | None, after: bytes) -> bool:
@@ -42,7 +42,7 @@ def touches(path: str, before: bytes | None, after: bytes) -> bool:
 
 
 def weakens(before: bytes, after: bytes) -> bool:
-    """Whether a test file gains a skip or loses an assertion, also by making it a comment."""
+    """Whether a test file gains a skip or loses an assertion. Commented-out code is ignored."""
     before, after = re.sub(_COMMENT, b"", before), re.sub(_COMMENT, b"", after)
 
     def gained(pattern: bytes) -> int:

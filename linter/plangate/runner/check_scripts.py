@@ -14,11 +14,11 @@ RUNS_FILES = re.compile(
 )
 _OWN_FOLDER = re.compile(r"\$\{?(?:PLANGATE_CHECKOUT|PWD)\}?\"?/")  # "$PWD"/
 _PACKAGE_MANAGER = re.compile(r"\b(?:npm|pnpm|yarn|bun)\b")
-# What may stand before a program: `CI=1`, `timeout 60`, `if`.
+# Words that may come before a program: `CI=1`, `timeout 60`, `if`.
 _LEADING = re.compile(
     r"\w+=.*|\d+[smh]?|[!{]|do|elif|else|env|exec|if|then|time|timeout|until|while"
 )
-# Their arguments are patterns and data, even one that reads `sh` or `node`.
+# Programs whose arguments are only patterns and data, even an argument like `sh` or `node`.
 _ONLY_READS = re.compile(r"[ef]?grep|rg|ag|test|\[\[?|cmp|diff|echo|printf|ls|wc|jq")
 
 
@@ -62,7 +62,7 @@ def _run_by(words: list[str]) -> list[str]:
     if RUNS_FILES.fullmatch(program):
         return words
     if not _ONLY_READS.fullmatch(program):
-        for at, word in enumerate(words):  # as in `uv run pytest`; a dot is only a folder there
+        for at, word in enumerate(words):  # as in `uv run pytest`; here `.` is only a folder
             if word not in (".", "source") and RUNS_FILES.fullmatch(word):
                 return [program, *words[at:]]
     return words[:1]
@@ -71,5 +71,5 @@ def _run_by(words: list[str]) -> list[str]:
 def _words(command: str) -> list[str]:
     try:
         return shlex.split(command)
-    except ValueError:  # it was cut inside quotes
+    except ValueError:  # the command was split inside quotes
         return re.findall(r"[^\s'\"]+", command)

@@ -1,4 +1,4 @@
-"""What a check proves. It is the same for a task's `verify` and a platform's command."""
+"""Decides what a check proves, for both a task's `verify` and a platform's command."""
 
 import os
 import re
@@ -12,10 +12,11 @@ from plangate.runner import logs, pipelines, test_results, totals
 from plangate.runner.process import Command, Exit, shown
 from plangate.runner.test_results import Counts, summed
 
-_MAX_LOG = 16 * 2**20  # bytes that are read, from its end
-_SAVED = (".log", ".txt", ".out", ".tap")  # endings of output that a command keeps in a file
+_MAX_LOG = 16 * 2**20  # bytes that are read from the end of a log
+_LOG_ENDINGS = (".log", ".txt", ".out", ".tap")  # of files that a command saves its output in
+_ENDINGS = (*test_results.ENDINGS, *_LOG_ENDINGS)
 # Where runners leave results by default or by custom.
-_USUAL = (
+_USUAL_RESULTS = (
     "*junit*",
     "*ctrf*",
     "*results.*",
@@ -53,7 +54,7 @@ class Proof(NamedTuple):
     tests: Counts | None = None
 
 
-class _State(NamedTuple):
+class _Stamp(NamedTuple):
     """A file's metadata, which changes with every write."""
 
     changed: int
@@ -71,13 +72,13 @@ class Watch:
     def __init__(self, command: Command, folder: str, own: str = "", alone: bool = True) -> None:
         self.command = pipelines.strict(command)
         self._text = shown(command)
-        homes = _homes(self._text, folder)
-        usual = [f"{escape(home)}/{each}" for home in homes for each in _USUAL] if alone else []
-        self._outputs = _named(self._text, homes)
+        folders = _working_folders(self._text, folder)
+        usual = [f"{escape(base)}/{each}" for base in folders for each in _USUAL_RESULTS]
+        self._outputs = _named_outputs(self._text, folders)
         if own:
             self._outputs.append(f"{escape(own)}/**")
-        self._patterns = [*self._outputs, *usual]
-        self._before = _files(self._patterns, (*test_results.ENDINGS, *_SAVED))
+        self._patterns = [*self._outputs, *usual] if alone else self._outputs
+        self._before = _stamps(self._patterns, _ENDINGS)
 
     def proof(self, exit: Exit, log: str) -> Proof:
         output = logs.ending(log, _MAX_LOG)
@@ -108,11 +109,11 @@ class Watch:
         return bool(re.search(_EXPECTS_FAILURE, text) or re.fullmatch(_BARE_RUNNER, text))
 
     def _written(self) -> tuple[Counts | None, str]:
-        """The counts in the result files that are new, and what is wrong with one of them."""
+        """The counts in newly written result files, and the problem with any damaged file."""
         found, damage = {}, ""
-        for path, state in _files(self._patterns, test_results.ENDINGS).items():
+        for path, stamp in _stamps(self._patterns, test_results.ENDINGS).items():
             try:
-                cases = None if self._before.get(path) == state else test_results.read(path)
+                cases = None if self._before.get(path) == stamp else test_results.read(path)
             except Unreadable as unreadable:
                 damage = f"wrote {os.path.basename(path)}, which {unreadable}"
                 continue
@@ -123,36 +124,36 @@ class Watch:
     def _saved(self) -> Iterator[Counts | None]:
         """The totals in output that went to a file, as with `pytest > tests.log`."""
         appends = re.search(r">>|\btee +(?:-a|--append)", self._text)
-        for path, state in _files(self._outputs, _SAVED).items():
+        for path, stamp in _stamps(self._outputs, _LOG_ENDINGS).items():
             before = self._before.get(path)
-            if before != state:
-                size = state.size
+            if before != stamp:
+                size = stamp.size
                 if appends and before and before.size < size:
                     size -= before.size
                 counts = totals.read(logs.ending(path, min(size, _MAX_LOG)))
                 yield counts if size <= _MAX_LOG or (counts and counts.failed) else None
 
 
-def _homes(text: str, folder: str) -> list[str]:
-    """The folders that a command works in."""
+def _working_folders(text: str, folder: str) -> list[str]:
+    """The folder that a command starts in, and those that it enters, as with `cd`."""
     names = re.findall(r"""(?:\bcd|--prefix|-C) +("[^"]+"|'[^']+'|[^\s;&|)]+)""", text)
     return [folder, *(os.path.join(folder, name.strip("\"'")) for name in names)]
 
 
-def _named(text: str, homes: Sequence[str]) -> list[str]:
+def _named_outputs(text: str, folders: Sequence[str]) -> list[str]:
     """Patterns for the files of results or of output that a command names."""
     words = re.findall(r"""[^\s=:;&|<>()"']+""", text) + re.findall(r"""["']([^"']+)["']""", text)
-    named = [word for word in words if word.lower().endswith((*test_results.ENDINGS, *_SAVED))]
-    return [escape(os.path.join(home, name)) for home in homes for name in named]
+    named = [word for word in words if word.lower().endswith(_ENDINGS)]
+    return [escape(os.path.join(folder, name)) for folder in folders for name in named]
 
 
-def _files(patterns: Sequence[str], endings: tuple[str, ...]) -> dict[str, _State]:
+def _stamps(patterns: Sequence[str], endings: tuple[str, ...]) -> dict[str, _Stamp]:
     found = {}
     for pattern in patterns:
         for path in glob(pattern, recursive=True):
             if path.lower().endswith(endings) and os.path.isfile(path):
                 with suppress(OSError):
                     status = os.stat(path)
-                    state = _State(status.st_ctime_ns, status.st_ino, status.st_size)
-                    found[os.path.realpath(path)] = state
+                    stamp = _Stamp(status.st_ctime_ns, status.st_ino, status.st_size)
+                    found[os.path.realpath(path)] = stamp
     return found

@@ -1,4 +1,4 @@
-"""Compares a task's change with its scope: what is inside, what is outside, and what holds it."""
+"""Compares a task's change with its scope, and decides whether to hold it for a person's review."""
 
 import os
 import posixpath
@@ -26,11 +26,11 @@ _PLACEHOLDERS = (".gitkeep", ".keep")
 _UNASKED = "deletes {}, which its text does not ask for"
 
 
-class Claimed(NamedTuple):
+class ScopeResult(NamedTuple):
     inside: list[str]  # the paths that show that the task was worked on
     outside: list[str]
     hold: str  # why the change may not land unless a person accepts it
-    tests: list[str]  # those that it changes outside its scope, so that a check proves nothing
+    tests: list[str]  # tests changed outside the scope, which make a passing check prove nothing
 
 
 class Claims:
@@ -56,25 +56,25 @@ class Claims:
                 self._areas.setdefault(name, []).append(area)
 
     def without_plan(self, node: Node, change: Change) -> Change:
-        """The plan's files never land, but a note beside it does where the scope names it."""
+        """The change without the plan's files, except for notes that the task's scope names."""
         return {
             path: step
             for path, step in change.items()
             if not self._selection.is_plan(path)
-            or (path not in self._task_files and any(map(names_files, self._own(node, path))))
+            or (path not in self._task_files and any(map(names_files, self._covering(node, path))))
         }
 
     def in_checkout(self, node: Node, whole: Change) -> Change:
-        """With no workspace, a plan's file that was deleted counts too, so `undo` restores it."""
+        """The task's change when it has no workspace. Deleted plan files count, for `undo`."""
         deleted = {path: step for path, step in whole.items() if not step[1]}
         return self.without_plan(node, whole) | deleted
 
-    def judge(self, node: Node, change: Change, large: Collection[str] = ()) -> Claimed:
-        """A task that lists no files may add and edit any, except those that check it."""
+    def judge(self, node: Node, change: Change, large: Collection[str] = ()) -> ScopeResult:
+        """Sorts the changed paths by scope. With no file list, all but checks are in scope."""
         covered = [path for path in change if self.covers(node, path)]
         claimed = covered + [self._prefix + area.real for area in self._areas.get(node.id, ())]
         unclaimed = sorted(change.keys() - set(covered))
-        inside = [path for path in covered if self._is_proof(node, path)]
+        inside = [path for path in covered if self._shows_work(node, path)]
         outside = [
             path
             for path in unclaimed
@@ -88,11 +88,11 @@ class Claims:
             deleted = self._unasked_deletions(node, change, set(inside))
             outside = [path for path in inside if self._weakens_test(path, *change[path])]
             tests = sorted({*tests, *outside})
-        hold = self._overreach(node, change, unclaimed, deleted) or self._unfit(change, large)
-        return Claimed(inside, outside, hold, tests)
+        hold = self._scope_problem(node, change, unclaimed, deleted)
+        return ScopeResult(inside, outside, hold or self._content_problem(change, large), tests)
 
     def _unasked_deletions(self, node: Node, change: Change, counted: set[str]) -> list[str]:
-        """Of the counted paths, those that go although the task's words do not ask for it."""
+        """The paths in `counted` that are deleted although the task does not ask for it."""
         deleted = [path for path in self._checkout.store.deleted(change) if path in counted]
         lost = [path for path in deleted if not path.endswith(_PLACEHOLDERS)]
         return removals.unasked(_text(node), lost) if lost else []
@@ -106,11 +106,11 @@ class Claims:
             return False
         return changed_tests.weakens(self._read(before), self._read(after))
 
-    def _overreach(
+    def _scope_problem(
         self, node: Node, change: Change, unclaimed: list[str], deleted: list[str]
     ) -> str:
-        """Why the change is held for what it does beyond the task's scope, if it is."""
-        settings = [p for p in change if self._is_setting(p) and not self._own(node, p)]
+        """Why the change is held for going beyond the task's scope, or ""."""
+        settings = [p for p in change if self._is_setting(p) and not self._covering(node, p)]
         reasons = {
             "deletes {}" if lists_files(node) else _UNASKED: deleted,
             "changes plangate's configuration, {}": settings,
@@ -122,8 +122,8 @@ class Claims:
         where = "outside its scope, " if lists_files(node) else ""
         return f"{where}it {' and '.join(found)}"
 
-    def _unfit(self, change: Change, large: Collection[str]) -> str:
-        """Why the change is held wherever its files are, if it is."""
+    def _content_problem(self, change: Change, large: Collection[str]) -> str:
+        """Why the change is held even inside the scope, or ""."""
         marked = [path for path, step in change.items() if self._gains_markers(*step)]
         if marked:
             return f"it leaves conflict markers in {self._named(marked)}"
@@ -133,24 +133,24 @@ class Claims:
         return ""
 
     def covers(self, node: Node, path: str) -> bool:
-        if self._own(node, path):
+        if self._covering(node, path):
             return True
         areas = self._areas.get(node.id, ()) if self._is_prose else ()
-        # Prose may give only part of a path, unless it has a folder and existed at the start.
+        # Prose may shorten a path. One that has a folder and existed at the start is complete.
         partial = [a for a in areas if not a.exists or "/" not in a.path or a.kind == "glob"]
         return any(may_stand_for(area.path, path.removeprefix(self._prefix)) for area in partial)
 
-    def is_meant(self, node: Node, path: str) -> bool:
+    def covers_or_mentions(self, node: Node, path: str) -> bool:
         """Whether the scope covers the path or the task's text names it, as in "Create .env"."""
         name = path.removeprefix(self._prefix)
         return self.covers(node, path) or ("." in name and name in _text(node))
 
     def edited_in_checkout(self, node: Node, base: Snapshot) -> list[str]:
-        """The files of its scope that have changed in the checkout since a snapshot."""
+        """The files in the task's scope that have changed in the checkout since a snapshot."""
         paths = [self._prefix + a.real for a in self._areas.get(node.id, ()) if a.kind == "file"]
         return [path for path in paths if self._checkout.current(path) != base.get(path, "")]
 
-    def _own(self, node: Node, path: str) -> list[Area]:
+    def _covering(self, node: Node, path: str) -> list[Area]:
         """The entries of the task's scope that cover the path."""
         own = self._areas.get(node.id, ())
         return [area for area in self._selection.areas(path) if area in own]
@@ -165,16 +165,16 @@ class Claims:
         return any(within(fold(path), own) for own in self._settings)
 
     def _is_check(self, path: str, change: Change) -> bool:
-        """In a `package.json`, only the scripts that a check names count."""
+        """Whether the change edits a script that a check runs, or its entry in `package.json`."""
         if path.rpartition("/")[2] == "package.json" and self._script_names:
             before, after = (check_scripts.defined_in(self._read(each)) for each in change[path])
             return any(before[name] != after.get(name) for name in self._script_names & set(before))
         return fold(path) in self._scripts
 
-    def _is_proof(self, node: Node, path: str) -> bool:
-        """A lock file or an exempt one shows no work, unless the scope names that very file."""
+    def _shows_work(self, node: Node, path: str) -> bool:
+        """Whether the path counts as work. A lock or exempt file must be named in the scope."""
         is_by_product = self._is_exempt(path) or fold(path.rpartition("/")[2]) in LOCK_NAMES
-        return not is_by_product or any(map(names_files, self._own(node, path)))
+        return not is_by_product or any(map(names_files, self._covering(node, path)))
 
     def _is_exempt(self, path: str) -> bool:
         return bool(self._exempt and self._exempt(fold(path.removeprefix(self._prefix))))
@@ -187,7 +187,7 @@ class Claims:
 
 
 def lists_files(node: Node) -> bool:
-    """Whether the task states its files, where prose might only hint at them."""
+    """Whether the task lists its files explicitly. Paths guessed from prose do not count."""
     stated = (path for at, path in enumerate(node.scope) if at not in node.guessed)
     return any(stated) or bool(node.new_files)
 

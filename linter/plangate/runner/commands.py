@@ -18,7 +18,7 @@ _ASSIGNMENT = re.compile(r"\s*\w+=[^\s'\"`(]*\s+(?=\S)")  # `CI=1 `, before the 
 
 
 class Commands(NamedTuple):
-    """A command that is not set is empty."""
+    """The run's commands and brief templates. A command that is not set is empty."""
 
     worker: Command
     validator: Command
@@ -29,7 +29,7 @@ class Commands(NamedTuple):
 
 
 def load(project: Project, options: Options) -> Commands:
-    """An option outranks the configuration, so `--validator ""` turns the validator off."""
+    """Reads the commands. An option overrides the configuration, even `--validator ""`."""
     table = project.config.run
     worker = _given(options.worker, table.get("worker", ""))
     agent = options.agent or ("" if worker else table.get("agent", ""))
@@ -53,7 +53,10 @@ def _given(option: str | None, configured: Command) -> Command:
 
 
 def workspace_environment(top: str) -> dict[str, str]:
-    """Without the user's virtual environment, which an install would point at the workspace."""
+    """The environment for commands in a workspace.
+
+    It omits the user's virtual environment, since an install would point that at the workspace.
+    """
     environment = without_git_variables()
     # If a worker deletes its repository, git must not find another one further up.
     environment["GIT_CEILING_DIRECTORIES"] = os.path.dirname(top)
@@ -77,9 +80,9 @@ def with_checkouts_programs(command: Command, workspace: str, checkout: str, pat
     if not isinstance(command, str):
         return [*found, *words[len(found) :]]
     rest, start = command, ""
-    for written, meant in zip(words, found, strict=False):
+    for written, resolved in zip(words, found, strict=False):
         space, _, rest = rest.partition(written)
-        start += space + (written if meant == written else shlex.quote(meant))
+        start += space + (written if resolved == written else shlex.quote(resolved))
     return start + rest
 
 

@@ -40,10 +40,10 @@ class Committer:
         self._context = context
         self._checkout = context.checkout
         # Each file as it was at the start, or as a task's commit left it.
-        self._committed = dict(context.checkout.settled())
+        self._committed = dict(context.checkout.latest())
 
     def commit(self, node: Node, steps: Steps, landed: Change) -> None:
-        """Needs the checkout's lock. A task that cannot be committed is still done."""
+        """Commits the task, or warns that it cannot. Needs the checkout's lock."""
         context = self._context
         edited = [path for path in landed if self._has_other_edits(path, *landed[path])]
         if edited:
@@ -58,7 +58,7 @@ class Committer:
             self._committed |= {path: self._checkout.current(path) for path in landed}
 
     def _plan_files(self, node: Node) -> list[str]:
-        """The files that say that the task is done, less one that a person has edited too."""
+        """The files that say that the task is done, except one that a person has edited too."""
         context = self._context
         paths = [context.statuses.result_path(node)]
         if node.path not in context.plan_edits.edited:
@@ -69,15 +69,16 @@ class Committer:
 
     def _has_other_edits(self, path: str, before: str, after: str) -> bool:
         checkout = self._checkout
-        formatting = rewrites.only_formatting(
-            rewrites.found(checkout, {path: after}), checkout.store
-        )
+        formatting = rewrites.formatting(checkout, {path: after})
         is_edited = checkout.current(path) != after and not formatting
         is_mixed = is_edited or before != self._committed.get(path, "")
         return is_mixed and not checkout.selection.is_plan(path)
 
     def _commit(self, node: Node, steps: Steps, paths: set[str]) -> str:
-        """Paths and message go through files, so that no text of the plan is on a command line."""
+        """Commits the paths, and returns what went wrong, or "".
+
+        The paths and the message go through files, so no text of the plan is on a command line.
+        """
         checkout, root = self._checkout, self._context.session.root
         changed = set(_uncommitted(checkout))
         nested = [path for path in sorted(paths) if _is_in_other_repository(checkout.top, path)]

@@ -21,7 +21,7 @@ _COLOURS: dict[str, Colour] = {"PASS": "green", "CONDITIONAL": "yellow"}
 
 
 def conclude(context: RunContext, outcomes: Mapping[str, Outcome], is_whole_plan: bool) -> int:
-    """Gives the exit status. It goes by the plan as it is now, which may have been edited."""
+    """Checks the plan as it is now, prints the summary, and returns the exit status."""
     halt, root = context.session.halt, context.session.root
     plan = _plan_now(context)
     failures = _failures(context, plan)
@@ -52,16 +52,15 @@ def _plan_now(context: RunContext) -> Plan:
         if node.status != "done" or is_proved or node.fingerprint() in was_done:
             continue
         context.warn(f"{node.id} was edited or marked done during the run, with no proof")
-        if (
-            not context.is_isolated and history.of(node).state != "done"
-        ):  # a worker may have marked it
+        # A worker in the checkout may have marked the task itself.
+        if not context.is_isolated and history.of(node).state != "done":
             context.set_status(node, "pending")
             node.status = "pending"
     return plan
 
 
 def _failures(context: RunContext, plan: Plan) -> list[str]:
-    """The lines that say which checks fail now, and whose work is gone."""
+    """Runs the final checks. Returns lines on those that fail, and on work that is gone."""
     done = [node for node in plan.nodes if context.history.status(node) == "done"]
     # Only commands that were shown at Gate 3 are run.
     agreed = {node.verify for node in context.plan.nodes}
@@ -86,7 +85,7 @@ def _failures(context: RunContext, plan: Plan) -> list[str]:
 
 
 def _check(context: RunContext, command: Command, nodes: Sequence[Node]) -> list[str]:
-    """Runs the check of these tasks, or with none the project's. Gives the lines of a failure."""
+    """Runs the check of `nodes`, or the project's if there are none. Returns failure lines."""
     names, hints = [node.id for node in nodes], context.hints
     steps = Steps(context, nodes[0] if nodes else _PROJECT, "final")
     proof = steps.check("verify", "final check", command)
@@ -106,7 +105,7 @@ def _check(context: RunContext, command: Command, nodes: Sequence[Node]) -> list
 
 
 def _gone(context: RunContext, done: Sequence[Node]) -> Iterator[str]:
-    """Tasks whose every file is back as it was before them, and not by a later task's work."""
+    """The ids of tasks whose changes have all been reverted, other than by a later task."""
     landings = context.history.landings()
     built_on = {
         (path, before): at for at in sorted(landings) for path, (before, _) in landings[at].items()
@@ -120,7 +119,7 @@ def _gone(context: RunContext, done: Sequence[Node]) -> Iterator[str]:
 
 
 def _as_scheduled(task: TaskState, outcome: Outcome | None) -> TaskState:
-    """With the `waves` schedule, a failure blocks more tasks than its dependants."""
+    """Marks a task that the scheduler blocked. With `waves`, it may not depend on the failure."""
     if outcome and outcome.blocked_by and task.state == "pending":
         return task.blocked_by(outcome.blocked_by)
     return task

@@ -1,4 +1,4 @@
-"""Gate 3: nothing starts until someone has chosen how."""
+"""Questions for the user. Gate 3 is the one before a run: sequential, parallel or quit."""
 
 import sys
 from collections.abc import Container
@@ -23,7 +23,7 @@ def has_terminal() -> bool:
 
 
 def pick(question: str, choices: list[str]) -> int:
-    """The position of the one that the person at the terminal chooses."""
+    """Asks the person at the terminal to choose, and returns the index of the choice."""
     listed = [f"  {number}. {printable(each)}" for number, each in enumerate(choices, 1)]
     emit(lines([question, *listed]), sys.stderr)
     answers = {str(number + 1): number for number in range(len(choices))}

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 
 
 class Halt:
-    """It has only plain attributes, since a signal handler must take no lock."""
+    """A request to stop. It has only plain attributes, since a signal handler must take no lock."""
 
     def __init__(self) -> None:
         self.reason = ""  # once set, nothing more is scheduled
-        self.now = False  # what is running is ended too
-        self.impatient = False  # after a second signal, with no grace period
+        self.now = False  # running commands are ended too
+        self.skip_grace = False  # after a second Ctrl-C, processes are killed at once
         self.signal = 0
         self.error = False  # a command is set up wrongly, so the run exits 2
 
@@ -22,7 +22,7 @@ class Halt:
 
     @contextmanager
     def on_signals(self) -> Iterator[None]:
-        """Under `nohup`, a hang-up stays ignored."""
+        """Turns signals into a request to stop. Under `nohup`, a hang-up stays ignored."""
         caught = [signal.SIGINT, signal.SIGTERM, signal.SIGQUIT]
         if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
             caught.append(signal.SIGHUP)
@@ -34,6 +34,6 @@ class Halt:
                 signal.signal(number, handler)
 
     def _receive(self, number: int, _: object) -> None:
-        self.impatient = self.signal == number == signal.SIGINT
+        self.skip_grace = self.signal == number == signal.SIGINT
         self.signal = self.signal or number
         self.request(f"interrupted by {signal.Signals(number).name}", now=True)

@@ -11,7 +11,10 @@ from plangate.runner.trees import apply
 
 
 class Landing:
-    """Needs the checkout's lock. With no workspace, the change is there already, and stays."""
+    """One attempt's landing, which needs the checkout's lock.
+
+    With no workspace, the change is in the checkout already, and stays there even if it fails.
+    """
 
     def __init__(self, context: RunContext, attempt: Attempt, has_dependants: bool) -> None:
         self._context = context
@@ -19,16 +22,16 @@ class Landing:
         self._node = attempt.node
         self._steps = attempt.steps
         self._has_dependants = has_dependants  # that are not done yet
-        self._verify_failed = False
-        self._project_failed = False
+        self._verify_failed_before = False
+        self._project_failed_before = False
         self.landed: Change = {}  # what this attempt has in the checkout now
-        self.rewritten: Change = {}  # how the checks that it passed reformatted its files
-        self.was_rewritten_before = False  # `verify` changed its files before it could land
+        self.rewritten: Change = {}  # how the passing checks reformatted the changed files
+        self.was_rewritten_before = False  # `verify` edited those files before the landing
         self.verified = False
-        self.weaker = ""  # what is known instead, if it is not verified
-        self.stuck = ""  # why a change that failed could not be taken out
+        self.why_unverified = ""
+        self.rollback_error = ""  # why a change that failed could not be taken out
 
-    def look_before(self) -> None:
+    def check_before(self) -> None:
         """Finds out which checks fail just before the change."""
         context, steps = self._context, self._steps
         if trouble := steps.set_up_checkout():
@@ -37,14 +40,14 @@ class Landing:
             files = {path: context.checkout.current(path) for path in self._attempt.change}
             proof = steps.check("before", "checking", self._node.verify)
             self.was_rewritten_before = bool(rewrites.found(context.checkout, files))
-            self._verify_failed = proof.result != "passed" and steps.exit.how != "timed out"
+            self._verify_failed_before = proof.result != "passed" and steps.exit.how != "timed out"
         if self._attempt.workspace is None and context.commands.verify:
-            self._project_failed = self._project_check("project-before").result == "failed"
+            self._project_failed_before = self._project_check("project-before").result == "failed"
 
     def land(self) -> None:
-        """Raises `Stopped`, unless the task is done."""
+        """Applies the change and checks it. Raises `Stopped` unless the task is done."""
         attempt = self._attempt
-        if not attempt.is_in_scope and not self._verify_failed:
+        if not attempt.is_in_scope and not self._verify_failed_before:
             reason = "the worker changed nothing in its scope, and verify passed before"
             raise self._steps.fail(reason)
         try:
@@ -63,12 +66,11 @@ class Landing:
             self.landed = context.apply(self._node.id, changes)
         except apply.Denied as denied:
             names = context.checkout.named(denied.paths)
-            raise self._steps.hold(
-                f"its change cannot land: permission denied for {names}"
-            ) from None
+            reason = f"its change cannot land: permission denied for {names}"
+            raise self._steps.hold(reason) from None
         except apply.Conflict as conflict:
             context.restore(self._node.id)
-            context.checkout.scan()  # the next try must start from what stood in the way
+            context.checkout.scan()  # the next attempt must start from the conflicting edit
             names = context.checkout.named(conflict.paths)
             reason = f"its change does not merge, since {names} changed meanwhile"
             raise self._steps.stop("conflict", None, reason) from None
@@ -79,27 +81,26 @@ class Landing:
 
     def _verify(self) -> None:
         attempt, steps = self._attempt, self._steps
-        weaker, passed = NO_CHECK, False
+        doubt, passed = NO_CHECK, False
         if self._node.verify:
             proof = steps.check("verify", "verifying", self._node.verify)
             if proof.result == "failed":
                 raise self._failure(f"verify {proof.reason}")
             passed = proof.result == "passed"
-            weaker = "verify passed before its change too" if passed else f"verify {proof.reason}"
-        if passed and self._verify_failed and attempt.changed_tests:
+            doubt = "verify passed before its change too" if passed else f"verify {proof.reason}"
+        is_proof = passed
+        if passed and self._verify_failed_before and attempt.changed_tests:
             names = self._context.checkout.named(attempt.changed_tests, 4)
-            weaker, is_proof = f"verify passes, but the task also changed {names}", False
-        else:
-            is_proof = passed
+            doubt, is_proof = f"verify passes, but the task also changed {names}", False
         if not is_proof and not attempt.is_in_scope:
-            raise steps.fail(f"the worker changed nothing in its scope, and {weaker}")
+            raise steps.fail(f"the worker changed nothing in its scope, and {doubt}")
         if not passed and attempt.is_stale and not attempt.is_validated:
-            raise steps.fail(f"this worker changed nothing, and {weaker}")
-        self.verified = attempt.is_validated or (is_proof and self._verify_failed)
-        self.weaker = "" if self.verified else weaker
+            raise steps.fail(f"this worker changed nothing, and {doubt}")
+        self.verified = attempt.is_validated or (is_proof and self._verify_failed_before)
+        self.why_unverified = "" if self.verified else doubt
         if attempt.only_checked:
             if attempt.is_stale and not self.verified and lists_files(self._node):
-                raise steps.fail(f"the worker changed none of the task's files, and {weaker}")
+                raise steps.fail(f"the worker changed none of the task's files, and {doubt}")
             attempt.notes.append("it changed nothing, and was taken for a step that only checks")
 
     def _verify_project(self) -> None:
@@ -110,7 +111,7 @@ class Landing:
             return
         failure = self._failure(f"the project's verify {proof.reason}")
         notes = self._attempt.notes
-        if self._has_dependants:  # as tests that are written first do
+        if self._has_dependants:  # the task may add tests that a later task makes pass
             notes.append("it leaves the project's verify failing, for its dependants to mend")
         elif self._failed_without_it():
             notes.append("the project's verify fails, as it did before its change")
@@ -120,7 +121,7 @@ class Landing:
     def _failed_without_it(self) -> bool:
         """Whether the project's check fails without the change too. If so, the change stays in."""
         if self._attempt.workspace is None:
-            return self._project_failed
+            return self._project_failed_before
         self._take_out()
         if self.landed or self._project_check("project-before").result != "failed":
             return False
@@ -132,31 +133,30 @@ class Landing:
         if self._attempt.workspace is None or not self.landed:
             return
         formatting = self._formatting_of(self.landed)
-        if formatting:  # for `diff --all`, in case it is the user's
+        if formatting:  # keep it for `diff --all`, in case the user did the formatting
             version = combined([self.landed, formatting])
-            account = context.history.of(self._node).account
-            context.record("kept", self._node, aside=version, account=account)
+            result_text = context.history.of(self._node).result_text
+            context.record("kept", self._node, aside=version, account=result_text)
         reversal = rewrites.reversal(self.landed, [formatting], context.checkout.store)
         try:
             context.apply(self._node.id, [reversal])
         except apply.Conflict as conflict:
             why = "cannot be written" if isinstance(conflict, apply.Denied) else "changed meanwhile"
             names = context.checkout.named(conflict.paths)
-            self.stuck = f"its change is still in the checkout, since {names} {why}"
+            self.rollback_error = f"its change is still in the checkout, since {names} {why}"
             context.session.halt.request(f"the change of {self._node.id} could not be taken out")
             return
-        if names := context.checkout.named(rewrites.removed(self.landed, reversal), 4):
-            self._attempt.notes.append(
-                f"its lines in {names} {rewrites.REMOVED} (see `diff --all`)"
-            )
+        names = context.checkout.named(rewrites.removed(self.landed, reversal), 4)
+        if names:
+            note = f"its lines in {names} {rewrites.REMOVED} (see `diff --all`)"
+            self._attempt.notes.append(note)
         self.landed = {}
         context.warn(self._steps.set_up_checkout())
 
     def _formatting_of(self, change: Change) -> Change:
-        """Those of the change's files that have been reformatted since it was made."""
-        checkout = self._context.checkout
+        """How the change's files have been reformatted since the change was made."""
         expected = {path: after for path, (_, after) in change.items()}
-        return rewrites.only_formatting(rewrites.found(checkout, expected), checkout.store)
+        return rewrites.formatting(self._context.checkout, expected)
 
     def _project_check(self, name: str) -> checks.Proof:
         return self._steps.check(name, "verifying", self._context.commands.verify)

@@ -1,4 +1,4 @@
-"""The board as a table that redraws itself."""
+"""Shows a run's progress as a table that redraws itself."""
 
 import os
 import time
@@ -17,7 +17,7 @@ from plangate.syntax.text import printable
 
 @contextmanager
 def live_table(rows: Mapping[str, BoardRow]) -> Iterator[bool]:
-    """Gives whether the terminal can redraw at all."""
+    """Shows the table while the block runs. Yields whether the terminal can redraw."""
     console = Console()
     live = Live(
         get_renderable=lambda: _draw(dict(rows), console.height - 2),
@@ -36,7 +36,7 @@ def live_table(rows: Mapping[str, BoardRow]) -> Iterator[bool]:
 
 
 def _draw(rows: Mapping[str, BoardRow], height: int) -> Group:
-    """Where not all fit, what runs comes first, then what failed, then what waits."""
+    """The table. If not all rows fit, it prefers running tasks, then failed, then waiting."""
     fitting = set(sorted(rows, key=lambda name: _urgency(rows[name]))[:height])
     labels = {name: Text(printable(f"{name}  {rows[name].title}")) for name in fitting}
     width = min(44, max((label.cell_len for label in labels.values()), default=0))

@@ -37,9 +37,9 @@ def exclusive(folder: str) -> Iterator[None]:
 
 @contextmanager
 def held(folder: str, wait: bool) -> Iterator[None]:
-    """The kernel holds the lock, so it cannot outlive a runner that is killed.
+    """Locks a folder. The kernel releases the lock if the runner is killed.
 
-    Raises `BlockingIOError` if it is taken and we are not to wait.
+    Raises `BlockingIOError` if the lock is taken and `wait` is false.
     """
     descriptor = os.open(folder, os.O_RDONLY)
     try:

@@ -5,7 +5,8 @@ import re
 
 from plangate.syntax.redact import redact
 
-_MARGIN = 4096  # read ahead of the cut, since half a secret would not be recognised
+_MARGIN = 4096  # extra bytes to read, since half a secret would not be recognised
+# A colour code such as `ESC [31m`, or a title or link such as `ESC ]0;build BEL`.
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))")
 
 
@@ -14,14 +15,14 @@ def answer_file(log: str) -> str:
     return log.removesuffix(".log") + ".answer"
 
 
-def own_words(log: str) -> str:
-    """The file with a command's own words: an agent's last message, or else all of its output."""
+def answer_or_log(log: str) -> str:
+    """The file with an agent's last message if there is one, or else the whole log."""
     return answer_file(log) if os.path.isfile(answer_file(log)) else log
 
 
 def tail(path: str, lines: int, size: int = 4096) -> list[str]:
-    """The last lines that say something, fit to be shown: with no colours and no secrets."""
-    text = redact(ending(own_words(path), size + _MARGIN))[-size:]
+    """The last lines that are not blank, with colours removed and secrets masked."""
+    text = redact(ending(answer_or_log(path), size + _MARGIN))[-size:]
     return [line.rstrip().expandtabs() for line in text.splitlines() if line.strip()][-lines:]
 
 

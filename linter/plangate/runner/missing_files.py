@@ -26,7 +26,7 @@ def notes(project: Project, plan: Plan, done: Sequence[Node]) -> dict[str, str]:
 
 
 def _is_expected(area: Area) -> bool:
-    """For a format that marks no file as new: a task plainly writes it, and none removes it."""
+    """Whether a file should exist: a task lists it explicitly, and no task may remove it."""
     node, _, index = area.claims[0]
     name = area.path.rpartition("/")[2]
     texts = (f"{each.title}\n{each.text}" for each, _, _ in area.claims)
@@ -34,14 +34,14 @@ def _is_expected(area: Area) -> bool:
 
 
 def _without_partial_paths(project: Project, missing: list[Area]) -> list[Area]:
-    """Leaves out those that may stand for a longer path, which is there."""
+    """Leaves out each path that may be short for a longer path that exists."""
     by_name: dict[str, list[str]] = {}
     for listing in project.tree.walk():
         for name in listing.entries:
             by_name.setdefault(fold(name), []).append(f"{listing.path}/{name}")
 
     def is_there(area: Area) -> bool:
-        namesakes = by_name.get(fold(area.path.rpartition("/")[2]), ())
-        return any(may_stand_for(area.path, path) for path in namesakes)
+        same_name = by_name.get(fold(area.path.rpartition("/")[2]), ())
+        return any(may_stand_for(area.path, path) for path in same_name)
 
     return [area for area in missing if not is_there(area)]

@@ -1,4 +1,4 @@
-"""Prose gives a path only in part, as `models/user.py` for `src/shop/models/user.py`."""
+"""Matches the shortened paths of prose, such as `models/user.py` for `src/shop/models/user.py`."""
 
 from fnmatch import fnmatchcase
 
@@ -6,7 +6,7 @@ from plangate.syntax.text import fold
 
 
 def may_stand_for(written: str, path: str) -> bool:
-    """Whether the path has the written names in their order. The last may be a folder's."""
+    """Whether the parts of `written` occur in `path`, in order. `written` may name a folder."""
     names = iter(fold(path).split("/"))
     return all(
         any(name == part or fnmatchcase(name, part) for name in names)

@@ -11,14 +11,14 @@ from collections.abc import Iterator
 from plangate.runner.process import Command
 
 CUT_OFF = "plangate: head cut off the command before it"
-# Programs that show or save what they are given, and pass no judgement on it.
+# Viewers: programs that show or save their input, and whose exit status says nothing about it.
 _VIEWER = r"""(?x) (?:\S*/)? (?:
     tee | tail | head | cat | less | more | sed | cut | tr | sort | uniq | nl | ts | column | fold
   | xcpretty | xcbeautify | grep \s+ -[EFi]*v[EFi]*
 ) (?!\S)"""
-# Before a viewer, a search is a filter: that it finds nothing is no failure.
+# A search that feeds a viewer is only a filter, so finding nothing is not a failure.
 _FILTER = r"(?:[ef]?grep|rg|awk)\s"
-_SHELL = r"(?:\S*/)?(?:ba|da|z)?sh(?: -[a-z]+)* -[a-z]*c"
+_SHELL = r"(?:\S*/)?(?:ba|da|z)?sh(?: -[a-z]+)* -[a-z]*c"  # /bin/bash -e -c
 _FUNCTION_HEAD = r"(?:function\s+)?[\w.:-]+[\s\\]*\([\s\\]*\)"  # my-check()
 _OPERATOR = re.compile(r"\d*(?:<<<|<<-?|[<>]&|>\||[<>]+)|&&|\|\||;;|\|&|[|&;()\n]")
 _BLANK = re.compile(r"(?:[ \t]|\\\n)*(?:#.*)?")
@@ -52,7 +52,7 @@ class _Level:
     def __init__(self, closer: str = "", is_pattern: bool = False) -> None:
         self.closer = closer
         self.stages: list[list[Span]] = [[]]
-        self.is_pattern = is_pattern  # of a `case`, where `|` and `)` mean something else
+        self.is_pattern = is_pattern  # in a `case` pattern, where `|` and `)` mean something else
 
 
 def strict(command: Command) -> Command:
@@ -82,7 +82,7 @@ def _edits(text: str, stages: list[list[Span]]) -> Iterator[Edit]:
     spans = [(stage[0][0], stage[-1][1]) for stage in stages]
     for stage in stages:
         yield from _inner_script(text, stage)
-    first = len(spans)  # of the viewers at the end
+    first = len(spans)  # the index of the first of the viewers that end the pipeline
     while first > 1:
         stage_text = text[slice(*spans[first - 1])]
         is_filter = first < len(spans) and re.match(_FILTER, stage_text)
@@ -148,7 +148,7 @@ def _pipelines(text: str) -> Iterator[list[list[Span]]]:
 
 
 def _is_compound(text: str, stage: list[Span]) -> bool:
-    """A keyword needs no `;` after a compound command, as in `if (true) then`."""
+    """Whether the stage is a compound command. A keyword may follow it: `if (true) then`."""
     return len(stage) == 2 and text[slice(*stage[0])] in _OPENERS
 
 
@@ -202,6 +202,7 @@ def _word_end(text: str, position: int, closer: str = "") -> int:
 
 
 def _opens(opener: str, closer: str) -> bool:
+    """Whether `opener` starts a nested quotation or expansion inside the one `closer` ends."""
     if opener == "(":
         return closer == ")"
     return closer != "`" and (opener, closer) != ("'", '"')

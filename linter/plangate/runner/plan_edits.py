@@ -1,4 +1,4 @@
-"""Tells a person's edits to the plan during a run from the statuses that the run writes."""
+"""Distinguishes a person's edits to the plan during a run from the run's own status writes."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -18,7 +18,7 @@ class PlanEdits:
 
     @contextmanager
     def own_write(self, path: str) -> Iterator[None]:
-        """Inside, `edited` is up to date for the file, and a write to it counts as ours."""
+        """Notes any edit to the file by someone else, then counts the block's write as ours."""
         if path not in self._known:
             yield
             return

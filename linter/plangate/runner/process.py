@@ -1,4 +1,4 @@
-"""Starts commands, each in a session of its own, and leaves nothing of them behind."""
+"""Starts commands, each in a session of its own, and ends every process that they leave."""
 
 import shlex
 import signal
@@ -56,7 +56,11 @@ class _Child:
 
 
 class Processes:
-    """Every child's mark begins with `mark`. `on_start` is called with each child's pid."""
+    """Runs a plan's commands, and ends them on a timeout or a halt.
+
+    Each child gets an environment variable that begins with `mark`, by which `reaper` finds it.
+    `on_start` is called with each child's pid.
+    """
 
     def __init__(
         self, mark: str, grace: float, halt: Halt, on_start: Callable[[int], None]
@@ -71,7 +75,7 @@ class Processes:
 
     @contextmanager
     def watched(self) -> Iterator[None]:
-        """Timeouts and halts take effect inside. At the end, whatever is left is ended."""
+        """Enforces timeouts and halts while the block runs, and then ends all leftovers."""
         over = Event()
         Thread(target=self._watch, args=[over], daemon=True).start()
         try:
@@ -89,7 +93,10 @@ class Processes:
         variables: Mapping[str, str],
         timeout: float | None,
     ) -> Exit:
-        """`variables` are the whole environment. With files for its streams, no pipe can fill."""
+        """Runs a command to its end. `variables` are its whole environment.
+
+        It reads the file `brief` and writes to the file `log`, so there is no pipe to fill up.
+        """
         if self._halt.now:
             return Exit("interrupted")
         mark, began = f"{self._mark}{next(self._numbers)}.", time.monotonic()
@@ -104,13 +111,13 @@ class Processes:
         how = self._wait(process, _Child(process.pid, mark, timeout), earlier)
         seconds = timeout if how == "timed out" and timeout else time.monotonic() - began
         if how == "exited" and isinstance(command, str) and process.returncode in (126, 127):
-            complaint = _shells_complaint(log)
+            complaint = _shell_error(log)
             if complaint:
                 return Exit("unstartable", error=complaint)
         return Exit(how, process.returncode, seconds)
 
     def end(self, mark: str, sessions: Sequence[int]) -> int:
-        return reaper.end(mark, sessions, self._grace, lambda: self._halt.impatient)
+        return reaper.end(mark, sessions, self._grace, lambda: self._halt.skip_grace)
 
     def _wait(self, process: "subprocess.Popen[bytes]", child: _Child, earlier: set[int]) -> Ending:
         with self._lock:
@@ -121,10 +128,10 @@ class Processes:
             self._children.remove(child)
         if child.ending:
             child.ending.join()
+            return child.how
         # Searching all processes would double the cost of a quick command that left nothing.
-        elif time.monotonic() > child.began + 1 or reaper.may_remain(
-            child.mark, child.pid, earlier
-        ):
+        was_quick = time.monotonic() <= child.began + 1
+        if not was_quick or reaper.may_remain(child.mark, child.pid, earlier):
             self.end(child.mark, [child.pid])
         return child.how
 
@@ -153,7 +160,7 @@ def _start(
     )
 
 
-def _shells_complaint(log: str) -> str:
-    """Why the shell could not start a program. One that did start may exit 126 or 127 too."""
+def _shell_error(log: str) -> str:
+    """Why the shell could not start a program, or "" if the program itself exited 126 or 127."""
     said = logs.tail(log, 10)
     return said[-1] if said and all(line.startswith("/bin/sh: ") for line in said) else ""

@@ -46,7 +46,7 @@ class Board:
 
     @contextmanager
     def shown(self, live: bool = True) -> Iterator[None]:
-        """`live=False` keeps to lines, for a run in which a person must read or type."""
+        """Shows the live table on a terminal. Pass `live=False` if a person must read or type."""
         if not (live and sys.stdout and sys.stdout.isatty()):
             yield
             return
@@ -57,7 +57,7 @@ class Board:
         self._live = False
 
     def update(self, name: str, state: str, log: str = "", note: str = "") -> None:
-        """A node has started, or has moved on to another step."""
+        """Shows that a node has started, or has moved on to another step."""
         old = self.rows.get(name) or BoardRow("")
         began = old.began or time.monotonic()
         self.rows[name] = BoardRow(old.title, state, "cyan", began, None, log, note)
@@ -76,5 +76,5 @@ class Board:
     def _print(self, name: str, rest: str) -> None:
         if not self._live:
             paint, row = self._paint, self.rows[name]
-            with suppress(OSError):  # a terminal that has gone must not cost a result
+            with suppress(OSError):  # a closed terminal must not lose a task's result
                 emit(f"{paint(name)}: {paint(row.state, row.colour)}{paint(rest)}\n")

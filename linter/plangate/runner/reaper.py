@@ -1,4 +1,4 @@
-"""Finds and ends all that a command started, even what left its process group."""
+"""Finds and ends every process that a command started, even one that left its process group."""
 
 import os
 import signal
@@ -12,7 +12,7 @@ from plangate.project.files import within
 
 MARK = "PLANGATE_MARK"  # in the environment of every child, and so of its children
 _GONE = (psutil.Error, ProcessLookupError, PermissionError)
-_PATIENCE = 5.0  # even KILL cannot end a process that is stuck in the kernel
+_KILL_WAIT = 5.0  # seconds; even KILL cannot end a process that is stuck in the kernel
 
 
 def end(mark: str, sessions: Collection[int], grace: float, hurry: Callable[[], bool]) -> int:
@@ -26,7 +26,7 @@ def end(mark: str, sessions: Collection[int], grace: float, hurry: Callable[[], 
     in_order = sorted(alive, key=lambda process: (process.pid not in sessions, process.pid))
     _send(in_order, signal.SIGTERM, signal.SIGCONT)  # a stopped process would not see the TERM
     deadline = time.monotonic() + grace
-    while alive and time.monotonic() < deadline + _PATIENCE:
+    while alive and time.monotonic() < deadline + _KILL_WAIT:
         if hurry() or time.monotonic() >= deadline:
             _send(alive, signal.SIGKILL)
         time.sleep(0.02)
@@ -41,7 +41,7 @@ def pids() -> set[int]:
 def may_remain(mark: str, session: int, earlier: set[int]) -> bool:
     """Whether a command may have left a process. It is quick, since it looks only at new ones."""
     seen = set(earlier)
-    while new := pids() - seen:  # again, for the child of one that ended as we looked
+    while new := pids() - seen:  # repeat, since one may fork and exit while we look
         seen |= new
         for pid in new:
             with suppress(*_GONE):
@@ -57,7 +57,7 @@ def may_remain(mark: str, session: int, earlier: set[int]) -> bool:
 
 
 def works_in(folder: str, earlier: set[int]) -> bool:
-    """Whether a process that is not among the earlier ones has its working folder there."""
+    """Whether a process whose pid is not in `earlier` has its working folder inside `folder`."""
     for pid in pids() - earlier:
         with suppress(*_GONE):
             if within(psutil.Process(pid).cwd(), folder):
@@ -66,12 +66,12 @@ def works_in(folder: str, earlier: set[int]) -> bool:
 
 
 def started_at(pid: int, moment: float) -> bool:
-    """Whether a pid still means the process that was started then. Pids get used again."""
+    """Whether the process with this pid started at `moment`. Pids get reused."""
     return abs(start_of(pid) - moment) < 2
 
 
 def start_of(pid: int) -> float:
-    """Zero for a process that has ended."""
+    """When a process started, or zero if it has ended."""
     with suppress(*_GONE, ValueError):
         process = psutil.Process(pid)
         if process.status() != psutil.STATUS_ZOMBIE:
@@ -82,7 +82,7 @@ def start_of(pid: int) -> float:
 def _find(
     mark: str, sessions: Collection[int], known: Collection[psutil.Process]
 ) -> set[psutil.Process]:
-    """Those processes, the known ones, and all their children and sessions, marked or not."""
+    """The processes with the mark, in `sessions` or in `known`, and all that they started."""
     found: set[psutil.Process] = set()
     relatives: dict[int, list[psutil.Process]] = {}  # by parent and by session
     waiting = list(sessions)

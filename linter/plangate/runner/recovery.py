@@ -1,4 +1,4 @@
-"""Finishes what a killed run left: keeps its workers' changes, and takes out its half landings."""
+"""Cleans up after a killed run: saves its workers' changes, and reverts unfinished landings."""
 
 import os
 import re
@@ -16,7 +16,7 @@ from plangate.runner.trees.workspace import Workspace, delete
 
 
 def recover(context: RunContext) -> None:
-    """Needs the checkout's lock. Also mends the statuses that a worker or a host left wrong."""
+    """Closes unfinished attempts, and corrects the plan's statuses. Needs the checkout's lock."""
     _remove_half_written(context)
     history = context.history
     nodes = {node.id: node for node in context.plan.nodes}
@@ -35,7 +35,7 @@ def recover(context: RunContext) -> None:
 
 
 def new_workspaces(context: RunContext) -> str:
-    """Makes their folder. It is recorded first, so that a later run can remove it."""
+    """Makes the folder for workspaces. It is recorded first, so a later run can remove it."""
     name = os.urandom(4).hex()
     try:
         os.makedirs(state_folder(), mode=0o700, exist_ok=True)
@@ -57,11 +57,11 @@ def remove_workspaces(context: RunContext) -> None:
 
 
 def _remove(folder: str) -> None:
-    """Its workspaces go side by side, since a large one takes seconds."""
+    """Removes a run's workspaces in parallel, since a large one takes seconds."""
     commands = [["rm", "-rf", f"{folder}/{name}"] for name in os.listdir(folder)]
     for removal in [subprocess.Popen(each, stderr=subprocess.DEVNULL) for each in commands]:
         removal.wait()
-    delete(folder)  # with whatever was read-only
+    delete(folder)  # removes the read-only files that `rm` left
 
 
 def _remove_half_written(context: RunContext) -> None:
@@ -75,7 +75,7 @@ def _remove_half_written(context: RunContext) -> None:
 
 
 def _folder(context: RunContext, name: str) -> str:
-    """It depends on the project's path, so that a copy never removes the original's workspaces."""
+    """A run's folder of workspaces. A copy of the project gets another, and cannot remove ours."""
     return f"{state_folder()}/{digest(context.session.root)[:8]}-{re.sub('[^0-9a-f]', '', name)}"
 
 
@@ -97,7 +97,7 @@ def _close(context: RunContext, node: Node, past: Past) -> None:
 
 
 def _keep(context: RunContext, node: Node, past: Past) -> Change:
-    """Records the change in a worker's workspace. With none, gives its change to the checkout."""
+    """Saves a killed worker's change. Returns the change only if it was made in the checkout."""
     checkout, baseline = context.checkout, past.baseline
     base = checkout.store.read_tree(str(baseline["snapshot"]))
     checkout.selection.add(base)

@@ -1,4 +1,4 @@
-"""Reads the file in which a worker gives its own account of a task."""
+"""Reads the file in which a worker reports the result of its task."""
 
 import os
 from contextlib import suppress
@@ -15,11 +15,11 @@ from plangate.syntax.text import quote
 class Result(NamedTuple):
     text: str
     summary: str
-    objection: str  # empty if it says done
+    objection: str  # why the file does not report success, or empty if it does
 
 
 def expect(statuses: StatusStore, root: str, node: Node) -> None:
-    """Makes its folder, and dates an old result 1970, so that it cannot pass for a new one."""
+    """Makes the result's folder, and dates any old result 1970 so that it is not read as new."""
     path = f"{root}/{statuses.result_path(node)}"
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with suppress(FileNotFoundError):
@@ -27,7 +27,7 @@ def expect(statuses: StatusStore, root: str, node: Node) -> None:
 
 
 def read(statuses: StatusStore, root: str, node: Node) -> Result | None:
-    """None if the worker wrote none. Secrets are masked, in the file itself too."""
+    """The worker's result, or None if it wrote none. Secrets are masked, in the file too."""
     name = statuses.result_path(node)
     path = f"{root}/{name}"
     if not os.path.isfile(path) or os.path.getmtime(path) == 0:

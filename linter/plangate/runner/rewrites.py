@@ -1,7 +1,8 @@
-"""A check may lay a task's lines out anew, as a formatter does. The task must still come out again.
+"""Handles checks that reformat a task's files, so that the task can still be undone.
 
-The user may also edit a file while a check runs, and nothing says who wrote it. So only a change
-of layout is put down to the check. Anything more is the user's edit, and is never taken out.
+A "rewrite" is a change to a file while a check ran. The user may have made it, and nothing says who
+did. So only a change of layout is attributed to the check. Anything more is the user's edit, and is
+never reverted.
 """
 
 import os
@@ -21,7 +22,7 @@ _CLOCK_LAG = 2  # seconds by which a file's time may be behind the clock
 
 
 def found(checkout: Checkout, expected: Snapshot, since: float = 0) -> Change:
-    """How these files differ from what is expected. One not written since then is not read."""
+    """How files differ from their expected entries. A file older than `since` is not read."""
     rewrite: Change = {}
     for path, before in expected.items():
         with suppress(OSError):
@@ -32,17 +33,18 @@ def found(checkout: Checkout, expected: Snapshot, since: float = 0) -> Change:
     return rewrite
 
 
-def only_formatting(rewrite: Change, store: Store) -> Change:
-    """The files that still have the same words and signs, in the same order."""
+def formatting(checkout: Checkout, expected: Snapshot, since: float = 0) -> Change:
+    """The part of `found` whose files keep the same words and signs, in the same order."""
 
     def tokens(entry: str) -> list[bytes]:
-        return re.findall(_TOKEN, store.read(entry))
+        return re.findall(_TOKEN, checkout.store.read(entry))
 
+    rewrite = found(checkout, expected, since)
     return {path: step for path, step in rewrite.items() if tokens(step[0]) == tokens(step[1])}
 
 
 def reversal(change: Change, rewrites: Iterable[Change], store: Store) -> Change:
-    """What takes a change out after these rewrites. Their edits to other lines stay."""
+    """The steps that revert a change after these rewrites. Their edits to other lines stay."""
     steps = apply.reverse(change)
     for rewrite in rewrites:
         for path in rewrite.keys() & steps.keys():

@@ -19,7 +19,7 @@ from plangate.syntax.text import join, quote
 
 
 class Run(ABC):
-    """`project` and `plan` are as they were last read."""
+    """A run of tasks or of platforms. `project` and `plan` are replaced at each check."""
 
     def __init__(self, project: Project, plan: Plan, options: settings.Options) -> None:
         self.project = project
@@ -49,7 +49,7 @@ class Run(ABC):
             return self.execute(opened, self._check_again(shown), mode)
 
     def with_progress(self, plan: Plan) -> Plan:
-        """The plan with the statuses that the run goes by."""
+        """The plan, with each node's real status."""
         return plan
 
     def prepare(self, report: PlanReport) -> bool:
@@ -57,7 +57,7 @@ class Run(ABC):
         return True
 
     def has_commands(self) -> bool:
-        """Whether there is anything to agree to."""
+        """Whether the run has any command for the user to agree to."""
         return True
 
     @abstractmethod
@@ -83,7 +83,7 @@ class Run(ABC):
         return engine.check_plans(self.project, plans, stage="running", strict=self.options.strict)
 
     def _check_again(self, shown: PlanReport) -> PlanReport:
-        """Someone may have taken long to answer, and a leftover worker may have written since."""
+        """Fails if the plan has changed since it was shown, as it may while the user decides."""
         report = self._check()
         now = report.plans[0]
         is_same = now.plan.fingerprint() == shown.plan.fingerprint()

@@ -40,7 +40,7 @@ class RunContext:
         self.is_isolated = settings.is_isolated(project)
         committed = [node.path for node in plan.nodes] if self.commits else []
         self.plan_edits = PlanEdits(project.root, committed)
-        # A file, so that a run that is killed leaves the install to the next one.
+        # This file exists while `setup` must run in the checkout, so a kill cannot lose that fact.
         self.setup_mark = f"{project.root}/{journal.RUNS}/setup-needed"
 
     def record(self, event: str, node: Node | None, **fields: object) -> None:
@@ -82,17 +82,17 @@ class RunContext:
         )
 
     def note_rewrite(self, rewrite: Change) -> None:
-        """A check has rewritten landed files, which `undo` and the next workspace must know."""
+        """Records that a check reformatted landed files, for `undo` and the next workspace."""
         if rewrite:
             self.record("rewritten", None, files=rewrite)
-            self.checkout.settle(rewrite)
+            self.checkout.add_to_latest(rewrite)
 
     def note_manifests(self, change: Change) -> None:
         if self.commands.setup and setup.manifests(change):
             self.session.write(self.setup_mark, "")
 
     def mark_done(self, node: Node, report: str) -> None:
-        """Says so in the plan. After `marked`, a "pending" there can only be a person's edit."""
+        """Marks the task done in the plan. From then on, "pending" there is a person's edit."""
         trouble = self.write_status(node, "done", report)
         self.warn(trouble)
         if not trouble:
@@ -105,7 +105,7 @@ class RunContext:
     def write_status(self, node: Node, status: str, report: str = "") -> str:
         """Records a status in the plan. Gives what went wrong, if anything."""
         past = self.history.of(node)
-        summary = past.account if self.statuses.result_is_status else past.summary
+        summary = past.result_text if self.statuses.result_is_status else past.summary
         try:
             with self.plan_edits.own_write(node.path):
                 if self.statuses.write_status(node, status, report, summary):

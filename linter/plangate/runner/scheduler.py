@@ -1,4 +1,4 @@
-"""Runs a job for each vertex of a sound graph, in order, on a limited number of threads."""
+"""Runs a job for each vertex of an acyclic graph, in order, on a limited number of threads."""
 
 from bisect import insort
 from collections.abc import Callable, Sequence
@@ -15,7 +15,7 @@ BLOCKED = "BLOCKED"
 
 class Outcome(NamedTuple):
     state: str  # the word that people see
-    passed: bool | None  # None: it was cut short, which neither frees nor blocks anything
+    passed: bool | None  # None if cut short: its dependants neither start nor count as blocked
     reason: str = ""
     log: str = ""  # relative to the project root
     blocked_by: Sequence[str] = ()
@@ -43,7 +43,7 @@ class Scheduler:
     ) -> None:
         self._graph = graph
         self._exclusions = exclusions
-        self._earlier = _earlier_rivals(graph, exclusions)
+        self._earlier = _earlier_exclusions(graph, exclusions)
         # A bit for each vertex that may still run. With `waves`, only those of this wave.
         self._to_come = (1 << len(graph.nodes)) - 1
         self._by_waves = schedule == "waves"
@@ -88,7 +88,7 @@ class Scheduler:
                 self._changed.notify(len(self._ready))  # waking all would be quadratic
 
     def _take(self) -> int | None:
-        """The first ready vertex with no rival that is running or that comes before it."""
+        """Waits for a ready vertex that no running or earlier one excludes. None at the end."""
         with self._changed:
             while not self._halt.reason and (self._ready or self._running):
                 for position, vertex in enumerate(self._ready):
@@ -108,11 +108,12 @@ class Scheduler:
             self._to_come &= ~(1 << each)
         if outcome.passed is False:
             self._failed |= 1 << vertex
-        if not self._by_waves:
-            if outcome.passed:
-                self._release(vertex)
-        elif not (self._ready or self._running) and all(o.passed for o in self._outcomes.values()):
-            self._open_wave()
+        if self._by_waves:
+            is_wave_over = not (self._ready or self._running)
+            if is_wave_over and all(each.passed for each in self._outcomes.values()):
+                self._open_wave()
+        elif outcome.passed:
+            self._release(vertex)
 
     def _open_wave(self) -> None:
         self._ready = sorted(next(self._waves, ()), key=self._priority.__getitem__)
@@ -132,7 +133,8 @@ class Scheduler:
     def _all_outcomes(self) -> list[Outcome]:
         graph, outcomes = self._graph, self._outcomes
         for vertex in self._blocked() - outcomes.keys():
-            causes = graph.ids(bits(graph.upstream[vertex] & self._failed or self._failed))
+            failed_needs = graph.upstream[vertex] & self._failed  # with `waves`, perhaps none
+            causes = graph.ids(bits(failed_needs or self._failed))
             outcomes[vertex] = Outcome(BLOCKED, False, blocked_by=causes)
         return [outcomes.get(vertex, NOT_STARTED) for vertex in range(len(graph.nodes))]
 
@@ -142,8 +144,8 @@ class Scheduler:
         return self._graph.downstream(bits(self._failed))
 
 
-def _earlier_rivals(graph: Graph, exclusions: Sequence[int]) -> list[int]:
-    """For each vertex, those that exclude it and that its author has put before it."""
+def _earlier_exclusions(graph: Graph, exclusions: Sequence[int]) -> list[int]:
+    """For each vertex, a bit mask of those that exclude it and come first in the author's order."""
     earlier, seen = [0] * len(graph.nodes), 0
     for vertex in _authors_order(graph) if any(exclusions) else ():
         earlier[vertex] = exclusions[vertex] & seen
@@ -152,7 +154,7 @@ def _earlier_rivals(graph: Graph, exclusions: Sequence[int]) -> list[int]:
 
 
 def _authors_order(graph: Graph) -> list[int]:
-    """By declared wave and then as in the plan, but with each vertex after those that it needs."""
+    """The vertices by declared wave and then plan order, but each after those that it needs."""
 
     def place(vertex: int) -> tuple[int, int]:
         wave = None if vertex in graph.barriers else graph.nodes[vertex].wave

@@ -32,7 +32,7 @@ class Session:
         self.halt = Halt()
         self.board = Board(())
         self._recording = Lock()
-        # It depends on the path, so a copy of the project never ends the original's workers.
+        # The mark depends on the path, so a copy of the project never ends the original's workers.
         self._mark = digest([root, plan.noun if plan.format.home else plan.label]) + "."
         self.processes = Processes(self._mark, grace, self.halt, self._started)
 
@@ -105,7 +105,7 @@ class Session:
             return dict(zip(graph.index, scheduler.run(shown, jobs), strict=True))
 
     def end_survivors(self) -> None:
-        """Under the lock, any process with this plan's mark is left from a run that was killed."""
+        """Ends the processes that a killed run left. Needs the plan's lock."""
         leaders = [
             record["pid"]
             for record in self.journal.records("process")
@@ -126,7 +126,7 @@ class Session:
         return max(numbers, default=0) + 1
 
     def _in_folder(self, write: Callable[[], None]) -> None:
-        """Calls `write`, and makes the run's folder if it is new or `git clean` has taken it."""
+        """Calls `write`, first making the run's folder if it is new or `git clean` removed it."""
         try:
             write()
         except FileNotFoundError:
@@ -148,7 +148,7 @@ def opened(root: str, plan: Plan, grace: float) -> Iterator[Session]:
             try:
                 yield session
             finally:
-                with suppress(OSError):  # `git clean` may have taken the ignore file
+                with suppress(OSError):  # `git clean` may have removed the ignore file
                     _make_folder(root, journal.folder(plan))
 
 

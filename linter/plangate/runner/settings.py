@@ -14,7 +14,7 @@ _DURATION = 'write "90s", "20m" or "1h30m"'
 
 
 class Options(NamedTuple):
-    """The command line. None is an option that was not given."""
+    """The command line's options. None means that an option was not given."""
 
     mode: Mode | None = None
     schedule: Literal["eager", "waves"] | None = None

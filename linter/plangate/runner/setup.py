@@ -1,4 +1,4 @@
-"""Which files say what is installed, and the `setup` command that fits a project."""
+"""Recognises package manifests, and proposes the `setup` command that installs from them."""
 
 import os
 import re

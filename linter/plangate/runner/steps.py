@@ -20,7 +20,7 @@ class Stopped(Exception):
 
 
 class Steps:
-    """`label` is in the name of each log: the attempt's number, or a word such as `final`."""
+    """Runs commands for one node. `label`, an attempt's number or a word, is in each log's name."""
 
     def __init__(self, context: RunContext, node: Node, label: str, slot: int = 1) -> None:
         self._context = context
@@ -34,7 +34,7 @@ class Steps:
             "PLANGATE_SLOT": str(slot),
             "PLANGATE_CHECKOUT": self._session.root,
         }
-        # Of the latest step.
+        # The log and the exit of the latest step.
         self.log = ""
         self.exit = Exit("exited")
 
@@ -49,9 +49,9 @@ class Steps:
         self._session.write(self.path(name), text)
         return self.path(name)
 
-    def brief(self, lane: str, text: str) -> None:
+    def brief(self, role: str, text: str) -> None:
         """Sets the standard input of the commands that follow."""
-        self._brief = self.write(f"{lane}.md", text)
+        self._brief = self.write(f"{role}.md", text)
 
     def run(self, name: str, state: str, command: Command, where: Workspace | None = None) -> Exit:
         """Runs a command in a workspace, or else in the checkout. The board shows `state`."""
@@ -63,7 +63,7 @@ class Steps:
         command = agents.with_paths(command, repository, logs.answer_file(self.log_file))
         folder, environment = session.root, None
         if where:
-            where.touched()
+            where.forget_scan()
             folder, environment = where.root, commands.workspace_environment(where.top)
             if name != "setup":
                 path = environment.get("PATH", "")
@@ -88,11 +88,11 @@ class Steps:
         """Records what a check has just done to the files that earlier tasks landed."""
         checkout, history = self._context.checkout, self._context.history
         landing = {path for steps in history.of(self._node).applying for path in steps}
-        rewrite = rewrites.found(checkout, checkout.expected(history.landed_paths - landing), began)
-        self._context.note_rewrite(rewrites.only_formatting(rewrite, checkout.store))
+        expected = checkout.expected(history.landed_paths - landing)
+        self._context.note_rewrite(rewrites.formatting(checkout, expected, began))
 
     def set_up_checkout(self) -> str:
-        """Installs again if a manifest has changed there. Gives what went wrong, if anything."""
+        """Runs `setup` in the checkout if a manifest has changed. Returns any problem, or ""."""
         context = self._context
         if not context.commands.setup or not os.path.exists(context.setup_mark):
             return ""
@@ -104,7 +104,7 @@ class Steps:
         return ""
 
     def give_up(self, reason: str) -> Stopped:
-        """Stops the whole run, where a command would fail every task in the same way."""
+        """Stops the whole run. For a broken command that would fail every task in the same way."""
         ending = "".join(f": {line}" for line in self.tail(1))
         self._session.halt.request(reason if ending in reason else reason + ending, error=True)
         return Stopped(NOT_STARTED)

@@ -10,7 +10,7 @@ from plangate.syntax.duration import spoken
 from plangate.syntax.text import count, join
 
 _COLOURS: dict[str, Colour] = {"done": "green", "failed": "red", "held": "red", "running": "cyan"}
-_LISTED = 50  # for each state that needs nothing done, in a run's summary
+_LISTED = 50  # the most tasks of one state in a run's summary, besides those that need action
 
 
 def tally(states: Sequence[TaskState]) -> str:
@@ -19,7 +19,7 @@ def tally(states: Sequence[TaskState]) -> str:
 
 
 def listing(root: str, states: Sequence[TaskState], paint: Paint, whole: bool) -> list[str]:
-    """Tasks that need a person come last. Unless `whole`, the others are listed only briefly."""
+    """The lines for the tasks, with those that need a person last. `whole` gives all details."""
     in_order = sorted(
         states, key=lambda each: (bool(each.next), each.state != "done", each.position)
     )

@@ -22,13 +22,13 @@ from plangate.runner.trees.workspace import Workspace
 from plangate.runner.undoing import shared_part
 from plangate.syntax.redact import redact
 
-_MOST_IDLE = 3
+_MAX_IDLE = 3  # idle workers in a row that stop the run; see `Attempt.is_idle`
 _ONLY_GROUPS = "it only groups other tasks"
 WAITING = Outcome("waiting", None, "it needs a person")
 
 
 class TaskRunner:
-    """`left` has the tasks that are not done. With no `folder` for workspaces, there are none."""
+    """Runs the tasks in `left`, which are not done yet. An empty `folder` means no workspaces."""
 
     def __init__(
         self, context: RunContext, left: Graph, jobs: int, folder: str, committer: Committer | None
@@ -60,7 +60,7 @@ class TaskRunner:
                 steps = Steps(context, node, str(number), slot)
                 earlier = reaper.pids()
                 outcome = self._attempt(node, steps, workspace, number)
-                # A process without our mark may be the user's. It is left, and keeps the folder.
+                # A process still in the workspace may be the user's, so leave that folder to it.
                 if workspace and reaper.works_in(workspace.top, earlier):
                     workspace = self._new_workspace()
                 if outcome.passed is False and outcome.log:
@@ -72,9 +72,9 @@ class TaskRunner:
         finally:
             self._slots.put((slot, workspace))
 
-    def spare_idle(self) -> None:
+    def reset_idle_tasks(self) -> None:
         """If idle workers stopped the run, their tasks are not at fault, and are pending again."""
-        if len(self._idle) < _MOST_IDLE:
+        if len(self._idle) < _MAX_IDLE:
             return
         context = self._context
         for node, outcome in self._idle:
@@ -110,12 +110,12 @@ class TaskRunner:
         # The checkout stays locked until the journal says what became of the change.
         with ExitStack() as held:
             outcome = self._outcome(attempt, landing, held)
-            # Another try is free only if a task or a formatter got in first, or it might never end.
+            # Retry a conflict for free only if a task or a formatter caused it, or it could loop.
             is_free = context.landings != landings or (number == 1 and landing.was_rewritten_before)
             if outcome.state == "conflict" and not is_free:
                 outcome = outcome._replace(state="failed", passed=False)
-            if landing.stuck:
-                reason = f"{outcome.reason}; {landing.stuck}"
+            if landing.rollback_error:
+                reason = f"{outcome.reason}; {landing.rollback_error}"
                 outcome = Outcome("failed", False, reason, outcome.log)
             self._close(attempt, landing, outcome, number, time.monotonic() - began)
         self._count_idle(attempt, outcome)
@@ -132,10 +132,10 @@ class TaskRunner:
             raise
         if attempt.node.duty == "sign-off":
             return WAITING
-        return Outcome("done", True, landing.weaker, attempt.steps.log)
+        return Outcome("done", True, landing.why_unverified, attempt.steps.log)
 
     def _carry_out(self, attempt: Attempt, landing: Landing, held: ExitStack) -> None:
-        """Adds the checkout's lock to `held`, as late as it can."""
+        """Runs the worker and lands its change. The checkout's lock is added to `held`."""
         context, steps = self._context, attempt.steps
         if attempt.workspace:
             attempt.prepare(self._origin)
@@ -144,10 +144,10 @@ class TaskRunner:
             held.enter_context(context.checkout.locked())
             if self._halt.now:
                 raise steps.interrupt("the run stopped before its change landed")
-            landing.look_before()
+            landing.check_before()
         else:
             held.enter_context(context.checkout.locked())
-            landing.look_before()
+            landing.check_before()
             attempt.prepare(self._origin)
             attempt.work()
         if trouble := context.write_status(attempt.node, "in_progress"):
@@ -185,7 +185,7 @@ class TaskRunner:
         facts["seconds" if outcome.passed else "elapsed"] = round(seconds, 3)
         context.record("end", node, **facts)
         if landed:
-            context.checkout.settle(landed)
+            context.checkout.add_to_latest(landed)
             context.landings += 1
         context.note_rewrite(landing.rewritten)
         if outcome.passed:
@@ -196,7 +196,7 @@ class TaskRunner:
     def _count_idle(self, attempt: Attempt, outcome: Outcome) -> None:
         if attempt.is_idle and outcome.state == "failed":
             self._idle.append((attempt.node, outcome))
-        elif len(self._idle) < _MOST_IDLE:
+        elif len(self._idle) < _MAX_IDLE:
             self._idle = []
-        if len(self._idle) >= _MOST_IDLE:
-            self._halt.request(f"{_MOST_IDLE} workers in a row gave up quickly and changed nothing")
+        if len(self._idle) >= _MAX_IDLE:
+            self._halt.request(f"{_MAX_IDLE} workers in a row gave up quickly and changed nothing")

@@ -1,4 +1,4 @@
-"""How each task stands, and what to type next. `status` and a run's summary both print this."""
+"""Each task's state, and what to type next. `status` and a run's summary both print this."""
 
 import time
 from collections.abc import Iterable, Sequence
@@ -25,7 +25,7 @@ class TaskState(NamedTuple):
     title: str
     state: str  # done, failed, held, running, waiting, blocked or pending
     verified: bool = False
-    reason: str = ""  # why it is not done, or the weaker thing that is known of it
+    reason: str = ""  # why it is not done, or why it is not verified
     seconds: float | None = None
     changed: Sequence[str] = ()
     landed: bool = False  # whether any of its change is in the checkout
@@ -37,7 +37,7 @@ class TaskState(NamedTuple):
     position: int = 0  # in the plan
 
     def as_json(self) -> dict[str, object]:
-        """As the schema of `status` has it."""
+        """The fields that the JSON schema of `status` has."""
         fields = self._asdict()
         del fields["deleted"], fields["position"]
         return fields
@@ -71,7 +71,7 @@ class TaskStates:
                 states[vertex] = task._replace(notes=[*task.notes, notes[task.id]])
 
     def _mark_waiting(self, graph: Graph, states: list[TaskState]) -> None:
-        """A person's step waits for them once all that it needs is done."""
+        """Marks each task that a person must do as waiting, once all that it needs is done."""
         for vertex, node in enumerate(graph.nodes):
             if node.duty != "person" or states[vertex].state != "pending":
                 continue
@@ -92,7 +92,7 @@ class TaskStates:
         has_kept_change = past.kept and not past.was_undone
         if status == "done" and past.state != "done" and not has_kept_change:
             return TaskState(node.id, node.title, "done", reason=_UNPROVED)
-        state, reason, commands = self._standing(node, past, status)
+        state, reason, commands = self._state_of(node, past, status)
         change = past.change
         return TaskState(
             id=node.id,
@@ -110,7 +110,7 @@ class TaskStates:
             deleted=self._shown(path for path, (_, after) in change.items() if not after),
         )
 
-    def _standing(self, node: Node, past: Past, status: str) -> tuple[str, str, list[str]]:
+    def _state_of(self, node: Node, past: Past, status: str) -> tuple[str, str, list[str]]:
         """The state of a task with no open attempt, its reason, and the commands that fit."""
         if status == "done" and past.state == "done":
             return "done", past.reason, ["diff", "accept", "undo"] if past.outside else []
@@ -151,13 +151,13 @@ def _for_a_person(node: Node) -> str:
 
 
 def is_running(journal: Journal) -> bool:
-    """It goes by the process id, since trying the lock could fail a run that is starting."""
+    """Whether a run is under way, by its pid. Trying the lock could fail a run that is starting."""
     last = journal.last("run")
     pid, began = last.get("pid"), last.get("began")
     return isinstance(pid, int) and isinstance(began, float) and reaper.started_at(pid, began)
 
 
 def last_verdict(journal: Journal) -> str | None:
-    """None if anything has been run, undone or accepted since."""
+    """The last run's verdict, or None if anything has been run, undone or accepted since."""
     last = journal.last("run", "verdict")
     return str(last["verdict"]) if "verdict" in last else None

@@ -46,7 +46,7 @@ class TaskRun(Run):
 
     def prepare(self, report: PlanReport) -> bool:
         if not self.options.dry_run:
-            Store(self.project.root)  # says so now, if git is missing
+            Store(self.project.root)  # fails early if git is missing
         self._chosen = self._choose(report)
         self._done = [node for node in report.plan.nodes if node.status == "done"]
         needs_worker = any(map(_needs_worker, self._chosen))
@@ -80,13 +80,13 @@ class TaskRun(Run):
     def briefs(self, report: PlanReport) -> dict[str, str]:
         briefing = brief.Briefing(self.project.root, report.plan, self._history, self._is_isolated)
         graph = Graph(self._chosen)
-        lanes = {"worker": self._commands.worker_template}
+        templates = {"worker": self._commands.worker_template}
         if self._commands.validator:
-            lanes["validator"] = self._commands.validator_template
+            templates["validator"] = self._commands.validator_template
         return {
-            f"the {lane} of {node.id}": brief.render(template, briefing.fields(node))
+            f"the {role} of {node.id}": brief.render(template, briefing.fields(node))
             for node in (graph.nodes[vertex] for vertex in graph.order)
-            for lane, template in lanes.items()
+            for role, template in templates.items()
             if _needs_worker(node)
         }
 
@@ -169,7 +169,7 @@ class TaskRun(Run):
         outcomes = context.session.schedule(
             left.graph, left.exclusions, runner.run, self._schedule, jobs, turns=turns
         )
-        runner.spare_idle()
+        runner.reset_idle_tasks()
         return outcomes
 
 
@@ -178,7 +178,7 @@ def _needs_worker(node: Node) -> bool:
 
 
 def _listed(label: str, command: str) -> list[str]:
-    """A bar marks each line of a long command, so that none can pass for plangate's own."""
+    """The lines that show a command. Bars keep its lines from passing for plangate's own."""
     if "\n" not in command:
         return [f"{label}: {command}"]
     return [f"{label}:", *(f"  | {line}" for line in command.split("\n"))]

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 State = Literal["passed", "failed", "skipped"]
 ENDINGS = (".xml", ".json")
 MAX_BYTES = 64 * 2**20
-_START = 2**16  # bytes that say what kind of file it is
+_START = 2**16  # bytes that are read to tell what kind of file it is
 _AGAIN = "run the tests again, so that they write the whole file"
 _JUNIT = r"""(?sx)  # <?xml version="1.0"?> <!-- a note --> <testsuites
     (?> (?: \s+ | <\?.*?\?> | <!--.*?--> )* ) < (?: !DOCTYPE \s+ )? testsuites? [\s/>\[]
@@ -91,7 +91,7 @@ def _junit(text: str) -> list[Case]:
 
     class Builder(ElementTree.TreeBuilder):
         def doctype(self, *_: object) -> None:
-            """Its entities could name other files, or grow without end."""
+            """Refuses a DOCTYPE, whose entities could name other files or grow without end."""
             raise Unreadable("has a DOCTYPE, which JUnit XML never needs", "remove it")
 
     # Runners copy a test's coloured output into the file, though XML forbids those characters.
@@ -109,7 +109,10 @@ def _junit(text: str) -> list[Case]:
 
 
 def _by_node_totals(cases: list[Case], text: str) -> list[Case]:
-    """Node writes an empty group as a passing case, and no failure for a test with subtests."""
+    """Corrects the cases by the totals that Node's runner appends.
+
+    Node writes an empty group as a passing case, and no failure for a test with subtests.
+    """
     totals = re.search(_NODE_TOTALS, text[-1000:])
     if not totals:
         return cases
@@ -141,8 +144,8 @@ def _suite(suite: "Element") -> Iterator[Case]:
 
 
 def _failures_outside_cases(root: "Element") -> list[Case]:
-    """A suite that could not be loaded may have only its own totals, or an error of its own."""
-    if root.find(".//skipped[@type='todo']") is not None:  # the totals count those that fail
+    """A failed case for a suite that did not load, and so has only totals or its own error."""
+    if root.find(".//skipped[@type='todo']") is not None:  # the totals count failing to-dos
         return []
     for suite in (*root.iter("testsuite"), root):
         totals = suite.get("failures", "") + suite.get("errors", "")
@@ -156,7 +159,7 @@ def _ctrf(text: str) -> list[Case] | None:
         data = json.loads(text)
     except (ValueError, RecursionError):
         raise Unreadable("is not valid JSON", _AGAIN) from None
-    if "results" not in data:  # it only quotes a report
+    if "results" not in data:  # the file only quotes a report
         return None
     try:
         tests = data["results"]["tests"]
@@ -172,7 +175,7 @@ def _ctrf(text: str) -> list[Case] | None:
 
 
 def _ctrf_case(test: Any) -> Case:
-    """The other statuses are skipped, pending and other."""
+    """One CTRF test as a case. The statuses skipped, pending and other all count as skipped."""
     suite = test.get("suite") or ""
     suite = " > ".join(suite) if isinstance(suite, list) else str(suite)
     return Case(str(test["name"]), _CTRF_STATES.get(test["status"], "skipped"), suite)

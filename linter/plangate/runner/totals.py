@@ -71,7 +71,7 @@ _FIXED = {
 
 
 def read(output: str) -> Counts | None:
-    """The sum over every runner in output that has no colours. None if it has no totals."""
+    """The sum of all runners' totals, or None if there are none. `output` must have no colours."""
     text = "\n" + re.sub(r"\r\n?", "\n", output)
     found = list(_each(text))
     # Gradle is silent about tests that pass, so another module's lack of tests says nothing.
@@ -114,14 +114,14 @@ def _tally(pairs: list[tuple[str, str]]) -> Counts:
 
 
 def _playwright(text: str) -> Iterator[Counts]:
-    """Its totals, such as `  1 skipped`, are too plain to know without its opening line."""
+    """Playwright's totals. `  1 skipped` is too common to trust without another of its lines."""
     if _lines(r"Running \d+ tests? using \d+ worker|  \d+ passed \([\d.]+\w+\)$", text):
         totals = r"  \d+ (?:passed \([\d.]+\w+\)|failed|flaky|skipped|interrupted)$"
         yield from map(_number_first, _lines(totals, text))
 
 
 def _go(text: str) -> Iterator[Counts]:
-    """It names tests only with -v, or when they fail. Otherwise a package counts as one test."""
+    """The counts of `go test`. Without -v, a package that passes counts as one test."""
     results = re.findall(r"\n *--- (PASS|FAIL|SKIP): (\S+) \(", text)
     named = _go_tests(results)
     passed = len(_lines(r"ok +\t\S+\t(?!.*\[no tests to run\])", text))
@@ -133,7 +133,7 @@ def _go(text: str) -> Iterator[Counts]:
 
 
 def _go_json(text: str) -> Iterator[Counts]:
-    """With -json: {"Action":"skip","Package":"shop","Test":"TestCart","Elapsed":0}"""
+    """The counts of `go test -json`: {"Action":"skip","Package":"shop","Test":"TestCart"}"""
     if _lines(r'\{(?:"Time":"[^"]*",)?"Action":"(?:pass|fail|skip)","Package":', text):
         results = re.findall(r'"Action":"(pass|fail|skip)","Package":"[^"]*","Test":"([^"]*)', text)
         named = _go_tests([(word.upper(), name) for word, name in results])
@@ -141,13 +141,16 @@ def _go_json(text: str) -> Iterator[Counts]:
 
 
 def _go_tests(results: list[tuple[str, str]]) -> Counter[str]:
-    """A test passes even if all of its subtests are skipped, so only those count."""
+    """Counts results by kind. A test with subtests counts only if it fails.
+
+    Go passes such a test even if all of its subtests are skipped.
+    """
     parents = {name.rpartition("/")[0] for _, name in results}
     return Counter(word for word, name in results if name not in parents or word == "FAIL")
 
 
 def _xctest(text: str) -> Iterator[Counts]:
-    """Each suite prints its totals, and the last are those of the whole run."""
+    """XCTest's totals. Each suite prints its own, and the last are those of the whole run."""
     totals = (
         r"Executed (\d{1,9}) tests?, with (?:(\d{1,9}) tests? skipped and )?(\d{1,9}) failures?"
     )
@@ -158,7 +161,7 @@ def _xctest(text: str) -> Iterator[Counts]:
 
 
 def _quiet_pytest(text: str) -> Iterator[Counts]:
-    """With -qq it prints no totals, only a mark for each test, as in `..s   [100%]`."""
+    """The counts of `pytest -qq`, which prints only a mark for each test: `..s   [100%]`."""
     marks = "".join(_lines(r"[.sxXFE]+(?= +\[ *\d+%\]$)", text))
     if marks and not _lines(_NUMBER_FIRST[0], text):
         said = Counter(marks)
@@ -177,7 +180,7 @@ def _tap(text: str) -> Iterator[Counts]:
 
 
 def _ctest(text: str) -> Iterator[Counts]:
-    """`100% tests passed, 0 tests failed out of 3` counts a skipped test as passed."""
+    """CTest's totals. `100% tests passed, 0 tests failed out of 3` includes skipped tests."""
     runs = re.findall(r"% tests passed(?:, (\d{1,9}) tests failed)? out of (\d{1,9})", text)
     if runs:
         failed = sum(int(number or 0) for number, _ in runs)

@@ -126,7 +126,7 @@ def _with_dependants(plan: Plan, node: Node) -> list[Node]:
 
 @contextmanager
 def _opened(project: Project, plan: Plan, node: Node) -> Iterator[RunContext]:
-    """Locks and recovers the checkout. At the end, it installs again and prints the warnings."""
+    """Locks and recovers the checkout. At the end, runs `setup` if due and prints warnings."""
     lock.refuse_nesting()
     options = settings.Options()
     with session.opened(project.root, plan, settings.limits(project, options).grace) as opened:
@@ -141,7 +141,7 @@ def _opened(project: Project, plan: Plan, node: Node) -> Iterator[RunContext]:
 
 @contextmanager
 def _all_or_nothing(context: RunContext, node: Node, trouble: str, help: str) -> Iterator[None]:
-    """If a change inside does not merge or cannot be written, the checkout is left as it was."""
+    """Restores the checkout if a change in the block does not merge or cannot be written."""
     try:
         yield
     except (apply.Conflict, OSError) as error:

@@ -15,7 +15,7 @@ from plangate.runner.trees.snapshot import entry_of
 from plangate.runner.trees.store import LINK, PROGRAM, Store
 from plangate.syntax.text import fold
 
-UNREADABLE = "unreadable"  # in place of an entry, and equal to none
+UNREADABLE = "unreadable"  # the entry of a file that we may not read; it matches no other
 
 
 class Conflict(Exception):
@@ -66,7 +66,7 @@ def merge(folder: str, changes: Iterable[Change], store: Store) -> Change:
 
 
 def write(folder: str, steps: Change, store: Store, spared: Container[str] = ()) -> None:
-    """Carries out what `merge` gave, each path by a rename.
+    """Writes the steps that `merge` returned, each file by a rename.
 
     All is on disk before the first rename, so a full disk changes nothing. Raises `Conflict` for
     a file that someone has edited since the merge, with the paths before it already written.
@@ -100,7 +100,7 @@ def current(folder: str, path: str, store: Store) -> str:
 
 
 def remove(folder: str, path: str, spared: Container[str] = ()) -> None:
-    """Removes a file, and the folders that this leaves empty, unless they are spared."""
+    """Removes a file, and the folders that this leaves empty, except those in `spared`."""
     os.unlink(f"{folder}/{path}")
     with suppress(OSError):
         for above in folders(path):
@@ -110,7 +110,7 @@ def remove(folder: str, path: str, spared: Container[str] = ()) -> None:
 
 
 def _forget_bytecode(path: str) -> None:
-    """Python would use the old bytecode for a text of the same size from the same second."""
+    """Deletes a module's bytecode, which Python would reuse for a same-size edit in one second."""
     if not path.endswith(".py"):
         return
     folder, name = os.path.split(path)
@@ -121,7 +121,7 @@ def _forget_bytecode(path: str) -> None:
 
 
 def _is_same_file(folder: str, path: str, other: str | None) -> bool:
-    """Where the disk ignores letter case, `Readme` is already there when `README` is renamed."""
+    """Whether two paths are one file, as `README` and `Readme` are if the disk ignores case."""
     with suppress(OSError):
         if other:
             return os.path.samestat(os.lstat(f"{folder}/{path}"), os.lstat(f"{folder}/{other}"))
@@ -137,7 +137,7 @@ def _may_write(folder: str, path: str) -> bool:
 
 
 def _is_obstructed(folder: str, path: str, gone: set[str]) -> bool:
-    """Whether a file or a link stands where the path needs a folder, or a folder where it is."""
+    """Whether a parent of the path is a file or a link, or the path is a folder with files."""
     for above in reversed([each[:-1] for each in folders(path)]):
         if above in gone or not os.path.lexists(f"{folder}/{above}"):
             return False
@@ -154,7 +154,7 @@ def _is_obstructed(folder: str, path: str, gone: set[str]) -> bool:
 
 
 def _stage(staged: str, entry: str, target: str, store: Store) -> None:
-    """A file that is replaced keeps its permissions, apart from the executable bit."""
+    """Writes an entry to `staged`, with the permissions of `target` but its own executable bit."""
     if entry.startswith(LINK):
         os.symlink(store.read(entry), staged)
         return

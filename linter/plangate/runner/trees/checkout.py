@@ -1,4 +1,7 @@
-"""The user's own tree: its last settled state, and every write that a run makes to it."""
+"""The user's own files: their latest snapshot, and every write that a run makes to them.
+
+The latest snapshot has the user's edits and the finished landings, but no landing under way.
+"""
 
 import time
 from collections.abc import Callable, Iterable
@@ -18,7 +21,7 @@ from plangate.runner.trees.snapshot import Scanner, Selection
 from plangate.runner.trees.store import Snapshot, Store, difference
 from plangate.syntax.text import join
 
-_MANY = 100  # files; git would not pack fewer
+_WORTH_PACKING = 100  # files; git would not pack fewer
 
 
 class Checkout:
@@ -28,9 +31,9 @@ class Checkout:
         self.top = self.selection.top
         self.scanner = Scanner(self.top, self.selection, is_checkout=True)
         self._folder = f"{project.root}/{journal.folder(plan)}"
-        self._settled: Snapshot = {}  # replaced and never changed, since workspaces keep it
+        self._latest: Snapshot = {}  # replaced and never changed, since workspaces keep it
         self._scan_after = 0.0
-        self._empty_folders: set[str] = set()  # the user's, which a rollback must leave
+        self._empty_folders: set[str] = set()  # the user's own, which a rollback must not remove
         self._tree = GitTree(lambda data, kind: self.store.put(data, kind))
         self._in_tree: Snapshot = {}
         self._tree_lock = Lock()
@@ -57,46 +60,46 @@ class Checkout:
         return apply.current(self.top, path, self.store)
 
     def expected(self, paths: Iterable[str]) -> Snapshot:
-        """Their entries in the settled state, with no new scan."""
-        return {path: self._settled.get(path, "") for path in paths}
+        """The entries of these paths in the latest snapshot, with no new scan."""
+        return {path: self._latest.get(path, "") for path in paths}
 
     def locked(self, wait: bool = True) -> AbstractContextManager[None]:
-        """One landing at a time, across threads and plans. May raise `BlockingIOError`."""
+        """The lock for one landing at a time, across threads and plans. See `lock.held`."""
         return lock.held(self.top, wait)
 
     def scan(self) -> Snapshot:
-        """Takes a snapshot. It needs the lock, or it could see a change that may yet go."""
+        """Takes a snapshot. Needs the lock, or it could see a landing that is later reverted."""
         began = time.monotonic()
         # The first scan stores every file, and comes before any worker starts.
-        is_large = not self._scan_after and len(self.selection.known) > _MANY
+        is_large = not self._scan_after and len(self.selection.known) > _WORTH_PACKING
         with self.store.packing() if is_large else nullcontext():
             found = self.scanner.scan(self.store)
-        changed = difference(self._settled, found) if self._settled else ()
+        changed = difference(self._latest, found) if self._latest else ()
         if any(path.endswith(".gitignore") for path in changed):
             self.selection.read_ignore_files()
             found = self.scanner.scan(self.store)
         self.selection.add(found)
         self._empty_folders.update(self.scanner.empty_folders)
-        self._settled = found
+        self._latest = found
         # Scans take at most a tenth of the run's time. An edit that they miss is merged at landing.
         self._scan_after = began + 10 * (time.monotonic() - began)
         return found
 
-    def settled(self) -> Snapshot:
-        """The user's edits and all landed work. It does not wait for a landing under way."""
+    def latest(self) -> Snapshot:
+        """The latest snapshot, taken again if that is due and no landing is under way."""
         if time.monotonic() > self._scan_after:
             with suppress(BlockingIOError), self.locked(wait=False):
                 self.scan()
-        return self._settled
+        return self._latest
 
-    def settle(self, landed: Change) -> None:
-        """Adds a landing to the settled state, with no new scan."""
-        entries = self._settled | {path: after for path, (_, after) in landed.items()}
+    def add_to_latest(self, landed: Change) -> None:
+        """Adds a finished landing to the latest snapshot, with no new scan."""
+        entries = self._latest | {path: after for path, (_, after) in landed.items()}
         for path, (_, after) in landed.items():
             if not after:
                 del entries[path]
         self.selection.add(landed)
-        self._settled = entries
+        self._latest = entries
         if any(path.endswith(".gitignore") for path in landed):
             self.selection.read_ignore_files()
 
@@ -107,9 +110,10 @@ class Checkout:
             return self._tree.update((path, after) for path, (_, after) in change.items())
 
     def apply(self, changes: Iterable[Change], announce: Callable[[Change], object]) -> Change:
-        """Needs the lock. Gives what was written, which `announce` must first put in the journal.
+        """Merges the changes into the checkout, and returns what was written. Needs the lock.
 
-        Raises `apply.Conflict`. What was announced may then be half written.
+        `announce` is called first, to put the steps in the journal. After an `apply.Conflict`,
+        those steps may be half written.
         """
         steps = apply.merge(self.top, changes, self.store)
         if steps:

@@ -8,7 +8,7 @@ _FOLDER = "40000"
 
 
 class GitTree:
-    """Only the folders that change are written again. `put` stores an object and gives its id."""
+    """A tree that rewrites only its changed folders. `put` stores an object and returns its id."""
 
     def __init__(self, put: Callable[[bytes, str], str]) -> None:
         self._put = put
@@ -16,7 +16,7 @@ class GitTree:
         self._rows: dict[bytes, dict[bytes, bytes]] = defaultdict(dict)
 
     def update(self, entries: Iterable[tuple[str, str]]) -> str:
-        """Sets each path's entry, or removes the path if that is empty. Gives the tree's id."""
+        """Sets each path's entry, or removes the path for an empty one. Returns the tree's id."""
         changed = {b""}
         for path, entry in entries:
             folder, _, name = os.fsencode(path).rpartition(b"/")

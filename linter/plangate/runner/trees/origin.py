@@ -48,7 +48,7 @@ class Origin:
         return self._files | {BRANCH: f"{commit}\n"}
 
     def ignored(self, index: str) -> list[str]:
-        """What a worker needs although no snapshot has it. `index` holds a snapshot."""
+        """The ignored paths to copy into a workspace. `index` is a git index of a snapshot."""
         if self._ignored is None:
             self._ignored = self._find_ignored(index)
         return self._ignored
@@ -65,7 +65,7 @@ class Origin:
 
 
 def _is_needed(path: str) -> bool:
-    """Loose files such as `.env`, and installed packages, but no build output."""
+    """Whether workers need an ignored path: `.env` and packages, say, but not build output."""
     if os.path.isfile(path):
         return os.path.getsize(path) <= LARGE
     return os.path.basename(path) == "node_modules"

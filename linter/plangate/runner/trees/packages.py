@@ -8,23 +8,23 @@ _SCRATCH = ("__pycache__", ".cache", ".vite", ".tmp")
 
 
 class Packages:
-    """Tells which of them a worker has changed, so that the next task gets them afresh."""
+    """Tracks which of these folders a worker changes, so the next task gets fresh ones."""
 
     def __init__(self) -> None:
         self._new: set[str] = set()
         self._fingerprints: dict[str, int] = {}
 
     def watch(self, folder: str) -> None:
-        """It has just been copied or installed."""
+        """Adds a folder that has just been copied or installed."""
         self._new.add(folder)
 
     def remember(self) -> None:
-        """Just before a worker starts."""
+        """Fingerprints the newly added folders. Call it just before a worker starts."""
         self._fingerprints |= {folder: _fingerprint(folder) for folder in self._new}
         self._new = set()
 
     def take_changed(self) -> list[str]:
-        """Those that have changed since. They are watched no longer."""
+        """The folders that have changed since `remember`. They are no longer watched."""
         known = self._fingerprints
         changed = [folder for folder in known if _fingerprint(folder) != known[folder]]
         for folder in changed:
@@ -33,7 +33,7 @@ class Packages:
 
 
 def _fingerprint(folder: str) -> int:
-    """Of the files' names and metadata. It is a sum, so their order does not matter."""
+    """A hash of the files' names and metadata. It is a sum, so their order does not matter."""
     total, waiting = 0, [folder]
     while waiting:
         with suppress(OSError), os.scandir(waiting.pop()) as items:

@@ -22,7 +22,7 @@ LARGE = 32 * 2**20
 CACHES = frozenset({"__pycache__", "node_modules", ".venv"})
 CACHE_MARKS = frozenset({"CACHEDIR.TAG", "pyvenv.cfg"})
 _OTHERS_READ = stat.S_IRGRP | stat.S_IROTH
-_TICK, _COARSE_TICK = 20_000_000, 2_000_000_000  # of file times, in nanoseconds
+_TICK, _COARSE_TICK = 20_000_000, 2_000_000_000  # the resolution of file times, in nanoseconds
 
 
 class Selection:
@@ -60,13 +60,14 @@ class Selection:
         self._entered.update(folder for path in new for folder in folders(path))
 
     def is_ours(self, path: str) -> bool:
+        """Whether the path is in one of plangate's own folders for runs."""
         return f"{path}/".startswith(self._ours)
 
     def is_plan(self, path: str) -> bool:
         return any(within(path, own) for own in self._plan)
 
     def areas(self, path: str) -> list[Area]:
-        """The scope entries that cover a path. One taken for a file may have become a folder."""
+        """The scope entries that cover a path, even a file entry that has become a folder."""
         if not path.startswith(self.prefix):
             return []
         inside = path.removeprefix(self.prefix)
@@ -74,6 +75,7 @@ class Selection:
         return self.scopes.covering(inside) + [area for area in above if area.kind == "file"]
 
     def enters(self, folder: str, in_cache: bool) -> bool:
+        """Whether a scan should look inside the folder."""
         if folder in self._ours:
             return False
         if folder in self._entered or self.is_plan(folder):
@@ -81,6 +83,7 @@ class Selection:
         return not in_cache and (not self.hides(folder) or self._is_named(folder + "any", False))
 
     def holds(self, path: str, in_cache: bool) -> bool:
+        """Whether an untracked file belongs in a snapshot."""
         if not in_cache and not self.hides(path):
             return True
         return self.is_plan(path) or self._is_named(path, in_cache)
@@ -103,7 +106,7 @@ class Selection:
 
 
 class Scanner:
-    """Takes snapshots of one folder. A file is read again only when its metadata has moved."""
+    """Takes snapshots of one folder. A file is read again only when its metadata changes."""
 
     def __init__(self, folder: str, selection: Selection, is_checkout: bool) -> None:
         self._folder = folder
@@ -123,7 +126,7 @@ class Scanner:
         return old.hides is not self._selection.hides
 
     def scan(self, store: Store, written: Snapshot | None = None) -> Snapshot:
-        """`written` is what git has just put in the folder, which need not be read back."""
+        """Takes a snapshot. Files in `written`, which git has just made, are not read back."""
         found: Snapshot = {}
         seen, began = self._seen, time.time_ns()
         for path, status in self._walk():
@@ -137,7 +140,8 @@ class Scanner:
                         entry = self._read(path, status, store)
                 # Within one tick of the clock, a second write would leave the same stamp.
                 tick = _TICK if status.st_ctime_ns % 1_000_000_000 else _COARSE_TICK
-                seen[path] = stamp if status.st_ctime_ns + tick < began else None, entry
+                is_reliable = status.st_ctime_ns + tick < began
+                seen[path] = (stamp if is_reliable else None, entry)
             if entry:
                 found[path] = entry
         return found
@@ -205,7 +209,7 @@ class Scanner:
 
 
 def entry_of(path: str, status: os.stat_result, store: Store) -> str:
-    """Stores a file. As in git, the executable bit counts, and a link is its target's name."""
+    """Stores a file and returns its entry. As in git, a link is stored as its target's name."""
     if stat.S_ISLNK(status.st_mode):
         return f"{LINK} {store.put(os.fsencode(os.readlink(path)))}"
     if not stat.S_ISREG(status.st_mode):
@@ -218,7 +222,7 @@ def entry_of(path: str, status: os.stat_result, store: Store) -> str:
 
 
 def names_files(area: Area) -> bool:
-    """Whether it says which files it means, and not only where they are."""
+    """Whether a scope entry names files, as `a.py` and `*.py` do, and not just a folder."""
     return area.kind == "file" or (area.kind == "glob" and not area.real.endswith("*"))
 
 
@@ -230,7 +234,7 @@ def state_folder() -> str:
 
 
 def _is_linked_worktree(git_file: str) -> bool:
-    """Its `.git` is a file that reads like `gitdir: /project/.git/worktrees/name`."""
+    """Whether a `.git` is a file that reads like `gitdir: /project/.git/worktrees/name`."""
     parts = bytes_or_nothing(git_file).split(b"/") if os.path.isfile(git_file) else []
     return len(parts) > 1 and parts[-2] == b"worktrees"
 

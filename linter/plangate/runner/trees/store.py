@@ -54,7 +54,7 @@ class Store:
         self._packed: set[str] = set()
 
     def create(self, journal_folder: str) -> None:
-        """`git clean` and `git stash` spare a repository, so the journal's folder becomes one."""
+        """Makes the store, and gives the journal's folder a `.git` so `git clean` skips it."""
         if not all(os.path.exists(f"{self.folder}/{name}") for name in ("HEAD", "refs", "objects")):
             make_repository(self.folder, {})
         if not os.path.exists(f"{journal_folder}/.git"):
@@ -62,7 +62,7 @@ class Store:
                 file.write("gitdir: ../store/.git\n")
 
     def put(self, data: bytes, kind: str = "blob", is_private: bool = False) -> str:
-        """Gives the object's id. It is written here, since starting git costs fifty times as much.
+        """Stores an object and returns its id. Starting git for it would cost fifty times as much.
 
         Git's modes cannot say that only the owner may read a file, so the object's own mode does.
         """
@@ -80,7 +80,7 @@ class Store:
 
     @contextmanager
     def packing(self) -> Iterator[None]:
-        """Inside, blobs go into one pack, which is far quicker than a file for each.
+        """Puts the block's blobs into one pack, which is far quicker than a file for each.
 
         They cannot be read until the end, and no other thread may use the store meanwhile.
         """
@@ -115,7 +115,7 @@ class Store:
         return os.path.exists(path) and not os.stat(path).st_mode & 0o044
 
     def git(self, *arguments: str, index: str = "", tree: str = "", given: bytes = b"") -> bytes:
-        """`index` and `tree` are the index file and the working tree to use."""
+        """Runs git on the store. `index` and `tree` are the index file and working tree to use."""
         done = self._run(arguments, index, tree, given)
         if done.returncode:
             raise _failure(arguments[0], done.stderr)
@@ -140,7 +140,8 @@ class Store:
                     file.write(self.read(entry))
             options = ["--theirs"] if theirs_wins else []
             done = self._run(("merge-file", "--stdout", *options, *paths))
-        mode = theirs[:6] if ours[:6] == base[:6] else ours[:6]
+        our_mode, base_mode, their_mode = (entry.partition(" ")[0] for entry in entries)
+        mode = their_mode if our_mode == base_mode else our_mode
         return None if done.returncode else f"{mode} {self.put(done.stdout)}"
 
     def diffs(self, changes: Sequence[Change], *options: str) -> list[str]:
@@ -152,7 +153,7 @@ class Store:
         return re.split(r"(?m)^[0-9a-f]{40} [0-9a-f]{40}\n", output)[1:]
 
     def deleted(self, change: Change) -> list[str]:
-        """The files that it deletes, less those that git finds again under another name."""
+        """The files that a change deletes, except those that git sees as renamed."""
         if all(after for _, after in change.values()):
             return []
         options = "-r", "-z", "--find-renames", "--name-only", "--diff-filter=D"
@@ -160,7 +161,7 @@ class Store:
         return os.fsdecode(listed).split("\0")[:-1]
 
     def _trees(self, change: Change) -> tuple[str, str]:
-        """Of its own files, before and after."""
+        """The ids of two trees that hold only the change's files, before it and after it."""
         before = GitTree(self.put).update((path, old) for path, (old, _) in change.items())
         after = GitTree(self.put).update((path, new) for path, (_, new) in change.items())
         return before, after
@@ -203,7 +204,7 @@ def _failure(command: str, errors: bytes) -> UserError:
 
 
 def make_repository(folder: str, files: dict[str, str]) -> None:
-    """What `git init` makes, without the user's templates. `files` add to its own."""
+    """Does what `git init` does, without templates. `files` has more text, by file name."""
     for name in ("objects/info", "refs/heads", "info"):
         os.makedirs(f"{folder}/{name}", exist_ok=True)
     own = {"config": _CONFIG, "info/attributes": _RAW, "HEAD": f"ref: {BRANCH}\n"}
@@ -213,7 +214,7 @@ def make_repository(folder: str, files: dict[str, str]) -> None:
 
 
 def without_git_variables() -> dict[str, str]:
-    """Our environment, less what would point git at the user's repository, as a hook's does."""
+    """Our environment, without the variables that point git at a repository, as in a hook."""
     pointers = ("DIR", "WORK_TREE", "INDEX_FILE", "COMMON_DIR", "OBJECT_DIRECTORY", "NAMESPACE")
     dropped = {f"GIT_{name}" for name in pointers}
     return {name: value for name, value in os.environ.items() if name not in dropped}

@@ -19,12 +19,12 @@ from plangate.runner.trees.snapshot import CACHE_MARKS, CACHES, LARGE, Scanner
 from plangate.runner.trees.store import BRANCH, LINK, Snapshot, difference, make_repository
 
 _INSTALLED = ("node_modules/", "venv/", "vendor/")
-_MOST_KEPT = 200
+_MAX_FILES = 200
 _CLONE = ["-c"] if sys.platform == "darwin" else ["--reflink=auto"]
 
 
 class Workspace:
-    """Used by one task after another. `top` stands for the top of the checkout."""
+    """A folder that one task after another reuses. `top` matches the top of the checkout."""
 
     def __init__(self, folder: str, checkout: Checkout) -> None:
         self._folder = folder
@@ -33,21 +33,21 @@ class Workspace:
         self.root = f"{self.top}/{checkout.selection.prefix}".removesuffix("/")
         self.scanner = Scanner(self.top, checkout.selection, is_checkout=False)
         self.base: Snapshot = {}  # what the task started from
-        self.made: set[str] = set()  # by `setup`; a folder's path ends in a slash
+        self.made: set[str] = set()  # what `setup` created; a folder ends in a slash
         self.installed: Snapshot | None = None  # the manifests with which `setup` last ran
         self.packages = Packages()
-        self._by_setup: Snapshot = {}  # the entries that it wrote for this task
-        self._loose: dict[str, tuple[int, int] | None] = {}  # the stamps of ignored files
+        self._by_setup: Snapshot = {}  # the entries that `setup` wrote for this task
+        self._ignored_stamps: dict[str, tuple[int, int] | None] = {}
         self._last: Snapshot | None = {}  # as last scanned; None if a command has run since
 
     def reset(self, snapshot: Snapshot, origin: Origin) -> str:
-        """Makes its files those of the snapshot, and gives the id of their tree.
+        """Resets the files to the snapshot, and returns the id of their tree.
 
         The last task's change must have been kept by now.
         """
         tree = self._checkout.tree_of(snapshot)
         if self.scanner.take_latest_rules():
-            self.touched()
+            self.forget_scan()
         try:
             self._reset(snapshot, tree, origin)
         except (OSError, UserError):  # a worker left it in a state that git cannot mend
@@ -61,12 +61,12 @@ class Workspace:
             self.installed = None
         return tree
 
-    def touched(self) -> None:
-        """Something may have written here, so the last scan no longer holds."""
+    def forget_scan(self) -> None:
+        """Drops the cached scan, since something may have written here."""
         self._last = None
 
     def note_setup(self, before: Snapshot) -> None:
-        """What `setup` has just made or rewritten is no task's change."""
+        """Notes what `setup` has just written, so that it does not count as the task's change."""
         old_folders = {folder for path in before for folder in folders(path)}
         for path, (old, new) in difference(before, self.scan()).items():
             if old == self.base.get(path, ""):
@@ -81,7 +81,7 @@ class Workspace:
                 self.packages.watch(f"{self.top}/{name[:-1]}")
 
     def description(self) -> Record:
-        """For the journal: with `resume`, a later run can still work out the change."""
+        """The journal fields from which `resume` lets a later run work out the change."""
         by_setup = {path: entry for path, entry in self._by_setup.items() if path in self.base}
         return {
             "workspace": self._folder,
@@ -103,7 +103,7 @@ class Workspace:
         return self._last
 
     def change(self) -> Change:
-        """The difference from the settled state, whatever the worker committed."""
+        """How the files differ from those that the task started with, committed or not."""
         self._add_tracked()
         return {
             path: (before, after)
@@ -112,14 +112,14 @@ class Workspace:
         }
 
     def ignored_edits(self, is_claimed: Callable[[str], bool]) -> Change:
-        """The worker's edits to a copy such as `.env`, or to a claimed file. They never land."""
+        """The worker's edits to ignored files that were copied in or claimed. They never land."""
         checkout, edits = self._checkout, {}
         for name in self.scanner.left_out:
-            is_watched = name in self._loose or is_claimed(name.removesuffix("/"))
+            is_watched = name in self._ignored_stamps or is_claimed(name.removesuffix("/"))
             for path in _files_at(self.top, name) if is_watched else ():
                 stamp = _stamp(f"{self.top}/{path}")
-                if stamp and stamp != self._loose.get(path) and stamp[0] <= LARGE:
-                    self._loose[path] = stamp
+                if stamp and stamp != self._ignored_stamps.get(path) and stamp[0] <= LARGE:
+                    self._ignored_stamps[path] = stamp
                     before = checkout.current(path)
                     after = apply.current(self.top, path, checkout.store)
                     edits[path] = "" if before == apply.UNREADABLE else before, after
@@ -168,13 +168,13 @@ class Workspace:
                 self._by_setup[path] = apply.current(self.top, path, checkout.store)
 
     def _add_tracked(self) -> None:
-        """A file that the worker has put under git counts, whatever is ignored."""
+        """Makes snapshots include the files that the worker added to git, even ignored ones."""
         index = f"{self.top}/.git/index"
         if _stamp(index) in (None, _stamp(f"{self._folder}/.index")):
             return
         with suppress(UserError):  # the worker may have damaged it
             listed = os.fsdecode(self._checkout.store.git("ls-files", "-z", index=index))
-            new = set(listed.split("\0")[:-1]) - self.base.keys() - self._loose.keys()
+            new = set(listed.split("\0")[:-1]) - self.base.keys() - self._ignored_stamps.keys()
             self._checkout.selection.add(p for p in new if CACHES.isdisjoint(p.split("/")))
 
     def _reset(self, snapshot: Snapshot, tree: str, origin: Origin) -> None:
@@ -182,9 +182,8 @@ class Workspace:
             if not self._is_made(path):
                 apply.remove(self.top, path)
         for folder in self.packages.take_changed():
-            if os.path.realpath(os.path.dirname(folder)) == os.path.dirname(
-                folder
-            ):  # no link above
+            parent = os.path.dirname(folder)
+            if os.path.realpath(parent) == parent:  # never delete through a link
                 delete(folder)
             self.installed = None
         is_new = not os.path.exists(self._folder)
@@ -208,8 +207,8 @@ class Workspace:
             elif not os.path.lexists(target):
                 _copy_folder(source, target)
                 self.packages.watch(target)
-            self._loose[path] = _stamp(target)
-        self.touched()
+            self._ignored_stamps[path] = _stamp(target)
+        self.forget_scan()
 
 
 def delete(path: str) -> None:
@@ -232,7 +231,7 @@ def _files_at(top: str, name: str) -> list[str]:
             inner.clear()
             continue
         found += [relative(f"{folder}/{each}", top) for each in names]
-        if len(found) > _MOST_KEPT:
+        if len(found) > _MAX_FILES:
             return []
     return found
 
@@ -245,7 +244,7 @@ def _stamp(path: str) -> tuple[int, int] | None:
 
 
 def _copy_folder(source: str, target: str) -> None:
-    """A link to a folder is copied as a folder, or an install would write through it."""
+    """Copies a folder. A link to one is followed, or an install would write through the link."""
     os.makedirs(os.path.dirname(target), exist_ok=True)
     done = subprocess.run(["cp", "-RHp", *_CLONE, source, target], capture_output=True)
     if done.returncode:
@@ -255,7 +254,7 @@ def _copy_folder(source: str, target: str) -> None:
 
 
 def _copy_file(source: str, target: str) -> None:
-    """Does nothing if the copy is still like the original."""
+    """Copies a file, unless the copy already has its size and time."""
     if os.path.isfile(source) and os.access(source, os.R_OK) and _stamp(source) != _stamp(target):
         delete(target)
         os.makedirs(os.path.dirname(target), exist_ok=True)
