@@ -83,7 +83,7 @@ def _dispatch(arguments: list[str]) -> int:
     from plangate.cli import parser
 
     status = parser.run(arguments)
-    return 0 if name == "agent-hook" else status  # to its host, 2 means that the plan has faults
+    return 0 if name == "agent-hook" else status  # an agent would take 2 for a faulty plan
 
 
 def _refuse_misspelt_command(word: str) -> None:
@@ -101,6 +101,7 @@ def _fail(status: int, message: str, help: str = "") -> int:
 
 
 def _origin(error: Exception) -> str:
+    """The last three frames of an error's traceback, innermost first, for a bug report."""
     from traceback import extract_tb
 
     frames = extract_tb(error.__traceback__)[-3:]

@@ -31,7 +31,7 @@ def command(
 
 
 def _write_report(project: files.Files, markdown: str) -> None:
-    """It goes where a tool that the project uses expects it, and else into our own folder."""
+    """Saves the report where the project's planning tool expects it, or else in .plangate/."""
     expected = [each.reports for each in FORMATS if each.reports and project.exists(each.home)]
     folder = project.absolute(expected[0] if expected else ".plangate")
     os.makedirs(folder, exist_ok=True)

@@ -38,7 +38,7 @@ def command(
         emit(paint(heading, "bold") + "\n")
         if is_for_reading:
             emit(diff.painted(patch, paint))
-        else:  # the very bytes, for `git apply`
+        else:  # the exact bytes, for `git apply`
             emit(patch, errors="surrogateescape")
     notes = []
     unfinished = [node.id for node in nodes if history.of(node).is_open]

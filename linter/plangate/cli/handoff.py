@@ -16,9 +16,9 @@ def command(
     sha: Annotated[str, "The commit: a SHA, or any name that git knows."] = "HEAD",
     issue: Annotated[
         str | None,
-        "The issue to comment on. Default: the first of a prefix of the commit's subject (#12, "
-        "[GH-12], issue 12), `Fixes #12` or the like in its message, any #12 in the subject, and "
-        "a branch such as 12-cart.",
+        "The issue to comment on. By default it is looked for in this order: at the start of the "
+        "commit's subject (#12, [GH-12], issue 12), after `Fixes` or the like in its message, "
+        "anywhere in the subject, and in a branch name such as 12-cart.",
     ] = None,
     post: Annotated[
         bool, "Comment on the issue. If CI never started, open or update an issue about that."

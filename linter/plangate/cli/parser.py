@@ -32,10 +32,12 @@ def run(arguments: list[str]) -> int:
 def _options(
     version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
-    """`--version` is answered before typer is loaded, and stands here for the help."""
+    """Lists `--version` in the help. The option itself is handled before typer is loaded."""
 
 
 def _declared(command: Callable[..., int]) -> Callable[..., None]:
+    """Wraps a command in a function whose signature typer understands."""
+
     def call(**values: Any) -> None:
         raise SystemExit(command(**values))
 

@@ -1,4 +1,4 @@
-"""What `run`, `status`, `diff`, `undo` and `accept` have in common."""
+"""Chooses the plan and the task for `run`, `status`, `diff`, `undo` and `accept`."""
 
 import os
 import shlex
@@ -48,7 +48,7 @@ def to_run(
     plans = _candidates(plans, names)
     if len(plans) == 1 and (plans[0].format.home or not is_optional):
         return plans[0]
-    left = {plan.label: _left(project, plan) for plan in plans}
+    left = {plan.label: _tasks_left(project, plan) for plan in plans}
     unfinished = [plan for plan in plans if left[plan.label]]
     if len(unfinished) == 1:
         return unfinished[0]
@@ -70,12 +70,13 @@ def to_inspect(path: str | None, name: str | None = None) -> tuple[Project, Plan
         help = "`plangate audit` judges platforms"
         raise discover.NoPlan(f"there are no tasks in {path or 'this project'}", help)
     names = [name] if name else []
-    plan = _last_run(project, _holding(tasks, names)) or to_run(project, tasks, names) or tasks[0]
+    last_run = _last_run(project, _with_tasks(tasks, names))
+    plan = last_run or to_run(project, tasks, names) or tasks[0]
     return project, store_of(project.root, plan).ready(project.files, plan)
 
 
 def _select(path: str | None) -> discover.Selection:
-    """For a whole project, also the plans that were run by name, such as a PLAN.md."""
+    """Finds the plans at a path. A whole project includes those run by name, such as a PLAN.md."""
     if path and not os.path.isdir(path):
         return discover.select(path)
     project = Project(discover.root(path))
@@ -90,7 +91,7 @@ def _select(path: str | None) -> discover.Selection:
 
 
 def _without_old(project: Project, plans: list[Plan], old: Collection[str]) -> list[Plan]:
-    """An old plan that records no progress may be long finished, unless we have run it."""
+    """Leaves out old plans that we have never run. They record no progress, so may be finished."""
     current = [plan for plan in plans if plan.path not in old or _last_run(project, [plan])]
     if not current:
         names = join([plan.label for plan in plans])
@@ -100,16 +101,16 @@ def _without_old(project: Project, plans: list[Plan], old: Collection[str]) -> l
 
 
 def _candidates(plans: Sequence[Plan], names: Sequence[str]) -> list[Plan]:
-    holding = _holding(plans, names)
+    holding = _with_tasks(plans, names)
     return [plan for plan in holding if plan.format.home] or holding or list(plans[:1])
 
 
-def _holding(plans: Sequence[Plan], names: Sequence[str]) -> list[Plan]:
+def _with_tasks(plans: Sequence[Plan], names: Sequence[str]) -> list[Plan]:
     wanted = set(map(fold, names))
     return [plan for plan in plans if wanted <= {fold(node.id) for node in plan.nodes}]
 
 
-def _left(project: Project, plan: Plan) -> int:
+def _tasks_left(project: Project, plan: Plan) -> int:
     history = History(journal.Journal(project.root, plan))
     if history.pasts:
         plan = history.applied(store_of(project.root, plan).ready(project.files, plan))
@@ -131,5 +132,5 @@ def task(plan: Plan, name: str) -> Node:
     graph = Graph(plan.nodes)
     if graph.vertex(name) is None and os.path.isfile(name):
         help = f"name a plan with `--plan {shlex.quote(name)}`"
-        raise UserError(f"{name} is a file, and no task's id", help)
+        raise UserError(f"{name} is a file, not a task's id", help)
     return graph.nodes[vertex_named(graph, name, "task")]

@@ -55,7 +55,7 @@ def command(
     strict: StrictOption = False,
     alone: Annotated[
         bool,
-        "Run only the named platforms, and use the evidence that their dependencies have. "
+        "Run only the named platforms, and reuse the existing evidence of their dependencies. "
         "The exit status is that of the named ones.",
     ] = False,
     if_changed: Annotated[bool, "Skip the platforms if they passed on these same files."] = False,
@@ -109,7 +109,7 @@ def _run_platforms(project: Project, plan: Plan, options: Options, request: Requ
 
 
 def _path_and_names(words: list[str], plan: str | None) -> tuple[str | None, list[str]]:
-    """`api` is a name even beside a folder api/, unless that is a project."""
+    """Splits the words into a path and ids. `api` is an id, unless the folder api/ is a project."""
     paths = [
         word
         for word in words
@@ -126,7 +126,7 @@ def _path_and_names(words: list[str], plan: str | None) -> tuple[str | None, lis
 
 
 def _refuse_misplaced(what: str | None, options: Options, request: Request) -> None:
-    """An option that would be passed over is a mistake."""
+    """Fails on an option that this kind of run would ignore."""
     if options.agent and options.worker:
         raise UserError("--agent and --worker both name the worker", "give one of them")
     if what == "platforms":
@@ -146,7 +146,7 @@ def _refuse_misplaced(what: str | None, options: Options, request: Request) -> N
 
 
 def _chosen(what: str | None, path: str | None, names: list[str]) -> tuple[Project, list[Plan]]:
-    """Names with no word before them are those of tasks."""
+    """The plans to run, in order. Ids with no `tasks` or `platforms` before them prefer tasks."""
     project, plans = plan_choice.found(path)
     if names and not what:
         if not any(fold(node.id) == fold(names[0]) for plan in plans for node in plan.nodes):
@@ -158,7 +158,7 @@ def _chosen(what: str | None, path: str | None, names: list[str]) -> tuple[Proje
     platforms = [plan for plan in plans if plan.noun == "platform" and what != "tasks"]
     if not tasks and not platforms:
         raise discover.NoPlan(f"there are no {what} to run in {path or 'this project'}")
-    chosen = (
-        plan_choice.to_run(project, tasks, names, is_optional=bool(platforms)) if tasks else None
-    )
+    if not tasks:
+        return project, platforms
+    chosen = plan_choice.to_run(project, tasks, names, is_optional=bool(platforms))
     return project, [chosen, *platforms] if chosen else platforms

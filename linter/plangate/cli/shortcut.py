@@ -1,4 +1,4 @@
-"""Binds a plainly correct command line without importing typer, which takes longer than a check.
+"""Parses a simple, correct command line without typer, whose import takes longer than a check.
 
 Anything else, mistakes and `--help` included, gives None and goes to typer.
 """
@@ -10,6 +10,7 @@ _WORDS = list[str] | None  # takes all the remaining positions
 
 
 def parse(command: Callable[..., int], arguments: Sequence[str]) -> dict[str, object] | None:
+    """The command's arguments by name, or None if typer must parse them."""
     code = command.__code__
     positions = list(code.co_varnames[: code.co_argcount])
     optional = len(command.__defaults__ or ())

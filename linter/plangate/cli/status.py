@@ -16,10 +16,10 @@ def command(
     plan: PlanOption = None,
     format: Annotated[Literal["text", "json"], "How to print it."] = "text",
 ) -> int:
-    """Show how each task stands, what it changed, and what to do next.
+    """Show each task's state, what it changed, and what to do next.
 
-    It works during a run, and after another tool's. Of several plans it takes the one that ran
-    last, as `diff`, `undo` and `accept` do. `plangate schema status` describes the JSON.
+    It works during a run, and on a plan that another tool ran. Of several plans it takes the one
+    that ran last, as `diff`, `undo` and `accept` do. `plangate schema status` describes the JSON.
     """
     from plangate.runner import task_listing, task_states
     from plangate.runner.hints import Hints
@@ -30,7 +30,8 @@ def command(
     top = Ignores(project.root).top
     tasks = task_states.TaskStates(project.root, top, chosen, History(records)).all(is_running)
     is_left = any(each.state != "done" for each in tasks) or bool(chosen.unread)
-    following = Hints(project.root, chosen).command("run") if is_left and not is_running else None
+    hints = Hints(project.root, chosen)
+    next_command = hints.command("run") if is_left and not is_running else None
     verdict = None if is_running else task_states.last_verdict(records)
     if format == "json":
         report = {
@@ -39,7 +40,7 @@ def command(
             "running": is_running,
             "last_verdict": verdict,
             "unread": sorted(chosen.unread),
-            "next": following,
+            "next": next_command,
             "tasks": [each.as_json() for each in tasks],
         }
         emit(json.dumps(report, indent=2) + "\n")
@@ -53,8 +54,8 @@ def command(
         closing.append("A run is under way.")
     if verdict:
         closing.append(f"The last run's verdict was {verdict}.")
-    if following:
-        closing.append(f"`{following}` runs what is left.")
+    if next_command:
+        closing.append(f"`{next_command}` runs what is left.")
     listed = task_listing.listing(project.root, tasks, paint, whole=True)
     emit(lines([head, *listed, "", *map(paint, closing)]))
     return 0
