@@ -39,7 +39,7 @@ _HELP = {
 
 
 class ApiError(UserError):
-    """GitHub could not be asked. `status` is None where no answer came."""
+    """A request to GitHub failed. `status` is None if no answer came."""
 
     def __init__(self, message: str, help: str = "", status: int | None = None) -> None:
         super().__init__(message, help)
@@ -64,7 +64,7 @@ class Api:
         return value
 
     def each(self, path: str, key: str = "", **query: str) -> Iterator[Json]:
-        """The items of every page. `key` names the list where the reply wraps it."""
+        """The items of every page. `key` names the list, if the reply wraps it in an object."""
         url = f"{self._base}{path}?{urlencode(query | {'per_page': 100})}"
         for _ in range(_MAX_PAGES):
             reply = self._fetch("GET", url)
@@ -77,14 +77,14 @@ class Api:
 
     def download(self, path: str) -> str:
         """The end of a log, which GitHub keeps on another host."""
-        reply = self._fetch("GET", self._base + path, may_leave=True)
+        reply = self._fetch("GET", self._base + path, allow_other_host=True)
         return reply.body[-_LOG_BYTES:].decode("utf-8-sig", "replace")
 
     def _fetch(
-        self, method: str, url: str, body: Json | None = None, may_leave: bool = False
+        self, method: str, url: str, body: Json | None = None, allow_other_host: bool = False
     ) -> Reply:
         for _ in range(_MAX_REDIRECTS):
-            reply = self._send(method, url, body, may_leave)
+            reply = self._send(method, url, body, allow_other_host)
             if 200 <= reply.status < 300:
                 return reply
             if reply.status >= 400 or "Location" not in reply.headers:
@@ -92,21 +92,21 @@ class Api:
             url = _joined(url, reply.headers["Location"])
         raise ApiError(f"GitHub redirected {_MAX_REDIRECTS} times in a row", status=reply.status)
 
-    def _send(self, method: str, url: str, body: Json | None, may_leave: bool) -> Reply:
+    def _send(self, method: str, url: str, body: Json | None, allow_other_host: bool) -> Reply:
         try:
             scheme, host, port = origin = _origin(url)
-            home = origin == self._origin
-            if not (home or (may_leave and scheme in ("https", self._origin[0]))):
+            is_api = origin == self._origin
+            if not (is_api or (allow_other_host and scheme in ("https", self._origin[0]))):
                 message = f"GitHub's reply leads to {scheme}://{host}:{port}, which is not followed"
-                raise ApiError(self._hide(message), "check GITHUB_API_URL", 300)
-            headers = _HEADERS if home else {"User-Agent": _HEADERS["User-Agent"]}
-            if home and self.token:
+                raise ApiError(self._redact(message), "check GITHUB_API_URL", 300)
+            headers = _HEADERS if is_api else {"User-Agent": _HEADERS["User-Agent"]}
+            if is_api and self.token:
                 headers = headers | {"Authorization": f"Bearer {self.token}"}
             data = None if body is None else json.dumps(body).encode()
             return _exchange(Request(url, data, headers, method=method))
         except (OSError, HTTPException, ValueError) as error:
             message = f"GitHub cannot be reached: {getattr(error, 'reason', error)}"
-            raise ApiError(self._hide(message), "check the network and GITHUB_API_URL") from None
+            raise ApiError(self._redact(message), "check the network and GITHUB_API_URL") from None
 
     def _json(self, reply: Reply, kind: type, key: str = "") -> Any:
         try:
@@ -124,14 +124,14 @@ class Api:
         except ApiError:
             said = ""
         help = _HELP.get(reply.status, "try again later" if reply.status >= 500 else "")
-        if reply.status == 429 or (reply.status == 403 and _is_limited(reply, said)):
+        if reply.status == 429 or (reply.status == 403 and _is_rate_limited(reply, said)):
             advice = "raise --interval" if self.token else "set GITHUB_TOKEN for a higher limit"
             help = f"the rate limit is used up; try again later, or {advice}"
-        detail = f": {quote(self._hide(said), 200)}" if said else ""
-        message = f"GitHub answered {reply.status} to {self._hide(request)}{detail}"
+        detail = f": {quote(self._redact(said), 200)}" if said else ""
+        message = f"GitHub answered {reply.status} to {self._redact(request)}{detail}"
         return ApiError(message, help, reply.status)
 
-    def _hide(self, text: str) -> str:
+    def _redact(self, text: str) -> str:
         return redact(text, self.token)
 
 
@@ -145,7 +145,7 @@ def output_of(*command: str) -> str:
 
 
 def _exchange(request: Request) -> Reply:
-    """One request and no more: urllib's own redirects would carry the token along."""
+    """Sends one request, and follows no redirect: urllib's own would carry the token along."""
     opener = OpenerDirector()
     direct = urlsplit(request.full_url).hostname in _LOOPBACK
     for handler in (ProxyHandler({} if direct else None), HTTPHandler(), HTTPSHandler()):
@@ -157,7 +157,7 @@ def _exchange(request: Request) -> Reply:
         return Reply(response.status, response.headers, body)
 
 
-def _is_limited(reply: Reply, said: str) -> bool:
+def _is_rate_limited(reply: Reply, said: str) -> bool:
     spent = reply.headers.get("X-RateLimit-Remaining") == "0"
     return spent or "Retry-After" in reply.headers or "rate limit" in said.lower()
 

@@ -28,7 +28,7 @@ _ISSUE_IN_BRANCH = rf"(?:^|/)(?:(?:issues?|gh)[-_/]?{_NUMBER}(?:$|[-_/])|{_NUMBE
 
 
 class Remote(NamedTuple):
-    """The address itself is not kept, since it may hold a password."""
+    """A git remote's host and repository. Its address is not kept, since it may hold a password."""
 
     host: str = ""
     repo: str = ""
@@ -38,7 +38,7 @@ class Remote(NamedTuple):
 class Commit(NamedTuple):
     sha: str
     message: str = ""
-    local: bool = False
+    local: bool = False  # this clone has the commit
     branch: str = ""
     behind: bool = False  # the pushed branch has later commits
     pushed: bool = False  # as far as this clone knows
@@ -54,7 +54,7 @@ def remote_name() -> str:
 
 
 def remote(name: str) -> Remote:
-    """Where pushes go to a local mirror, the address that is fetched from names the repository."""
+    """Reads a remote's push address or, if that is a local mirror, its fetch address."""
     lookups = (
         ("remote", "get-url", "--push", "--", name),
         ("remote", "get-url", "--", name),
@@ -84,7 +84,7 @@ def repository(given: str | None, remote: Remote) -> str:
 
 
 def api_address(remote: Remote) -> str:
-    """The address never comes from a remote, which could send the token to any host."""
+    """The API's address. It never comes from a remote, which could send the token to any host."""
     if given := os.environ.get("GITHUB_API_URL", "").strip():
         return given
     if remote.host in ("", *_PUBLIC) or (remote.ssh and _ssh_host(remote.host) in _PUBLIC):
@@ -95,11 +95,12 @@ def api_address(remote: Remote) -> str:
 
 
 def commit(revision: str, remote_name: str) -> Commit:
-    """A SHA that this clone lacks is left for GitHub to resolve."""
+    """What git knows of a revision. A SHA that this clone lacks is left for GitHub to resolve."""
     if sha := _resolve(revision):
         message = ask(".", "log", "-1", "--format=%B", sha, "--") or ""
-        holders = _pushed_branches(remote_name, f"--contains={sha}")
-        return Commit(sha, message, True, *_branch(sha, remote_name, holders), bool(holders))
+        containing = _pushed_branches(remote_name, f"--contains={sha}")
+        branch, behind = _branch(sha, remote_name, containing)
+        return Commit(sha, message, True, branch, behind, pushed=bool(containing))
     if re.fullmatch(r"[0-9a-fA-F]{7,64}", revision):
         return Commit(revision.lower())
     help = "run this in the repository, or pass --repo and a SHA with --sha"
@@ -112,13 +113,13 @@ def issue_of(commit: Commit) -> int | None:
     return next((int(match[match.lastindex or 1]) for match in matches if match), None)
 
 
-def _branch(sha: str, remote_name: str, holders: list[str]) -> tuple[str, bool]:
+def _branch(sha: str, remote_name: str, containing: list[str]) -> tuple[str, bool]:
     """The branch as the remote names it, and whether that has moved past the commit."""
     current = _current_branch()
     tips = _pushed_branches(remote_name, f"--points-at={sha}")
-    if current in holders and (current in tips or not tips):
+    if current in containing and (current in tips or not tips):
         return current, current not in tips
-    likely = tips or holders
+    likely = tips or containing
     if len(likely) == 1:
         return likely[0], not tips
     return current if sha == _resolve("HEAD") else "", False
@@ -147,6 +148,6 @@ def _is_repo(text: str) -> bool:
 
 
 def _ssh_host(alias: str) -> str:
-    """People with two accounts reach github.com under a name from their SSH configuration."""
+    """The host behind an alias in the SSH configuration, as people with two accounts use."""
     found = re.search(r"^hostname (\S+)", output_of("ssh", "-G", alias), re.M)
     return found[1] if found else alias

@@ -12,12 +12,13 @@ _ESCAPE = r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\))"
 
 
 def excerpt(log: str, step_end: str, token: str) -> list[str]:
-    """Ends at the step's last error: the log itself ends with the clean-up steps."""
-    # Secrets go before anything is cut, and after the colour codes that could split them.
+    """The lines up to the step's last error. The log itself ends with the clean-up steps."""
+    # Mask secrets before cutting the log, and after removing colour codes that could split them.
     lines = redact(re.sub(_ESCAPE, "", log), token).split("\n")
     stamped = [_split(line) for line in lines]
     errors = [at for at, (_, text) in enumerate(stamped) if text.startswith("##[error]")]
-    in_time = [at for at in errors if stamped[at][0] <= step_end[:19]]
+    end_time = step_end[: len("2024-01-31T12:00:00")]
+    in_time = [at for at in errors if stamped[at][0] <= end_time]
     end = (in_time or errors or [len(lines)])[-1]
     texts = _after_header([text for _, text in stamped[: end + 1]])
     shown = [text for text in texts if text.strip() and text != "##[endgroup]"]
@@ -30,7 +31,7 @@ def _split(line: str) -> tuple[str, str]:
 
 
 def _after_header(texts: list[str]) -> list[str]:
-    """A step opens with a group that lists its environment, which is better left out."""
+    """The lines after the step's opening group, which lists its environment."""
     starts = [at for at, text in enumerate(texts) if text.startswith("##[group]Run ")]
     if starts and "##[endgroup]" in texts[starts[-1] :]:
         return texts[texts.index("##[endgroup]", starts[-1]) + 1 :]

@@ -1,4 +1,4 @@
-"""Tells the result in the terminal, and in an issue."""
+"""Reports the result in the terminal, and in an issue."""
 
 import re
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ from plangate.output.markdown import escape
 from plangate.output.terminal import Paint, lines
 from plangate.syntax.text import printable
 
-# A hidden first line finds what was posted before, so every later release must look for these.
+# These hidden first lines identify earlier posts, so every later release must look for them.
 _COMMENT = "<!-- plangate-handoff v1 commit {} -->"
 _BLOCKER = "<!-- plangate-handoff v1 blocker -->"
 _TITLE = "P0: CI trigger blocker: no workflow run started"
@@ -52,7 +52,7 @@ def _note(note: Note) -> list[str]:
 
 
 def publish(api: Api, result: HandoffResult, commit: Commit, issue: int | None) -> str:
-    """Says what was done, and where."""
+    """Posts the result on GitHub. Returns a line that says what was done, and where."""
     text = _markdown(result, commit)
     if result.verdict == "BLOCKED":
         return _blocker(api, issue, text)
@@ -71,7 +71,10 @@ def _comment(api: Api, issue: int | None, sha: str, text: str) -> str:
 
 
 def _blocker(api: Api, issue: int | None, text: str) -> str:
-    """Not looked up by label, since GitHub drops the labels of those who cannot push."""
+    """Opens or updates the issue that says that CI never started.
+
+    It is found by its marker, since GitHub drops the labels of users who cannot push.
+    """
     body = f"{_BLOCKER}\n{text}" + (f"\nThis holds up #{issue}.\n" if issue else "")
     issues = (each for each in api.each("issues", state="open") if "pull_request" not in each)
     if old := _marked(issues, _BLOCKER):

@@ -60,7 +60,7 @@ def _of_runs(api: Api, commit: Commit, runs: list[Json]) -> HandoffResult:
         try:
             jobs = _failed_jobs(api, run)
         except ApiError as error:
-            # A known failure stands without its details, and so does a run with no job list.
+            # The jobs are not needed if a failure is known already, or the run has no job list.
             if not broken and error.status != 404:
                 raise
             notes.append(Note(f"Its jobs could not be listed: {error}"))
@@ -77,7 +77,7 @@ def _of_runs(api: Api, commit: Commit, runs: list[Json]) -> HandoffResult:
 
 
 def _failed_jobs(api: Api, run: Json) -> list[Json]:
-    """A run stays in progress after its first job fails. Jobs that it then cancels come last."""
+    """A run's failed jobs, with cancelled ones last. A run in progress can have some too."""
     if not failed(run) and run["status"] != "in_progress":
         return []
     jobs = api.each(f"actions/runs/{run['id']}/jobs", "jobs", filter="latest")

@@ -39,12 +39,12 @@ def find_target(repo: str | None, revision: str, will_post: bool) -> tuple[Api, 
 
 
 def watch(api: Api, commit: Commit, polling: Polling) -> list[Json]:
-    """The runs as last seen. A poll that got no answer never stands for "no run"."""
+    """Polls until the runs end or time is up, and returns them. A failed poll is never "no run"."""
     deadline = time.monotonic() + polling.wait
     runs: list[Json] = []
     misses, pushed = 0, False
     while True:
-        last = time.monotonic() >= deadline
+        is_overdue = time.monotonic() >= deadline
         try:
             runs = _current(api, commit.sha)
             if not (runs or pushed):
@@ -52,25 +52,25 @@ def watch(api: Api, commit: Commit, polling: Polling) -> list[Json]:
             pushed = True
         except ApiError as error:
             misses += 1
-            lasting = misses == _MAX_MISSES or (error.status or 500) < 500
-            if lasting or (last and not _must_finish(runs, polling)):
+            is_permanent = misses == _MAX_MISSES or (error.status or 500) < 500
+            if is_permanent or (is_overdue and not _must_finish(runs, polling)):
                 raise
         else:
             misses = 0
-            if _settled(runs) or (last and not _must_finish(runs, polling)):
+            if _is_decided(runs) or (is_overdue and not _must_finish(runs, polling)):
                 return runs
         left = max(0, deadline - time.monotonic())
-        time.sleep(polling.interval if last else min(polling.interval, left))
+        time.sleep(polling.interval if is_overdue else min(polling.interval, left))
 
 
 def _look_up(api: Api, commit: Commit) -> Json:
-    """GitHub's record of a pushed commit. It is empty where only git can vouch for the push."""
+    """GitHub's record of a commit, or {} after a 404 for a commit that is known to be pushed."""
     try:
         return api.call("GET", f"commits/{commit.sha}")
     except ApiError as error:
         if error.status not in (404, 409, 422):  # 409 is an empty repository
             raise
-        # GitHub's word for an unknown commit is 422. A 404 says less, and may hide a repository.
+        # An unknown commit gives 422. A 404 may just mean that the token lacks access.
         if error.status == 404 and (_current(api, commit.sha) or commit.pushed):
             return {}
         message = f"commit {commit.sha[:12]} is not pushed: GitHub does not have it"
@@ -82,7 +82,7 @@ def under_way(run: Json) -> bool:
 
 
 def failed(item: Json) -> bool:
-    """For a run, a job or a step. A conclusion that we do not know is no pass."""
+    """Whether a run, a job or a step has failed. An unknown conclusion counts as a failure."""
     return item.get("conclusion") not in (None, *_HARMLESS)
 
 
@@ -90,8 +90,8 @@ def started(runs: list[Json]) -> bool:
     return any(run["conclusion"] != "skipped" for run in runs)
 
 
-def _settled(runs: list[Json]) -> bool:
-    """A cancelled run does not end the watch, since its replacement may be about to appear."""
+def _is_decided(runs: list[Json]) -> bool:
+    """Whether the watch can end. A cancelled run does not end it, as a replacement may appear."""
     conclusions = {run["conclusion"] for run in runs if failed(run)}
     if conclusions:
         return conclusions != {"cancelled"}
@@ -116,6 +116,6 @@ def _current(api: Api, sha: str) -> list[Json]:
 
 
 def _filled(run: Json, sha: str) -> Json:
-    """With defaults for the fields that servers other than GitHub leave out."""
+    """The run, with defaults for the fields that servers other than GitHub leave out."""
     unstated = dict.fromkeys(("status", "conclusion", "head_branch"))
     return unstated | {"head_sha": sha, "event": "push", "workflow_id": run["id"]} | run

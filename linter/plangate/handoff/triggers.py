@@ -20,6 +20,7 @@ _PART = r"""(?x)
 
 
 def reasons(commit: Commit) -> list[str]:
+    """Sentences that may explain why no run appeared for the commit."""
     found = []
     if skip := re.search(_SKIP, commit.message):
         found.append(f"The commit message says {skip[0]}, which stops push and pull request runs.")
@@ -60,7 +61,7 @@ def _workflows(commit: Commit) -> list[str]:
 
 
 def _judge(path: str, commit: Commit, changed: list[str]) -> tuple[bool, str]:
-    """Whether the workflow may listen for the branch, and the rest of a sentence about it."""
+    """Whether the workflow may listen for the branch, and a phrase to follow its path."""
     try:
         events = _events(_workflow(commit, path))
     except Unreadable as error:
@@ -108,14 +109,14 @@ def _paths(command: str, *arguments: str) -> list[str]:
 
 
 def _admits(event: Json, key: str, name: str) -> bool:
-    """Whether a name gets past the filter `key`, or its `-ignore` twin."""
+    """Whether a name gets past the filter `key`, or else the filter `key-ignore`."""
     if key in event:
         return _selects(event[key], name)
     return not _selects(event.get(f"{key}-ignore"), name)
 
 
 def matches(pattern: str, name: str) -> bool:
-    """Tracks every offset that the pattern can have reached, so nothing backtracks."""
+    """Whether a filter matches. It tracks every offset reached so far, so nothing backtracks."""
     ends = {0}
     for stars, atom, repeat in re.findall(_PART, pattern):
         if stars == "**/":
@@ -128,7 +129,7 @@ def matches(pattern: str, name: str) -> bool:
 
 
 def _selects(patterns: object, name: str) -> bool:
-    """The last pattern that matches decides."""
+    """Whether a list of patterns selects the name. The last pattern that matches decides."""
     hits = [each for each in texts_of(patterns) if matches(each.removeprefix("!"), name)]
     return bool(hits) and not hits[-1].startswith("!")
 
@@ -143,6 +144,7 @@ def _fits(part: str) -> Callable[[str], bool]:
 
 
 def _advance(ends: set[int], name: str, fits: Callable[[str], bool], many: bool) -> set[int]:
+    """The offsets after one letter that fits or, with `many`, after one or more."""
     moved: set[int] = set()
     for at in range(min(ends, default=len(name)), len(name)):
         if (at in ends or (many and at in moved)) and fits(name[at]):

@@ -17,10 +17,10 @@ from plangate.project.files import relative
 from plangate.project.project import Project
 from plangate.syntax.text import fold, join, printable, shortened
 
-# Claude Code cuts at 10,000 UTF-16 units. No text has more of those than it has UTF-8 bytes.
-_ROOM = 7_000
-_LINE = 500
-_FINDINGS = 30
+# Claude Code cuts a message at 10,000 UTF-16 units, which take at least as many UTF-8 bytes.
+_MAX_BYTES = 7_000
+_MAX_LINE = 500
+_MAX_FINDINGS = 30
 _BLOCKED = (
     "plangate: the plan is BLOCKED. Mend these issues before you finish. "
     "Where one needs a decision from the user, ask for it; do not make one up or waive the rule."
@@ -33,7 +33,7 @@ class Advice(NamedTuple):
 
 
 def after_write(written: Sequence[str], cwd: str | None) -> Advice | None:
-    """The faults of the files that were just written, while the rest may not exist yet."""
+    """Advice on the files that were just written. The rest of the plan may not exist yet."""
     found = list(_faults(written))
     if not found:
         return None
@@ -45,7 +45,7 @@ def after_write(written: Sequence[str], cwd: str | None) -> Advice | None:
         opening = f"{saved}, with faults that block the plan. Mend them now."
     else:
         opening = f"{saved}, with warnings that do not block the plan."
-    return _worded(opening, findings, project, cwd)
+    return _advice(opening, findings, project, cwd)
 
 
 def _faults(written: Sequence[str]) -> Iterator[tuple[Project, str, list[Finding]]]:
@@ -53,16 +53,16 @@ def _faults(written: Sequence[str]) -> Iterator[tuple[Project, str, list[Finding
     report = None
     for file in written:
         # One patch may write every task of a plan, which is then checked once.
-        if not (report and _holders(report, file)):
-            report = _check_holders(file)
+        if not (report and _plans_with(report, file)):
+            report = _check_plans_with(file)
         if report:
             path = _inside(file, report.project.root)
-            findings = [each for plan in _holders(report, file) for each in _of_file(plan, path)]
+            findings = [each for plan in _plans_with(report, file) for each in _of_file(plan, path)]
             if findings:
                 yield report.project, path, findings
 
 
-def _check_holders(file: str) -> Report | None:
+def _check_plans_with(file: str) -> Report | None:
     try:
         project, plans, _ = discover.plans(file, {})
     except discover.NoPlan:
@@ -71,18 +71,19 @@ def _check_holders(file: str) -> Report | None:
     return engine.check_plans(project, plans, stage="running") if plans else None
 
 
-def _holders(report: Report, file: str) -> list[PlanReport]:
+def _plans_with(report: Report, file: str) -> list[PlanReport]:
     path = _inside(file, report.project.root)
     return [each for each in report.plans if each.plan.holds(path)]
 
 
 def _of_file(report: PlanReport, path: str) -> Iterator[Finding]:
+    """The findings in one file that the agent should hear of just after writing it."""
     here = [finding for finding in report.findings if fold(finding.fault.place.path) == fold(path)]
     if not _is_under_way(report.plan):
         is_whole_plan = report.plan.path == path
         yield from (finding for finding in here if is_whole_plan or finding.definition.one_file)
         return
-    # Once work has begun, the agent is only recording progress. Tell it of a broken file alone.
+    # Once work has begun, the agent is only recording progress. Report only a broken file.
     begun = {node.id for node in report.plan.nodes if node.status != "pending"}
     for finding in here:
         is_open = finding.definition.fixed or begun.isdisjoint(finding.tasks)
@@ -99,7 +100,7 @@ def _inside(path: str, root: str) -> str:
 
 
 def on_stop(event: Mapping[str, Any], path: str | None) -> Advice | None:
-    """The faults of a whole plan, told once to the agent that has been writing it."""
+    """Advice on a whole plan, given once to the agent that has been writing it."""
     conversation = Conversation(event)
     for start in _starts(event.get("cwd"), path):
         report = _check_drafts(start, conversation)
@@ -107,8 +108,9 @@ def on_stop(event: Mapping[str, Any], path: str | None) -> Advice | None:
             continue
         issues = report.issues
         # A report that the agent has already seen, and not mended, needs the user.
-        if conversation.admit(digest([(finding.rule, finding.message) for finding in issues])):
-            return _worded(_BLOCKED, issues, report.project, event.get("cwd"))
+        stamp = digest([(finding.rule, finding.message) for finding in issues])
+        if conversation.should_report(stamp):
+            return _advice(_BLOCKED, issues, report.project, event.get("cwd"))
     return None
 
 
@@ -135,7 +137,7 @@ def _check_drafts(start: str, conversation: Conversation) -> Report:
     began = conversation.start_time() if drafts else None
     if began:
         drafts = [plan for plan in drafts if _last_change(plan, project) >= began]
-    drafts = [plan for plan in drafts if conversation.answers_for(plan.path)]
+    drafts = [plan for plan in drafts if conversation.is_responsible_for(plan.path)]
     return engine.check_plans(project, drafts, stage="running")
 
 
@@ -153,25 +155,26 @@ def _is_under_way(plan: Plan) -> bool:
     return any(node.status != "pending" for node in plan.nodes)
 
 
-def _worded(opening: str, findings: Sequence[Finding], project: Project, cwd: str | None) -> Advice:
+def _advice(opening: str, findings: Sequence[Finding], project: Project, cwd: str | None) -> Advice:
     issues = [finding for finding in findings if finding.blocks]
     warnings = [finding for finding in findings if not finding.blocks]
-    listed = text.listing("Issues found:", issues[:_FINDINGS], Paint())
-    listed += text.listing("Warnings:", warnings[:_FINDINGS], Paint())
+    listed = text.listing("Issues found:", issues[:_MAX_FINDINGS], Paint())
+    listed += text.listing("Warnings:", warnings[:_MAX_FINDINGS], Paint())
     shown = _fitted(listed)
     elsewhere = None if os.path.realpath(cwd or ".") == project.root else project.root
     notes = [f"Paths start at {elsewhere}."] if elsewhere else []
-    if len(shown) < len(listed) or max(len(issues), len(warnings)) > _FINDINGS:
+    if len(shown) < len(listed) or max(len(issues), len(warnings)) > _MAX_FINDINGS:
         notes.append("There are more findings than fit here.")
     notes.append(f"{check_commands(findings, elsewhere, cwd or '.')} checks the whole plan again.")
-    message = [shortened(printable(opening), _LINE), "", *shown, "", printable(" ".join(notes))]
+    message = [shortened(printable(opening), _MAX_LINE), "", *shown, "", printable(" ".join(notes))]
     return Advice(lines(message), bool(issues))
 
 
 def _fitted(listed: Sequence[str]) -> list[str]:
-    shown, room = [], _ROOM
+    """The leading lines that fit in a message, each shortened if it is long."""
+    shown, room = [], _MAX_BYTES
     for whole in listed:
-        line = shortened(whole, _LINE)
+        line = shortened(whole, _MAX_LINE)
         room -= len(line.encode()) + 1
         if room < 0:
             break

@@ -1,6 +1,6 @@
 """The hook protocol of Claude Code, Codex and Gemini CLI.
 
-Most events concern no plan, and end here without the engine.
+Most events concern no plan, and are answered here without importing the engine.
 """
 
 import json
@@ -21,7 +21,7 @@ _PATCHED = r"(?m)^\*\*\* (?:Add File|Update File|Move to): (.+)"
 
 
 def answer(project: str | None) -> int:
-    """Answers one event. Status 2 gives the model standard error; with 0, it gets only JSON."""
+    """Answers one event. On status 2 the model reads standard error; on 0, only our JSON."""
     if sys.stdin.isatty():
         emit("agent-hook reads a coding agent's hook event on standard input\n", sys.stderr)
         return 0
@@ -43,19 +43,19 @@ def _answer(event: Mapping[str, Any], project: str | None) -> int:
     if paths:
         from plangate.hooks import advice
 
-        told = advice.after_write(paths, event.get("cwd"))
+        message = advice.after_write(paths, event.get("cwd"))
     elif name in _STOPS:
         from plangate.hooks import advice
 
-        told = advice.on_stop(event, project)
+        message = advice.on_stop(event, project)
     else:
         return 0
     # After a tool, Gemini CLI would put standard error in the place of the tool's own result.
-    if told and told.blocks and name != "AfterTool":
-        emit(told.text, sys.stderr)
+    if message and message.blocks and name != "AfterTool":
+        emit(message.text, sys.stderr)
         return 2
-    if told:
-        _reply({"hookSpecificOutput": {"hookEventName": name, "additionalContext": told.text}})
+    if message:
+        _reply({"hookSpecificOutput": {"hookEventName": name, "additionalContext": message.text}})
     return 0
 
 

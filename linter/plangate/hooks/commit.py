@@ -38,8 +38,8 @@ class _Commit:
     def project(self, root: str) -> Project:
         return project_at(self._content, os.path.realpath(root))
 
-    def share(self, report: Report, strict: bool) -> Report:
-        """The part of a report that this commit is to blame for: what no parent had."""
+    def blamed_part(self, report: Report, strict: bool) -> Report:
+        """The part of a report that this commit is to blame for: what no parent commit had."""
         from plangate.engine import changes  # only a BLOCKED plan needs it
 
         for parent in self._parents():
@@ -58,7 +58,7 @@ class _Commit:
 
 
 class _OnDisk:
-    """With no commit to judge: the plans that hold one of the `paths`, or else every plan."""
+    """With no commit, the files on disk: the plans that hold one of `paths`, or `everything`."""
 
     def __init__(self, paths: set[str], everything: bool = False) -> None:
         self.paths = paths
@@ -67,7 +67,7 @@ class _OnDisk:
     def project(self, root: str) -> Project:
         return Project(os.path.realpath(root))
 
-    def share(self, report: Report, strict: bool) -> Report:
+    def blamed_part(self, report: Report, strict: bool) -> Report:
         named = _below(self.paths, repository.prefix(report.project.root))
         if self._everything or config.PATH in named:
             return report
@@ -126,7 +126,7 @@ def _loose_plans(root: str, subject: _Commit | _OnDisk) -> list[str]:
 def _check_project(
     path: str | None, strict: bool, subject: _Commit | _OnDisk, seen: set[str]
 ) -> int:
-    """`seen` gathers the plans of each call, since a PLAN.md may be found with its project too."""
+    """Checks one project, and adds its plans to `seen`, since a PLAN.md can be found twice."""
     try:
         selection = discover.select(path, subject.project)
         chosen = {selection.project.files.absolute(at) for at, _ in selection.chosen}
@@ -137,25 +137,25 @@ def _check_project(
         project, plans, whole = selection.load(without=set(selection.may_rest) - set(touched))
         report = engine.check_plans(project, plans, stage="running", strict=strict, whole=whole)
     except discover.NoPlan as absent:
-        if path:  # a misspelt path would turn the hook off unseen
+        if path:  # a misspelt path would silently turn the hook off
             emit(f"nothing to check: {printable(str(absent))}\n")
         return 0
     except UserError as error:
         raise UserError(f"in {path}: {error}" if path else str(error), error.help) from None
     if report.verdict == "READY":
         return 0
-    concerned = subject.share(report, strict)
+    blamed = subject.blamed_part(report, strict)
     paint = paint_for()
-    if concerned.verdict == "BLOCKED":
+    if blamed.verdict == "BLOCKED":
         if prefix := repository.prefix(report.project.root):
             emit(paint(f"In {prefix}", "bold") + "\n")
-        emit(text.render(concerned, paint, gate=False))
+        emit(text.render(blamed, paint, gate=False))
         if isinstance(subject, _Commit) and not subject.is_range:
             emit("This is the plan as it is staged: `git add` what you mend.\n")
     else:
         recheck = check_commands(report.issues, path, os.curdir, strict)
         emit(f"{paint('warning:', 'yellow')} {paint(_note(report, recheck))}\n")
-    return concerned.exit_status
+    return blamed.exit_status
 
 
 def _note(report: Report, recheck: str) -> str:

@@ -1,4 +1,4 @@
-"""What is known of the conversation that a stop belongs to: from its transcript, and our notes."""
+"""What a stop hook knows of the agent's conversation, from its transcript and from our notes."""
 
 import os
 import re
@@ -9,15 +9,15 @@ from typing import Any
 
 from plangate.core.model import digest
 
-_MOST_REPORTS = 5  # before the agent is let go
-_OPENING = 200  # lines of a transcript, among which is its earliest entry
-_LET_GO = "-"  # in the notes, it marks where the count of reports starts again
+_MAX_REPORTS = 5  # after this many, the agent is allowed to stop
+_FIRST_LINES = 200  # of a transcript, which are searched for its earliest entry
+_COUNT_RESET = "-"  # in the notes, it marks where the count of reports starts again
 # In a transcript: `{"type": "tool_use", "name": "Write", "input": {"file_path": …`
 _EDIT = re.compile(rb'"name": ?"(?:Write|Edit|MultiEdit|apply_patch)"')
 
 
 class Conversation:
-    """That of the agent or the subagent which is stopping."""
+    """The conversation of the agent or subagent that is stopping."""
 
     def __init__(self, event: Mapping[str, Any]) -> None:
         self._event = event
@@ -26,27 +26,27 @@ class Conversation:
         self._transcript = os.path.expanduser(event.get(key) or "")
 
     def start_time(self) -> float | None:
-        """In seconds since the epoch. Claude Code does not write its first entries in order."""
+        """The transcript's earliest Unix time. Claude Code's first entries are not in order."""
         from datetime import datetime  # only a stop needs it
 
         times = []
-        for line in islice(self._lines(), _OPENING):
+        for line in islice(self._lines(), _FIRST_LINES):
             found = re.search(rb'"timestamp": ?"([^"]{20,40})"', line)
             if found:
                 with suppress(ValueError):
                     times.append(datetime.fromisoformat(found[1].decode()).timestamp())
         return min(times, default=None)
 
-    def answers_for(self, plan_path: str) -> bool:
-        """Whether it is to mend this plan. A subagent is if it is a planner, or has edited it."""
+    def is_responsible_for(self, plan_path: str) -> bool:
+        """Whether this agent should mend the plan: a subagent only if it plans or edited it."""
         kind = self._event.get("agent_type") or ""
         if not self._is_subagent or re.search("(?i)architect|planner", kind):
             return True
         edits = (line.replace(b"\\\\", b"/") for line in self._lines() if _EDIT.search(line))
         return any(plan_path.encode() in line for line in edits)
 
-    def admit(self, stamp: str) -> bool:
-        """Whether the report with this stamp may be told. If so, it is noted as told.
+    def should_report(self, stamp: str) -> bool:
+        """Whether to send the agent the report with this stamp. If so, it is noted as sent.
 
         `stop_hook_active` alone cannot end a loop. It is set after a refusal by any hook, and
         Gemini CLI drops it once the agent uses a tool. So the reports are counted.
@@ -65,9 +65,9 @@ class Conversation:
                 told = notes.read()
                 if stamp in told:
                     return False
-                if len(told.rpartition(_LET_GO)[2].split()) >= _MOST_REPORTS:
+                if len(told.rpartition(_COUNT_RESET)[2].split()) >= _MAX_REPORTS:
                     if not is_sent_back:
-                        notes.write(f"{_LET_GO}\n")
+                        notes.write(f"{_COUNT_RESET}\n")
                     return False
                 notes.write(f"{stamp}\n")
         except OSError:

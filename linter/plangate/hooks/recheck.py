@@ -10,7 +10,10 @@ from plangate.syntax.text import join
 def check_commands(
     findings: Iterable[Finding], project: str | None, folder: str, strict: bool = False
 ) -> str:
-    """Each is in backticks. `project` is the path that finds the project from the `folder`."""
+    """The `check` commands that show these findings, in backticks, to be run from `folder`.
+
+    `project` is the project's path from there, or None if it needs no path.
+    """
     import shlex  # most runs of a hook have nothing to report
 
     options = ["--stage", "running", "--strict"] if strict else ["--stage", "running"]
@@ -22,7 +25,7 @@ def check_commands(
 
 
 def _plan_to_name(finding: Finding, folder: str) -> str | None:
-    """Unnamed, a plan that records no progress may not be found, or may count as old."""
+    """The path of a plan that records no progress, which `check` may skip unless it is named."""
     if not finding.context or finding.context.plan.format.keeps_progress:
         return None
     path = finding.files.absolute(finding.context.plan.path)

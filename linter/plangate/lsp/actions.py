@@ -22,7 +22,7 @@ def quick_fixes(
     """The fixes of the findings that point at the selected lines, even from another file."""
     if not check.report:
         return
-    near = (f for f in check.findings if f.fixable and _meets(check, f, path, selection))
+    near = (f for f in check.findings if f.fixable and _is_selected(check, f, path, selection))
     for finding, offer, trial in fix.offers(check.report, islice(near, _MAX_OFFERS)):
         notes = [f"line {at.line}: {note}" for at, note in trial.notes()]
         yield types.CodeAction(
@@ -35,7 +35,7 @@ def quick_fixes(
 
 
 def fix_all(check: ProjectCheck, path: str) -> Iterator[types.CodeAction]:
-    """The action without its edit, which takes several checks to work out."""
+    """The fix-all action, without its edit, which takes several checks to work out."""
     if any(f.fixable and f.context and f.context.plan.holds(path) for f in check.findings):
         title = "Fix all that `plangate fix` can in this plan"
         yield types.CodeAction(title, FIX_ALL, data=check.uri(path))
@@ -48,7 +48,7 @@ def fix_all_edit(check: ProjectCheck, path: str, versioned: bool) -> types.Works
     return _edit(check, fix.mend(report).texts, versioned)
 
 
-def _meets(check: ProjectCheck, finding: Finding, path: str, selection: types.Range) -> bool:
+def _is_selected(check: ProjectCheck, finding: Finding, path: str, selection: types.Range) -> bool:
     places = [finding.fault.place, *finding.fault.related]
     spots = (check.files.locate(place) for place in places if place.path == path)
     first, last = selection.start.line + 1, selection.end.line + 1
@@ -56,7 +56,7 @@ def _meets(check: ProjectCheck, finding: Finding, path: str, selection: types.Ra
 
 
 def _edit(check: ProjectCheck, texts: Mapping[str, str], versioned: bool) -> types.WorkspaceEdit:
-    """With versions, the editor refuses an edit to a text that has changed since."""
+    """An edit that produces these texts. If `versioned`, the editor refuses an outdated one."""
     edits = {path: check.text(path).edits(text) for path, text in texts.items()}
     if not versioned:
         return types.WorkspaceEdit({check.uri(path): each for path, each in edits.items()})

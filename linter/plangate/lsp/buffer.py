@@ -1,4 +1,4 @@
-"""A file that is open in the editor, and where it belongs."""
+"""A file that is open in the editor, and the project and plans that it belongs to."""
 
 import os
 from contextlib import suppress
@@ -37,29 +37,29 @@ class Buffer:
         folders = Path(self.file).parents
         self.base = next((f for f in folders if os.path.realpath(f) == self.root), Path(self.root))
         self.path = relative(self.file, str(self.base))
-        self._side_of: set[str] | None = None
+        self._owning_plans: set[str] | None = None
 
-    def counts(self, disk: Files) -> bool:
-        """Whether to check its text. A deleted or undecodable file counts only once edited."""
+    def is_checked(self, disk: Files) -> bool:
+        """Whether to check this text. A deleted or undecodable file is checked once edited."""
         try:
             disk.text(self.path)
         except Unreadable:
             return self._edited if os.path.lexists(self.file) else not self._existed
         return True
 
-    def bears_on(self, plans: list[str]) -> set[str]:
-        """Those of the project's plans, by path, whose findings can depend on this file."""
+    def affected_plans(self, plans: list[str]) -> set[str]:
+        """The paths in `plans` of the plans whose findings can depend on this file."""
         if self.path == config.PATH:
             return set(plans)
         around = {plan for plan in plans if within(self.path, plan)}
         if around:
             return around
-        if self._side_of is None:
-            self._side_of = self._find_side_of()
-        return self._side_of.intersection(plans)
+        if self._owning_plans is None:
+            self._owning_plans = self._find_owning_plans()
+        return self._owning_plans.intersection(plans)
 
-    def _find_side_of(self) -> set[str]:
-        """The plans that have this as a side file. It loads them, so the answer is kept."""
+    def _find_owning_plans(self) -> set[str]:
+        """The plans that have this as a side file. Loading them is slow, so callers cache it."""
         with suppress(UserError, OSError):
             found = discover.plans(self.file, {self.file: self.text})
             return {plan.path for plan in found.plans if plan.holds(self.path)}

@@ -18,7 +18,7 @@ from plangate.syntax.text import printable
 
 _REACH = 20_000  # characters that a list may take up before the cursor
 _OPEN_ITEM = r"""(?P<quote>["'])[^"'\r\n]*+"""
-# Each shape is the text from the list's name up to the cursor.
+# Each of these patterns matches the text from the list's name up to the cursor.
 _BRACKETS = rf"""(?x) ["']? \s*+ : \s*+ \[                  # depends_on: ["a", b, "c
     (?>(?: "[^"\r\n]*+" | '[^'\r\n]*+' | \#[^\r\n]*+[\r\n] | [^\]:{{}}"'\#] )*)
     (?:{_OPEN_ITEM})?"""
@@ -76,7 +76,7 @@ def _detail(node: Node, cyclic: bool) -> str:
 
 
 def _candidates(found: _DependencyList) -> list[tuple[Node, bool]]:
-    """The other tasks that are not listed yet, and whether each waits for this one."""
+    """The other tasks that are not listed yet, and whether each would close a cycle."""
     graph = Graph(found.plan.nodes)
     own = [graph.index[found.own.id]] if found.own else []
     later = graph.downstream(own)
@@ -91,7 +91,7 @@ def _candidates(found: _DependencyList) -> list[tuple[Node, bool]]:
 
 
 def _written(found: _DependencyList, node: Node, path: str) -> str:
-    """In quotes if one was typed or is needed. In JSON, only an id that is a number needs none."""
+    """The id as it is inserted: in quotes if one was typed, or if the syntax needs them."""
     quote = found.slot.quote
     if found.slot.is_json:
         bare = node.path == path and node.id.isdecimal() and _is_bare(found, node)
@@ -105,6 +105,7 @@ def _written(found: _DependencyList, node: Node, path: str) -> str:
 
 
 def _is_bare(found: _DependencyList, node: Node) -> bool:
+    """Whether the task's own id is written without quotes."""
     at = found.files.locate(node.at("id"))
     return at.end_column - at.column == len(node.id)
 
@@ -123,7 +124,7 @@ def hover(check: ProjectCheck, path: str, at: types.Position) -> types.Hover | N
 
 
 def _named(check: ProjectCheck, path: str, at: types.Position) -> list[Node]:
-    """The tasks named at the cursor. The loader comes first, since it knows short ids."""
+    """The tasks named at the cursor. The parsed plan is tried first, since it knows short ids."""
     offset = check.text(path).offset(at)
     for plan in check.plans_of(path):
         if names := _names_at(check, plan, path, offset):
@@ -153,7 +154,7 @@ def _nodes(plan: Plan, names: list[str]) -> list[Node]:
 
 
 def _list_at(check: ProjectCheck, path: str, offset: int) -> _DependencyList | None:
-    """None outside a list of dependencies."""
+    """The list of dependencies at an offset, or None if there is none."""
     files, plans = _last_parsed(check, path)
     sources = [plan.nodes[0].source for plan in plans if plan.nodes]
     words = {source.word("depends_on").strip('"') for source in sources}
@@ -184,6 +185,7 @@ def _last_parsed(check: ProjectCheck, path: str) -> tuple[Files, list[Plan]]:
 def _slot(text: str, offset: int, words: Collection[str]) -> _Slot | None:
     """The item at an offset. `words` name the list; one with a space or a capital is prose."""
     start = max(offset - _REACH, 0)
+    # One of the words, but not as the end of a longer name such as `soft_depends_on`.
     pattern = rf"(?<![^\W_])(?<!-)(?<!\w_)(?i:{'|'.join(map(re.escape, words))})"
     openers = list(re.compile(pattern).finditer(text, start, offset))
     if not openers:

@@ -16,14 +16,14 @@ _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.Diagnos
 
 
 class FileDiagnostics(NamedTuple):
-    """Finding the positions is slow, so `build` is called only when `basis` has changed."""
+    """One file's diagnostics. `build` is slow, so it is called only when `basis` has changed."""
 
-    basis: object  # all that they are made from
+    basis: object  # everything that the diagnostics are made from
     build: Callable[[], list[types.Diagnostic]]
 
 
 def by_file(check: ProjectCheck) -> dict[str, FileDiagnostics]:
-    """By URI, for the files that have something to show."""
+    """The diagnostics of each file that has any, by URI."""
     if check.error:
         errors = _not_checked(check, check.error)
         return {check.uri(path): FileDiagnostics(each, [each].copy) for path, each in errors}
@@ -56,7 +56,7 @@ def _of_file(check: ProjectCheck, path: str, findings: Sequence[Finding]) -> Fil
 
 
 def _not_checked(check: ProjectCheck, error: UserError) -> Iterator[tuple[str, types.Diagnostic]]:
-    """An error on each open file of a plan that could not be checked, which would look clean."""
+    """An error for each open file that could not be checked, so that it does not look clean."""
     paths = check.members.intersection(check.buffers)
     if isinstance(error, config.ConfigError):
         paths.discard(config.PATH)

@@ -18,7 +18,7 @@ Publish = Callable[[types.PublishDiagnosticsParams], None]
 class OpenFiles:
     def __init__(self, publish: Publish) -> None:
         self.encoding = "utf-16"
-        self.buffers: dict[str, Buffer] = {}  # by URI, the one that was touched last at the end
+        self.buffers: dict[str, Buffer] = {}  # by URI, with the most recently edited last
         self._publish = publish
         self._touched: set[str] = set()
         # The rest is by project root.
@@ -51,18 +51,18 @@ class OpenFiles:
 
     def current(self, uri: str) -> tuple[ProjectCheck, str] | None:
         """The up-to-date check that an open file of a plan is part of, and the file's path."""
-        self.settle()
+        self.check_changed()
         buffer = self.buffers.get(uri)
         check = buffer and self._checks.get(buffer.root)
         if buffer and check and buffer.path in check.members:
             return (check, buffer.path) if check.buffers.get(buffer.path) is buffer else None
         return None
 
-    def settle(self) -> None:
+    def check_changed(self) -> None:
         """Checks each project that has changed, and tells the editor."""
         touched, self._touched = [self.buffers[uri] for uri in self._touched], set()
         roots, self._stale = self._stale, set()
-        roots.update(buffer.root for buffer in touched if self._matters(buffer))
+        roots.update(buffer.root for buffer in touched if self._needs_check(buffer))
         gc.disable()  # garbage can wait until the editor has its answer
         try:
             for root in roots:
@@ -72,14 +72,14 @@ class OpenFiles:
         if roots:
             gc.collect()  # or else many checks' garbage piles up, and one keystroke pays for it all
 
-    def _matters(self, buffer: Buffer) -> bool:
+    def _needs_check(self, buffer: Buffer) -> bool:
         """Whether an edit needs a check. Typing in a file that is in no plan does not."""
         check = self._checks.get(buffer.root)
         if not check or buffer.path in check.members:
             return True
         with suppress(OSError):
             found = discover.find(Files(buffer.root, {buffer.path: buffer.text}), [buffer.path])
-            return bool(buffer.bears_on([path for path, _ in found]))
+            return bool(buffer.affected_plans([path for path, _ in found]))
         return True
 
     def _refresh(self, root: str, touched: list[Buffer]) -> None:
@@ -95,7 +95,10 @@ class OpenFiles:
         self._checks[root] = check  # last, since freeing the old one takes time
 
     def _show(self, root: str, files: dict[str, FileDiagnostics], answered: list[str]) -> None:
-        """Publishes what has changed. Clearing comes first, since two URIs may be one file."""
+        """Publishes changed diagnostics, and those of the `answered` URIs even if unchanged.
+
+        Clearing comes first, since two URIs may be one file.
+        """
         before = self._shown.get(root, {})
         self._shown[root] = {uri: file.basis for uri, file in files.items()}
         cleared = [uri for uri in before if uri not in files]

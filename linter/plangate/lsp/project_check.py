@@ -34,14 +34,14 @@ class _WatchedFiles(Files):
 
 
 class ProjectCheck:
-    """`buffers` are the project's open files, the one that was touched last at the end."""
+    """Checks a project. `buffers` are its open files, with the most recently edited last."""
 
     def __init__(self, buffers: Sequence[Buffer], encoding: str) -> None:
         self.root, self._base = buffers[-1].root, buffers[-1].base
         self._encoding = encoding
         self._texts: dict[str, Text] = {}
         disk = Files(self.root, {})
-        self.buffers = {buffer.path: buffer for buffer in buffers if buffer.counts(disk)}
+        self.buffers = {buffer.path: buffer for buffer in buffers if buffer.is_checked(disk)}
         self._sources = {path: buffer.source for path, buffer in self.buffers.items()}
         self._uris = {buffer.path: buffer.uri for buffer in buffers}
         self._left_out = self._uris.keys() - self.buffers.keys()
@@ -70,7 +70,8 @@ class ProjectCheck:
         """The files that the findings depend on."""
         paths = {config.PATH}.union(*map(Plan.own_files, self.plans))
         if self.error and not self.plans:
-            paths.update(p for p, each in self.buffers.items() if each.bears_on([*self._wanted]))
+            wanted = list(self._wanted)
+            paths.update(path for path, each in self.buffers.items() if each.affected_plans(wanted))
         return paths
 
     def plans_of(self, path: str) -> list[Plan]:
@@ -95,14 +96,14 @@ class ProjectCheck:
         return text.range(text.span(at))
 
     def stamps(self) -> dict[str, object]:
-        """Differs once anything that the check looked at has changed on disk."""
+        """The metadata of each path that the check looked at, to detect changes on disk."""
         return {path: _stamp(f"{self.root}/{path}") for path in self.files.seen}
 
     def _check(self, buffers: Iterable[Buffer]) -> None:
         project = Project(self.root)
         project.files, project.tree = self.files, Tree(self.files)
         found = [path for path, _ in discover.find(self.files, self.buffers)]
-        self._wanted = {plan for buffer in buffers for plan in buffer.bears_on(found)}
+        self._wanted = {plan for buffer in buffers for plan in buffer.affected_plans(found)}
         loaded = discover.load(project, self._wanted) if self._wanted else []
         self.plans = [plan for plan in loaded if self._is_open(plan)]
         for path in self.buffers.keys() & {n.path for plan in self.plans for n in plan.nodes}:
@@ -112,7 +113,7 @@ class ProjectCheck:
             self.report = engine.check_plans(project, self.plans, stage=STAGE, whole=whole)
 
     def _is_open(self, plan: Plan) -> bool:
-        """Whether any of its files is open, even one that has since been deleted."""
+        """Whether any of the plan's files is open, even one that has since been deleted."""
         if config.PATH in self.buffers or any(map(plan.holds, self._left_out)):
             return True
         return not plan.own_files().isdisjoint(self.buffers)

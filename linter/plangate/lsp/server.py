@@ -1,4 +1,4 @@
-"""The protocol: which message leads to what."""
+"""The handlers of the protocol's messages."""
 
 import asyncio
 import gc
@@ -21,30 +21,30 @@ from plangate.project import config
 # Long enough to read the next waiting message, so a backlog of keystrokes costs one check.
 _PAUSE = 0.003
 # Not every editor watches files, and none watches all that a plan can name.
-_POLL = 1.0
+_POLL = 1.0  # seconds between looks at the disk
 
 
 class Server(LanguageServer):
     def __init__(self) -> None:
-        # Whole texts, since pygls applies partial ones by other line ends than the protocol's.
+        # Ask for whole texts: for partial ones, pygls splits lines differently from the protocol.
         super().__init__("plangate", __version__, types.TextDocumentSyncKind.Full)
         self.files = OpenFiles(self.text_document_publish_diagnostics)
         self.was_shut_down = False
         self._timer: asyncio.TimerHandle | None = None
-        self._settled = 0.0
+        self._checked_at = 0.0
 
-    def settle_soon(self) -> None:
+    def check_soon(self) -> None:
         """Checks at once, or after a pause if messages are arriving faster than checks finish."""
         if self._timer:
             self._timer.cancel()
-        is_backlog = self._timer or time.monotonic() - self._settled < _PAUSE
+        is_backlog = self._timer or time.monotonic() - self._checked_at < _PAUSE
         delay = _PAUSE if is_backlog else 0
-        self._timer = asyncio.get_running_loop().call_later(delay, self._settle)
+        self._timer = asyncio.get_running_loop().call_later(delay, self._check)
 
     def poll(self) -> None:
         asyncio.get_running_loop().call_later(_POLL, self.poll)
         if self.files.poll():
-            self.settle_soon()
+            self.check_soon()
 
     def supports(self, capability: str) -> object:
         found: object = self.client_capabilities
@@ -56,21 +56,21 @@ class Server(LanguageServer):
     def versioned(self) -> bool:
         return bool(self.supports("workspace.workspace_edit.document_changes"))
 
-    def _settle(self) -> None:
+    def _check(self) -> None:
         self._timer = None
         try:
             if not self.was_shut_down:
-                self.files.settle()
+                self.files.check_changed()
         except Exception as error:  # pygls reports only what a message's handler raises
             self.report_server_error(error, PyglsError)
-        self._settled = time.monotonic()
+        self._checked_at = time.monotonic()
 
 
 server = Server()
 
 
 def serve() -> int:
-    """The protocol asks for status 1 where the editor left without a shutdown request."""
+    """Serves until the editor leaves. As the protocol asks, returns 1 if it sent no shutdown."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # else pygls would wait for one more line
     logging.disable()  # pygls tells the editor of each error, and would add a traceback
     gc.freeze()
@@ -87,8 +87,8 @@ def _initialized(ls: Server, params: types.InitializedParams) -> None:
         globs = [f"**/{marker}{below}" for marker in markers for below in ("", "/**")]
         watchers = [types.FileSystemWatcher(glob) for glob in globs]
         options = types.DidChangeWatchedFilesRegistrationOptions(watchers)
-        wish = types.Registration("plans", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
-        ls.client_register_capability(types.RegistrationParams([wish]))
+        watch = types.Registration("plans", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+        ls.client_register_capability(types.RegistrationParams([watch]))
 
 
 @server.feature(types.SHUTDOWN)
@@ -103,7 +103,7 @@ def _opened(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
         ls.files.close(document.uri)
         file = os.path.abspath(file)
         ls.files.touch(Buffer(document.uri, file, document.text, document.version))
-        ls.settle_soon()
+        ls.check_soon()
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
@@ -112,7 +112,7 @@ def _changed(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
     if buffer and params.content_changes:
         buffer.changed(params.content_changes[-1].text, params.text_document.version)
         ls.files.touch(buffer)
-        ls.settle_soon()
+        ls.check_soon()
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
@@ -121,19 +121,19 @@ def _saved(ls: Server, params: types.DidSaveTextDocumentParams) -> None:
         ls.files.close(buffer.uri)  # its first save can make a new project of its folder
         buffer.saved()
         ls.files.touch(buffer)
-        ls.settle_soon()
+        ls.check_soon()
 
 
 @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
 def _closed(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
     ls.files.close(params.text_document.uri)
-    ls.settle_soon()
+    ls.check_soon()
 
 
 @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 def _disk_changed(ls: Server, params: types.DidChangeWatchedFilesParams) -> None:
     ls.files.disk_changed()
-    ls.settle_soon()
+    ls.check_soon()
 
 
 @server.feature(

@@ -50,6 +50,7 @@ class Text:
         return [types.TextEdit(self.range(span), new) for span, new in hunks]
 
     def _hunks(self, new: list[str]) -> Iterator[tuple[int, str, str]]:
+        """Each run of lines that differs: its offset, its old text and its new text."""
         old = self._lines
         for tag, first, last, start, end in SequenceMatcher(None, old, new).get_opcodes():
             if tag != "equal":
