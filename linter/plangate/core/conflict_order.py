@@ -4,6 +4,8 @@ This is job-shop scheduling with tasks of one step. A list schedule is improved 
 backwards and forwards. Later starts shuffle the priorities more and more, with a fixed seed:
 without them, about one small plan in thirty gets a wave that it does not need. Last, each
 pair that ended against its author's order is turned back, if that costs no wave.
+
+Two tasks are rivals if they conflict, so that one must be put before the other.
 """
 
 from bisect import bisect_left
@@ -18,7 +20,7 @@ from typing import NamedTuple
 
 from plangate.core.graph import Edges, Graph, bits, layers, reachable, reverse
 
-_EFFORT = 4000  # tasks to schedule over the starts, and again over the tries at turning
+_EFFORT = 4000  # how many tasks may be scheduled in all the starts, and again in `_turned_back`
 _MAX_STARTS = 40
 
 Steps = Sequence[tuple[int, int]]  # the first of each pair comes before the second
@@ -27,7 +29,7 @@ Waves = list[list[int]]
 
 
 class Demands(NamedTuple):
-    rivals: Sequence[int]  # for each vertex, those that must come before or after it
+    rivals: Sequence[int]  # for each vertex, the bit set of its rivals
     steps: Steps
 
 
@@ -35,7 +37,7 @@ class Ordering:
     def __init__(
         self, graph: Graph, demands: Demands, implied: Steps, rankings: Sequence[Ranks]
     ) -> None:
-        """Rivals are two tasks that conflict, so that one must be put before the other.
+        """Meets the demands. `added` then has the new dependencies, and `position` the order.
 
         The `implied` steps are respected, but no dependency is added for them. Each of the
         `rankings`, the strongest first, orders the rivals that have no order yet.
@@ -89,7 +91,7 @@ def _lacking(needs: Edges, waves: Waves, wanted: Sequence[int]) -> dict[int, lis
 
 
 def _latest(vertices: int, earlier: Sequence[int]) -> int:
-    """Those of the vertices that are in the last wave which has any of them."""
+    """Of a set of vertices, the ones in the last wave that has any of them."""
     past_all = bisect_left(earlier, True, key=lambda before: before & vertices == vertices)
     return vertices & ~earlier[past_all - 1]
 
@@ -113,13 +115,13 @@ def _ranked(needs: Edges, rivals: Sequence[int], ranks: Ranks) -> tuple[list[lis
     for vertex, rank in enumerate(ranks):
         if rivals[vertex]:
             holders[rank] = holders.get(rank, 0) | 1 << vertex
-    settled = [
+    decided = [
         others & ~holders[rank] & ~holders.get(None, 0) if others and rank is not None else 0
         for others, rank in zip(rivals, ranks, strict=True)
     ]
-    waves = _in_turn(needs, settled, [rank or 0 for rank in ranks])
-    left = [others & ~gone for others, gone in zip(rivals, settled, strict=True)]
-    return _with_added(needs, _lacking(needs, waves, settled)), left
+    waves = _in_turn(needs, decided, [rank or 0 for rank in ranks])
+    left = [others & ~gone for others, gone in zip(rivals, decided, strict=True)]
+    return _with_added(needs, _lacking(needs, waves, decided)), left
 
 
 def _best_schedule(needs: Edges, rivals: Sequence[int]) -> Waves:

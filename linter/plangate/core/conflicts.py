@@ -9,7 +9,7 @@ from plangate.core.scopes import Claim
 
 
 class Collision(NamedTuple):
-    """The claims on each side that have a concurrent rival on the other, and one such pair."""
+    """The claims of each side that are concurrent with the other, and one such pair of tasks."""
 
     left: list[Claim]
     right: list[Claim]
@@ -18,7 +18,7 @@ class Collision(NamedTuple):
 
 
 def collide(graph: Graph, left: Sequence[Claim], right: Sequence[Claim]) -> Collision | None:
-    """None if every task on the left is ordered against every one on the right. Linear time."""
+    """The collision of two sides, in linear time. None if all their tasks are ordered."""
     if graph.is_chain([claim[0].id for claim in (*left, *right)]):
         return None
     ours = _concurrent_with(graph, left, right)

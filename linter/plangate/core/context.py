@@ -30,11 +30,11 @@ class Context:
         self._results: dict[object, Any] = {}
 
     def is_done(self, node: Node) -> bool:
-        """A task that counts as done gets no findings, and no task waits for it."""
+        """Whether a task counts as done. It then gets no findings, and no task waits for it."""
         return node.status == "done" and self.stage == "running"
 
     def once(self, work: Callable[["Context"], T]) -> T:
-        """For work that several rules share."""
+        """The result of `work`, computed once for all the rules that share it."""
         if work not in self._results:
             self._results[work] = work(self)
         result: T = self._results[work]
@@ -58,13 +58,13 @@ class Context:
 
     @cached_property
     def overlapping(self) -> list[int]:
-        """For each vertex, those whose scopes meet its own, ordered or not."""
+        """For each vertex, the bit set of tasks whose scopes overlap its own, ordered or not."""
         sides = [(owners(each.area.claims), owners(each.claims)) for each in self.scopes.overlaps]
         return conflicts.rivals(self.graph, sides)
 
     @cached_property
     def exclusions(self) -> list[int]:
-        """For each vertex, those that must never run beside it, whatever was waived."""
+        """For each vertex, the bit set of tasks that must never run beside it, even if waived."""
         sides = [(owners(each.claims), owners(each.users)) for each in self.resources]
         sharing = conflicts.rivals(self.graph, sides)
         return [a | b for a, b in zip(self.overlapping, sharing, strict=True)]

@@ -18,10 +18,10 @@ def components(needs: Edges, vertices: Collection[int]) -> list[list[int]]:
     """
     part = _among(needs, vertices)
     behind = _only_behind(part)
-    knot = _among(needs, part.keys() - behind)
-    start = [min(knot)]
-    if len(reachable(knot, start)) == len(reachable(_reversed(knot), start)) == len(knot):
-        return [list(knot), *([vertex] for vertex in reversed(behind))]
+    cyclic = _among(needs, part.keys() - behind)
+    start = [min(cyclic)]
+    if len(reachable(cyclic, start)) == len(reachable(_reversed(cyclic), start)) == len(cyclic):
+        return [list(cyclic), *([vertex] for vertex in reversed(behind))]
     import networkx as nx
 
     graph: nx.DiGraph[int] = nx.DiGraph()

@@ -35,7 +35,7 @@ class ScopeEntry(NamedTuple):
 
 
 def read(text: str, root: str) -> ScopeEntry:
-    """Raises `Refused`."""
+    """The paths that an entry means. Raises `Refused`."""
     if len(text) > MAX_LENGTH:
         raise Refused("ambiguous", f"is longer than {MAX_LENGTH} characters", "write one path")
     if text.startswith("!"):
@@ -130,7 +130,7 @@ def _normal(path: str, root: str) -> str:
 
 
 def _inside(path: str, root: str) -> str:
-    """The project may be reached through a link, as /tmp is on macOS."""
+    """An absolute path made relative to the root, also through a link such as macOS's /tmp."""
     drive, own = (os.path.normcase(os.path.splitdrive(each)[0]) for each in (path, root))
     if drive.startswith("\\\\") and drive != own:
         return path  # Windows would sign in to the host of //host/share just to resolve it

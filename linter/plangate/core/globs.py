@@ -119,7 +119,7 @@ def _affixes(segment: str) -> tuple[str, str]:
 
 
 class Shortlist:
-    """Two segments can meet only if their heads agree and their tails do.
+    """Finds the segments that may overlap a given one: their heads and tails must agree.
 
     Looking up whichever end is rarer keeps a folder of many patterns from costing their square.
     """
@@ -162,7 +162,7 @@ class _State(Generic[T]):
         self.segment = segment
         self.loops = segment == "**"
         self.children: dict[str, _State[T]] = {}
-        self.wild = False  # whether any child is
+        self.wild = False  # whether any child has a wildcard
         self.deep: _State[T] | None = None  # the child for `**`
         self.ends: list[T] = []
         self.shortlist: Shortlist | None = None
@@ -182,7 +182,7 @@ class _State(Generic[T]):
 
 
 class Patterns(Generic[T]):
-    """A pattern names files. One that ends in `/`, `*` or `**` takes in everything below."""
+    """A trie of file patterns. One that ends in `/`, `*` or `**` covers everything below."""
 
     def __init__(self, patterns: Iterable[tuple[str, T]]) -> None:
         self._numbers = count()
@@ -200,7 +200,7 @@ class Patterns(Generic[T]):
         return [value for s in self._step(states, name) for value in s.ends] if states else []
 
     def inside(self, folder: str) -> tuple[_State[T], ...]:
-        """Empty if no pattern can cover anything in the folder."""
+        """The states after a folder's names. Empty if no pattern can cover anything in it."""
         if folder not in self._folders:
             parent, _, name = folder.rpartition("/")
             self._folders[folder] = self._step(self.inside(parent), name)

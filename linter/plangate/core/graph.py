@@ -13,7 +13,7 @@ WIDE = 16  # with more nodes than this on each side, a barrier stands in for the
 
 
 class Graph:
-    """Edges to itself, to unknown ids and to nodes that are left out order nothing.
+    """The nodes' dependencies, less those on the node itself or on an id that is not here.
 
     Where many nodes share one long `after` list, an edge for each pair would cost their product.
     They wait for a barrier instead, which waits for the list. Barriers are the vertices past the
@@ -32,7 +32,7 @@ class Graph:
         self._unread = unread
 
     def vertex(self, name: str) -> int | None:
-        """Accepts a wrong letter case, so that the mistake does not also cause a conflict."""
+        """The vertex of an id in any letter case, so that a typo does not also cause a conflict."""
         return self.index[name] if name in self.index else self._folded.get(fold(name.strip()))
 
     def ids(self, vertices: Iterable[int]) -> list[str]:
@@ -45,7 +45,7 @@ class Graph:
         return mask
 
     def concurrent(self, vertex: int, others: int) -> int:
-        """Those of the others that no dependency path puts before or after the vertex."""
+        """The vertices in `others` that no dependency path puts before or after this one."""
         return others & ~self._ordered[vertex]
 
     def is_chain(self, ids: Iterable[str]) -> bool:
@@ -54,7 +54,7 @@ class Graph:
         return all(a in self.edges[b] or self.upstream[b] >> a & 1 for a, b in pairwise(vertices))
 
     def is_placed(self, vertex: int) -> bool:
-        """Whether it is in a wave, and so neither on a cycle nor behind one."""
+        """Whether a vertex is in a wave, and so neither on a cycle nor behind one."""
         return vertex not in self._unplaced
 
     def arrows(self) -> list[tuple[list[int], list[int]]]:
@@ -98,7 +98,7 @@ class Graph:
 
     @cached_property
     def needs(self) -> Edges:
-        """`edges` from node to node. In a wide plan there are very many."""
+        """`edges` without barriers, from node to node. In a wide plan there are very many."""
         return [self.neighbours(self.edges, vertex) for vertex in range(len(self.nodes))]
 
     @cached_property
@@ -229,7 +229,10 @@ def layers(needs: Edges, dependants: Edges, barriers: Container[int] = ()) -> li
             for later in dependants[ended.pop()]:
                 waiting[later] -= 1
                 if not waiting[later]:
-                    (ended if later in barriers else ready).append(later)
+                    if later in barriers:
+                        ended.append(later)
+                    else:
+                        ready.append(later)
     return found
 
 

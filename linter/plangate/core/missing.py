@@ -34,8 +34,10 @@ def missing(scopes: Scopes, tree: Tree) -> list[Missing]:
     absent = [area for area in scopes.areas.values() if not area.exists and not area.new]
     if not absent:
         return []
-    twins = {fold(scopes.areas[key].real) for key in scopes.aliases}
-    absent = [area for area in absent if fold(area.path) not in twins] if twins else absent
+    link_targets = {fold(scopes.areas[key].real) for key in scopes.aliases}
+    absent = (
+        [area for area in absent if fold(area.path) not in link_targets] if link_targets else absent
+    )
     planned = Patterns((area.pattern, area) for area in scopes.wide if area.new)
     search = _Search(scopes, tree, {fold(area.path.rpartition("/")[2]) for area in absent})
     return [search.explain(area) for area in absent if not planned.covering(area.path)]
@@ -54,7 +56,7 @@ class _Search:
         path, folder = area.path, area.path.rpartition("/")[0]
         no_folder = bool(folder) and self._tree.find(folder)[1] != "folder"
         alone = no_folder and self._entries_below[fold(folder)] == 1
-        # Searching the whole tree is slow, so only a path that may lack its first folders does.
+        # Searching the whole tree is slow, so it is done only if leading folders may be missing.
         rootless = self._tree.find(path.partition("/")[0])[1] == "missing"
         endings = self._endings.get(fold(path), []) if alone or rootless else []
         if alone and len(endings) > 1:
@@ -93,7 +95,7 @@ class _Search:
         return endings
 
     def _renamed(self, path: str) -> str | None:
-        """The same module as a file or as a folder, or with a sister extension."""
+        """The same module as a file or as a folder, or with a related extension."""
         stem, dot, extension = path.rpartition(".")
         folder, _, name = stem.rpartition("/")
         if not dot or "/" in extension:
@@ -111,7 +113,7 @@ class _Search:
         return next((real for real, kind in found if kind == "file"), None)
 
     def _respelt(self, path: str) -> str | None:
-        """An existing path that is one slip away in any of its names."""
+        """An existing path that is one typo away in any of its names."""
         real = ""
         for name in path.split("/"):
             folder = self._tree.folder(real)

@@ -58,7 +58,7 @@ class SourceMap:
         return ()
 
     def can_order(self, before: "Node", after: "Node") -> bool:
-        """False where the author has put the two the other way round, as by declared waves."""
+        """Whether `after` may be made to wait for `before`. Declared waves may forbid that."""
         return True
 
     def how_to_order(self, before: "Node", after: "Node") -> str:
@@ -145,7 +145,7 @@ class Node:
 
     @property
     def label(self) -> str:
-        """For the start of a message, where a bare number would not read as a task."""
+        """The id as it starts a message: a bare number gets "task" before it."""
         return f"task {self.id}" if self.id.replace(".", "").isdigit() else self.id
 
     def at(self, field: str, index: int | None = None) -> Place:
@@ -181,7 +181,7 @@ class LazyFields(NamedTuple):
 
 
 class LazyNode(Node):
-    """Reads its slow fields on first use. Most tasks are finished, and only a replay asks."""
+    """Reads its slow fields on first use. Most tasks are done, and never need them."""
 
     def __init__(
         self, id: str, path: str, source: SourceMap, read: Callable[[str], LazyFields], **rest: Any
@@ -215,7 +215,7 @@ class Format(NamedTuple):
     can_order: bool = False  # whether its source maps override `order`
     scope_is_prose: bool = False  # the scope is taken from the text, so the two cannot differ
     criteria_can_block: bool = True
-    conflicts_can_block: bool = True  # False if its tool keeps rivals apart by itself
+    conflicts_can_block: bool = True  # False if its tool keeps such tasks apart by itself
     can_say_no_dependency: bool = False  # a task follows the one before it, unless it says "none"
     keeps_progress: bool = True  # if not, a plan that is committed and unchanged is only counted
     status_module: str = ""  # has `Store`, which is a `StatusStore`
@@ -270,7 +270,7 @@ class Plan(NamedTuple):
         return f"{self.path} ({self.name})" if self.name else self.path
 
     def argument(self, root: str) -> str:
-        """How a command line names it, from the working folder."""
+        """How a command line names the plan, from the working folder."""
         path = f"{root}/{self.path}"
         with suppress(ValueError):  # it is on another drive
             path = os.path.relpath(path)
@@ -289,7 +289,7 @@ class Plan(NamedTuple):
 
 
 def digest(value: object) -> str:
-    """Journals store these, so the recipe must not change."""
+    """A short hash of a JSON value. Journals store these, so the recipe must not change."""
     import json
     from hashlib import sha256
 

@@ -70,7 +70,7 @@ class Resource(NamedTuple):
 
 
 def resources(scopes: Scopes, project: Project) -> list[Resource]:
-    """Those that more than one claim touches."""
+    """The resources that more than one claim touches."""
     found: dict[tuple[str, str], list[Claim]] = {}
     for name, path, area in _uses(scopes, project):
         found.setdefault((name, path), []).extend(area.claims)
@@ -136,7 +136,7 @@ def _migration_numbers(scopes: Scopes, project: Project) -> Iterator[Resource]:
 
 
 def _new_migrations(scopes: Scopes) -> dict[str, list[tuple[str, Area]]]:
-    """By folder, each with its folded name."""
+    """The new migrations by folder, each with its folded name."""
     added: dict[str, list[tuple[str, Area]]] = {}
     for key, area in scopes.areas.items():
         if "migrat" in key or "alembic" in key or ".sql" in key:

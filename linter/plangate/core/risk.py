@@ -9,7 +9,7 @@ def is_spike(node: Node) -> bool:
 
 
 def high_risk_field(node: Node) -> str | None:
-    """The field in which the task says so."""
+    """The field in which a task says that it is HIGH risk, if it does."""
     if node.risk == "high":
         return "risk"
     if marks_high_risk(node.title):

@@ -18,7 +18,7 @@ from plangate.syntax.text import fold, quote
 # In all of a plan's scopes, with braces expanded. A path has a name for each folder and its file.
 MAX_NAMES = 300_000
 MAX_CHARACTERS = 3_000_000
-MAX_MEETINGS = 500_000  # of a claim with a wider one
+MAX_OVERLAPS = 500_000  # between a claim and a wider one
 Claim = tuple[Node, str, int]  # a node, `scope` or `new_files`, and a position in that list
 
 
@@ -116,11 +116,11 @@ class Scopes:
         """Every area that two claims share, even if their tasks are ordered. No pair repeats."""
         others: dict[Area, list[tuple[Area, str]]] = {}
         pairs = []
-        meetings = 0
+        total = 0
         for a, b, example in self._pairs() if self.wide else ():
             pairs.append((a, b, example))
-            meetings += min(len(a.claims), len(b.claims))
-            if meetings > MAX_MEETINGS:
+            total += min(len(a.claims), len(b.claims))
+            if total > MAX_OVERLAPS:
                 raise too_many_overlaps()
         reach = Counter(area for pair in pairs for area in pair[:2] if area.kind != "file")
         for a, b, example in pairs:
@@ -192,7 +192,7 @@ class Scopes:
     def _add(
         self, path: str, key: str, shape: str, claim: Claim, new: bool, follow: bool = True
     ) -> None:
-        """`shape` is what the spelling alone says: glob, folder or nothing."""
+        """Adds a claim to its area. `shape` is what the spelling says: glob, folder or nothing."""
         area = self.areas.get(key)
         if area is None:
             real, found = self._find_glob(path) if shape == "glob" else self._find(path)
@@ -219,7 +219,7 @@ class Scopes:
         return (real + glob[len(fixed) :]).removeprefix("/"), found
 
     def _allow_outside(self, path: str, claim: Claim) -> None:
-        """Only a folder that the owner committed as a link may lead out of the project."""
+        """Refuses a path that leads out of the project, unless through a committed folder link."""
         above = reversed([path, *(folder[:-1] for folder in folders(path))])
         way_out = next(each for each in above if within(self._find(each)[0], ".."))
         link = self._project.tree.committed_link(way_out)

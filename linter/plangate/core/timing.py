@@ -1,4 +1,4 @@
-"""How a sound plan would run: its tracks, its critical path, and the time that it needs."""
+"""How a READY plan would run: its tracks, its critical path, and the time that it needs."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -23,7 +23,7 @@ class Timing(NamedTuple):
 
 
 def timing(graph: Graph, measured: Mapping[str, float]) -> Timing:
-    """`measured` has the durations of past runs, for nodes that give no estimate."""
+    """A plan's timing. `measured` has past durations, for nodes that give no estimate."""
     known = [measured.get(n.id) if n.estimate is None else n.estimate for n in graph.nodes]
     costs = costs_of(known)
     ahead = remaining(graph, costs)

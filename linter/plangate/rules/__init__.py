@@ -23,7 +23,7 @@ class Rule(NamedTuple):
     severity: Severity
     needs: Topic | None = None
     tag: str = ""  # shown in brackets before a finding; by default, the name of the pass
-    # Cannot be waived or turned down, because the other checks or the verdict rest on it.
+    # Cannot be waived or turned down, because the other checks or the verdict depend on it.
     fixed: bool = False
     # Mended in the file that it points at, whatever is written next, so the agent is told at once.
     one_file: bool = False
@@ -39,7 +39,7 @@ class Rule(NamedTuple):
         return self.page.partition("\n")[0]
 
     def faults(self, context: Context) -> Iterator[Fault]:
-        """Past the limit, one last fault stands for all the rest."""
+        """The rule's faults in a plan. Past the limit, one last fault replaces the rest."""
         for number, fault in enumerate(self._all_faults(context)):
             if number == MAX_FAULTS:
                 message = f"{self.name} has more than {MAX_FAULTS:,} findings in this plan"

@@ -14,7 +14,7 @@ def judged(context: Context) -> list[Fault]:
         return []
     wants_every_warning = "weak-criterion" in context.project.config.rules
     faults = []
-    sound = set()  # the tasks that have a sound criterion
+    testable = set()  # the tasks that have a testable criterion
     for node in context.nodes:
         of_node = []
         for index, text in enumerate(node.criteria):
@@ -22,10 +22,10 @@ def judged(context: Context) -> list[Fault]:
             if judgement:
                 of_node.append(_fault(node, index, judgement, context))
             elif text.strip():
-                sound.add(node.id)
-        # Where criteria are only advice, a task's also serves for its subtasks, which follow it.
+                testable.add(node.id)
+        # Where criteria are only advice, a parent's criterion also counts for its subtasks.
         parent = "" if context.plan.format.criteria_can_block else node.id.rpartition(".")[0]
-        if (node.id in sound or parent in sound) and not wants_every_warning:
+        if (node.id in testable or parent in testable) and not wants_every_warning:
             of_node = [fault for fault in of_node if fault.sure]
         faults += of_node
     return faults

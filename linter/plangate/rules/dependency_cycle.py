@@ -43,7 +43,7 @@ def _fault(graph: Graph, cycle: list[int], can_say_none: bool) -> Fault:
 
 
 def _written(graph: Graph, vertex: int, needed: int) -> Place | None:
-    """None for an edge that the format implies."""
+    """Where a dependency is written. None if the format only implies it."""
     node = graph.nodes[vertex]
     for index, name in enumerate(node.depends_on):
         if graph.vertex(name) == needed:

@@ -31,9 +31,9 @@ def check(context: Context) -> Iterator[Fault]:
         claims = overlap.claims
         if collision := collide(graph, overlap.area.claims, claims):
             # A path behind a link is claimed under two names, and is still one conflict.
-            twin = overlap.area.real, frozenset(owners(collision.left + collision.right))
-            if twin not in seen:
-                seen.add(twin)
+            key = overlap.area.real, frozenset(owners(collision.left + collision.right))
+            if key not in seen:
+                seen.add(key)
                 yield _fault(graph, overlap, collision, _sure(context, overlap.area.claims, claims))
 
 
@@ -64,20 +64,20 @@ def _message(overlap: Overlap, collision: Collision) -> str:
     exposed = {id(claim) for claim in collision.right}
     others = []
     for other, example in overlap.others:
-        rivals = owners([claim for claim in other.claims if id(claim) in exposed])
-        if rivals:
-            others.append((other, example, rivals))
+        other_tasks = owners([claim for claim in other.claims if id(claim) in exposed])
+        if other_tasks:
+            others.append((other, example, other_tasks))
     holders = owners(collision.left)
     if not others:
         example = "" if area.kind == "file" else f" (for example {_sample(area)})"
         word = "tasks " if all(name.replace(".", "").isdigit() for name in holders) else ""
         return f"{area.kind} {area} claimed by {word}{join(holders, 12)}{example}"
     if len(others) == 1:
-        other, example, rivals = others[0]
+        other, example, other_tasks = others[0]
         both = [f"{name} ({area})" for name in holders]
-        both += [name if other.kind == "file" else f"{name} ({other})" for name in rivals]
+        both += [name if other.kind == "file" else f"{name} ({other})" for name in other_tasks]
         return f"file {example} claimed by {join(both, 12)}"
-    shared = [f"{example} ({join(rivals, 3)})" for _, example, rivals in others]
+    shared = [f"{example} ({join(other_tasks, 3)})" for _, example, other_tasks in others]
     return f"{area.kind} {area} claimed by {join(holders)} also covers {join(shared, 6)}"
 
 
@@ -87,7 +87,7 @@ def _sample(area: Area) -> str:
 
 
 def _sure(context: Context, left: Sequence[Claim], right: Sequence[Claim]) -> bool:
-    """False where prose only hints at the path, or the waves or the tool keep the tasks apart."""
+    """Whether a conflict blocks: not if a path is a guess, or waves or the tool prevent it."""
     if not context.plan.format.conflicts_can_block:
         return False
     graph = context.graph

@@ -54,7 +54,7 @@ def _in_prose(context: Context) -> Iterator[tuple[str, Mention]]:
 
 
 class KnownPaths:
-    """Prose gives paths in part, so a name means the one known path that ends with it."""
+    """Resolves a name in prose to the one known path that ends with it."""
 
     def __init__(self, context: Context) -> None:
         self._context = context

@@ -84,7 +84,7 @@ class _Needs:
                     yield from self._output(Mention(node, field, text, *span))
 
     def _listed(self) -> Iterator[tuple[str, Mention]]:
-        """The files of the reading lists. Most have a name that no task makes."""
+        """The files in the tasks' reading lists that some other task may make."""
         graph = self._graph
         everyone = (1 << len(graph.nodes)) - 1
         for vertex, node in enumerate(graph.nodes):
@@ -106,7 +106,7 @@ class _Needs:
             yield need
 
     def _summary(self, mention: Mention, path: str) -> _Need | None:
-        """Only the nearest folder is compared, since finished plans are moved to an archive."""
+        """The need for a task's summary. Archiving moves it, so only one folder is compared."""
         *folders, name = fold(path).split("/")
         maker = self._summaries.get(name)
         if not maker or not self._is_concurrent(mention.node, maker):
@@ -116,7 +116,7 @@ class _Needs:
         return _Need(mention, maker, "the summary")
 
     def _claimed(self, mention: Mention, path: str) -> _Need | None:
-        """If the file exists, or an earlier task may create it, the text must name its maker."""
+        """The need for a task's file. If it may exist anyway, the text must name that task."""
         graph = self._graph
         area = self._context.scopes.areas.get(fold(path))
         if not area:

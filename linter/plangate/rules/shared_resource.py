@@ -20,8 +20,8 @@ from plangate.syntax.text import join
 def check(context: Context) -> Iterator[Fault]:
     graph = context.graph
     for resource in context.resources:
-        claims = _not_yet_told(context, resource.claims, resource.users)
-        users = _not_yet_told(context, resource.users, resource.claims)
+        claims = _not_reported(context, resource.claims, resource.users)
+        users = _not_reported(context, resource.users, resource.claims)
         if collision := collide(graph, claims, users):
             first, *others = distinct(graph, collision.left + collision.right)
             tasks = owners([first, *others])
@@ -34,14 +34,14 @@ def check(context: Context) -> Iterator[Fault]:
             )
 
 
-def _not_yet_told(context: Context, claims: list[Claim], others: list[Claim]) -> list[Claim]:
-    """Leaves out tasks whose every rival here is already a file conflict."""
+def _not_reported(context: Context, claims: list[Claim], others: list[Claim]) -> list[Claim]:
+    """The claims, less those whose every collision here is already a file conflict."""
     graph = context.graph
     users = mask(graph, others)
-    untold = []
+    kept = []
     for claim in claims:
         vertex = graph.index[claim[0].id]
         rivals = graph.concurrent(vertex, users)
         if rivals and rivals & ~context.overlapping[vertex]:
-            untold.append(claim)
-    return untold
+            kept.append(claim)
+    return kept

@@ -36,13 +36,15 @@ def _collision(
     concurrent = [each for each in found if meets(each.node.id, everyone)]
     if not concurrent:
         return
-    writers, namers = _read(concurrent)
-    wanting = graph.mask([*holders, *writers, *namers])
+    writers, maybe_writers = _read(concurrent)
+    wanting = graph.mask([*holders, *writers, *maybe_writers])
     exposed = {name: each for name, each in writers.items() if meets(name, wanting)}
     if exposed:
         mask = graph.mask(exposed)
-        rivals = [name for name in holders | namers if name not in exposed and meets(name, mask)]
-        yield _fault(path, list(exposed.values()), rivals)
+        others = [
+            name for name in holders | maybe_writers if name not in exposed and meets(name, mask)
+        ]
+        yield _fault(path, list(exposed.values()), others)
 
 
 def _read(found: list[Mention]) -> tuple[dict[str, Mention], dict[str, None]]:
@@ -51,24 +53,24 @@ def _read(found: list[Mention]) -> tuple[dict[str, Mention], dict[str, None]]:
     from plangate.prose.intent import intent
 
     writers: dict[str, Mention] = {}
-    namers: dict[str, None] = {}
+    maybe_writers: dict[str, None] = {}
     for mention in found:
         wanted = intent(mention.text, mention.start, mention.end)
         if wanted == "changed":
             writers.setdefault(mention.node.id, mention)
         elif wanted != "cited":
-            namers[mention.node.id] = None
-    return writers, namers
+            maybe_writers[mention.node.id] = None
+    return writers, maybe_writers
 
 
-def _fault(path: str, told: list[Mention], rivals: list[str]) -> Fault:
+def _fault(path: str, told: list[Mention], others: list[str]) -> Fault:
     writers = [each.node.id for each in told]
     place, *related = [each.place._replace(note=f"named by {each.node.id}") for each in told]
     are, scope = ("is", "its scope") if len(writers) == 1 else ("are", "their scopes")
     message = f"{join(writers)} {are} told to change {path}, outside {scope}"
-    if rivals:
-        message += f", while {join(rivals, 4)} may be changing it"
+    if others:
+        message += f", while {join(others, 4)} may be changing it"
     node = told[0].node
     help = f"add {path} to {node.source.word('scope')} of {node.id}, or reword the task"
-    tasks = writers + rivals
+    tasks = writers + others
     return Fault(message, help, place, tasks, related, subject=path, sides=(writers, tasks))

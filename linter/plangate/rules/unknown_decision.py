@@ -1,7 +1,7 @@
 """A task cites a decision that is not on record.
 
 `locked_decisions` names `D7`, but neither `CONTEXT.md` nor `decisions.md` has a D7. The task may
-rest on something that was never agreed. Where no decision is on record, nothing is checked.
+rely on something that was never agreed. Where no decision is on record, nothing is checked.
 
 Correct the id, or record the decision.
 """

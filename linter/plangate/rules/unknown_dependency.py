@@ -3,7 +3,7 @@
 Some hosts wait for it for ever. Others drop it, and run the task too early. It only warns where a
 GSD dependency is in another phase or is prose, and where a Spec Kit note names the id.
 
-The help names the id that was probably meant: one with another letter case, a slip in it, or a
+The help names the id that was probably meant: one with another letter case, a typo in it, or a
 prefix left out. `plangate fix` corrects letter case, and guesses at nothing else.
 """
 

@@ -1,6 +1,6 @@
 """A scope entry is not in the project, and is not marked as new.
 
-Often the task creates it. But if it is a slip, the worker will change a file that nobody has
+Often the task creates it. But if it is a typo, the worker will change a file that nobody has
 checked for conflicts. Where a real path is near, the help names it. Where none is, and the
 task's words say that it creates the path, nothing is reported.
 

@@ -2,7 +2,7 @@
 
 Older versions of GSD obey `wave`, and current ones work waves out from `depends_on`. With a wave
 that is too early, the older ones start a task beside one that it needs. With a wave that is too
-late, the current ones start it sooner than its author meant. That seldom does harm, so it is
+late, the current ones start it sooner than its author meant. That seldom matters, so it is
 reported only for a task with no dependencies, or if `[rules]` names this rule.
 
 `plangate fix` raises a wave that is too early, for the tasks behind it too. It never lowers one,
@@ -27,7 +27,7 @@ def check(context: Context) -> Iterator[Fault]:
     if _is_exact(context.nodes):
         return
     raised = _Waves(context)
-    early = [(node, need) for node in raised.nodes if (need := raised.not_before(node))]
+    early = [(node, need) for node in raised.nodes if (need := raised.need_not_earlier(node))]
     for node, need in early:
         message = f"{node.id} is in wave {node.wave} but needs {need.id}, in wave {need.wave}"
         related = [need.at("wave")._replace(note=f"the wave of {need.id}")]
@@ -39,7 +39,7 @@ def check(context: Context) -> Iterator[Fault]:
 
 
 def _is_exact(nodes: Sequence[Node]) -> bool:
-    """The usual case, at a fraction of the cost: each wave is one more than its dependencies'."""
+    """A quick test for the usual case: each wave is one more than its dependencies' latest."""
     waves = {node.id: node.wave for node in nodes}
     return all(
         node.wave == 1 + max([0, *[waves.get(name) or 0 for name in node.depends_on]])
@@ -59,11 +59,12 @@ class _Waves:
         self._cause: dict[str, str] = {}
         self._moved: dict[str, list[Node]] = {}  # under the task whose fix moves them
         for node in (graph.nodes[vertex] for wave in graph.waves for vertex in wave):
-            self._settle(node)
+            self._assign_wave(node)
             self._pending[node.id] = node
         self.nodes = [n for n in graph.nodes if n.wave is not None and n.id in self._pending]
 
-    def not_before(self, node: Node) -> Node | None:
+    def need_not_earlier(self, node: Node) -> Node | None:
+        """A dependency whose declared wave is not before the task's own, if there is one."""
         for need in self._needs(node):
             if need.wave is not None and node.wave is not None and need.wave >= node.wave:
                 return need
@@ -73,7 +74,7 @@ class _Waves:
         return node.wave is not None and node.wave > (self.earliest(node) or node.wave)
 
     def earliest(self, node: Node) -> int | None:
-        """None where something other than the dependencies may explain a later wave."""
+        """The first wave that a task's dependencies allow. None if a later one may be meant."""
         latest = -1
         for name in node.depends_on:
             need = self._pending.get(name) or self._done.get(name)
@@ -99,7 +100,7 @@ class _Waves:
         others = (need for need in needs if need and need is not node)
         return [need for need in others if need.kind == node.kind and need.id in self.of]
 
-    def _settle(self, node: Node) -> None:
+    def _assign_wave(self, node: Node) -> None:
         needs = self._needs(node)
         if node.wave is None:
             return
@@ -112,7 +113,7 @@ class _Waves:
 
 
 def _collides(context: Context, node: Node) -> bool:
-    """Whether only its wave keeps it apart from a rival, which `file-conflict` reports."""
+    """Whether only its wave keeps a task apart from one that shares a file with it."""
     vertex = context.graph.index[node.id]
     return bool(context.graph.concurrent(vertex, context.overlapping[vertex]))
 

@@ -1,9 +1,9 @@
 """An acceptance criterion is probably untestable.
 
-It leans on a word that people judge differently, such as "fast", "clean" or "gracefully", or it
+It relies on a word that people judge differently, such as "fast", "clean" or "gracefully", or it
 says little beyond that something works. It only warns, since a reviewer may still know what is
-meant. It is silent where the task, or a subtask's parent, also has a sound criterion, unless the
-configuration gives this rule a level.
+meant. It is silent where the task, or a subtask's parent, also has a testable criterion, unless
+the configuration gives this rule a level.
 
 Replace the word with a number, a command or a visible result.
 """
