@@ -23,6 +23,7 @@ FOUND = [
     (run_targets.shell_scripts, "(cd app; make\n  make test)"),
     (run_targets.shell_scripts, "(npm start &\nsleep 1; curl a)"),
     (run_targets.shell_scripts, "{ a;\nb; }"),
+    (run_targets.shell_scripts, "make;# build it\nmake test"),
     (run_targets.shell_scripts, "x=$(a || b\n)\ntest -n $x"),
 ]
 

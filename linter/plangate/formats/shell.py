@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
-_QUOTED = r"""(?s)\\.|"(?>(?:[^"\\]|\\.)*)"|'[^']*+'|(?<!\S)#[^\n]*+"""
+_QUOTED = r"""(?s)\\.|"(?>(?:[^"\\]|\\.)*)"|'[^']*+'|(?<![^\s;&|])#[^\n]*+"""
 # A script that cannot be split into lines: it has a loop, a here-document, or a use of `$?`.
 _PROGRAM = r"(?m)<<|\$\?|[({]\s*$|(?:^|[;&|])\s*(?:if|for|while|until|case|set)\s"
 _BASH_ONLY = r"\[\[ |<\(|<<<|&>|\|&|PIPESTATUS|pipefail|(?<![^\s(])source |\w\{\w[^\s{}]*,| == "
