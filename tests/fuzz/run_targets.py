@@ -148,7 +148,7 @@ def conversations(text: str) -> None:
     event = {"hook_event_name": "SubagentStop", "agent_transcript_path": str(file)}
     conversation = Conversation(event)
     assert conversation.start_time() is None or "timestamp" in text
-    assert not conversation.answers_for("a/plan.md") or "plan.md" in text
+    assert not conversation.is_responsible_for("a/plan.md") or "plan.md" in text
 
 
 def logs_and_secrets(text: str) -> None:
