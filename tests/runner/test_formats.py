@@ -1,5 +1,7 @@
 """What must hold for a run of any format."""
 
+import os
+
 import pytest
 
 from tests.runner.plans import FORMATS, done, item, write_tag
@@ -143,6 +145,8 @@ def test_after_a_kill_at_any_write_the_mark_agrees_with_the_work(project, plan, 
         project.run("undo", first)
     options = ["--mode", "sequential"] if command == "run" else []
     for _ in cut_at_each_write(project, "kill", command, first, *options):
+        for lock in project.root.glob(".taskmaster/tasks/*.lock"):
+            os.utime(lock, (1, 1))  # or the next run waits ten seconds for it to go stale
         if verdict(run(project, first, "--worker", "false")) == "PASS":
             assert done(project) == [first]
             assert project.read(f"src/{first}.py") == "work\n"
