@@ -31,7 +31,8 @@ _NOT_IMPORTED = ("plangate.__main__", "plangate.lsp", "plangate.handoff")
 
 def run(script: Path, *arguments: str, cwd: Path) -> subprocess.CompletedProcess:
     """As `python script arguments` would, with no input. At the timeout, SIGALRM ends it."""
-    server, argv = _server(), [str(each) for each in (script, *arguments)]
+    server = _server(threading.get_ident())
+    argv = [str(each) for each in (script, *arguments)]
     with _output_file() as out, _output_file() as err:
         request = [argv, str(cwd), dict(os.environ), out.name, err.name]
         print(json.dumps(request), file=server.stdin, flush=True)
@@ -47,7 +48,8 @@ def _output_file():
 
 
 @cache
-def _server() -> subprocess.Popen:
+def _server(thread: int) -> subprocess.Popen:
+    """Each thread has its own, since a server runs one process at a time."""
     # With -P, the modules beside this file cannot hide others of the same name.
     command, pipe = [sys.executable, "-P", __file__], subprocess.PIPE
     server = subprocess.Popen(command, cwd=os.sep, stdin=pipe, stdout=pipe, text=True)
