@@ -5,8 +5,11 @@ import shlex
 from collections.abc import Sequence
 
 _QUOTED = r"""(?s)\\.|"(?>(?:[^"\\]|\\.)*)"|'[^']*+'|(?<![^\s;&|])#[^\n]*+"""
-# A script that cannot be split into lines: it has a loop, a here-document, or a use of `$?`.
-_PROGRAM = r"(?m)<<|\$\?|[({]\s*$|(?:^|[;&|])\s*(?:if|for|while|until|case|set)\s"
+# A script that cannot be split into lines: it has a loop, a condition or a here-document.
+_PROGRAM = r"(?m)<<|[({]\s*$|(?:^|[;&|])\s*(?:if|for|while|until|case)\s"
+# A script that decides for itself which of its commands may fail.
+_OWN_RULES = r"(?m)\$\?|(?:^|[;&|(])\s*set\s"
+_STOPS_AT_FAILURE = r"\bset\s+-\w*e|errexit"
 _BASH_ONLY = r"\[\[ |<\(|<<<|&>|\|&|PIPESTATUS|pipefail|(?<![^\s(])source |\w\{\w[^\s{}]*,| == "
 
 
@@ -18,21 +21,21 @@ def script(text: str) -> str:
 
 
 def _joined(text: str) -> str:
-    """Joins plain lines with `&&`, since a shell gives only the status of the last line."""
-    if "\n" not in text or re.search(_PROGRAM, text):
+    """Joins plain lines with `&&`, since a shell gives only the status of the last line.
+
+    Lines that cannot be joined, as in a loop or in brackets, run under `set -e` instead.
+    """
+    if "\n" not in text or re.search(_OWN_RULES, text):
         return text
+    if re.search(_PROGRAM, text):
+        return f"set -e\n{text}"
     code = re.sub(_QUOTED, _masked, text)
     commands = []
-    start, depth = None, 0
     for line in re.finditer(r"\S(?:[^\n]*(?:&&|\|)\s*\n)*[^\n]*", code):
-        start = line.start() if start is None else start
-        depth += sum(map(line[0].count, "({")) - sum(map(line[0].count, ")}"))
-        if depth == 0:  # a command goes on while a bracket is open
-            end = line.start() + len(line[0].rstrip())
-            commands.append((text[start:end], code[start:end]))
-            start = None
-    if depth:
-        return text
+        if sum(map(line[0].count, "({")) != sum(map(line[0].count, ")}")):
+            return f"set -e\n{text}"
+        start, end = line.start(), line.start() + len(line[0].rstrip())
+        commands.append((text[start:end], code[start:end]))
     if len(commands) == 1:
         return commands[0][0]
     return " &&\n".join(_grouped(*each) for each in commands)
@@ -55,6 +58,9 @@ def all_of(commands: Sequence[str]) -> str:
     distinct = list(dict.fromkeys(commands))
     if len(distinct) < 2:
         return "".join(distinct)
+    if any(re.search(_STOPS_AT_FAILURE, command) for command in distinct):
+        # A shell ignores `set -e` in everything that stands before an `&&`.
+        return "\n".join(["set -e", *(f"(set +e\n{command}\n)" for command in distinct)])
     return " &&\n".join(map(_subshell, distinct))
 
 
