@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from contextlib import suppress
 from functools import cache
@@ -56,7 +57,9 @@ def _repository():
 def ignore_files(text: str) -> None:
     project = _repository()
     # Nobody escapes a slash. After `**`, git then asks for at least one folder, and we do not.
-    project.write(".gitignore", text.replace("*\\/", "*/"))
+    text = text.replace("*\\/", "*/")
+    # By git's manual `/b**/c` is `/b*/c`, but git 2.39 takes its stars for any number of folders.
+    project.write(".gitignore", re.sub(r"(?<=[^/*\n])\*{2,}", "*", text))
     command = ["git", "check-ignore", "--no-index", "--stdin", "-z"]
     names = "".join(path.removesuffix("/") + "\0" for path in _PATHS).encode()
     done = subprocess.run(command, cwd=project.root, input=names, capture_output=True)
