@@ -26,6 +26,11 @@ def passes(*scripts: str) -> bool:
         "if true; then\n STEP | tail -1\n echo 'done'\nfi",
         "STEP\ncat <<END\ntext\nEND",
         "set -e\nSTEP\ntrue",
+        "set -u -e\nSTEP\ntrue",
+        "set -x\nSTEP\ntrue",
+        "set -o pipefail\nSTEP\ntrue",
+        "set -u\nfor f in a; do\n STEP\n true\ndone",
+        "STEP\ncat <<END\nupdate users\nset name = 1\nEND",
         "for f in a; do\n STEP\n [[ -n $f ]]\ndone",
     ],
 )

@@ -8,8 +8,8 @@ _QUOTED = r"""(?s)\\.|"(?>(?:[^"\\]|\\.)*)"|'[^']*+'|(?<![^\s;&|])#[^\n]*+"""
 # A script that cannot be split into lines: it has a loop, a condition or a here-document.
 _PROGRAM = r"(?m)<<|[({]\s*$|(?:^|[;&|])\s*(?:if|for|while|until|case)\s"
 # A script that decides for itself which of its commands may fail.
-_OWN_RULES = r"(?m)\$\?|(?:^|[;&|(])\s*set\s"
-_STOPS_AT_FAILURE = r"\bset\s+-\w*e|errexit"
+_OWN_RULES = r"\$\?|\bset(?: +[-+]\w+)*? +[-+]\w*e|errexit"
+_STOPS_AT_FAILURE = r"\bset(?: +[-+]\w+)*? +-\w*e|errexit"
 _BASH_ONLY = r"\[\[ |<\(|<<<|&>|\|&|PIPESTATUS|pipefail|(?<![^\s(])source |\w\{\w[^\s{}]*,| == "
 
 
