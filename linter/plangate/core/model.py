@@ -146,7 +146,7 @@ class Node:
     @property
     def label(self) -> str:
         """The id as it starts a message: a bare number gets "task" before it."""
-        return f"task {self.id}" if self.id.replace(".", "").isdigit() else self.id
+        return f"task {self.id}" if is_number(self.id) else self.id
 
     def at(self, field: str, index: int | None = None) -> Place:
         return self.source.place(self, field, index)
@@ -170,6 +170,11 @@ class Node:
         texts = self.id, self.title, self.description, self.risk, self.kind, self.verify
         lists = self.criteria, self.scope, self.depends_on, self.decisions, self.new_files
         return digest([texts, lists, self.after, dict(self.details)])
+
+
+def is_number(id: str) -> bool:
+    """Whether an id is a bare number, such as 3 or 3.1."""
+    return id.replace(".", "").isdigit()
 
 
 class LazyFields(NamedTuple):

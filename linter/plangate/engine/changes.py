@@ -10,7 +10,6 @@ from plangate import engine, formats
 from plangate.core.context import Context
 from plangate.core.model import Format, Plan
 from plangate.diagnostic import UserError
-from plangate.engine.discover import is_called_a_plan
 from plangate.engine.report import PlanReport, Report
 from plangate.project import config, repository
 from plangate.project.project import Project
@@ -159,7 +158,7 @@ class _Past:
         prefix = repository.prefix(self._now.root)
         for tracked in self._earlier.entries:
             path = tracked.removeprefix(prefix)
-            is_loose = tracked.startswith(prefix) and is_called_a_plan(path)
+            is_loose = tracked.startswith(prefix) and formats.is_called_a_plan(path)
             if is_loose and not self._now.files.exists(path):
                 format = formats.of_named(self._project.files, path)
                 if format:

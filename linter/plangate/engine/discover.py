@@ -94,7 +94,7 @@ def _loose(files: Files, folder: str, found: list[tuple[str, Format]]) -> list[t
     paths = list(files.names(""))
     if folder:
         paths += [f"{folder}/{name}" for name in files.names(folder)]
-    return _plans_among(files, filter(is_called_a_plan, paths), found)
+    return _plans_among(files, filter(formats.is_called_a_plan, paths), found)
 
 
 def _plans_among(
@@ -104,10 +104,6 @@ def _plans_among(
     known = {path for path, _ in found}
     alone = [path for path in paths if path not in known and _stands_alone(path, found)]
     return [(path, format) for path in alone if (format := formats.of_named(files, path))]
-
-
-def is_called_a_plan(name: str) -> bool:
-    return name.lower().endswith("plan.md")
 
 
 def _stands_alone(path: str, found: Iterable[tuple[str, Format]]) -> bool:
@@ -133,7 +129,7 @@ def _advice(top: Files) -> str:
     for format in formats.FORMATS:
         if format.empty_help and top.exists(format.markers[0]):
             return f"{top.absolute(format.markers[0])} holds no {format.noun}; {format.empty_help}"
-    for name in filter(is_called_a_plan, top.names("")):
+    for name in filter(formats.is_called_a_plan, top.names("")):
         if not formats.of_named(top, name):
             return f"{top.absolute(name)} has no numbered task; {formats.TASK_FORM}"
     places = join(list(dict.fromkeys(each.markers[0] for each in formats.FORMATS)), limit=20)

@@ -3,6 +3,7 @@
 An old plan is called resting: it is counted, and not checked.
 """
 
+from plangate import formats
 from plangate.project import repository
 from plangate.project.files import within
 from plangate.project.project import Project
@@ -14,7 +15,7 @@ def drafts(project: Project) -> list[str]:
 
     changed = git.ask(project.root, "ls-files", "-zmo", "--exclude-standard", ":(icase)*plan.md")
     paths = dict.fromkeys([*project.files.names(""), *(changed or "").split("\0")])
-    found = [p for p in paths if p.lower().endswith("plan.md") and project.files.exists(p)]
+    found = [p for p in paths if formats.is_called_a_plan(p) and project.files.exists(p)]
     old = among(project, found, has_others=False) if found else []
     return [path for path in found if path not in old]
 

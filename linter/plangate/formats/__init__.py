@@ -135,10 +135,15 @@ def is_in_folder_of(format: Format, path: str) -> bool:
     return any(f"/{home.lower()}/" in f"/{path.lower()}/" for home in homes)
 
 
+def is_called_a_plan(path: str) -> bool:
+    """Whether a file has a name such as PLAN.md or login-plan.md."""
+    return path.lower().endswith("plan.md")
+
+
 def may_read(path: str) -> bool:
     """Whether a file could belong to a plan, going by its absolute path alone."""
     path = path.lower().replace("\\", "/")
-    if path.endswith(("/tasks.md", "plan.md")):  # these may be in any folder
+    if path.endswith("/tasks.md") or is_called_a_plan(path):  # these may be in any folder
         return True
     return any(path.endswith(each.endings) and is_in_folder_of(each, path) for each in FORMATS)
 

@@ -19,6 +19,7 @@ from plangate.core.conflicts import Collision, collide, distinct
 from plangate.core.context import Context
 from plangate.core.globs import sample
 from plangate.core.graph import Graph
+from plangate.core.model import is_number
 from plangate.core.scopes import Area, Claim, Overlap, owners, place
 from plangate.diagnostic import Fault
 from plangate.syntax.text import join
@@ -70,7 +71,7 @@ def _message(overlap: Overlap, collision: Collision) -> str:
     holders = owners(collision.left)
     if not others:
         example = "" if area.kind == "file" else f" (for example {_sample(area)})"
-        word = "tasks " if all(name.replace(".", "").isdigit() for name in holders) else ""
+        word = "tasks " if all(map(is_number, holders)) else ""
         return f"{area.kind} {area} claimed by {word}{join(holders, 12)}{example}"
     if len(others) == 1:
         other, example, other_tasks = others[0]

@@ -77,14 +77,14 @@ class Reader:
         if not are_plain_utf8 or max(map(len, texts)) > MAX_CHARACTERS:
             return None
         tasks = json_text.parse_all(texts)
-        if tasks is None or not schema.are_valid("task", tasks):
+        if tasks is None:
             return None
         for path, task in zip(paths, tasks, strict=True):
-            if not _NEEDED <= task.keys() <= _PLAIN:
+            if not isinstance(task, dict) or not _NEEDED <= task.keys() <= _PLAIN:
                 return None
-            if path.rpartition("/")[2] != f"{task['link_id']}.json":
+            if task["link_id"] != _stem(path) or not path.endswith(".json"):
                 return None
-        return tasks
+        return tasks if schema.are_valid("task", tasks) else None
 
     def _parse(self, path: str) -> tuple[dict[str, Any], list[Unreadable]] | Unreadable:
         """The task and its repeated keys, or why there is none."""
