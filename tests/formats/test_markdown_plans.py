@@ -202,7 +202,7 @@ def test_fix_keeps_the_order_that_silence_gave(project):
     ("text", "expected"),
     [
         ("Verify: `pytest -q`", "pytest -q"),
-        ("**Verify:**\n```bash\nmake\nmake test\n```", "make &&\nmake test"),
+        ("**Verify:**\n```bash\nmake\nmake test\n```", "make || exit\nmake test"),
         ("Verify: `a.py` has the class", ""),
         ("Verify: open the page", ""),
         ("Run: `t a`\nExpected: FAIL\nRun: `t b`\nExpected: PASS", "t b"),

@@ -73,7 +73,6 @@ def shell_pipelines(text: str) -> None:
 
 def shell_scripts(text: str) -> None:
     text = re.sub(r"[^\S \t\n]", " ", text)  # to the shell, other blanks are letters
-    text = text.replace("`", "'")  # a backquoted command of several lines is not understood
     text = text.rstrip("\\ \t\n")  # with a last backslash, the command is not whole
     script = shell.script(text)
     if script.startswith("bash -c ") and not text.lstrip().startswith("bash"):

@@ -3,54 +3,67 @@
 import re
 import shlex
 from collections.abc import Sequence
+from itertools import pairwise
+
+from plangate.syntax.shell import Pipeline, pipelines
 
 _QUOTED = r"""(?s)\\.|"(?>(?:[^"\\]|\\.)*)"|'[^']*+'|(?<![^\s;&|])#[^\n]*+"""
-# A script that cannot be split into lines: it has a loop, a condition or a here-document.
-_PROGRAM = r"(?m)<<|[({]\s*$|(?:^|[;&|])\s*(?:if|for|while|until|case)\s"
-# A script that decides for itself which of its commands may fail.
-_OWN_RULES = r"\$\?|\bset(?: +[-+]\w+)*? +[-+]\w*e|errexit"
+_IGNORES_FAILURE = r"\bset(?: +[-+]\w+)*? +(?:\+\w*e|\+o +errexit)"
 _STOPS_AT_FAILURE = r"\bset(?: +[-+]\w+)*? +-\w*e|errexit"
-_BASH_ONLY = r"\[\[ |<\(|<<<|&>|\|&|PIPESTATUS|pipefail|(?<![^\s(])source |\w\{\w[^\s{}]*,| == "
+_BASH_ONLY = r"""(?x) \[\[\s | for\s*\(\( | \w=\( | <\( | <<< | &> | \|& | [ ]==[ ]
+    | PIPESTATUS | pipefail | (?<![^\s(])source[ ] | \w\{\w[^\s{}]*,  # src/a{b,c}
+"""
+# A block has the status of its last step, and the script may go on from that: `{ a; } || b`.
+_END_OF_BLOCK = r"[\s;]*(?:[})]|(?:fi|else|elif|esac)(?![^\s;]))"
+# After `&&`, these make a condition of what is before them: `grep -q TODO a && exit 1`.
+_DECISION = r"(?s)(?:\{.*\s)?(?:exit|return|break|continue)(?![^\s;])|\w+=\w*$"
+# Before a `;`, these may fail: a count may be zero, and there may be nothing to clear away.
+_MAY_FAIL = r"(?:[ef]?grep|rg) +-[a-zA-Z]*c|(?:rm|p?kill|killall|wait)\b"
 
 
 def script(text: str) -> str:
     """One command for `sh`. Planners write for bash, so it starts bash where that is needed."""
-    joined = _joined(text.replace("\r\n", "\n").strip())
-    needs_bash = re.search(_BASH_ONLY, re.sub(_QUOTED, "_", joined))
-    return f"bash -c {shlex.quote(joined)}" if needs_bash else joined
+    guarded = _guarded(text.replace("\r\n", "\n").strip())
+    needs_bash = re.search(_BASH_ONLY, re.sub(_QUOTED, "_", guarded))
+    return f"bash -c {shlex.quote(guarded)}" if needs_bash else guarded
 
 
-def _joined(text: str) -> str:
-    """Joins plain lines with `&&`, since a shell gives only the status of the last line.
+def _guarded(text: str) -> str:
+    """Puts `|| exit` after each step, since a shell gives only the status of the last one.
 
-    Lines that cannot be joined, as in a loop or in brackets, run under `set -e` instead.
+    `set -e` would not do: it overlooks `! a`, and the `a` of `a && b`.
     """
-    if "\n" not in text or re.search(_OWN_RULES, text):
+    if re.search(_IGNORES_FAILURE, text):
         return text
-    if re.search(_PROGRAM, text):
+    try:
+        found = pipelines(text)
+    except ValueError:  # the shell may understand more of it
         return f"set -e\n{text}"
-    code = re.sub(_QUOTED, _masked, text)
-    commands = []
-    for line in re.finditer(r"\S(?:[^\n]*(?:&&|\|)\s*\n)*[^\n]*", code):
-        if sum(map(line[0].count, "({")) != sum(map(line[0].count, ")}")):
-            return f"set -e\n{text}"
-        start, end = line.start(), line.start() + len(line[0].rstrip())
-        commands.append((text[start:end], code[start:end]))
-    if len(commands) == 1:
-        return commands[0][0]
-    return " &&\n".join(_grouped(*each) for each in commands)
+    pieces, done = [], 0
+    for step, following in pairwise(found):
+        if _must_pass(text, step) and not _reads_status(text, step, following):
+            guard = " || return" if step.place == "function" else " || exit"
+            pieces += [text[done : step.end], guard]
+            done = step.end
+    return "".join([*pieces, text[done:]])
 
 
-def _masked(found: re.Match[str]) -> str:
-    """Spaces for a comment and underscores for quoted text, so that offsets hold."""
-    filler = " " if found[0].startswith("#") else "_"
-    return filler * len(found[0])
+def _must_pass(text: str, step: Pipeline) -> bool:
+    if step.place == "condition" or step.ending not in (";", "\n"):
+        return False
+    if re.compile(_END_OF_BLOCK).match(text, step.end):
+        return False
+    last_stage = text[step.stages[-1][0][0] : step.end]
+    if step.ending == ";" and re.match(_MAY_FAIL, last_stage):
+        return False
+    return not (step.operator == "&&" and re.match(_DECISION, last_stage))
 
 
-def _grouped(command: str, bare: str) -> str:
-    if bare.endswith(("&", ";")):
-        return f"{{ {command} }}"
-    return f"{{ {command}; }}" if "||" in bare or ";" in bare else command
+def _reads_status(text: str, step: Pipeline, following: Pipeline) -> bool:
+    """Whether the script goes on to look at the step's status. Printing it decides nothing."""
+    if not re.search(r"\$\{?\?|PIPESTATUS", text[step.end : following.end]):
+        return False
+    return not re.fullmatch(r"(?:echo|printf)\s[^|>]*", text[following.start : following.end])
 
 
 def all_of(commands: Sequence[str]) -> str:
