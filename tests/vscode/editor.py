@@ -31,7 +31,7 @@ SETTINGS = {
     "security.workspace.trust.startupPrompt": "never",
     "telemetry.telemetryLevel": "off",
     "workbench.activityBar.location": "hidden",
-    "workbench.colorTheme": "Default Light Modern",
+    "workbench.colorTheme": "Light Modern",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
 }
@@ -100,8 +100,11 @@ class Editor:
     def until(self, condition) -> None:
         deadline = time.monotonic() + PATIENCE
         while not condition():
-            assert time.monotonic() < deadline, "the editor never got there"
+            assert time.monotonic() < deadline, f"the editor stays at:\n{self.shown()}"
             self.page.wait_for_timeout(100)
+
+    def shown(self) -> str:
+        return self.page.locator("body").inner_text()
 
     def open_folder(self, folder: Path) -> None:
         self.page.request.post(f"{self.address}/login", form={"password": self.password})
@@ -124,6 +127,8 @@ class Editor:
         box = self.page.locator(".quick-input-widget")
 
         def ask() -> None:
+            # F1 leaves an open list as it is, however stale, and a dialog would swallow the key.
+            self.page.keyboard.press("Escape")
             self.page.keyboard.press("F1")
             box.locator(".quick-input-box input").fill(typed, timeout=RETRY * 1000)
 
@@ -145,6 +150,12 @@ class Editor:
 
     def show_problems(self) -> None:
         self.command("Problems: Focus on Problems View")
+
+    def trust_the_folder(self) -> None:
+        restricted = self.page.locator(".statusbar").get_by_text("Restricted Mode")
+        trust = self.page.get_by_role("button", name="Trust", exact=True)
+        self.bring_up(trust, lambda: restricted.click(timeout=RETRY * 1000))
+        trust.click()
 
     def has_activated_plangate(self) -> bool:
         logs = self.home.glob("data/logs/*/exthost*/remoteexthost.log")

@@ -105,6 +105,5 @@ def test_a_workspace_chooses_the_program_only_once_it_is_trusted(editor, project
     expect(editor.problems).to_contain_text(["unknown-dependency"])
     assert not was_run.exists()
 
-    editor.command("Workspaces: Manage Workspace Trust")
-    editor.page.get_by_role("button", name="Trust", exact=True).click()
+    editor.trust_the_folder()
     editor.until(was_run.exists)
