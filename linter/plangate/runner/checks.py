@@ -8,7 +8,7 @@ from glob import escape, glob
 from typing import Literal, NamedTuple
 
 from plangate.diagnostic import Unreadable
-from plangate.runner import logs, pipelines, test_results, totals
+from plangate.runner import logs, pipelines, quiet_runners, test_results, totals
 from plangate.runner.process import Command, Exit, shown
 from plangate.runner.test_results import Counts, summed
 
@@ -70,7 +70,7 @@ class Watch:
     """
 
     def __init__(self, command: Command, folder: str, own: str = "", alone: bool = True) -> None:
-        self.command = pipelines.strict(command)
+        self.command = pipelines.strict(quiet_runners.with_skips_shown(command))
         self._text = shown(command)
         folders = _working_folders(self._text, folder)
         usual = [f"{escape(base)}/{each}" for base in folders for each in _USUAL_RESULTS]

@@ -90,8 +90,7 @@ def _check(context: RunContext, command: Command, nodes: Sequence[Node]) -> list
     steps = Steps(context, nodes[0] if nodes else _PROJECT, "final")
     proof = steps.check("verify", "final check", command)
     whose = f"the verify of {join(names)}" if nodes else "the project's verify"
-    was_relied_on = not nodes or any(context.history.of(node).verified for node in nodes)
-    if proof.result == "nothing" and was_relied_on:
+    if proof.result == "nothing":
         context.warn(f"at the end, {whose} {proof.reason}")
     if proof.result != "failed":
         return []

@@ -67,6 +67,7 @@ _FIXED = {
     r"No test (?:is available in|matches the given testcase filter) ": Counts(),  # dotnet
     r"No tests executed!|There are no tests to run|No tests were found!!!": Counts(),
     r"\? +\t\S+\t\[no test files\]|ok +\t.*\[no tests to run\]": Counts(),  # go
+    r"\t\S+\t\tcoverage: 0\.0% of statements": Counts(),  # go, with -cover and no test files
 }
 
 
@@ -125,11 +126,14 @@ def _go(text: str) -> Iterator[Counts]:
     results = re.findall(r"\n *--- (PASS|FAIL|SKIP): (\S+) \(", text)
     named = _go_tests(results)
     passed = len(_lines(r"ok +\t\S+\t(?!.*\[no tests to run\])", text))
+    # With no package named, this warning is the only sign that no test ran.
+    empty = r"testing: warning: no tests to run\nPASS\n(?:coverage.*\n)?ok +\t(?!.*\[no tests)"
+    passed -= len(_lines(empty, text))
     failed = len(_lines(r"FAIL\t\S+[\t ]", text))
     if named["PASS"] or named["SKIP"]:
         passed = named["PASS"]
-    if named or passed or failed:
-        yield Counts(passed, named["FAIL"] or failed, named["SKIP"])
+    if named or passed or failed or _lines(empty, text):
+        yield Counts(max(0, passed), named["FAIL"] or failed, named["SKIP"])
 
 
 def _go_json(text: str) -> Iterator[Counts]:
