@@ -78,6 +78,8 @@ jobs:
         run: |
           folder=$(plangate waves .plangate/platforms --format json |
             jq -r '.plans[].assignments[] | select(.platform == env.PLATFORM) | .evidence_dir')
+          # Evidence is masked when its validator ends, so a run that was killed uploads none.
+          jq -e '.state != "running"' "$folder/plangate-stamp.json"
           tar -cf "$ARCHIVE" "$folder"
       - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() && steps.pack.outcome == 'success' }}

@@ -99,3 +99,11 @@ def test_a_platforms_name_stays_text(project, tmp_path):
     run = in_ci(project, tmp_path)
     assert [job.platform for job in run.jobs] == [None, name, None]
     assert run.context["needs.audit.outputs.verdict"] == "PASS", run.jobs[1].log
+
+
+def test_a_run_that_was_killed_uploads_no_evidence(project, tmp_path):
+    script = 'echo password=hunter2 > "$PLANGATE_EVIDENCE_DIR/a.log"; kill -9 $PPID'
+    platform(project, "api", command=["sh", "-c", script], verdict_from="exit-code")
+    run = in_ci(project, tmp_path)
+    assert list(run.artifacts.rglob("*.tar")) == []
+    assert run.context["needs.audit.outputs.verdict"] == "INCOMPLETE"

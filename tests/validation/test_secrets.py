@@ -1,11 +1,18 @@
 """Secrets in evidence: masked where a command left them, and never copied from a person's."""
 
+import gzip
+import io
 import json
+import subprocess
+import sys
+import tarfile
+import zipfile
 from xml.etree import ElementTree
 
 import pytest
 
 from plangate.syntax.redact import redact, redact_values
+from plangate.validation.run import masked_text, redaction
 from tests.validation.support import evidence, manifest, report, verdicts
 
 TOKEN = "ghp_hunter2" + "0" * 20
@@ -21,6 +28,10 @@ IN_JSON = [
     {"token": "hunter2hunter2", "url": "http://localhost", "email": "ada@example.com"},
     {"call": 'login(password="hunter2")', "last": {"form": "password="}},
     {"form": "password=", "output": "token=hunter2hunter2"},
+    {"url": "postgres://ada:hunter2/hunter2@db/shop", "next": "redis://:a@hunter2@db:6379/0"},
+    {"url": "smtp://ada@example.com:hunter2#?@mail.example.com"},
+    {"cookies": [{"name": "shop", "value": "hunter2hunter2", "path": "/"}]},
+    {"Authorization": {}, "args": ["token=hunter2hunter2", 1, ["token="], "a"]},
 ]
 IN_XML = [
     "<out><![CDATA[password=hunter2]]></out>",
@@ -44,6 +55,8 @@ HARMLESS = [
     "Reset password: step-02.png",
     "Change password home2.png",
     "The password field is hidden, and the cookie: HttpOnly",
+    "http://localhost:5173/@vite/client and http://[::1]:80/users/ada@example.com",
+    '{"reset_password": 200, "max_tokens": 4096}',
     "Set-Cookie: theme=dark; Domain=shop.example.com",
     '{"reset_password": "ok", "password": null, "name": "Password", "value": "short"}',
 ]
@@ -74,6 +87,122 @@ def test_a_report_keeps_what_only_speaks_of_them(text):
     assert redact_values(text) == text
 
 
+@pytest.mark.parametrize("masked", [redact, redact_values])
+def test_a_password_that_is_a_number_becomes_a_string(masked):
+    data = json.loads(masked(json.dumps({"password": 123, "body": '{"rootPassword":4711}'})))
+    assert data == {"password": "***", "body": '{"rootPassword":"***"}'}
+
+
+def test_a_key_that_is_cut_short_does_not_take_the_log_with_it():
+    log = f"-----BEGIN PRIVATE KEY-----\n{'Zq9' * 20}\n3 passed\n"
+    assert redact(log) == "***\n3 passed\n"
+
+
+def masked_bytes(tmp_path, name: str, content: bytes) -> bytes:
+    (tmp_path / name).write_bytes(content)
+    redaction.of_evidence(str(tmp_path))
+    return (tmp_path / name).read_bytes()
+
+
+def zipped(files: dict[str, bytes]) -> bytes:
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return content.getvalue()
+
+
+def unzipped(content: bytes) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.log", b"\x9c\x01\x00\x00token=hunter2 \x00"),
+        ("a.txt", b"\x89PNG\r\n\x1a\n\x00password=hunter2"),
+        ("a.log", b"\x12\x90\x01password=hunter2"),
+        ("a.log", b"%PDF-1.4\n(password=hunter2)"),
+        ("a.apk", zipped({"a.txt": b"password=hunter2"})),
+        ("cut.zip", zipped({"a.txt": b"password=hunter2"})[:-9]),
+        ("clean.zip", zipped({"a.txt": b"3 users"})),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_binary_file_keeps_its_bytes(tmp_path, name, content):
+    assert masked_bytes(tmp_path, name, content) == content
+
+
+@pytest.mark.parametrize(
+    ("before", "encoding", "after"),
+    [
+        (b"\xff\xfe", "utf-16-le", b"\n"),
+        (b"\xfe\xff", "utf-16-be", b"\0"),
+        (b"\xff\xfe\0\0", "utf-32-le", b""),
+        (b"", "utf-16-le", b""),
+        (b"", "utf-16-be", b""),
+        (b"started.\n", "utf-16-le", b""),
+        ("started\n".encode("utf-16"), "utf-8", b""),
+        (b"$ curl logo\n\x89\x00\x01\n", "utf-8", b"\xff"),
+        (b"HOME=/\0", "utf-8", b"\0"),
+    ],
+)
+def test_a_log_of_mixed_bytes_loses_only_its_secret(tmp_path, before, encoding, after):
+    def log(password):
+        return before + f"password={password}\r\n".encode(encoding) + after
+
+    assert masked_bytes(tmp_path, "a.log", log("hunter2")) == log("***")
+
+
+def test_a_log_is_masked_across_its_pieces(tmp_path, monkeypatch):
+    monkeypatch.setattr(masked_text, "_PIECE", 7)
+    key = "-----BEGIN PRIVATE KEY-----\nZq9\nZq9\n-----END PRIVATE KEY-----"
+    log = f"é password=hunter2\n{key}\n"
+    assert masked_bytes(tmp_path, "a.log", log.encode()).decode() == "é password=***\n***\n"
+
+
+def test_a_trace_inside_an_archive_loses_what_was_typed(tmp_path):
+    def trace(typed):
+        events = [
+            {"method": "fill", "params": {"selector": "#p", "value": typed}},
+            {"message": f'fill("{typed}")'},
+            {"html": ["INPUT", {"__playwright_value_": typed, "type": "password"}]},
+            {"method": "fill", "params": {"selector": "#u", "value": "Ada L"}},
+        ]
+        lines = [json.dumps(event, separators=(",", ":")) for event in events]
+        return {"trace.trace": "\n".join(lines).encode(), "a.jpeg": b"\xff\xd8\0"}
+
+    report = masked_bytes(tmp_path, "report.zip", zipped({"a.zip": zipped(trace("open sesame"))}))
+    assert unzipped(unzipped(report)["a.zip"]) == trace("***")
+
+
+def test_a_compressed_tar_file_is_masked(tmp_path):
+    log = tmp_path / "a.log"
+    log.write_text("password=hunter2\n")
+    with tarfile.open(fileobj=(content := io.BytesIO()), mode="w") as archive:
+        archive.add(log, "a.log")
+    masked = masked_bytes(tmp_path, "logs.tgz", gzip.compress(content.getvalue()))
+    with tarfile.open(fileobj=io.BytesIO(masked)) as archive:
+        assert archive.extractfile("a.log").read() == b"password=***\n"
+
+
+@pytest.mark.parametrize("own_lines", [None, "*.webm"])
+def test_a_killed_runs_evidence_is_not_committed_and_the_next_run_masks_it(project, own_lines):
+    ignore, folder = project.root / "e2e-evidence/.gitignore", "e2e-evidence/a [1]"
+    if own_lines:
+        project.write("e2e-evidence/.gitignore", own_lines)
+    script = 'echo "password=hunter$((1 + 1))" > "$PLANGATE_EVIDENCE_DIR/a.log"; kill -9 $PPID'
+    manifest(project, "api", command=["sh", "-c", script], evidence_dir=folder)
+    manifest(project, "cli")
+    command = [sys.executable, "-m", "plangate", "run", "platforms", "api", "--mode", "sequential"]
+    subprocess.run(command, cwd=project.root, capture_output=True, check=False)
+    project.commit()
+    assert "hunter2" not in project.git("show", "HEAD")
+    project.run("run", "platforms", "cli", "--mode", "sequential")
+    assert project.read(f"{folder}/a.log") == "password=***\n"
+    assert (ignore.read_text() if ignore.exists() else None) == own_lines
+
+
 def leave(project, files: dict[str, str], **fields):
     """Runs a validator that copies these files into its evidence folder."""
     for name, text in files.items():
@@ -86,6 +215,15 @@ def test_a_file_with_the_longest_name_is_masked(project):
     name = "a" * 250 + ".json"
     leave(project, {name: '{"password": "hunter2"}'})
     assert project.read(f"e2e-evidence/api/{name}") == '{"password": "***"}'
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.txt"])
+def test_json_with_our_secret_as_a_number_still_parses(project, monkeypatch, name):
+    monkeypatch.setenv("PIN_SECRET", "73519024")
+    data = {"pin": 73519024, "all": [1735190240, 2], "said": "a, 73519024, b"}
+    leave(project, {name: json.dumps(data)})
+    masked = json.loads(project.read(f"e2e-evidence/api/{name}"))
+    assert masked == {"pin": "***", "all": ["***", 2], "said": "a, ***, b"}
 
 
 def test_a_pdf_keeps_its_bytes(project):

@@ -4,11 +4,13 @@ import json
 import os
 import re
 from functools import cache
+from urllib.parse import quote_plus
 
 MASK = "***"
 # A masked value never includes what closes the JSON or XML around it, as in `password=x]]>`.
 _CLOSING = r"""(?x: \]\]> | --> | </[\w:-]++>
-    | ["'] (?: [\ ,:}\]]++ ["{\[] | [\ ,:}\]]*+ (?:[\r\n]|$)  # in JSON
+    | ["'] (?: [\ ,:}\]]++ (?: ["{\[] | (?:-?\d[\d.e+-]*+|true|false|null) [,}\]\r\n] )  # in JSON
+             | [\ ,:}\]]*+ (?:[\r\n]|$)
              | \ ?[/?]?> | \ [\w:-]++=["'] ) )"""
 _QUOTE = rf"""(?!\\?{_CLOSING})(?:\\?["']|&quot;)"""
 _LETTER = rf"(?!{_CLOSING})(?:\\\S|[^\s&])"
@@ -17,9 +19,18 @@ _TOKENS = (
     r"(?<![\w-])(?:sk-|[sr]k_live_|AIza|eyJ)[\w.-]{20,}",
     r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
 )
+_IN_URL = r"""(?:\\/|[^\s"'`<>|\\])"""
+_URL_LOGIN = rf"""(?x) (?: (?<=://) | (?<=:\\/\\/) ) (?<!file://)  # postgres://ada:p@ss/word@db
+    [\w.~%!$*+=@-]*+ :
+    (?! (?:\d{{1,5}}|\$?\{{\w+\}}|\$[A-Z_]*PORT) [/?\#,;)\]\\] )   # a port: localhost:5173/@vite
+    (?: {_IN_URL}{{1,200}}? (?=@ (?:localhost|[\w-]++[.:][\w.:-]++) (?!@) )  # up to a sure host,
+      | {_IN_URL}{{1,200}} (?=@) )                                           # or to the last @"""
 _SHAPES = (
-    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?s:.*?)(?:-----END [A-Z ]{0,40}-----|\Z)",
+    r"""(?sx) -----BEGIN\ [A-Z ]{0,30}PRIVATE\ KEY
+        (?: (?:(?!-----BEGIN).)*? -----END\ [A-Z ]{0,40}-----
+          | -* (?: [^"<]{0,120}? [A-Za-z0-9+/=]{30,} )* )  # the lines of one that is cut short""",
     *_TOKENS,
+    _URL_LOGIN,
     r'(?<=://)[^\s/@"]++(?=@)',
 )
 # These never match a quotation mark, a tag or a word of the text around them.
@@ -27,7 +38,7 @@ _VALUES = (
     r"""(?x) (?<=PRIVATE\ KEY-----)  # its lines, also with line ends as JSON and XML write them
         (?: (?:\s|\\+[nr]|&\#1[03];)+ (?:[A-Za-z0-9+/=]{16,} | [A-Za-z0-9+/]*=+) )+""",
     *(rf"(?<![+/]){token}" for token in _TOKENS),  # not in the middle of an image in base64
-    r"(?<=://)[\w.~%!$*+=-]*+:[\w.~%!$*+=:-]++(?=@)",
+    _URL_LOGIN,
 )
 _LABELLED_VALUE = r"""(?xi)  # "access_token": "9f8e7d6c5b4a", but not `Refresh token: step-02.json`
     ( (?:secret|token|passw(?:or)?d|(?:api|access|private)[_-]?key) \\?["']? \ ?[:=]\ ? (?:\\?["'])?
@@ -37,8 +48,15 @@ _LABELLED_VALUE = r"""(?xi)  # "access_token": "9f8e7d6c5b4a", but not `Refresh 
 # Whatever its shape, what follows one of these is a secret. Quotation marks and tags stay.
 _PASSWORD = (
     r"(?:(?:new|old|current|confirm|db|user|admin)[_-]?)?pass(?:wor|w)d(?:[_-]?confirm\w{0,5})?"
-    r"|(?:client_)?secret"
+    r"|(?:client_)?secret|passphrase|passcode"
 )
+# A number in JSON, also where that JSON is inside a string. Its mask must be a string.
+_NUMBER = r"-?\d++(?:\.\d++)?(?:[eE][+-]?\d++)?"
+_KEYED_NUMBER = rf"""(?x)  # "pin": 1234
+    (?<![\w.-]) (?P<key>[\w.-]++) (?P<quote>\\*+"|&quot;) \s*+:\s*+ (?P<number>{_NUMBER})
+    (?= \s*+ (?:[,}}]|\\+[nr]|\Z) )"""
+_STRING_OR_NUMBER = rf"""(?x) "(?>(?:[^"\\\n]|\\.)*)"?
+    | (?P<lead> (?:^|[:,\[]) \s*+ ) (?P<number>{_NUMBER}) (?= \s*+ (?:[,}}\]]|\Z) )"""
 _NAMED_VALUES = (
     # "password": "hunter2", also inside a string of JSON or XML
     rf"""(?i)("(?:{_PASSWORD})"\s?:\s?")(?:[^"\\\n]|\\.){{1,200}}(?=")""",
@@ -56,6 +74,9 @@ _NAMED_VALUES = (
 )
 _COOKIES = rf"""(?xi)  # "set-cookie": ["sid=9f8e7d6c; Path=/"]
     \bcookie \\?["']? :\ ? (?:\[\s{{0,40}})? (?:{_QUOTE})? (?: (?!{_CLOSING}) [^\n"'<>|\\`] )+"""
+# Cookies of any name, as browsers list them: "cookies": [{"name": "shop", "value": "9f8e7d6c"}]
+_COOKIE_LIST = r'"cookies"\s?:\s?\[(?>(?:[^"\[\]]|"(?:[^"\\\n]|\\.)*")*)'
+_LISTED_COOKIE = r'("value"\s?:\s?")(?>(?:[^"\\\n]|\\.){8,})'
 _COOKIE = r"(?i)(?<![\w.-])(?!domain=|path=|expires=)([\w.-]++=)[^\s;,)]{8,}"
 # For logs. What follows the label is hidden, and the label and any quotation marks stay.
 _LABEL = r"""(?: secret | token | passw(?:or)?d | (?:api|access|private|secret)[_-]?key | [?&]sig )
@@ -63,20 +84,28 @@ _LABEL = r"""(?: secret | token | passw(?:or)?d | (?:api|access|private|secret)[
 _LABELS = (
     rf"""(?xi)  # Authorization: Token abc
         ( authorization ["']? :\ *+ (?:{_QUOTE})? (?:\w++\ )? | \bbearer\ (?=\S{{16}}) )
-        (?!null\b|[\[{{]["\s]) (?: (?!\\?["']) {_LETTER} )+""",
+        (?! (?:null|true|false)\b | [\[{{] (?:["\s\]}}\[{{\d-]|null|true|false) )
+        (?: (?!\\?["']) {_LETTER} )+""",
     rf"""(?xi)  # token: "a b"
-        ( {_LABEL} (?!",\ ?") (\\?["']) ) (?: (?!\2) (?:\\.|[^\\\n]) ){{1,200}} (?=\2)""",
+        ( {_LABEL} (?!{_CLOSING}) ((\\)?["']) )
+        (?: (?!\2) (?(3)(?!")) (?:\\.|[^\\\n]) ){{1,200}} (?=\2)""",
     rf"""(?xi)  # token=abc, but not "token": null
         ( {_LABEL} (?>(?:{_QUOTE})?) ) (?! (?<=":\ ) (?:null|true|false|[\[{{]) | \*\*\*\\?["'] )
         (?:{_LETTER})+""",
 )
+# A key and its number that are a secret. Four digits, since `"reset_password": 200` is a status.
+_SECRET_KEY = rf"""(?ix) (?:{_PASSWORD})=
+    | .* (?: (?:passw(?:or)?d|secret) = -?\d{{4}} | (?:token|api[_-]?key) = -?\d{{8}} )"""
+_SECRET_KEY_IN_LOG = rf"""(?ix) (?:{_PASSWORD})=
+    | .* (?: secret | token | passw(?:or)?d | (?:api|access|private|secret)[_-]?key
+           | authorization ) ="""
 _SECRET_NAME = r"(?i)(?:token|secret|passw(?:or)?d|passphrase|credentials?|_key|apikey|_pat|_pass)$"
 
 
 def redact(text: str, token: str = "") -> str:
     """Masks what looks like a credential, `token`, and the secrets in our environment."""
-    for secret in filter(None, (token, *_own_secrets())):
-        text = text.replace(secret, MASK)
+    secrets = [token, *_own_secrets()] if token else _own_secrets()
+    text = _without(secrets, text, _SECRET_KEY_IN_LOG)
     for shape in _SHAPES:
         text = re.sub(shape, MASK, text)
     for label in _LABELS:
@@ -89,19 +118,44 @@ def redact_values(text: str, public: str = "") -> str:
 
     A value that occurs in `public` is no secret: a test database's password may be "postgres".
     """
-    for secret in _own_secrets():
-        if secret.lower() not in public.lower():
-            text = text.replace(secret, MASK)
+    secrets = [secret for secret in _own_secrets() if secret.lower() not in public.lower()]
+    text = _without(secrets, text, _SECRET_KEY)
     for shape in _VALUES:
         text = re.sub(shape, MASK, text)
     return _without_named_values(re.sub(_LABELLED_VALUE, rf"\1{MASK}", text))
 
 
+def _without(secrets: list[str], text: str, secret_key: str) -> str:
+    """Masks these secrets, and each number in JSON whose `key=number` matches `secret_key`."""
+    secrets = [secret for secret in secrets if secret in text]
+    numeric = [secret for secret in secrets if re.fullmatch(r"[\d.-]+", secret)]
+
+    def keyed(found: re.Match[str]) -> str:
+        key, quote, number = found.groups()
+        if re.match(secret_key, f"{key}={number}") or any(each in number for each in numeric):
+            return found[0].removesuffix(number) + quote + MASK + quote
+        return found[0]
+
+    def listed(found: re.Match[str]) -> str:
+        if found["number"] and any(each in found["number"] for each in numeric):
+            return f'{found["lead"]}"{MASK}"'
+        return found[0]
+
+    if '"' in text or "&quot;" in text:
+        text = re.sub(_KEYED_NUMBER, keyed, text)
+    if numeric:
+        text = re.sub(_STRING_OR_NUMBER, listed, text)
+    for secret in secrets:
+        text = text.replace(secret, MASK)
+    return text
+
+
 def _without_named_values(text: str) -> str:
-    if not re.search(r"(?i)passw|secret|cookie|curl|\"value\"", text):  # spares compiling the rest
+    if not re.search(r"(?i)pass[wpc]|secret|cookie|curl|\"value\"", text):  # spares compiling
         return text
     for named in _NAMED_VALUES:
         text = re.sub(named, rf"\1{MASK}", text)
+    text = re.sub(_COOKIE_LIST, lambda each: re.sub(_LISTED_COOKIE, rf"\1{MASK}", each[0]), text)
     return re.sub(_COOKIES, lambda header: re.sub(_COOKIE, rf"\1{MASK}", header[0]), text)
 
 
@@ -116,6 +170,8 @@ def _own_secrets() -> list[str]:
 
 
 def _forms(value: str) -> set[str]:
-    """A value as it is, and as JSON and XML write it."""
+    """A value as it is, and as JSON, a form and XML write it."""
     xml = value.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return {value, json.dumps(value)[1:-1], xml, xml.replace('"', "&quot;")}
+    in_json = json.dumps(value)[1:-1]
+    in_url = quote_plus(value, errors="replace")
+    return {value, in_json, in_json.replace("/", "\\/"), in_url, xml, xml.replace('"', "&quot;")}

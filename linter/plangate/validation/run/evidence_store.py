@@ -17,6 +17,7 @@ from plangate.validation.evidence.file_names import COORDINATED, EVIDENCE, REPOR
 from plangate.validation.evidence.folder import Folder
 from plangate.validation.evidence.stamp import Stamp
 from plangate.validation.platform import Platform
+from plangate.validation.run import redaction, unmasked
 
 # On average, at most this many finished folders are read again for each validator that ends.
 _INSPECTIONS = 8
@@ -39,6 +40,12 @@ class EvidenceStore:
         self._ended: set[str] = set()  # since the last inspection
         self._lock = Lock()
         self.was_tampered_with = False  # finished evidence changed during the run
+
+    def mask_leftovers(self) -> None:
+        """Masks the evidence that a killed run left."""
+        for folder in unmasked.folders(self._root):
+            redaction.of_evidence(f"{self._root}/{folder}", [folder])
+            unmasked.remove(self._root, folder)
 
     def clear(self, platforms: list[Platform]) -> str | None:
         """Moves earlier evidence aside, so that a killed run cannot pass on it. Returns where."""
@@ -69,6 +76,8 @@ class EvidenceStore:
         opened = self._new(platform, {name: each and each.run for name, each in stamps.items()})
         with self._lock:
             self._move(platform.evidence_dir)
+            if not platform.manual:
+                unmasked.add(self._root, platform.evidence_dir)
             self._write(platform, opened)
             self._active.add(platform.id)
         return opened
@@ -83,6 +92,7 @@ class EvidenceStore:
             self.inspect()
         with self._lock:
             self._write(platform, closed)
+            unmasked.remove(self._root, platform.evidence_dir)
             self._finished[platform.id] = platform, closed, self._snapshot(platform)
             self._active.remove(platform.id)
             if not is_due:

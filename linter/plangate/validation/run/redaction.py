@@ -1,78 +1,142 @@
 """Masks the secrets in what a validator's command left. A person's files are never changed."""
 
-import codecs
+import copy
+import gzip
+import lzma
 import os
 import re
 import shutil
+import tarfile
 import uuid
-from collections.abc import Callable, Iterator
+import zlib
+from collections.abc import Callable, Collection, Iterable
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
+from zipfile import BadZipFile, ZipFile
 
 from plangate.syntax.redact import redact, redact_values
 from plangate.validation.evidence import listing
 from plangate.validation.evidence.file_names import INVENTORY
-from plangate.validation.platform import Platform
+from plangate.validation.run import masked_text, traces
 
-_PIECE = 2**22  # characters
-_UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_DEEPEST = 4  # archives in archives
+# What a damaged archive raises, and one that is encrypted.
+_UNREADABLE = (
+    BadZipFile,
+    gzip.BadGzipFile,
+    tarfile.TarError,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+)
 
 
-def of_evidence(platform: Platform, folder: str) -> None:
-    """Masks every text file, hidden ones too, since an archive of the folder includes them."""
+def of_evidence(folder: str, public: Iterable[str] = ()) -> None:
+    """Masks every file, hidden ones too. File names and the `public` texts are no secrets."""
     if os.path.islink(folder):
         return
-    # The journeys and the files must keep their names.
-    journeys = [each.name for each in platform.journeys]
-    public = "\n".join([platform.evidence_dir, *listing.names(folder), *journeys])
+    masker = _Masker("\n".join([*public, *listing.names(folder)]))
     for parent, _, names in os.walk(folder):
         for name in names:
-            path = os.path.join(parent, name)
-            if name.lower().endswith((".log", ".txt")) and name.lower() != INVENTORY:
-                of_log(path)
-            elif _is_own_file(path) and _is_text(path):
-                _rewrite(path, lambda text: redact_values(text, public))
+            _rewrite(os.path.join(parent, name), masker.file)
 
 
 def of_log(path: str) -> None:
-    """Masks a log and strips its colour codes, which can split a secret."""
-    if _is_own_file(path):
-        _rewrite(path, lambda text: redact(re.sub(r"\x1b\[[0-9;]*m", "", text)))
+    """Masks a command's output, whatever bytes it has."""
+    _rewrite(path, lambda _, source: masked_text.masked(source, _log))
 
 
-def _is_own_file(path: str) -> bool:
-    return os.path.isfile(path) and not os.path.islink(path) and os.access(path, os.R_OK)
+def _log(text: str) -> str:
+    """Also strips the colour codes, which can split a secret."""
+    return redact(re.sub(r"\x1b\[[0-9;]*m", "", text))
 
 
-def _is_text(path: str) -> bool:
-    """Whether the file can be masked. A PDF cannot, since it finds its parts by their offsets."""
-    if path.lower().endswith(".pdf"):
-        return False
-    return _encoding(path) != "utf-8" or not listing.is_binary(path)
-
-
-def _encoding(path: str) -> str:
-    """UTF-8, or the UTF-16 in which Windows PowerShell saves a command's output."""
-    with open(path, "rb") as file:
-        start = file.read(2)
-    return _UTF_16.get(start, "utf-8") if os.path.getsize(path) % 2 == 0 else "utf-8"
-
-
-def _rewrite(path: str, masked: Callable[[str], str]) -> None:
+def _rewrite(path: str, masked: Callable[[str, IO[bytes]], IO[bytes] | None]) -> None:
     """Masks the file. One with no secret is not written, since it may belong to a container."""
-    encoding = _encoding(path)
-    errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
-    if all(masked(piece) == piece for piece in _pieces(path, encoding, errors)):
+    if not os.path.isfile(path) or os.path.islink(path) or not os.access(path, os.R_OK):
         return
-    clean = os.path.join(os.path.dirname(path), f".{uuid.uuid4().hex}.tmp")
-    with open(clean, "w", encoding=encoding, errors=errors, newline="") as target:
-        target.writelines(map(masked, _pieces(path, encoding, errors)))
-    shutil.copymode(path, clean)
-    os.replace(clean, path)
+    with open(path, "rb") as source:
+        content = masked(os.path.basename(path), source)
+    if content:
+        clean = os.path.join(os.path.dirname(path), f".{uuid.uuid4().hex}.tmp")
+        with content, open(clean, "wb") as target:
+            content.seek(0)
+            shutil.copyfileobj(content, target)
+        shutil.copymode(path, clean)
+        os.replace(clean, path)
 
 
-def _pieces(path: str, encoding: str, errors: str) -> Iterator[str]:
-    """The file's text in pieces, since a log may be larger than memory."""
-    with open(path, encoding=encoding, errors=errors, newline="") as source:
-        while piece := source.read(_PIECE) + source.readline(_PIECE):
-            if piece.rfind("-----BEGIN ") > piece.rfind("-----END "):  # keep a key in one piece
-                piece += "".join(source.readlines(2**14))
-            yield piece
+class _Masker(NamedTuple):
+    """Each method gives a masked copy, or None if there is nothing to mask."""
+
+    public: str
+    typed: Collection[str] = ()  # the passwords of the trace that holds the file
+    depth: int = 0
+
+    def file(self, name: str, source: IO[bytes]) -> IO[bytes] | None:
+        name, start = name.lower(), source.read(8000)
+        source.seek(0)
+        if self.depth > _DEEPEST:
+            return None
+        inside = self._replace(depth=self.depth + 1)
+        try:
+            # By name, since an app or a document is a zip file too, and may be signed.
+            if name.endswith(".zip") and start.startswith(b"PK"):
+                return inside.zip(source)
+            if name.endswith((".gz", ".tgz")) and start.startswith(b"\x1f\x8b"):
+                return inside.gzip(name.removesuffix(".gz"), source)
+            if start.startswith((b"ustar\0", b"ustar  \0"), 257):
+                return inside.tar(source)
+        except _UNREADABLE:
+            return None
+        is_log = name.endswith((".log", ".txt")) and name != INVENTORY
+        if not masked_text.is_text(start, is_log):
+            return None
+
+        def mask(text: str) -> str:
+            text = _log(text) if is_log else redact_values(text, self.public)
+            return traces.without(self.typed, text)
+
+        return masked_text.masked(source, mask)
+
+    def zip(self, source: IO[bytes]) -> IO[bytes] | None:
+        target, has_secret = TemporaryFile(), False  # noqa: SIM115
+        with ZipFile(source) as old, ZipFile(target, "w") as new:
+            masker = self._replace(typed=traces.passwords(old))
+            for entry in old.infolist():
+                with old.open(entry) as member, new.open(copy.copy(entry), "w") as written:
+                    clean = masker.file(entry.filename, member)
+                    has_secret |= clean is not None
+                    with clean or member as content:
+                        content.seek(0)
+                        shutil.copyfileobj(content, written)
+        return target if has_secret else None
+
+    def tar(self, source: IO[bytes]) -> IO[bytes] | None:
+        target, has_secret = TemporaryFile(), False  # noqa: SIM115
+        with tarfile.open(fileobj=source) as old, tarfile.open(fileobj=target, mode="w") as new:
+            for entry in old:
+                content = old.extractfile(entry) if entry.isfile() else None
+                if content:
+                    clean = self.file(entry.name, content)
+                    has_secret |= clean is not None
+                    content, entry = clean or content, copy.copy(entry)
+                    entry.size = content.seek(0, os.SEEK_END)
+                    content.seek(0)
+                new.addfile(entry, content)
+        return target if has_secret else None
+
+    def gzip(self, name: str, source: IO[bytes]) -> IO[bytes] | None:
+        with TemporaryFile() as plain:
+            shutil.copyfileobj(gzip.GzipFile(fileobj=source, mode="rb"), plain)
+            plain.seek(0)
+            clean = self.file(name, plain)
+        if not clean:
+            return None
+        target = TemporaryFile()  # noqa: SIM115
+        with clean, gzip.GzipFile(fileobj=target, mode="wb") as new:
+            clean.seek(0)
+            shutil.copyfileobj(clean, new)
+        return target

@@ -40,7 +40,7 @@ def by_command(
         stamp = _with_test_results(stamp, watch.proof(ended, path), ended)
         _keep_output(path, folder, shown(platform.command), stamp, ended)
     reported = _reported(session, platform)
-    redaction.of_evidence(platform, folder)
+    redaction.of_evidence(folder, [platform.evidence_dir, *(j.name for j in platform.journeys)])
     redaction.of_log(path)
     # Masking can turn a mismatch into a pass: two different secrets become the same mask.
     if reported != "PASS" and stamp.state == "exited" and _reported(session, platform) == "PASS":

@@ -52,6 +52,7 @@ class Waves:
     def run(self) -> Audit:
         graph, paint = self._graph, paint_for()
         platforms = [as_platform(node) for node in graph.nodes]
+        self.store.mask_leftovers()
         for platform in platforms:
             # With no person to wait for, evidence that one delivered earlier is kept and judged.
             if platform.manual and not self._waits and self.store.is_delivered(platform):
