@@ -1,8 +1,11 @@
 """Taking a change out after a check has rewritten it, or when another task made part of it too."""
 
+import os
+
 import pytest
 
 from tests.runner.support import (
+    CHECKOUT,
     LINES,
     MEET,
     WORK,
@@ -12,8 +15,11 @@ from tests.runner.support import (
     each,
     files,
     run,
+    say,
     summary,
+    trace,
     verdict,
+    workspaces,
 )
 
 
@@ -36,7 +42,7 @@ def test_undo_takes_out_lines_that_the_tasks_check_formatted(notes):
     run(notes)
     rewritten = notes.read("notes.txt")
     notes.write("notes.txt", rewritten.replace("line 9", "mine"))
-    assert "notes.txt were reformatted" in notes.run("undo", "a").stdout
+    assert "notes.txt were rewritten" in notes.run("undo", "a").stdout
     assert notes.read("notes.txt") == LINES.replace("line 9", "mine")
     assert "x = 1" in diff(notes, "a")
     notes.run("accept", "a")
@@ -72,7 +78,7 @@ def test_undo_takes_out_two_formatted_tasks_in_one_file(notes):
 
 def test_words_written_during_another_tasks_check_are_the_users(notes):
     notes.task("a", file_scope=["notes.txt"])
-    notes.task("b", depends_on=["a"], verify=sed("s/x=1/mine/"))
+    notes.task("b", depends_on=["a"], verify=sed("s/x=1/mine/", f"{CHECKOUT}/notes.txt"))
     configure(notes, each(a=sed("s/line 1/x=1/")))
     run(notes)
     assert notes.run("undo", "a").returncode == 2
@@ -84,18 +90,19 @@ def test_a_check_that_formats_and_then_fails_does_not_stop_the_run(notes):
     configure(notes, sed("s/line 1/x=1/"))
     said = summary(run(notes))
     assert "Stopped" not in said
-    assert "notes.txt were reformatted" in said
+    assert "notes.txt were rewritten" in said
     assert notes.read("notes.txt") == LINES
     assert "+x = 1" in diff(notes, "a", "--all")
 
 
 def edited_during_its_check(project, script, ending):
-    """The check stands for a user who edits the new file while it runs."""
-    project.task("a", verify=f"test -e src/a.py && {{ {sed(script, 'src/a.py')}; {ending}; }}")
+    """A user edits the new file in the checkout, once, while the check runs."""
+    edit = f"[ -e $OUT/edited ] || {{ {sed(script, f'{CHECKOUT}/src/a.py')}; {say('edited')}; }}"
+    project.task("a", verify=f"test -e src/a.py && {{ {edit}; {ending}; }}")
     configure(project, "mkdir src; printf 'log(a)\\nreturn a+b\\n' >src/a.py")
 
 
-@pytest.mark.parametrize("script", ["s/b/mine/", "s/+/-/", "/log/d", "s/a+b/b+a/"])
+@pytest.mark.parametrize("script", ["s/b/mine/", "s/a+b/(a + b)/", "s/^log/  log/"])
 def test_undo_refuses_to_remove_an_edit_made_during_the_tasks_check(project, script):
     edited_during_its_check(project, script, "true")
     run(project)
@@ -105,16 +112,80 @@ def test_undo_refuses_to_remove_an_edit_made_during_the_tasks_check(project, scr
 
 
 def test_a_failed_fixer_does_not_take_the_users_edit_out(project):
-    edited_during_its_check(project, "s/+/-/", "false --fix")
+    edited_during_its_check(project, "s/+/ + /", "false --fix")
     assert "its change is still in the checkout" in summary(run(project))
-    assert "a-b" in project.read("src/a.py")
+    assert "a + b" in project.read("src/a.py")
 
 
 def test_an_edit_made_during_the_tasks_check_is_not_committed_as_its_work(project):
-    edited_during_its_check(project, "s/+/-/", "true")
+    edited_during_its_check(project, "s/+/ + /", "true")
     head = project.commit()
     assert verdict(run(project, "--commit")) == "CONDITIONAL"
     assert project.git("rev-parse", "HEAD") == head
+
+
+FIX = sed("s/let/const/")
+
+
+def fixed_by_its_check(project, verify, **settings):
+    project.task("a", file_scope=["notes.txt"], verify=verify)
+    configure(project, sed("s/line 1/let x/"), **settings)
+    return run(project)
+
+
+@pytest.mark.parametrize("isolation", ["workspace", "none"])
+def test_undo_takes_out_lines_that_a_check_fixed(notes, isolation):
+    fixed_by_its_check(notes, FIX, isolation=isolation)
+    assert "const x" in notes.read("notes.txt")
+    notes.run("undo", "a")
+    assert notes.read("notes.txt") == LINES
+
+
+def test_a_check_that_fixes_and_then_fails_is_rolled_back(notes):
+    result = fixed_by_its_check(notes, f"{FIX}; pwd; false")
+    assert notes.read("notes.txt") == LINES
+    assert f"| {notes.root}\n" in summary(result)  # the log is of the check in the checkout
+    assert workspaces(notes) == []
+
+
+def test_the_users_edit_stays_when_a_fix_in_the_same_file_goes(notes):
+    edit = sed("s/line 9/line  9/", f"{CHECKOUT}/notes.txt")
+    fixed_by_its_check(notes, f"grep -q ' x' notes.txt && {{ {FIX}; {edit}; }}")
+    notes.run("undo", "a")
+    assert notes.read("notes.txt") == LINES.replace("9", " 9")
+
+
+def test_a_fixer_is_found_in_the_users_virtual_environment_but_pip_is_not(notes, monkeypatch):
+    for name, shell in (("fixer", FIX), ("pip", "pwd >>$OUT/installed")):
+        notes.write(f"../venv/bin/{name}", f"#!/bin/sh\n{shell}\n").chmod(0o755)
+    venv = notes.root.parent / "venv"
+    monkeypatch.setenv("VIRTUAL_ENV", str(venv))
+    monkeypatch.setenv("PATH", f"{venv}/bin:{os.environ['PATH']}")
+    fixed_by_its_check(notes, "true && fixer && pip --version")
+    assert notes.run("undo", "a").returncode == 0
+    assert set(trace(notes, "installed")) == {str(notes.root)}
+
+
+def test_a_fixer_that_setup_installs_is_found(notes):
+    notes.write(".gitignore", "tools/\n")
+    notes.write("tools/fix", FIX)
+    setup = f"cp -R {CHECKOUT}/tools ."
+    fixed_by_its_check(notes, "true && sh tools/fix", setup=setup)
+    assert notes.run("undo", "a").returncode == 0
+
+
+def test_undo_takes_out_what_a_final_check_fixed(notes):
+    notes.task("a", verify=FIX)
+    notes.task("b", file_scope=["notes.txt"], depends_on=["a"])
+    configure(notes, each(b=sed("s/line 1/let x/")))
+    run(notes)
+    assert workspaces(notes) == []
+    assert notes.run("undo", "b").returncode == 0
+
+
+def test_a_check_that_rewrites_nothing_runs_only_in_the_checkout(notes):
+    fixed_by_its_check(notes, "pwd >>$OUT/folders")
+    assert set(trace(notes, "folders")) == {str(notes.root)}
 
 
 def test_a_task_is_committed_as_its_check_formatted_it(notes):

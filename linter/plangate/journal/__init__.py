@@ -22,7 +22,7 @@ end         An attempt has ended. `state` is done, failed, held, waiting, confli
             `changed` names its files, and `outside` those outside its scope. `seconds` is the time
             of a done task, which estimates use, and `elapsed` that of any other attempt.
 marked      The plan now says done. It follows an `end` that has `marking`.
-rewritten   Files that had landed were reformatted while a check ran: the change `files`.
+rewritten   A check rewrote files that had landed: the change `files`.
 undo        `tasks` were undone. By a task's id, `kept` has the change that `accept` would put back,
             and `passed_on` the edits that a task which is not undone made too, and now owns.
 accept      A task was accepted.

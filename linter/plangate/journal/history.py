@@ -135,7 +135,7 @@ class History:
         return {place: change for past in pasts for place, change in past.landed.items()}
 
     def rewrites_since(self, place: int, paths: Iterable[str]) -> list[Change]:
-        """How checks reformatted these files after a landing. Each file's oldest comes first."""
+        """How checks rewrote these files after a landing. Each file's oldest comes first."""
         steps = ((path, self._rewrites.get(path, {})) for path in paths)
         return [{path: step} for path, each in steps for at, step in each.items() if at > place]
 

@@ -116,22 +116,10 @@ class Attempt:
         self._fields["last_failure"] += "\nWhat it changed is in the files, for you to finish."
 
     def _set_up(self, workspace: Workspace, change: Change) -> None:
-        """Runs `setup`, unless it last ran in this workspace with the same manifests."""
-        command = self._context.commands.setup
-        if not command:
-            return
-        wanted = {path: workspace.base[path] for path in setup.manifests(workspace.base)}
-        wanted |= {path: change[path][1] for path in setup.manifests(change)}
-        if wanted == workspace.installed:
-            return
-        before, workspace.installed = workspace.scan(), None
-        exit = self.steps.run("setup", "installing", command, workspace)
-        workspace.note_setup(before)
-        if exit.ok:
-            workspace.installed = wanted
-        elif exit.how == "interrupted":
+        exit = self.steps.set_up(workspace, change)
+        if exit.how == "interrupted":
             self._require_success("setup", exit)
-        elif not setup.manifests(change):  # or else the task's edit may be the cause
+        if not exit.ok and not setup.manifests(change):  # or else the task's edit may be the cause
             raise self.steps.give_up(f"setup {exit} in a workspace")
 
     def _take_result(self) -> str:

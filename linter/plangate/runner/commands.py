@@ -1,9 +1,11 @@
 """The commands that a run of tasks executes, and what they start with in a workspace."""
 
+import glob
 import os
 import re
 import shlex
 import shutil
+from contextlib import suppress
 from typing import NamedTuple
 
 from plangate.project.project import Project
@@ -52,8 +54,8 @@ def _given(option: str | None, configured: Command) -> Command:
     return configured if option is None else option.strip()
 
 
-def workspace_environment(top: str) -> dict[str, str]:
-    """The environment for commands in a workspace.
+def workspace_environment(top: str, tools: str = "") -> dict[str, str]:
+    """The environment for commands in a workspace, with the folder `tools` first on its path.
 
     It omits the user's virtual environment, since an install would point that at the workspace.
     """
@@ -64,8 +66,23 @@ def workspace_environment(top: str) -> dict[str, str]:
     if own:
         programs = os.path.realpath(f"{own}/bin")
         kept = [folder for folder in os.get_exec_path() if os.path.realpath(folder) != programs]
-        environment["PATH"] = os.pathsep.join(kept)
+        environment["PATH"] = os.pathsep.join([tools, *kept] if tools else kept)
     return environment
+
+
+def link_tools(folder: str) -> str:
+    """Links the programs of the user's virtual environment into `folder`, which it returns.
+
+    Python and pip are left out, since they could install into that environment.
+    """
+    own = os.environ.get("VIRTUAL_ENV", "")
+    os.makedirs(folder, exist_ok=True)
+    for program in glob.glob(f"{glob.escape(os.path.abspath(own))}/bin/*") if own else ():
+        name = os.path.basename(program)
+        if not name.startswith(("python", "pip")):
+            with suppress(FileExistsError):
+                os.symlink(program, f"{folder}/{name}")
+    return folder
 
 
 def with_checkouts_programs(command: Command, workspace: str, checkout: str, path: str) -> Command:

@@ -7,7 +7,6 @@ from plangate.diagnostic import UserError
 from plangate.journal.history import Change, History
 from plangate.project import git
 from plangate.project.files import folders
-from plangate.runner import rewrites
 from plangate.runner.run_context import RunContext
 from plangate.runner.steps import Steps
 from plangate.runner.trees.checkout import Checkout
@@ -69,9 +68,7 @@ class Committer:
 
     def _has_other_edits(self, path: str, before: str, after: str) -> bool:
         checkout = self._checkout
-        formatting = rewrites.formatting(checkout, {path: after})
-        is_edited = checkout.current(path) != after and not formatting
-        is_mixed = is_edited or before != self._committed.get(path, "")
+        is_mixed = checkout.current(path) != after or before != self._committed.get(path, "")
         return is_mixed and not checkout.selection.is_plan(path)
 
     def _commit(self, node: Node, steps: Steps, paths: set[str]) -> str:

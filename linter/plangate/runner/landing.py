@@ -4,6 +4,7 @@ from plangate.journal.history import Change, combined
 from plangate.runner import checks, rewrites, setup
 from plangate.runner.attempt import Attempt
 from plangate.runner.claims import lists_files
+from plangate.runner.process import Command
 from plangate.runner.run_context import RunContext
 from plangate.runner.steps import Stopped
 from plangate.runner.task_states import NO_CHECK
@@ -25,7 +26,7 @@ class Landing:
         self._verify_failed_before = False
         self._project_failed_before = False
         self.landed: Change = {}  # what this attempt has in the checkout now
-        self.rewritten: Change = {}  # how the passing checks reformatted the changed files
+        self.rewritten: Change = {}  # what the checks have done to the changed files
         self.was_rewritten_before = False  # `verify` edited those files before the landing
         self.verified = False
         self.why_unverified = ""
@@ -42,7 +43,7 @@ class Landing:
             self.was_rewritten_before = bool(rewrites.found(context.checkout, files))
             self._verify_failed_before = proof.result != "passed" and steps.exit.how != "timed out"
         if self._attempt.workspace is None and context.commands.verify:
-            self._project_failed_before = self._project_check("project-before").result == "failed"
+            self._project_failed_before = self._project_fails_before()
 
     def land(self) -> None:
         """Applies the change and checks it. Raises `Stopped` unless the task is done."""
@@ -57,7 +58,6 @@ class Landing:
         except Stopped:
             self._take_out()
             raise
-        self.rewritten = self._formatting_of(self.landed if attempt.workspace else attempt.change)
 
     def _put_in(self) -> None:
         context, attempt = self._context, self._attempt
@@ -83,7 +83,7 @@ class Landing:
         attempt, steps = self._attempt, self._steps
         doubt, passed = NO_CHECK, False
         if self._node.verify:
-            proof = steps.check("verify", "verifying", self._node.verify)
+            proof = self._check("verify", self._node.verify)
             if proof.result == "failed":
                 raise self._failure(f"verify {proof.reason}")
             passed = proof.result == "passed"
@@ -106,7 +106,7 @@ class Landing:
     def _verify_project(self) -> None:
         if not self._context.commands.verify:
             return
-        proof = self._project_check("project")
+        proof = self._check("project", self._context.commands.verify)
         if proof.result != "failed":
             return
         failure = self._failure(f"the project's verify {proof.reason}")
@@ -123,7 +123,7 @@ class Landing:
         if self._attempt.workspace is None:
             return self._project_failed_before
         self._take_out()
-        if self.landed or self._project_check("project-before").result != "failed":
+        if self.landed or not self._project_fails_before():
             return False
         self._put_in()
         return True
@@ -132,12 +132,11 @@ class Landing:
         context = self._context
         if self._attempt.workspace is None or not self.landed:
             return
-        formatting = self._formatting_of(self.landed)
-        if formatting:  # keep it for `diff --all`, in case the user did the formatting
-            version = combined([self.landed, formatting])
+        if self.rewritten:  # keep it for `diff --all`
+            version = combined([self.landed, self.rewritten])
             result_text = context.history.of(self._node).result_text
             context.record("kept", self._node, aside=version, account=result_text)
-        reversal = rewrites.reversal(self.landed, [formatting], context.checkout.store)
+        reversal = rewrites.reversal(self.landed, [self.rewritten], context.checkout.store)
         try:
             context.apply(self._node.id, [reversal])
         except apply.Conflict as conflict:
@@ -150,16 +149,19 @@ class Landing:
         if names:
             note = f"its lines in {names} {rewrites.REMOVED} (see `diff --all`)"
             self._attempt.notes.append(note)
-        self.landed = {}
+        self.landed, self.rewritten = {}, {}
         context.warn(self._steps.set_up_checkout())
 
-    def _formatting_of(self, change: Change) -> Change:
-        """How the change's files have been reformatted since the change was made."""
-        expected = {path: after for path, (_, after) in change.items()}
-        return rewrites.formatting(self._context.checkout, expected)
+    def _check(self, name: str, command: Command) -> checks.Proof:
+        """Runs a check with the change in the checkout, and notes how it rewrites the change."""
+        change = self.landed if self._attempt.workspace else self._attempt.change
+        proof = self._steps.check(name, "verifying", command, combined([change, self.rewritten]))
+        self.rewritten = combined([self.rewritten, self._steps.rewritten])
+        return proof
 
-    def _project_check(self, name: str) -> checks.Proof:
-        return self._steps.check(name, "verifying", self._context.commands.verify)
+    def _project_fails_before(self) -> bool:
+        proof = self._steps.check("project-before", "verifying", self._context.commands.verify)
+        return proof.result == "failed"
 
     def _failure(self, reason: str) -> Stopped:
         """A failed check, with advice where a missing install may be the cause."""

@@ -1,12 +1,11 @@
-"""Handles checks that reformat a task's files, so that the task can still be undone.
+"""Handles checks that rewrite a task's files, as a formatter does, so that it can still be undone.
 
 A "rewrite" is a change to a file while a check ran. The user may have made it, and nothing says who
-did. So only a change of layout is attributed to the check. Anything more is the user's edit, and is
-never reverted.
+did. So the check is run again in a workspace, where nobody else writes, and only what it does there
+too is the check's. The rest is the user's edit, and is never reverted.
 """
 
 import os
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -15,9 +14,7 @@ from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
 from plangate.runner.trees.store import Snapshot, Store
 
-# A word or a sign. Formatters add and drop the rest: spaces, quotes, commas, semicolons, ( and ).
-_TOKEN = rb"""\w+|[^\s'",;()]"""
-REMOVED = "were reformatted while a check ran, and that was taken out too"
+REMOVED = "were rewritten by a check, and that was taken out too"
 _CLOCK_LAG = 2  # seconds by which a file's time may be behind the clock
 
 
@@ -33,14 +30,14 @@ def found(checkout: Checkout, expected: Snapshot, since: float = 0) -> Change:
     return rewrite
 
 
-def formatting(checkout: Checkout, expected: Snapshot, since: float = 0) -> Change:
-    """The part of `found` whose files keep the same words and signs, in the same order."""
-
-    def tokens(entry: str) -> list[bytes]:
-        return re.findall(_TOKEN, checkout.store.read(entry))
-
-    rewrite = found(checkout, expected, since)
-    return {path: step for path, step in rewrite.items() if tokens(step[0]) == tokens(step[1])}
+def repeated(seen: Change, folder: str, store: Store) -> Change:
+    """The part of a rewrite of the checkout that the same check has also made in `folder`."""
+    rewrite: Change = {}
+    for path, (before, in_checkout) in seen.items():
+        after = apply.current(folder, path, store)
+        if after != before and store.merge(before, in_checkout, after) == in_checkout:
+            rewrite[path] = before, after
+    return rewrite
 
 
 def reversal(change: Change, rewrites: Iterable[Change], store: Store) -> Change:

@@ -15,6 +15,7 @@ from plangate.runner.plan_edits import PlanEdits
 from plangate.runner.session import Session
 from plangate.runner.trees import apply
 from plangate.runner.trees.checkout import Checkout
+from plangate.runner.trees.workspace import Workspace
 
 
 class RunContext:
@@ -36,6 +37,7 @@ class RunContext:
         self.claims = Claims(project, plan, self.checkout)
         self.warnings: dict[str, None] = {}  # as a set that keeps its order
         self.landings = 0
+        self.spare: Workspace | None = None  # where checks are repeated, under the checkout's lock
         self.commits = settings.commits(project, options)
         self.is_isolated = settings.is_isolated(project)
         committed = [node.path for node in plan.nodes] if self.commits else []
@@ -82,7 +84,7 @@ class RunContext:
         )
 
     def note_rewrite(self, rewrite: Change) -> None:
-        """Records that a check reformatted landed files, for `undo` and the next workspace."""
+        """Records that a check rewrote landed files, for `undo` and the next workspace."""
         if rewrite:
             self.record("rewritten", None, files=rewrite)
             self.checkout.add_to_latest(rewrite)

@@ -1,14 +1,18 @@
 """Executes the commands of one attempt, each with a log of its own."""
 
 import os
+import re
 import time
 from contextlib import suppress
+from copy import copy
 
 from plangate.core.model import Node
-from plangate.runner import agents, checks, commands, logs, rewrites
-from plangate.runner.process import Command, Exit
+from plangate.journal.history import Change
+from plangate.runner import agents, checks, commands, logs, recovery, rewrites, setup
+from plangate.runner.process import Command, Exit, shown
 from plangate.runner.run_context import RunContext
 from plangate.runner.scheduler import NOT_STARTED, Outcome
+from plangate.runner.trees.origin import Origin
 from plangate.runner.trees.workspace import Workspace
 
 
@@ -37,6 +41,8 @@ class Steps:
         # The log and the exit of the latest step.
         self.log = ""
         self.exit = Exit("exited")
+        self.rewritten: Change = {}  # what the latest check did to the files of its `landing`
+        self._tools = ""  # a folder of further programs, for commands in a workspace
 
     @property
     def log_file(self) -> str:
@@ -64,7 +70,7 @@ class Steps:
         folder, environment = session.root, None
         if where:
             where.forget_scan()
-            folder, environment = where.root, commands.workspace_environment(where.top)
+            folder, environment = where.root, commands.workspace_environment(where.top, self._tools)
             if name != "setup":
                 path = environment.get("PATH", "")
                 command = commands.with_checkouts_programs(command, folder, session.root, path)
@@ -74,22 +80,64 @@ class Steps:
         )
         return self.exit
 
-    def check(self, name: str, state: str, command: Command) -> checks.Proof:
-        """Runs a check in the checkout, where the user's own environment is."""
+    def check(
+        self, name: str, state: str, command: Command, landing: Change | None = None
+    ) -> checks.Proof:
+        """Runs a check in the checkout, where the user's own environment is.
+
+        `landing` is the change that is there on trial. What the check does to the files of earlier
+        landings is recorded.
+        """
+        context, landing = self._context, landing or {}
         watch = checks.Watch(command, self._session.root)
-        began = time.time()
+        self.rewritten, began = {}, time.time()
         exit = self.run(name, state, watch.command)
-        self._note_formatting(began)
         if exit.how == "interrupted":
             raise self.interrupt(f"verify {exit}")
-        return watch.proof(exit, self.log_file)
+        proof = watch.proof(exit, self.log_file)
+        expected = context.checkout.expected(context.history.landed_paths)
+        expected |= {path: after for path, (_, after) in landing.items()}
+        rewrite = rewrites.found(context.checkout, expected, began)
+        if rewrite and context.is_isolated:
+            # On a copy, so that `log` and `exit` stay those of the real check.
+            rewrite = copy(self)._repeat(name, state, command, landing, rewrite)
+        elif not context.history.of(self._node).is_open:
+            rewrite = {}  # with no workspaces, an edit is a task's only during an attempt
+        self.rewritten = {path: step for path, step in rewrite.items() if path in landing}
+        context.note_rewrite({path: step for path, step in rewrite.items() if path not in landing})
+        return proof
 
-    def _note_formatting(self, began: float) -> None:
-        """Records what a check has just done to the files that earlier tasks landed."""
-        checkout, history = self._context.checkout, self._context.history
-        landing = {path for steps in history.of(self._node).applying for path in steps}
-        expected = checkout.expected(history.landed_paths - landing)
-        self._context.note_rewrite(rewrites.formatting(checkout, expected, began))
+    def _repeat(
+        self, name: str, state: str, command: Command, landing: Change, seen: Change
+    ) -> Change:
+        """Runs a check again in a workspace. Returns the part of `seen` that it does there too."""
+        context, checkout = self._context, self._context.checkout
+        if re.search(r"\binstall\b", shown(command)):  # it could repoint the user's packages
+            return {}
+        if context.spare is None:
+            context.spare = Workspace(f"{recovery.new_workspaces(context)}/checks", checkout)
+        workspace = context.spare
+        workspace.reset(checkout.latest_with(landing), Origin(checkout))
+        self.set_up(workspace, {})
+        self._tools = commands.link_tools(f"{os.path.dirname(workspace.top)}/.tools")
+        self.run(f"{name}-again", state, command, workspace)
+        return rewrites.repeated(seen, workspace.top, checkout.store)
+
+    def set_up(self, workspace: Workspace, change: Change) -> Exit:
+        """Runs `setup`, unless it last ran in this workspace with the same manifests."""
+        command = self._context.commands.setup
+        if not command:
+            return Exit("exited")
+        wanted = {path: workspace.base[path] for path in setup.manifests(workspace.base)}
+        wanted |= {path: change[path][1] for path in setup.manifests(change)}
+        if wanted == workspace.installed:
+            return Exit("exited")
+        before, workspace.installed = workspace.scan(), None
+        exit = self.run("setup", "installing", command, workspace)
+        workspace.note_setup(before)
+        if exit.ok:
+            workspace.installed = wanted
+        return exit
 
     def set_up_checkout(self) -> str:
         """Runs `setup` in the checkout if a manifest has changed. Returns any problem, or ""."""

@@ -191,7 +191,7 @@ class TaskRunner:
         if outcome.passed:
             context.mark_done(node, report)
         if self._committer and has_passed_checks:
-            self._committer.commit(node, attempt.steps, landed)
+            self._committer.commit(node, attempt.steps, combined([landed, landing.rewritten]))
 
     def _count_idle(self, attempt: Attempt, outcome: Outcome) -> None:
         if attempt.is_idle and outcome.state == "failed":

@@ -99,9 +99,9 @@ class TaskRun(Run):
             context.checkout.scan()
         try:
             outcomes = self._run_tasks(context, report, mode) if self._chosen else {}
+            return conclude(context, outcomes, is_whole_plan=not self._names)
         finally:
             recovery.remove_workspaces(context)
-        return conclude(context, outcomes, is_whole_plan=not self._names)
 
     def _choose(self, report: PlanReport) -> list[Node]:
         """The tasks that this run is for, less those that are done."""

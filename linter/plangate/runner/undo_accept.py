@@ -43,8 +43,8 @@ def undo(project: Project, plan: Plan, node: Node) -> int:
         if unknown:
             context.warn(f"no change of {join(unknown)} is on record, so none was taken out")
         _say(f"Undid {join(names, 50)}, in {count(len(written), 'file')}. Now pending.")
-        if undoing.reformatted:
-            files = context.checkout.named(sorted(undoing.reformatted))
+        if undoing.rewritten:
+            files = context.checkout.named(sorted(undoing.rewritten))
             _say(f"The lines in {files} {rewrites.REMOVED}.")
         _say(f"`{diff}` still shows the change, and `{accept}` puts it back.")
     return 0

@@ -32,7 +32,7 @@ class Undoing:
             for past in undone_tasks.values()
             for place, change in past.landed.items()
         }
-        self.reformatted = {
+        self.rewritten = {
             path
             for past in undone_tasks.values()
             for place, change in past.landed.items()

@@ -92,14 +92,18 @@ class Checkout:
                 self.scan()
         return self._latest
 
-    def add_to_latest(self, landed: Change) -> None:
-        """Adds a finished landing to the latest snapshot, with no new scan."""
-        entries = self._latest | {path: after for path, (_, after) in landed.items()}
-        for path, (_, after) in landed.items():
+    def latest_with(self, change: Change) -> Snapshot:
+        """The latest snapshot as it would be after a change, with no new scan."""
+        entries = self._latest | {path: after for path, (_, after) in change.items()}
+        for path, (_, after) in change.items():
             if not after:
                 del entries[path]
+        return entries
+
+    def add_to_latest(self, landed: Change) -> None:
+        """Adds a finished landing to the latest snapshot."""
         self.selection.add(landed)
-        self._latest = entries
+        self._latest = self.latest_with(landed)
         if any(path.endswith(".gitignore") for path in landed):
             self.selection.read_ignore_files()
 
