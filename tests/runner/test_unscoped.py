@@ -72,3 +72,29 @@ def test_an_ignored_file_that_it_asks_for_is_kept_and_named(project):
     project.write(".gitignore", ".env\n*.log\n")
     result = one_task(project, "Create .env.", "echo PORT=1 >.env; touch debug.log")
     assert "its edits to ignored files did not land: .env (see" in summary(result)
+
+
+@pytest.mark.parametrize(
+    "shell",
+    [
+        "mv tests/test_a.py tests/a_old.py",
+        "mkdir attic; mv tests/test_a.py attic/",
+        "mv tests attic",
+        "sed 's/def test_/def old_/' tests/test_a.py >t; mv t tests/test_a.py",
+        "echo 'collect_ignore = [\"test_a.py\"]' >tests/conftest.py",
+    ],
+)
+def test_a_test_that_is_put_out_of_reach_verifies_nothing(project, shell):
+    project.write("tests/test_a.py", "def test_a():\n    assert a == 1\n")
+    task = "## Task 1: Mend a\n\nMake `tests/test_a.py` pass.\n\n**Verify:** `test -e src`\n"
+    project.write("PLAN.md", f"# Plan\n\n{task}")
+    configure(project, f"{WORK}; {shell}")
+    result = run(project, "--plan", "PLAN.md")
+    assert verdict(result) == "CONDITIONAL"
+    assert "verify passes, but the task also changed tests/" in summary(result)
+
+
+def test_a_test_may_be_renamed_when_the_task_asks_for_that(project):
+    project.write("tests/test_a.py", "def test_a():\n    assert a == 1\n")
+    result = one_task(project, "Rename test_a.py to test_b.py.", "cd tests; mv test_a.py test_b.py")
+    assert verdict(result) == "PASS"

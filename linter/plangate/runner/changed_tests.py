@@ -23,9 +23,17 @@ _SKIP = rb"""(?xi)  # Not `query.skip(2)` or `app.todo`, which a test may well u
         (?: skip | xfail | expectedFailure | only\b | todo\b | fixme\b )
   | (?<![\w.]) skip\w*\( | \b (?: skip | todo ) : \s* true \b  # skip(), { skip: true }
   | \b x(?:it|describe|test) \b | (?: @ | \[ ) (?: ignore | disabled ) \b  # #[ignore]
+    # In a runner's settings, and Go's build tags.
+  | collect_ignore | norecursedirs | --ignore[=\ ]\S{0,99}test | --deselect | test(?:Path)?Ignore
+  | //go:build
+"""
+_DEFINITION = rb"""(?x)  # def test_a, class TestA, func TestA, it("a"), #[test], @Test, [Fact]
+    \b (?: def | function | func | class ) \s+ [tT]est
+  | (?<![\w.]) (?: it | test ) \b [\w.]* \s* [("'`]
+  | [@\[] (?: \w+:: )? (?: [tT]est | Fact | Theory ) \b
 """
 _ASSERTION = rb"(?i)\b(?:assert|expect|should|require\.|t\.(?:error|fatal))"
-_COMMENT = rb"(?m)(?:^|[ \t])(?:#(?!\[)|//).*"  # Rust's `#[ignore]` is not a comment
+_COMMENT = rb"(?m)(?:^|[ \t])(?:#(?!\[)|//(?!go:)).*"  # not `#[ignore]` or `//go:build`
 
 
 def touches(path: str, before: bytes | None, after: bytes) -> bool:
@@ -42,10 +50,10 @@ def touches(path: str, before: bytes | None, after: bytes) -> bool:
 
 
 def weakens(before: bytes, after: bytes) -> bool:
-    """Whether a test file gains a skip or loses an assertion. Commented-out code is ignored."""
+    """Whether a test file gains a skip, or loses a test or an assertion. Comments are ignored."""
     before, after = re.sub(_COMMENT, b"", before), re.sub(_COMMENT, b"", after)
 
     def gained(pattern: bytes) -> int:
         return len(re.findall(pattern, after)) - len(re.findall(pattern, before))
 
-    return gained(_SKIP) > 0 or gained(_ASSERTION) < 0
+    return gained(_SKIP) > 0 or gained(_DEFINITION) < 0 or gained(_ASSERTION) < 0

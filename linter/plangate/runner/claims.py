@@ -86,8 +86,11 @@ class Claims:
         else:
             inside += outside
             deleted = self._unasked_deletions(node, change, set(inside))
-            outside = [path for path in inside if self._weakens_test(path, *change[path])]
-            tests = sorted({*tests, *outside})
+            weakened = [path for path in inside if self._weakens_test(path, *change[path])]
+            gone = [path for path in weakened if not change[path][1]]
+            asked_for = set(gone) - set(removals.unasked(_text(node), gone))
+            outside = [path for path in weakened if path not in asked_for]
+            tests = sorted({*tests, *weakened})
         hold = self._scope_problem(node, change, unclaimed, deleted)
         return ScopeResult(inside, outside, hold or self._content_problem(change, large), tests)
 
@@ -102,9 +105,10 @@ class Claims:
         return changed_tests.touches(path, old, self._read(after))
 
     def _weakens_test(self, path: str, before: str, after: str) -> bool:
-        if not (before and after and self._touches_tests(path, before, after)):
+        """Whether fewer tests may run. A test that moves may be where no runner looks."""
+        if path.endswith(_PLACEHOLDERS) or not self._touches_tests(path, before, after):
             return False
-        return changed_tests.weakens(self._read(before), self._read(after))
+        return not after or changed_tests.weakens(self._read(before), self._read(after))
 
     def _scope_problem(
         self, node: Node, change: Change, unclaimed: list[str], deleted: list[str]
