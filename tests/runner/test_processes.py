@@ -8,17 +8,21 @@ import pytest
 
 from tests.runner.support import (
     WORK,
+    after,
     background,
     configure,
     diff,
     each,
     files,
     hear,
+    kill_a_run,
     processes_in,
     run,
     say,
     status,
     trace,
+    until,
+    verdict,
     wait_for,
 )
 
@@ -174,3 +178,41 @@ def test_a_quick_workers_detached_child_cannot_write_into_the_next_change(projec
     configure(project, f"{WORK}; {each(a=first, b=second)}")
     run(project)
     assert sorted(files(project)) == ["src/a.py", "src/b.py"]
+
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows others' limits")
+
+
+def hide(name):
+    """Shell that leaves a child with no parent, session, folder or variable of the command's."""
+    child = f"echo \\$\\$ >$OUT/{name}; exec sleep 600"
+    return f'(cd $OUT; env -i A=1 setsid sh -c "{child}" &); {until(f"[ -s $OUT/{name} ]")}'
+
+
+def is_alive(name):
+    return f"grep -qs '^State:.[^Z]' /proc/$(cat $OUT/{name})/status"
+
+
+@linux_only
+def test_a_child_that_detaches_and_clears_its_environment_ends_with_its_command(project):
+    project.task("a", verify=f"{hide('of-check')}; ! {is_alive('of-worker')}")
+    configure(project, f"{WORK}; {hide('of-worker')}", verify=f"! {is_alive('of-check')}")
+    assert verdict(run(project)) == "PASS"
+    assert processes_in(project) == []
+
+
+@linux_only
+def test_such_a_child_of_another_worker_goes_on(project):
+    project.task("a")
+    project.task("b")
+    second = f"{hide('of-b')}; {after('a')}; {is_alive('of-b')} && {{ {WORK}; }}"
+    configure(project, each(a=f"{hear('of-b')}; {hide('of-a')}; {WORK}", b=second))
+    assert verdict(run(project, mode="parallel")) == "PASS"
+
+
+@linux_only
+def test_such_a_child_of_a_killed_run_is_ended_by_the_next(project):
+    project.task("a")
+    configure(project, f"{hide('child')}; {say('ready')}; sleep 600")
+    kill_a_run(project)
+    assert verdict(run(project, "--worker", f"! {is_alive('child')} && {{ {WORK}; }}")) == "PASS"

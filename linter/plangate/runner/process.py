@@ -58,7 +58,7 @@ class _Child:
 class Processes:
     """Runs a plan's commands, and ends them on a timeout or a halt.
 
-    Each child gets an environment variable that begins with `mark`, by which `reaper` finds it.
+    Each child gets a mark that begins with `mark`, by which `reaper` finds it.
     `on_start` is called with each child's pid.
     """
 
@@ -104,7 +104,8 @@ class Processes:
         earlier = reaper.pids()
         with open(brief, "rb", buffering=0) as source, open(log, "ab", buffering=0) as sink:
             try:
-                process = _start(command, folder, source.fileno(), sink.fileno(), variables)
+                with reaper.marking(mark):
+                    process = _start(command, folder, source.fileno(), sink.fileno(), variables)
             except (OSError, ValueError) as error:
                 reason = getattr(error, "strerror", None) or error
                 return Exit("unstartable", error=f"{shown(command)}: {reason}")

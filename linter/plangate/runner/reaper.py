@@ -1,10 +1,17 @@
-"""Finds and ends every process that a command started, even one that left its process group."""
+"""Finds and ends every process that a command started, even one that left its process group.
+
+A command's "mark" is a plan's digest and the command's number, as in `0123456789abcdef.7.`. Its
+processes inherit it in their environment. They may clear that, so on Linux it is also kept in their
+limit on file locks, which the kernel passes on but has not enforced since 2.4.
+"""
 
 import os
 import signal
+import sys
 import time
-from collections.abc import Callable, Collection
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from threading import Lock
 
 import psutil
 
@@ -13,6 +20,26 @@ from plangate.project.files import within
 MARK = "PLANGATE_MARK"  # in the environment of every child, and so of its children
 _GONE = (psutil.Error, ProcessLookupError, PermissionError)
 _KILL_WAIT = 5.0  # seconds; even KILL cannot end a process that is stuck in the kernel
+_COMMANDS = 2**24  # the limits that one plan's marks can take
+_MARKING = Lock()
+
+
+@contextmanager
+def marking(mark: str) -> Iterator[None]:
+    """Gives the mark's limit to a command that the block starts.
+
+    We take the limit ourselves meanwhile. To set it in the child would take four times as long.
+    """
+    if sys.platform != "linux":
+        yield
+        return
+    with _MARKING, ExitStack() as restoring:
+        with suppress(psutil.Error, OSError, ValueError):  # a sandbox or a hard limit forbids it
+            own = psutil.Process()
+            soft, hard = own.rlimit(psutil.RLIMIT_LOCKS)
+            own.rlimit(psutil.RLIMIT_LOCKS, (_limits(mark).start, hard))
+            restoring.callback(own.rlimit, psutil.RLIMIT_LOCKS, (soft, hard))
+        yield
 
 
 def end(mark: str, sessions: Collection[int], grace: float, hurry: Callable[[], bool]) -> int:
@@ -50,8 +77,8 @@ def may_remain(mark: str, session: int, earlier: set[int]) -> bool:
                     return True
                 if process.ppid() == os.getpid():  # another job's command
                     continue
-                environment = process.environ()  # empty while a program is being started
-                if not environment or environment.get(MARK, "").startswith(mark):
+                # The environment is empty while a program is being started.
+                if _has_mark(process, mark) or not process.environ():
                     return True
     return False
 
@@ -97,7 +124,7 @@ def _find(
                 continue
             for key in (process.ppid(), session):
                 relatives.setdefault(key, []).append(process)
-            if process in known or process.environ().get(MARK, "").startswith(mark):
+            if process in known or _has_mark(process, mark):
                 found.add(process)
                 waiting.append(pid)
     while waiting:
@@ -105,6 +132,25 @@ def _find(
         found.update(related)
         waiting += [process.pid for process in related]
     return found
+
+
+def _has_mark(process: psutil.Process, mark: str) -> bool:
+    if process.environ().get(MARK, "").startswith(mark):
+        return True
+    # A git of our own has the limit too, if another thread started it during `marking`.
+    if sys.platform != "linux" or process.ppid() == os.getpid():
+        return False
+    soft, _ = process.rlimit(psutil.RLIMIT_LOCKS)
+    return soft in _limits(mark)
+
+
+def _limits(mark: str) -> range:
+    """The limit that stands for a command's mark, or with no number, all those of its plan."""
+    plan, number, *_ = mark.split(".")
+    first = 2**62 + int(plan[:9], 16) * _COMMANDS
+    if number:
+        return range(first + int(number), first + int(number) + 1)
+    return range(first, first + _COMMANDS)
 
 
 def _send(processes: Collection[psutil.Process], *signals: int) -> None:
