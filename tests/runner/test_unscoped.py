@@ -98,3 +98,14 @@ def test_a_test_may_be_renamed_when_the_task_asks_for_that(project):
     project.write("tests/test_a.py", "def test_a():\n    assert a == 1\n")
     result = one_task(project, "Rename test_a.py to test_b.py.", "cd tests; mv test_a.py test_b.py")
     assert verdict(result) == "PASS"
+
+
+def test_a_component_that_it_asks_to_delete_may_go_with_its_styles(project):
+    project.touch("web/Header.tsx", "web/Header.module.css")
+    assert verdict(one_task(project, "Delete the `Header` component", "rm web/*")) == "PASS"
+
+
+def test_a_title_that_may_ask_for_code_is_not_done_without_a_change(project):
+    write_tag(project, item(1, title="Verify the JWT signature is valid"))
+    configure(project, """echo '{"status": "done"}' >"$(grep -o '[^ `]*result.json' | tail -1)\"""")
+    assert "the worker changed nothing\n" in summary(run(project))

@@ -66,13 +66,17 @@ _RUNS_A_CHECK = r"""(?xi)  # Run `go vet ./...` on the server. Not "Run `npm ini
     .*? (?: (?<!\bla) test | suite | lint | check (?!out|sum) | verif | validat | quickstart
           | confirm | \bvet\b | audit | \be2e\b | (?<!to\ ) build )
 """
-_STATES_A_FACT = r"""(?xi)  # Verify the footer links work. Not "Verify signatures of requests".
-    (?: verify | confirm ) \b (?: : | \ (?:that|no)\b | .*? \b (?:
-        is | are | has | have | can | does | still | remains? | pass(?:es)? | succeeds? | works?
-      | match(?:es)? | appears? | exists? | compiles? | builds? | returns | includes | contains
-      | shows | displays | loads | renders | correctly | green | unchanged | baseline | coverage
-      | compatibility | quickstart ) \b )
-  | validate \b .*? \b (?: quickstart | works? | meets | successfully ) \b
+# Only facts about the software itself. "Verify the signature is valid" may be the product's job.
+_STATES_A_FACT = r"""(?xi)  # Verify the footer links work
+    (?: verify | confirm | validate ) \b .*? \b (?:
+        works | (?<=s\ ) work | still\ work | compiles? | renders | displays | tested
+      | quickstart | regressions?
+      | (?: test | code | line ) \ coverage | backwards?\ compatibility
+      | (?: tests? | suite | builds? | linter | baseline ) \b .{0,40}?
+            \b (?: pass(?:es)? | succeeds? | green )
+      | (?: branch | working\ tree ) \b .{0,80}? \b (?: clean | up\ to\ date | rebased )
+      | clean\ working\ tree
+    ) \b
 """
 _NAMES_A_CHECK = r"""(?xi)  # Full verification: both builds, and the linter
     (?: final | full ) \ (?: verification | validation | check ) (?: : | \ that\b )
@@ -86,7 +90,8 @@ _ASKS_FOR_WORK = r"""(?xi)
       | extend | replace | rewrite | rename | move | convert | change | modify | configure
       | publish | set\ up | build\ an? | make\ (?:it|them) ) \** \s
     # Something that the product or its CI is to do.
-  | \b (?: in\ parallel | nightly | (?:on|at) \ (?: each | every | startup ) | in\ CI
+  | \b (?: in\ parallel | nightly | in\ CI
+        | (?:on|at) \ (?: each | every | startup | submit | login | uploads? | incoming )
         | before \ \w+ing | middleware | handler ) \b
 """
 _CODE = r"`[^`\n]*`"

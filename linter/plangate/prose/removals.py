@@ -22,6 +22,13 @@ _SENTENCE_END = r"[.;!?]\s"
 _LIST_ITEM = r"\s*(?:[-*+]|\d+[.)])\s"
 _WORD = r"[\w@.*/-]*[\w*/]"
 _FOLDER_WORD = r"(?i)\W+(?:folder|directory|package|module)\b"
+# A part that is named without its file. Not "Remove the Header component from the home page".
+_WHOLE_PART = r"""(?x)  # delete the unused `header` component and its tests
+    \b (?: delete | remove | drop | retire ) \s (?: the\s )?
+    (?: (?: old | unused | legacy | deprecated ) \s )?
+    [`<"']* (?P<name> \w[\w-]* ) [`>"'/\s]+ (?: component | module | script )
+    (?= [\s.]*$ | , | \s and \s ) (?! .{0,200} \s (?: from | in | on ) \s )
+"""
 
 
 def may_remove(text: str, name: str) -> bool:
@@ -47,6 +54,10 @@ def _covers(name: str, path: str) -> bool:
 
 def _names(text: str) -> Iterator[str]:
     """The words that may name something to be removed."""
+    for sentence in re.split(f"{_SENTENCE_END}|\n", text.replace("**", "")):
+        part = re.search(_WHOLE_PART, sentence)
+        if part and not re.search(_FORBIDS, sentence):
+            yield from (f"{part['name']}.*", f"{part['name']}/")
     for phrase in _objects(text):
         for word in re.finditer(_WORD, phrase):
             name, after = word[0].removeprefix("./"), phrase[word.end() : word.end() + 20]
