@@ -159,7 +159,7 @@ def test_the_users_edit_during_a_failing_check_stays(project):
 
 
 def test_a_failed_change_that_the_user_built_on_stays_and_stops_the_run(project):
-    project.task("a", verify="sed -i s/work/reworked/ src/a.py; false")
+    project.task("a", verify=f"sed -i s/^work/reworked/ {CHECKOUT}/src/a.py; false")
     project.task("b")
     configure(project, retries=1)
     result = run(project)

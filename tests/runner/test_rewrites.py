@@ -1,6 +1,7 @@
 """Taking a change out after a check has rewritten it, or when another task made part of it too."""
 
 import os
+import signal
 
 import pytest
 
@@ -10,6 +11,7 @@ from tests.runner.support import (
     MEET,
     WORK,
     after,
+    background,
     configure,
     diff,
     each,
@@ -19,6 +21,7 @@ from tests.runner.support import (
     summary,
     trace,
     verdict,
+    wait_for,
     workspaces,
 )
 
@@ -146,6 +149,17 @@ def test_a_check_that_fixes_and_then_fails_is_rolled_back(notes):
     assert notes.read("notes.txt") == LINES
     assert f"| {notes.root}\n" in summary(result)  # the log is of the check in the checkout
     assert workspaces(notes) == []
+
+
+def test_a_check_that_fixes_and_is_interrupted_is_rolled_back(notes):
+    wait = f"grep -q const notes.txt && [ ! -e $OUT/ready ] && {say('ready')} && sleep 600"
+    notes.task("a", file_scope=["notes.txt"], verify=f"sleep 0.1; {FIX}; {wait}")
+    configure(notes, sed("s/line 1/let x/"))
+    with background(notes, "--mode", "parallel") as runner:
+        wait_for(lambda: trace(notes, "ready"))
+        runner.send_signal(signal.SIGINT)
+        assert "RUN: INCOMPLETE" in runner.communicate()[0]
+    assert notes.read("notes.txt") == LINES
 
 
 def test_the_users_edit_stays_when_a_fix_in_the_same_file_goes(notes):

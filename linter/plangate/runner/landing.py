@@ -155,9 +155,10 @@ class Landing:
     def _check(self, name: str, command: Command) -> checks.Proof:
         """Runs a check with the change in the checkout, and notes how it rewrites the change."""
         change = self.landed if self._attempt.workspace else self._attempt.change
-        proof = self._steps.check(name, "verifying", command, combined([change, self.rewritten]))
-        self.rewritten = combined([self.rewritten, self._steps.rewritten])
-        return proof
+        try:
+            return self._steps.check(name, "verifying", command, combined([change, self.rewritten]))
+        finally:  # also if it is interrupted
+            self.rewritten = combined([self.rewritten, self._steps.rewritten])
 
     def _project_fails_before(self) -> bool:
         proof = self._steps.check("project-before", "verifying", self._context.commands.verify)

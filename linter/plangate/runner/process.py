@@ -46,11 +46,12 @@ def shown(command: Command) -> str:
 
 
 class _Child:
-    def __init__(self, pid: int, mark: str, timeout: float | None) -> None:
+    def __init__(self, pid: int, mark: str, timeout: float | None, spared: float) -> None:
         self.pid = pid
         self.mark = mark
         self.began = time.monotonic()
         self.deadline = self.began + (timeout or float("inf"))
+        self.spared_until = self.began + spared
         self.how: Ending = "exited"
         self.ending: Thread | None = None
 
@@ -92,12 +93,14 @@ class Processes:
         log: str,
         variables: Mapping[str, str],
         timeout: float | None,
+        spared: float = 0,
     ) -> Exit:
         """Runs a command to its end. `variables` are its whole environment.
 
         It reads the file `brief` and writes to the file `log`, so there is no pipe to fill up.
+        For its first `spared` seconds, only a second signal halts it.
         """
-        if self._halt.now:
+        if self._is_halted(is_spared=spared > 0):
             return Exit("interrupted")
         mark, began = f"{self._mark}{next(self._numbers)}.", time.monotonic()
         variables = {**variables, "PLANGATE_BRIEF": brief, reaper.MARK: mark}
@@ -109,7 +112,7 @@ class Processes:
             except (OSError, ValueError) as error:
                 reason = getattr(error, "strerror", None) or error
                 return Exit("unstartable", error=f"{shown(command)}: {reason}")
-        how = self._wait(process, _Child(process.pid, mark, timeout), earlier)
+        how = self._wait(process, _Child(process.pid, mark, timeout, spared), earlier)
         seconds = timeout if how == "timed out" and timeout else time.monotonic() - began
         if how == "exited" and isinstance(command, str) and process.returncode in (126, 127):
             complaint = _shell_error(log)
@@ -136,12 +139,16 @@ class Processes:
             self.end(child.mark, [child.pid])
         return child.how
 
+    def _is_halted(self, is_spared: bool) -> bool:
+        return self._halt.skip_grace if is_spared else self._halt.now
+
     def _watch(self, over: Event) -> None:
         while not over.wait(0.05):
             with self._lock:
                 for child in self._children:
-                    if not child.ending and (self._halt.now or time.monotonic() > child.deadline):
-                        child.how = "interrupted" if self._halt.now else "timed out"
+                    is_halted = self._is_halted(is_spared=time.monotonic() < child.spared_until)
+                    if not child.ending and (is_halted or time.monotonic() > child.deadline):
+                        child.how = "interrupted" if is_halted else "timed out"
                         child.ending = Thread(target=self.end, args=[child.mark, [child.pid]])
                         child.ending.start()
 

@@ -67,6 +67,7 @@ class Session:
         variables: Mapping[str, str],
         folder: str = "",
         environment: Mapping[str, str] | None = None,
+        spared: float = 0,
     ) -> Exit:
         """Runs a command on a brief that `write` saved, by default in the project's root."""
         self.write(log, "")
@@ -78,7 +79,7 @@ class Session:
             "PLANGATE_ID": node.id,
             "PWD": folder,
         }
-        return self.processes.run(command, folder, brief, log, variables, timeout)
+        return self.processes.run(command, folder, brief, log, variables, timeout, spared)
 
     def schedule(
         self,

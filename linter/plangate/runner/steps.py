@@ -42,7 +42,9 @@ class Steps:
         self.log = ""
         self.exit = Exit("exited")
         self.rewritten: Change = {}  # what the latest check did to the files of its `landing`
+        # Only `_repeat` sets these.
         self._tools = ""  # a folder of further programs, for commands in a workspace
+        self._spared = 0.0  # seconds for which a command goes on despite a halt
 
     @property
     def log_file(self) -> str:
@@ -76,7 +78,15 @@ class Steps:
                 command = commands.with_checkouts_programs(command, folder, session.root, path)
         timeout, variables = self._context.limits.timeout, self._variables
         self.exit = session.execute(
-            node, command, self._brief, self.log, timeout, variables, folder, environment
+            node,
+            command,
+            self._brief,
+            self.log,
+            timeout,
+            variables,
+            folder,
+            environment,
+            self._spared,
         )
         return self.exit
 
@@ -92,12 +102,11 @@ class Steps:
         watch = checks.Watch(command, self._session.root)
         self.rewritten, began = {}, time.time()
         exit = self.run(name, state, watch.command)
-        if exit.how == "interrupted":
-            raise self.interrupt(f"verify {exit}")
         proof = watch.proof(exit, self.log_file)
-        expected = context.checkout.expected(context.history.landed_paths)
-        expected |= {path: after for path, (_, after) in landing.items()}
-        rewrite = rewrites.found(context.checkout, expected, began)
+        earlier = context.checkout.expected(context.history.landed_paths - landing.keys())
+        own = {path: after for path, (_, after) in landing.items()}  # `setup` may rewrite them too
+        rewrite = rewrites.found(context.checkout, earlier, began)
+        rewrite |= rewrites.found(context.checkout, own)
         if rewrite and context.is_isolated:
             # On a copy, so that `log` and `exit` stay those of the real check.
             rewrite = copy(self)._repeat(name, state, command, landing, rewrite)
@@ -105,6 +114,8 @@ class Steps:
             rewrite = {}  # with no workspaces, an edit is a task's only during an attempt
         self.rewritten = {path: step for path, step in rewrite.items() if path in landing}
         context.note_rewrite({path: step for path, step in rewrite.items() if path not in landing})
+        if exit.how == "interrupted":
+            raise self.interrupt(f"verify {exit}")
         return proof
 
     def _repeat(
@@ -116,6 +127,8 @@ class Steps:
             return {}
         if context.spare is None:
             context.spare = Workspace(f"{recovery.new_workspaces(context)}/checks", checkout)
+        # After Ctrl-C too, it must get as far as the check did, or the change cannot be taken out.
+        self._spared = min(self.exit.seconds + 1, context.limits.grace)
         workspace = context.spare
         workspace.reset(checkout.latest_with(landing), Origin(checkout))
         self.set_up(workspace, {})
