@@ -1,6 +1,6 @@
 import pytest
 
-from plangate.handoff.log import excerpt
+from plangate.handoff.log import excerpt, for_issue
 from tests.handoff.replies import TIME
 
 LOG = [
@@ -58,3 +58,33 @@ def test_credentials_are_hidden(line):
 )
 def test_ordinary_lines_are_kept(line):
     assert excerpt(line, "", "") == [line]
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "hunter2",
+        "73519024",
+        "qXvTzLmWpR",
+        "ab/Cd9eF2gH+k/xyz",
+        "P@ssw0rd!",
+        "Tr&b4dor",
+        "AB12-CD34-EF56",
+        "correcthorsebatterystaple",
+    ],
+)
+def test_an_issue_gets_no_opaque_word(secret):
+    assert for_issue(f"sent '{secret}' with PIN=opal") == "sent '***' with PIN=***"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "FAILED tests/e2e/test_cart.py::test_total_2 - AssertionError: assert 1200 == 1250",
+        "src/i18n/CartView.tsx(12,5): error TS2345: XMLHttpRequest is not defined",
+        "error: Process completed with exit code 1.",
+        "npm ERR! left-pad@1.3.0 took 1500ms (85%) on x86_64",
+    ],
+)
+def test_an_issue_gets_an_ordinary_failure_whole(line):
+    assert for_issue(line) == line

@@ -66,3 +66,10 @@ def test_names_and_logs_stay_text(github, sha, handoff, monkeypatch):
     assert {child.type for child in inline} == {"text", "link_open", "link_close"}
     assert all(each.attrs["href"].startswith(WEB) for each in inline if each.type == "link_open")
     assert not any("@team" in child.content for child in inline)
+
+
+def test_a_secret_of_no_known_shape_is_not_posted(github, sha, handoff):
+    github.polls, github.jobs = [[run(sha, "failure")]], [job("failure")]
+    github.storage.log = b"login with q7Zk29xLw4 refused\n"
+    assert "q7Zk29xLw4" in handoff("--post").out
+    assert "login with *** refused" in github.comments[0]["body"]

@@ -2,13 +2,23 @@
 
 import re
 
-from plangate.syntax.redact import redact
+from plangate.syntax.redact import MASK, redact
 
 _LINES = 30
 _WIDTH = 300
 _STAMP = re.compile(r"\ufeff?(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.\d+)?Z ?")
 # A colour code such as `ESC [31m`, or a title or link such as `ESC ]0;build BEL`.
 _ESCAPE = r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\))"
+_WORD = r"""[^\s"'`()\[\]{}<>,;:=|]+"""
+# What makes a word neither language nor a small number.
+_OPAQUE = r"""(?x)
+      \d{7}
+    | [^\W\d_]{24}
+    | (?<![^\W_]) (?=[^\W_]{7}) (?=[^\W\d_]*+\d) \d*+[^\W\d_]   # hunter2, 9f8e7d6c
+    | (?:[A-Z]++[a-z]{1,2}+){3}                                 # qXvTzLmW, but not AssertionError
+    | [^\W_] [!#$%^&*+~?] \w*\d | \d [!#$^&*] | \w@[A-Za-z]++\d   # Tr&b4, p@ss1
+    | (?:[^\W_]{4}-){2} (?<!\D{10}) [^\W_]{4}                     # AB12-CD34-EF56"""
+_ASSIGNED = r"""\b([A-Z][A-Z0-9_]{2,}+=)(?![=\s])(?:"[^"]*+"|'[^']*+'|\S+)"""  # DEPLOY_PIN=opal
 
 
 def excerpt(log: str, step_end: str, token: str) -> list[str]:
@@ -23,6 +33,21 @@ def excerpt(log: str, step_end: str, token: str) -> list[str]:
     texts = _after_header([text for _, text in stamped[: end + 1]])
     shown = [text for text in texts if text.strip() and text != "##[endgroup]"]
     return [_plain(text) for text in shown[-_LINES:]]
+
+
+def for_issue(line: str) -> str:
+    """The line with only plain words and small numbers, since a secret may have any shape.
+
+    An issue is mailed, indexed and kept for good, which a job's log is not.
+    """
+    line = re.sub(_ASSIGNED, rf"\1{MASK}", line)
+    return re.sub(_WORD, lambda word: _unless_opaque(word[0]), line)
+
+
+def _unless_opaque(word: str) -> str:
+    if re.search(r"\.[a-z]{1,4}$", word):  # a file's name says where the failure is
+        return "/".join(MASK if re.search(_OPAQUE, part) else part for part in word.split("/"))
+    return MASK if re.search(_OPAQUE, word) else word
 
 
 def _split(line: str) -> tuple[str, str]:

@@ -7,6 +7,7 @@ from urllib.parse import quote
 from plangate.diagnostic import UserError
 from plangate.handoff.api import Api, Json
 from plangate.handoff.checkout import Commit
+from plangate.handoff.log import for_issue
 from plangate.handoff.result import HandoffResult, Note
 from plangate.output.markdown import escape
 from plangate.output.terminal import Paint, lines
@@ -46,7 +47,7 @@ def _branch(commit: Commit) -> str:
 
 def _note(note: Note) -> list[str]:
     link = f" <{quote(note.url, safe=':/?#=&%')}>" if note.url else ""
-    log = [printable(line) for line in note.log]
+    log = [printable(for_issue(line)) for line in note.log]
     fence = "`" + max(["``", *re.findall("`+", "\n".join(log))], key=len)
     return [escape(note.text) + link, *(["", f"{fence}text", *log, fence] if log else [])]
 
