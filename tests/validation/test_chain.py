@@ -39,6 +39,20 @@ def keep(project, changes) -> None:
             SPEC.replace("- `CART-002`", "- `CART-002` Prices are in euros.\n- `CART-003`"),
             ["CART-002 was renumbered to CART-003 since main"],
         ),
+        (
+            SPEC.replace("The total includes tax.", "Prices are in euros.")
+            + "- `CART-003` Totals are shown with tax.\n",
+            ["CART-002 was renumbered to CART-003 since main"],
+        ),
+        (
+            SPEC.replace("tax", "shipping") + "- `CART-003` Tax is shown on its own line.\n",
+            [],
+        ),
+        (
+            SPEC.replace("tax", "shipping") + "- `CART-003` Tax is included in the total.\n",
+            ["CART-002 was renumbered to CART-003 since main"],
+        ),
+        (SPEC.replace(" includes tax", " is shown") + "- `CART-003` Tax is listed.\n", []),
     ],
 )
 def test_ids_are_append_only(project, base, spec, said):
@@ -46,6 +60,12 @@ def test_ids_are_append_only(project, base, spec, said):
     assert messages(project, "main") == said
     assert judge(project, "main").verdict == ("FAIL" if said else "PASS")
     assert messages(project) == []
+
+
+def test_an_id_with_none_of_its_words_warns(project, base):
+    project.write("specs/cart.md", SPEC.replace("The total includes tax", "Prices are in euros"))
+    assert "CART-002 keeps none of the words" in project.run("audit", "--base", "main").stdout
+    assert judge(project, "main").verdict == "PASS"
 
 
 def test_specs_may_move_but_lose_no_id_on_the_way(project, base):

@@ -57,6 +57,7 @@ CITATIONS = [
     ("```\n├── step-02-home page.png\n```", "step-02-home page.png"),
     ("Evidence: console capture.log", "capture.log"),
     ("Evidence: users.xlsx", "users.xlsx"),
+    ("Evidence: add to cart.png", "add to cart.png"),
     ("Evidence: ảnh-chụp.png", "ảnh-chụp.png"),
 ]
 
@@ -101,6 +102,13 @@ def test_a_mention_is_no_citation(project, text):
     project.touch("site/package.json", "site/design/mock.png")
     evidence(project, "api", body=text)
     assert rules(project) == []
+
+
+def test_a_listed_file_does_not_stand_in_for_one_that_ends_in_its_name(project):
+    evidence(project, "api", body="Evidence: add to cart.png")
+    project.write(f"{API}/cart.png", "something")
+    project.write(f"{API}/evidence-inventory.txt", "cart.png\nadd to cart.png\n")
+    assert "missing: add to cart.png" in audit(project).results["api"].reason
 
 
 def test_only_a_named_upstream_folder_may_be_cited(project):

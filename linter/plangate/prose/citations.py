@@ -14,10 +14,8 @@ from plangate.prose import paths
 from plangate.syntax.markdown import Line, item, tables
 
 # The extensions that only captured evidence has, and those that a project's own files have too.
-_CAPTURES = frozenset(
-    """png jpg jpeg gif webp bmp tif tiff heic avif mp4 mov mkv webm har pcap log out err stdout
-    stderr trace cast""".split()
-)
+_PICTURES = frozenset("png jpg jpeg gif webp bmp tif tiff heic avif mp4 mov mkv webm".split())
+_CAPTURES = _PICTURES | frozenset("har pcap log out err stdout stderr trace cast".split())
 _DATA = frozenset(
     """txt json jsonl ndjson html htm xml csv tsv md pdf zip gz yaml yml sql svg xlsx diff dump http
     sqlite sqlite3""".split()
@@ -79,11 +77,17 @@ _OPENING = (
     r"(?:cat|head|tail|less|grep|rg|diff|jq|wc|ls|stat|cp|mv|rm|tee|open|curl|wget|git|sh|bash|npm"
     r"|npx|node|python3?|pip|psql|sqlite3|GET|POST|PUT|[A-Z][a-z]+ed|Read|Ran|Wrote|Saw|Built) "
 )
-_SENTENCE_WORDS = frozenset(
-    """and or see also in on to as by from with into for than that which is are was were has have
-    had no not via show shows showed contains holds returns returned loads loaded lists matches
-    matched equals serves served renders displays includes uses confirms proves""".split()
+_LINKING_WORDS = frozenset("and or in on to as by from with into for no not via".split())
+# The name after one of these is its object: "page shows logo.png"
+_VERBS = frozenset(
+    """show shows showed contains holds returns returned loads loaded lists matches matched equals
+    serves served renders displays includes uses confirms proves""".split()
 )
+_SENTENCE_WORDS = _VERBS | set("see also than that which is are was were has have had".split())
+_EVIDENCE_LABEL = rf"(?i)\b{_NOUN}(?: files?)?[*_]*+:"
+# The words of a name before its last one, from the start of their field: `shots/add to `
+_FIELD_WORDS = r"""(?x) (?: [\s*_`+•├└│─-] | \d++[.)]\ | \[[\ x]\] )*?
+    (?P<words> (?!\d++\.\ ) \w[\w./\\'&+#-]*+\  (?: (?:[\w'&+#-]++|\([\w ]++\))\  ){0,12} )"""
 _WORD_BEFORE = re.compile(r"(?<![\w./\\-])(?:[\w./\\-]*\w|\(\d+\)) $")
 _ENDS_ENTRY = r"[*_`'\"]*+(?:\.?\s*+$|[,;:)>]|\t|  | *+[|(—–<]| -)"
 # A Markdown link, as in [the cart](<my cart.png>), or an address.
@@ -124,8 +128,13 @@ def in_report(text: str, lines: Sequence[Line], known: Collection[str]) -> Itera
 
 def in_inventory(text: str, known: Collection[str]) -> Iterator[Citation]:
     whole_names = _multi_token_parts(known)
-    for line in _every_line(text):
-        yield from _in_line(line, whole_names, True, ())
+    # An inventory is all one evidence column.
+    entries = [
+        each for line in _every_line(text) for each in _in_line(line, whole_names, True, [0])
+    ]
+    names = {each.name for each in entries}
+    for each in entries:  # beside cart.png, `add to cart.png` is another file
+        yield each._replace(last_word="") if each.last_word in names else each
 
 
 def in_issue(line: str) -> Iterator[tuple[str, bool]]:
@@ -171,6 +180,8 @@ def _in_line(
         cell += text.count("|", seen_to, start) - text.count("\\|", seen_to, start)
         spot = _Spot(text, seen_to, end, is_entry and not seen_to, cell in columns, after_citation)
         first = start if spot.cites(start) else spot.widened(start)
+        if not spot.cites(first):
+            first = spot.whole_field(start)
         seen_to, after_citation = end, spot.cites(first)
         if after_citation:
             span = line.start + first, line.start + end
@@ -212,14 +223,41 @@ class _Spot(NamedTuple):
         first = start
         for _ in range(6):
             word = _WORD_BEFORE.search(self.line, max(self.start, first - 200), first)
-            if not word or word[0].strip().lower() in _SENTENCE_WORDS:
+            if not word or word[0].strip().lower() in _SENTENCE_WORDS | _LINKING_WORDS:
                 break
             first = word.start()
             if is_evidence(word[0].replace("\\", "/")):
                 return first
-        is_last = re.match(_ENDS_ENTRY, self.line[self.end : self.end + 80])
         is_sentence = re.match(rf"(?i:the|an?) |{_OPENING}", self.line[first:start])
-        return first if is_last and not is_sentence else start
+        return first if self._ends_entry() and not is_sentence else start
+
+    def whole_field(self, start: int) -> int:
+        """Where the name starts, if it fills a field that is for evidence: add to cart.png."""
+        gap, name = self.line[max(self.start, start - 200) : start], self.line[start : self.end]
+        field = re.split(rf"{_EVIDENCE_LABEL}|[|,;]|<br ?/?>", gap)[-1]
+        found = re.fullmatch(_FIELD_WORDS, field)
+        if not found or "/" in _name(name) or not self._ends_entry():
+            return start
+        words, before = found["words"], gap.removesuffix(field)
+        is_labelled = re.search(f"{_EVIDENCE_LABEL}$", before)
+        opens_cell = self.in_column and (before.endswith("|") or not (before or self.start))
+        if not (is_labelled or opens_cell or self.opens_entry or self.after_citation):
+            return start
+        # A picture is named after what it shows, so where it stands alone it may have any words.
+        is_picture = (is_labelled or opens_cell) and _extension(name) in _PICTURES
+        return start if _is_sentence(words, is_picture) else start - len(words)
+
+    def _ends_entry(self) -> bool:
+        return bool(re.match(_ENDS_ENTRY, self.line[self.end : self.end + 80]))
+
+
+def _is_sentence(words: str, is_picture: bool) -> bool:
+    """Whether the words before a file's name speak of that file, and are no part of the name."""
+    each = words.lower().split()
+    if each[0] in ("the", "a", "an") or each[-1] in _VERBS:
+        return True
+    has_verb = re.search(rf"^{_OPENING}|[a-z]{{3}}ed ", words) or _SENTENCE_WORDS & set(each)
+    return not is_picture and (bool(has_verb) or each[-1] in ("and", "or"))
 
 
 def _name(written: str) -> str:

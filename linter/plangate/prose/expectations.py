@@ -7,12 +7,16 @@ from plangate.prose import measures, notes
 from plangate.prose.note_words import CONFIRMED, SMALL
 from plangate.prose.notes import Topic, stem
 from plangate.prose.report_outline import Block
+from plangate.prose.result_titles import is_aside
 from plangate.prose.verdict_words import NOT_CHECKED, Stated
 from plangate.syntax.markdown import Line
 
 EXPECTED = re.compile(rf"(?i)\W*+(?:expect|want|(?:\w+ )?{measures.LIMIT}\W*+(?:$|ms\b|s\b|kb\b))")
 ACTUAL = re.compile(r"(?i)\W*+(?:actual|observed|got|received|seen|measured)\b")
 
+# A step that gives both: `GET /files/1 → 200 (should be 404)`
+_BOTH = r"""(?ix) (?:→|->|=>) \  (?:\w+\ )? (?P<seen>\d++) (?!\ ?(?:ms|s|[km]b)\b) (?:\ [a-z]+){0,2}
+    (?:\ \(|,\ ) (?:expected:?|should\ be) \  (?P<wanted> \d++ (?:\ or\ \d++)* ) (?=[;)]|\.?$)"""
 _DENIED = r"(?:\b(?:no|not|never|nothing|without|(?<!\.)0)|n['’]t) ((?:\w+ ?){1,3})"
 # Words that name nothing: they say that it could be seen, that it was right, or that it was absent.
 _SHOWN = "show shown display appear visible load open render return expect same match yes no none 0"
@@ -23,6 +27,9 @@ def in_lines(blocks: Sequence[Block], topic: Topic) -> Iterator[tuple[Line, Stat
     """Compares each `Actual: …` with the `Expected: …` above it or before it on its line."""
     title, expected = "", ""
     for block in blocks:
+        step = block.is_item and re.search(_BOTH, block.text)
+        if step and not is_aside(block.text.partition(":")[0]):
+            yield block.line, "PASS" if step["seen"] in step["wanted"].split() else "CONDITIONAL"
         for field in re.split(r"[,;.|—–] (?=[A-Za-z]+: )", block.text):
             label, _, text = field.partition(": ")
             if EXPECTED.match(label):

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from plangate.diagnostic import Place
+from plangate.prose.note_words import SMALL
+from plangate.prose.notes import stem
 from plangate.syntax import markdown
 from plangate.syntax.markdown import BOX, MARKER
 from plangate.syntax.text import fold
@@ -15,6 +17,11 @@ _DECLARATION = rf"""(?x)
     \s*+ (?:{MARKER}|\|)? \s*+ (?:{BOX}\s*+)?          # - [ ]
     (?P<mark>[*`_\[]*+) (?:Requirement[:\s*`]++)?      # **Requirement
     (?P<id>{_ID}) (?P<rest>.*)                         # FR-001**: Users can sign in"""
+
+# Words that any requirement may have.
+_FILLER = SMALL | frozenset(
+    "able allow be can may must shall should system user users will".split()
+)
 
 
 class Requirement(NamedTuple):
@@ -37,6 +44,11 @@ def declared(path: str, text: str) -> Iterator[Requirement]:
         if found and apart and _is_numbered(found["id"]):
             wording = _words(found["rest"]) or _words(following.text if following else "")
             yield Requirement(found["id"], wording, Place(path, span=line.span, words=found["id"]))
+
+
+def subject(wording: str) -> set[str]:
+    """The stems of the words that say what a requirement is about."""
+    return {stem(word) for word in wording.split() if word not in _FILLER}
 
 
 def _is_numbered(name: str) -> bool:

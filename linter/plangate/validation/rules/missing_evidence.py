@@ -7,8 +7,8 @@ Reports, inventories, facts, bundles and issues are not evidence themselves.
 A citation is a link, an image, a step file's name or a path into `e2e-evidence/`. So is a name such
 as `home.png` in the inventory, under an evidence heading or column, or after `Evidence:`, `see`,
 `saved to` or a PASS. That may also be a project file which git does not ignore. A file in a
-subfolder needs only its name, and another platform's needs its folder. Put a name with spaces in
-backticks, or it may be read as a sentence and not checked.
+subfolder needs only its name, and another platform's needs its folder. A name may have spaces. It
+needs backticks only inside a sentence, or if it reads as one: `page shows logo.png`.
 
 Capture the file, or cite the one that was captured. Where the finding is that nothing happened,
 such as an empty console, write that into the file.
@@ -40,9 +40,9 @@ def check(context: Context) -> Iterator[Fault]:
 
 def _broken(folder: Folder, lookup: Lookup) -> Iterator[Fault]:
     """One fault for all that is missing, and one for all that is empty."""
-    first: dict[str, tuple[Citation, Place]] = {}
+    first: dict[tuple[str, str], tuple[Citation, Place]] = {}
     for citation, place in cited(folder):
-        first.setdefault(citation.name, (citation, place))
+        first.setdefault((citation.name, citation.last_word), (citation, place))
     problems: dict[str, dict[str, Place]] = {}
     for citation, place in first.values():
         if problem := lookup.problem(citation):
