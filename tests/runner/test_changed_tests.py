@@ -66,3 +66,11 @@ def test_changing_the_test_in_place_of_the_scope_is_not_done(project):
     configure(project, "echo 'def test_it(): pass' >tests/test_it.py")
     assert "failed: a" in summary(run(project))
     assert files(project) == before
+
+
+@pytest.mark.parametrize("shell", ["mv test_it.py it.py", "echo 'pytest.skip()' >>test_it.py"])
+def test_weakening_a_test_in_the_scope_verifies_nothing(project, shell):
+    project.write("tests/test_it.py", TEST)
+    project.task("a", file_scope=["src/a.py (new)", "tests/"], verify="test -e src/a.py")
+    configure(project, f"{WORK}; cd tests; {shell}")
+    assert "verify passes, but the task also changed tests/test_it.py" in summary(run(project))

@@ -49,7 +49,7 @@ class Attempt:
         self._says_done = False  # the worker's result file reports success
         self.notes: list[str] = []
         self.outside: list[str] = []  # changed paths outside the task's scope
-        self.changed_tests: list[str] = []  # changed tests outside the task's scope
+        self.changed_tests: list[str] = []  # tests that are weakened, or changed outside its scope
         self.is_in_scope = False
         self.is_stale = False  # the worker added nothing to an attempt that failed
         self.only_checked = False  # the task needs no change, and the worker made none

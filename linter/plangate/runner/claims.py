@@ -30,7 +30,7 @@ class ScopeResult(NamedTuple):
     inside: list[str]  # the paths that show that the task was worked on
     outside: list[str]
     hold: str  # why the change may not land unless a person accepts it
-    tests: list[str]  # tests changed outside the scope, which make a passing check prove nothing
+    tests: list[str]  # tests weakened, or changed outside the scope; a pass then proves nothing
 
 
 class Claims:
@@ -80,17 +80,17 @@ class Claims:
             for path in unclaimed
             if not self._is_exempt(path) and not any(is_lock_of(path, each) for each in claimed)
         ]
-        tests = [path for path in outside if self._touches_tests(path, *change[path])]
+        weakened = [path for path in inside + outside if self._weakens_test(path, *change[path])]
+        touched = [path for path in outside if self._touches_tests(path, *change[path])]
+        tests = sorted({*weakened, *touched})
         if lists_files(node):
             deleted = [path for path in outside if not change[path][1]]
         else:
             inside += outside
             deleted = self._unasked_deletions(node, change, set(inside))
-            weakened = [path for path in inside if self._weakens_test(path, *change[path])]
             gone = [path for path in weakened if not change[path][1]]
             asked_for = set(gone) - set(removals.unasked(_text(node), gone))
             outside = [path for path in weakened if path not in asked_for]
-            tests = sorted({*tests, *weakened})
         hold = self._scope_problem(node, change, unclaimed, deleted)
         return ScopeResult(inside, outside, hold or self._content_problem(change, large), tests)
 
