@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from plangate.core import conflicts
 from plangate.core.graph import Graph
+from plangate.core.lone_files import lone_files
 from plangate.core.missing import Missing, missing
 from plangate.core.model import Node, Plan, Stage
 from plangate.core.resources import Resource, resources
@@ -46,7 +47,7 @@ class Context:
 
     @cached_property
     def scopes(self) -> Scopes:
-        return Scopes(self.nodes, self.project)
+        return Scopes(self.nodes, self.project, lone_files(self.nodes, self.project.tree))
 
     @cached_property
     def missing(self) -> list[Missing]:

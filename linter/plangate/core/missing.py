@@ -31,10 +31,10 @@ class Missing(NamedTuple):
 
 
 def missing(scopes: Scopes, tree: Tree) -> list[Missing]:
-    absent = [area for area in scopes.areas.values() if not area.exists and not area.new]
+    absent = [area for area in scopes.notable.values() if not area.exists and not area.new]
     if not absent:
         return []
-    link_targets = {fold(scopes.areas[key].real) for key in scopes.aliases}
+    link_targets = {fold(scopes.notable[key].real) for key in scopes.aliases}
     absent = (
         [area for area in absent if fold(area.path) not in link_targets] if link_targets else absent
     )

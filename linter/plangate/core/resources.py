@@ -39,7 +39,7 @@ _NO_WORKSPACES = (
     "go.sum",
 )
 LOCK_NAMES = frozenset(fold(name) for names in _LOCKS.values() for name in names)
-PACKAGE_FILES = (*_LOCKS, *LOCK_NAMES)
+PACKAGE_FILES = LOCK_NAMES.union(_LOCKS)
 # The folder and the name in `db/migrations/0007_users.py` or `drizzle/0003_cart.sql`.
 _MIGRATION = r"""(?ix)
     (?! .*\.mdx?$ )
@@ -90,7 +90,7 @@ def lock_files(manifest: str, scopes: Scopes, project: Project) -> list[str]:
     names = _LOCKS.get(fold(name), ())
     while names:
         paths = [f"{folder}/{lock}" if folder else lock for lock in names]
-        found = [p for p in paths if project.tree.find(p)[1] == "file" or fold(p) in scopes.areas]
+        found = [p for p in paths if project.tree.find(p)[1] == "file" or fold(p) in scopes.notable]
         if found or not folder:
             return found
         folder = folder.rpartition("/")[0]
@@ -99,9 +99,10 @@ def lock_files(manifest: str, scopes: Scopes, project: Project) -> list[str]:
 
 
 def _uses(scopes: Scopes, project: Project) -> Iterator[tuple[str, str, Area]]:
-    for key, area in scopes.areas.items():
-        if key.endswith(PACKAGE_FILES):
-            is_lock = key.rpartition("/")[2] in LOCK_NAMES
+    for key, area in scopes.notable.items():
+        name = key.rpartition("/")[2]
+        if name in PACKAGE_FILES:
+            is_lock = name in LOCK_NAMES
             for lock in [area.real] if is_lock else lock_files(area.real, scopes, project):
                 yield f"the lock file {lock}", lock, area
     for name, patterns in project.config.resources.items():
@@ -138,7 +139,7 @@ def _migration_numbers(scopes: Scopes, project: Project) -> Iterator[Resource]:
 def _new_migrations(scopes: Scopes) -> dict[str, list[tuple[str, Area]]]:
     """The new migrations by folder, each with its folded name."""
     added: dict[str, list[tuple[str, Area]]] = {}
-    for key, area in scopes.areas.items():
+    for key, area in scopes.notable.items():
         if "migrat" in key or "alembic" in key or ".sql" in key:
             found = re.match(_MIGRATION, area.real)
             if found and (area.new or area.kind == "glob" or not area.exists):

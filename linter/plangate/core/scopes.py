@@ -63,34 +63,30 @@ class Overlap(NamedTuple):
 
 
 class Scopes:
-    def __init__(self, nodes: Sequence[Node], project: Project) -> None:
+    """`lone` has the entries that `lone_files` found. They get areas only if `areas` is read."""
+
+    def __init__(self, nodes: Sequence[Node], project: Project, lone: frozenset[str] = frozenset()):
+        self._nodes = nodes
         self._project = project
         self._find = project.tree.find
-        self.areas: dict[str, Area] = {}  # by folded path
-        self.aliases: set[str] = set()  # the keys that lead elsewhere through a link
-        self._names = self._characters = 0
-        # The claims that lead out of the project, by the committed link that they go through.
-        self.linked_out: dict[str, list[Claim]] = {}
-        self._refused: list[tuple[Claim, Refused]] = []
-        for node in nodes:
-            self._claim(node, "scope", node.scope)
-            if node.new_files:
-                self._claim(node, "new_files", node.new_files)
-        # An entry with another below it is a folder. Where all exist, the tree has said so already.
-        if not all(area.exists for area in self.areas.values()):
-            for key in self.parents & self.areas.keys():
-                if self.areas[key].kind == "file":
-                    self.areas[key].kind = "folder"
+        self._read(lone)
+        if lone and self._meets_a_lone_file():
+            self._read(frozenset())
 
     @cached_property
-    def parents(self) -> set[str]:
-        """Every folder that has an entry below it, folded."""
-        nearest = {key.rpartition("/")[0] for key in self.areas}
-        return {"", *nearest, *(above[:-1] for each in nearest for above in folders(each))}
+    def areas(self) -> dict[str, Area]:
+        """Every area, by folded path."""
+        areas = dict(self.notable)
+        for node in self._nodes if self._lone else ():
+            for index, text in enumerate(node.scope):
+                if text in self._lone:
+                    area = areas[text.lower()] = Area(text, text, "file")
+                    area.claims.append((node, "scope", index))
+        return areas
 
     @cached_property
     def wide(self) -> list[Area]:
-        return [area for area in self.areas.values() if area.kind != "file"]
+        return [area for area in self.notable.values() if area.kind != "file"]
 
     @cached_property
     def patterns(self) -> Patterns[Area]:
@@ -128,7 +124,7 @@ class Scopes:
             others.setdefault(wider, []).append((narrower, example))
         return [
             Overlap(area, others.get(area, ()))
-            for area in self.areas.values()
+            for area in self.notable.values()
             if len(area.claims) > 1 or area in others
         ]
 
@@ -136,7 +132,7 @@ class Scopes:
     def file_count(self) -> int:
         """Named files, and those on disk that folders and globs cover; an empty one counts as 1."""
         if not self.wide:
-            return len(self.areas) - len(self.aliases)
+            return len(self.notable) + len(self._lone) - len(self.aliases)
         tree = self._project.tree
         files = {
             key
@@ -157,10 +153,41 @@ class Scopes:
             if area.kind == "file":
                 yield from ((wide, area, area.path) for wide in self.patterns.covering(area.path))
 
+    def _read(self, lone: frozenset[str]) -> None:
+        self._lone = lone
+        self.notable: dict[str, Area] = {}  # all areas but those of lone files, by folded path
+        self.aliases: set[str] = set()  # the keys that lead elsewhere through a link
+        # The claims that lead out of the project, by the committed link that they go through.
+        self.linked_out: dict[str, list[Claim]] = {}
+        self._refused: list[tuple[Claim, Refused]] = []
+        self._names = self._characters = 0
+        self._count([text for node in self._nodes for text in (*node.scope, *node.new_files)])
+        for node in self._nodes:
+            if not lone.issuperset(node.scope):
+                self._claim(node, "scope", node.scope)
+            if node.new_files:
+                self._claim(node, "new_files", node.new_files)
+        # An entry with another below it is a folder. Where all exist, the tree has said so already.
+        if not all(area.exists for area in self.notable.values()):
+            for key in self._parents() & self.notable.keys():
+                if self.notable[key].kind == "file":
+                    self.notable[key].kind = "folder"
+
+    def _meets_a_lone_file(self) -> bool:
+        """Whether another spelling, a link, or a path below it leads to one after all."""
+        keys = set(map(str.lower, self._lone))
+        return len(keys) < len(self._lone) or not keys.isdisjoint([*self.notable, *self._parents()])
+
+    def _parents(self) -> set[str]:
+        """Every folder that has a notable area below it, folded."""
+        nearest = {key.rpartition("/")[0] for key in self.notable}
+        return {"", *nearest, *(above[:-1] for each in nearest for above in folders(each))}
+
     def _claim(self, node: Node, field: str, texts: Sequence[str]) -> None:
         new = field == "new_files"
-        self._count(texts)
         for index, text in enumerate(texts):
+            if text in self._lone and not new:
+                continue
             try:
                 if is_clean(text):
                     shape = "glob" if "[" in text and is_wild(text) else ""
@@ -193,7 +220,7 @@ class Scopes:
         self, path: str, key: str, shape: str, claim: Claim, new: bool, follow: bool = True
     ) -> None:
         """Adds a claim to its area. `shape` is what the spelling says: glob, folder or nothing."""
-        area = self.areas.get(key)
+        area = self.notable.get(key)
         if area is None:
             real, found = self._find_glob(path) if shape == "glob" else self._find(path)
             if real != path and within(real, "..") and ".git" not in fold(real).split("/"):
@@ -202,7 +229,7 @@ class Scopes:
                 real, found = path, "folder" if found == "folder" else "file"
             if real != path or ".git" in key:
                 self._check_real_path(key, fold(real))
-            area = self.areas[key] = Area(path, real, found)
+            area = self.notable[key] = Area(path, real, found)
         area.claims.append(claim)
         if new:
             area.new = True

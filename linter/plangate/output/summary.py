@@ -41,7 +41,7 @@ def _scope(report: PlanReport) -> tuple[str, str]:
     context = report.context
     if not context.nodes:
         return "NOT CHECKED", _ALL_DONE
-    if "scope" in report.plan.states and not context.scopes.areas:
+    if "scope" in report.plan.states and not context.scopes.file_count:
         return "NOT CHECKED", "no task names a file"
     if "evidence" in report.plan.states:
         rule, size = "evidence-conflict", count(len(context.nodes), "evidence folder")

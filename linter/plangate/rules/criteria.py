@@ -9,7 +9,7 @@ from plangate.syntax.text import quote
 
 def judged(context: Context) -> list[Fault]:
     """A fault for each vague or weak criterion. The vague ones are marked `sure`."""
-    judgements = judge_all([text for node in context.nodes for text in node.criteria])
+    judgements = judge_all({text for node in context.nodes for text in node.criteria})
     if not judgements:
         return []
     wants_every_warning = "weak-criterion" in context.project.config.rules

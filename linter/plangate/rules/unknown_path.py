@@ -29,7 +29,7 @@ def check(context: Context) -> Iterator[Fault]:
                 continue
             help = f"did you mean {meant[0]}? If it is new, {_MARK}" if meant else _IF_NEW
             yield _fault(area, "does not exist", help, routine=not meant)
-    for area in context.scopes.areas.values():
+    for area in context.scopes.notable.values():
         if area.real != area.path and area.exists and not area.new and _by_case(area):
             yield _miscased(area)
 
