@@ -75,13 +75,22 @@ class Scopes:
 
     @cached_property
     def areas(self) -> dict[str, Area]:
-        """Every area, by folded path."""
-        areas = dict(self.notable)
-        for node in self._nodes if self._lone else ():
+        """Every area by its folded path, in the order of their first claims."""
+        if not self._lone:
+            return self.notable
+        begun: dict[Claim, dict[str, Area]] = {}
+        for key, area in self.notable.items():
+            begun.setdefault(area.claims[0], {})[key] = area
+        areas = {}
+        for node in self._nodes:
             for index, text in enumerate(node.scope):
                 if text in self._lone:
                     area = areas[text.lower()] = Area(text, text, "file")
                     area.claims.append((node, "scope", index))
+                else:
+                    areas.update(begun.get((node, "scope", index), ()))
+            for index in range(len(node.new_files)):
+                areas.update(begun.get((node, "new_files", index), ()))
         return areas
 
     @cached_property
