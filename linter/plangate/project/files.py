@@ -54,8 +54,9 @@ class Files:
         """A file's text, with its line ends as they are. Raises `Unreadable`."""
         text = self._texts.get(path)
         if text is None:
-            data = _read(self.absolute(path))
-            encoding = detect_encoding(data)
+            data = _read(f"{self.root}/{path}")
+            # Asking takes a tenth as long as reading a small file, and plain ASCII needs no asking.
+            encoding = "utf-8" if data.isascii() and 0 not in data else detect_encoding(data)
             text = self._texts[path] = _decode(data, encoding)
             if encoding != "utf-8":
                 self.encodings[path] = encoding

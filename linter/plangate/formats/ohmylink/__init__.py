@@ -25,8 +25,8 @@ def find(files: Files) -> list[str]:
 def load(files: Files, path: str) -> list[Plan]:
     names = in_natural_order(filter(_is_task, files.names(path)))
     formats.limit(path, len(names))
-    reader = Reader(files)
-    reader.read([f"{path}/{name}" for name in names])
+    reader = Reader(files, path)
+    reader.read(names)
     record = decisions.read(files)
     faults = reader.faults()
     faults["invalid-file"] += record.unreadable

@@ -48,8 +48,9 @@ class Store(StatusStore):
 
 
 def _is_unchanged(files: Files, node: Node) -> bool:
-    reader = Reader(files)
-    reader.read([node.path])
+    folder, _, name = node.path.rpartition("/")
+    reader = Reader(files, folder)
+    reader.read([name])
     return reader.nodes[0].fingerprint() == node.fingerprint()
 
 

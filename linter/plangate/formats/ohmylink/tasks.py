@@ -16,7 +16,7 @@ from plangate.syntax.text import composed, fold, quote
 from plangate.syntax.values import text_of, texts_of
 
 MAX_CHARACTERS = 500_000
-_BATCH = 128  # files
+_BATCH = 256  # files
 _KEYS = {"criteria": "acceptance_criteria", "decisions": "locked_decisions"}
 _TEXTS = ("link_id", "id", "title", "description", "status", "risk", "kind", "verify")
 _LISTS = (*_KEYS.values(), "file_scope", "files_in_scope", "depends_on", "new_files")
@@ -40,19 +40,21 @@ _SOURCE_MAPS = {
 
 
 class Reader:
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: Files, folder: str) -> None:
         self._files = files
+        self._folder = folder
         self._faults: defaultdict[str, list[Fault]] = defaultdict(list)
         self._misnamed: list[tuple[Node, str]] = []
         self._obstacles: list[host.Obstacle] = []
         self.nodes: list[Node] = []
         self.unread: set[str] = set()
 
-    def read(self, paths: Sequence[str]) -> None:
+    def read(self, names: Sequence[str]) -> None:
+        paths = [f"{self._folder}/{name}" for name in names]
         for start in range(0, len(paths), _BATCH):
             self._read_batch(paths[start : start + _BATCH])
 
-    def _read_batch(self, paths: Sequence[str]) -> None:
+    def _read_batch(self, paths: list[str]) -> None:
         """Validates the files together, which is quick, and one by one only if any is unusual."""
         tasks = self._usual_tasks(paths)
         if tasks is not None:
@@ -67,7 +69,7 @@ class Reader:
             else:
                 self._add(path, *parsed, are_valid)
 
-    def _usual_tasks(self, paths: Sequence[str]) -> list[dict[str, Any]] | None:
+    def _usual_tasks(self, paths: list[str]) -> list[dict[str, Any]] | None:
         """The tasks, if every file is valid, is named after its id, and has only usual fields."""
         try:
             texts = list(map(self._files.text, paths))
@@ -77,14 +79,12 @@ class Reader:
         if not are_plain_utf8 or max(map(len, texts)) > MAX_CHARACTERS:
             return None
         tasks = json_text.parse_all(texts)
-        if tasks is None:
+        if tasks is None or not schema.are_valid("task", tasks):
             return None
-        for path, task in zip(paths, tasks, strict=True):
-            if not isinstance(task, dict) or not _NEEDED <= task.keys() <= _PLAIN:
-                return None
-            if task["link_id"] != _stem(path) or not path.endswith(".json"):
-                return None
-        return tasks if schema.are_valid("task", tasks) else None
+        if not all(_NEEDED <= set(keys) <= _PLAIN for keys in set(map(tuple, tasks))):
+            return None
+        expected = [f"{self._folder}/{task['link_id']}.json" for task in tasks]
+        return tasks if expected == paths else None
 
     def _parse(self, path: str) -> tuple[dict[str, Any], list[Unreadable]] | Unreadable:
         """The task and its repeated keys, or why there is none."""
