@@ -66,7 +66,7 @@ def tokens(text: str, known: Container[str] = ()) -> list[Span]:
     """Each path with any extension, less web addresses. Known names are passed over."""
     ends = []
     end = 0
-    while found := _ENDING.search(text, end):
+    for found in _ENDING.finditer(text):
         previous, end = end, found.end()
         if text[previous:end].rpartition(" ")[2].lstrip("`(") not in known:
             ends.append(end)

@@ -14,6 +14,7 @@ from plangate.syntax.text import fold
 
 MAX_TEXT = 100_000  # characters that are read of one text
 MAX_MENTIONS = 20_000  # that are judged in one plan
+_FIRST = 100  # entries of a task that are looked at to dismiss its own files quickly
 _DATA = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".txt", ".csv", ".tsv", ".xml")
 
 
@@ -46,7 +47,7 @@ def in_prose(context: Context) -> dict[str, list[Mention]]:
 def _in_prose(context: Context) -> Iterator[tuple[str, Mention]]:
     known = context.once(KnownPaths)
     for node in context.nodes:
-        own = set(node.scope)
+        own = node.scope[:_FIRST]
         for field, text in (("description", node.description), ("title", node.title)):
             for start, end in paths.names(text[:MAX_TEXT], own):
                 if path := known.outside(node, text[start:end]):
@@ -73,7 +74,7 @@ class KnownPaths:
 
     def _list(self, node: Node) -> str:
         """The task's first entries as one text, to tell quickly that a name is one of its own."""
-        return fold("\n/".join(["", *node.scope[:100], *node.new_files[:100]]))
+        return fold("\n/".join(["", *node.scope[:_FIRST], *node.new_files[:_FIRST]]))
 
     def _find_meant(self, name: str) -> str | None:
         if name.startswith(("/", "~", "$", "../")) or "*" in name or ":" in name:
