@@ -33,6 +33,20 @@ def test_with_no_plan_changed_nothing_passes_and_that_is_said(branch):
     assert done.stdout.endswith("1 plan with no change since the base. No plan has changed.\n")
 
 
+@pytest.mark.parametrize("path", [(), (".",)])
+def test_a_project_whose_last_plan_is_gone_fails_no_job(branch, path):
+    branch.git("rm", "-rq", "specs")
+    done = branch.run("check", "--base", "main", *path)
+    assert (done.returncode, done.stdout) == (0, "VALIDATION: NO PLAN CHECKED\n")
+
+
+@pytest.mark.parametrize("arguments", [("main", "specs"), ("main", "docs"), ("mian",)])
+def test_with_no_plan_a_wrong_path_or_base_is_still_an_error(branch, arguments):
+    branch.git("rm", "-rq", "specs")
+    branch.touch("docs/index.md")
+    assert branch.run("check", "--base", *arguments).returncode == 2
+
+
 def test_the_json_report_names_what_was_left_out(branch):
     report = json.loads(branch.run("check", "--base", "main", "--format", "json").stdout)
     jsonschema.validate(report, json.loads((ROOT / "schemas/report.schema.json").read_text()))

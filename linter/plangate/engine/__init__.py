@@ -1,5 +1,6 @@
 """Finds plans, runs the rules over them and gives the verdict. Every interface comes here."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import get_args
 
@@ -25,16 +26,29 @@ def check(
 ) -> Report:
     """Checks the plans at a path. With `base`, only those that have changed since then.
 
-    Raises `discover.NoPlan` if there is no plan.
+    Raises `discover.NoPlan` if there is no plan, unless a whole project is compared with `base`.
     """
+    if base is not None:
+        return _check_since(base, path, stage, strict)
     selection = discover.select(path)
-    old = selection.resting() if base is None else []
+    old = selection.resting()
     project, plans, whole = selection.load(without=old)
-    report = check_plans(project, plans, stage=stage, strict=strict, whole=whole, resting=old)
-    if base is None:
-        return report
+    return check_plans(project, plans, stage=stage, strict=strict, whole=whole, resting=old)
+
+
+def _check_since(base: str, path: str | None, stage: Stage | None, strict: bool) -> Report:
     from plangate.engine import changes  # it starts git
 
+    try:
+        selection = discover.select(path)
+        project, plans, whole = selection.load()
+    except discover.NoPlan:
+        # A project is without a plan once its last is archived. Any other path may be misspelt.
+        root = discover.root(path)
+        if path and os.path.realpath(path) != root:
+            raise
+        return changes.since_base(Report(Project(root), [], []), base, strict, ())
+    report = check_plans(project, plans, stage=stage, strict=strict, whole=whole)
     return changes.since_base(report, base, strict, selection.may_rest)
 
 
