@@ -1,10 +1,13 @@
 """The readers of what commands, workers, agents and past runs write."""
 
+import gzip
+import io
 import json
 import math
 import re
 import shlex
 import subprocess
+import zipfile
 from contextlib import suppress
 from functools import cache
 
@@ -20,6 +23,7 @@ from plangate.project.project import Project
 from plangate.prose.verdicts import in_output
 from plangate.runner import check_scripts, pipelines, result_file, test_results, totals
 from plangate.syntax.redact import redact_values
+from plangate.validation.run import redaction
 from tests.fuzz.support import fixture_texts, scratch
 from tests.support import TASKS
 
@@ -160,7 +164,39 @@ def logs_and_secrets(text: str) -> None:
     assert TOKEN not in masked["log"]
 
 
+def evidence_files(text: str) -> None:
+    """Masking takes any bytes. JSON loses its token and still parses, in each kind of file."""
+    folder = scratch("evidence")
+    record = json.dumps({"said": text, "token": TOKEN, "after": 1}) + "\n"
+    with zipfile.ZipFile(zipped := io.BytesIO(), "w") as archive:
+        archive.writestr("a.trace", record)
+    readers = {
+        folder.write("a.json", record): bytes,
+        folder.write("wide.json", record.encode("utf-16")): bytes,
+        folder.write("a.json.gz", gzip.compress(record.encode())): gzip.decompress,
+        folder.write("a.zip", zipped.getvalue()): _trace_in,
+    }
+    raw = text.encode(errors="surrogatepass")
+    folder.write("raw.log", raw)
+    folder.write("broken.gz", b"\x1f\x8b" + raw)
+    folder.write("broken.zip", zipped.getvalue()[: -len(raw) or None] + raw)
+    redaction.of_evidence(str(folder.root))
+    for file, read in readers.items():
+        masked = json.loads(read(file.read_bytes()))
+        assert (masked["token"], masked["after"]) == ("***", 1)
+
+
+def _trace_in(zipped: bytes) -> bytes:
+    with zipfile.ZipFile(io.BytesIO(zipped)) as archive:
+        return archive.read("a.trace")
+
+
 TARGETS = {
+    evidence_files: [
+        'password=hunter2 {"password": 4711, "cookies": [{"value": "9f8e7d6c"}]} a://b:c@d',
+        f"-----BEGIN PRIVATE KEY-----\n{'Zq9' * 20}\n-----END PRIVATE KEY-----",
+        "Cookie: sid=9f8e7d6c\0" + "\0".join("token=9f8e7d6c5b4a\r\n"),
+    ],
     shell_pipelines: _COMMANDS,
     shell_scripts: _COMMANDS,
     printed_totals: fixture_texts("test-results/*.txt"),

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import pytest
 
 from plangate.syntax.redact import redact, redact_values
-from plangate.validation.run import masked_text, redaction
+from plangate.validation.run import masked_text, redaction, unmasked
 from tests.validation.support import evidence, manifest, report, verdicts
 
 TOKEN = "ghp_hunter2" + "0" * 20
@@ -56,7 +56,8 @@ HARMLESS = [
     "Change password home2.png",
     "The password field is hidden, and the cookie: HttpOnly",
     "http://localhost:5173/@vite/client and http://[::1]:80/users/ada@example.com",
-    '{"reset_password": 200, "max_tokens": 4096}',
+    '{"reset_password": 200, "max_tokens": 4096, "users_with_password": 1500}',
+    "/login?next=http://localhost:3000&hint=ada@example.com",
     "Set-Cookie: theme=dark; Domain=shop.example.com",
     '{"reset_password": "ok", "password": null, "name": "Password", "value": "short"}',
 ]
@@ -98,14 +99,21 @@ def test_a_key_that_is_cut_short_does_not_take_the_log_with_it():
     assert redact(log) == "***\n3 passed\n"
 
 
+@pytest.mark.parametrize("masked", [redact, redact_values])
+def test_a_key_in_several_strings_is_masked_and_the_data_between_them_stays(masked):
+    lines = ["-----BEGIN PRIVATE KEY-----", "Zq9" * 20, "-----END PRIVATE KEY-----"]
+    text = json.dumps([{"at": at, "said": line} for at, line in enumerate(lines)])
+    assert json.loads(masked(text))[1] == {"at": 1, "said": "***"}
+
+
 def masked_bytes(tmp_path, name: str, content: bytes) -> bytes:
     (tmp_path / name).write_bytes(content)
     redaction.of_evidence(str(tmp_path))
     return (tmp_path / name).read_bytes()
 
 
-def zipped(files: dict[str, bytes]) -> bytes:
-    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+def zipped(files: dict[str, bytes], compression=zipfile.ZIP_DEFLATED) -> bytes:
+    with zipfile.ZipFile(content := io.BytesIO(), "w", compression) as archive:
         for name, data in files.items():
             archive.writestr(name, data)
     return content.getvalue()
@@ -125,6 +133,7 @@ def unzipped(content: bytes) -> dict[str, bytes]:
         ("a.log", b"%PDF-1.4\n(password=hunter2)"),
         ("a.apk", zipped({"a.txt": b"password=hunter2"})),
         ("cut.zip", zipped({"a.txt": b"password=hunter2"})[:-9]),
+        ("bad.zip", zipped({"a.txt": b"3 users"}, zipfile.ZIP_BZIP2).replace(b"BZh", b"BZx")),
         ("clean.zip", zipped({"a.txt": b"3 users"})),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -184,6 +193,52 @@ def test_a_compressed_tar_file_is_masked(tmp_path):
     masked = masked_bytes(tmp_path, "logs.tgz", gzip.compress(content.getvalue()))
     with tarfile.open(fileobj=io.BytesIO(masked)) as archive:
         assert archive.extractfile("a.log").read() == b"password=***\n"
+
+
+def tarred(name: str, content: bytes, **pax_headers: str) -> bytes:
+    entry = tarfile.TarInfo(name)
+    entry.size, entry.pax_headers = len(content), pax_headers
+    with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w") as archive:
+        archive.addfile(entry, io.BytesIO(content))
+    return packed.getvalue()
+
+
+def test_a_tar_file_keeps_every_member(tmp_path):
+    sparse = {"GNU.sparse.map": "2,1", "GNU.sparse.size": "3"}
+    joined = tarred("a.log", b"password=hunter2", size="16") + tarred("b.db", b"x", **sparse)
+    with tarfile.open(fileobj=io.BytesIO(masked_bytes(tmp_path, "a.tar", joined))) as archive:
+        members = {entry.name: archive.extractfile(entry).read() for entry in archive}
+    assert members == {"a.log": b"password=***", "b.db": b"\0\0x"}
+
+
+def test_a_zip_file_from_macos_keeps_its_names(tmp_path):
+    content = zipped({"caf__.log": b"password=hunter2"}).replace(b"__", "é".encode())
+    assert unzipped(masked_bytes(tmp_path, "a.zip", content)) == {"café.log": b"password=***"}
+
+
+def test_a_compressed_log_that_was_cut_off_is_masked(tmp_path):
+    cut = gzip.compress(b"password=hunter2\n3 users\n")[:-8]
+    assert gzip.decompress(masked_bytes(tmp_path, "a.log.gz", cut)) == b"password=***\n3 users\n"
+
+
+@pytest.mark.parametrize(
+    ("own", "edit", "left"),
+    [
+        ("a\n", lambda text: text.replace("\n", "\r\n"), "a\r\n"),
+        ("a\n", str.rstrip, "a\n"),
+        ("a", lambda text: text + "b\n", "a\nb\n"),
+        (None, lambda text: text + "b\n", "b\n"),
+    ],
+)
+def test_an_ignore_file_that_was_edited_after_a_kill_loses_only_our_lines(project, own, edit, left):
+    root, ignore = str(project.root), "e2e-evidence/.gitignore"
+    if own:
+        project.write(ignore, own)
+    unmasked.add(root, "e2e-evidence/api")
+    project.write(ignore, edit(project.read(ignore)))
+    assert unmasked.folders(root) == ["e2e-evidence/api"]
+    unmasked.remove(root, "e2e-evidence/api")
+    assert project.read(ignore) == left
 
 
 @pytest.mark.parametrize("own_lines", [None, "*.webm"])

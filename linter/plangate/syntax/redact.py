@@ -22,12 +22,15 @@ _TOKENS = (
 _IN_URL = r"""(?:\\/|[^\s"'`<>|\\])"""
 _URL_LOGIN = rf"""(?x) (?: (?<=://) | (?<=:\\/\\/) ) (?<!file://)  # postgres://ada:p@ss/word@db
     [\w.~%!$*+=@-]*+ :
-    (?! (?:\d{{1,5}}|\$?\{{\w+\}}|\$[A-Z_]*PORT) [/?\#,;)\]\\] )   # a port: localhost:5173/@vite
+    (?! (?:\d{{1,5}}|\$?\{{\w+\}}|\$[A-Z_]*PORT) [/?&\#,;)\]\\] )  # a port: localhost:5173/@vite
     (?: {_IN_URL}{{1,200}}? (?=@ (?:localhost|[\w-]++[.:][\w.:-]++) (?!@) )  # up to a sure host,
       | {_IN_URL}{{1,200}} (?=@) )                                           # or to the last @"""
+# A key's lines may each be a string or an element of their own, with other data between them.
+_KEY_BLOCK = r"(?s)PRIVATE KEY-----(?:(?!-----BEGIN|PRIVATE KEY-----).)*?-----END "
+_ESCAPE_OR_KEY_LINE = r"(\\u[0-9a-fA-F]{4}|\\.)|[A-Za-z0-9+/]{40,}=*"
 _SHAPES = (
-    r"""(?sx) -----BEGIN\ [A-Z ]{0,30}PRIVATE\ KEY
-        (?: (?:(?!-----BEGIN).)*? -----END\ [A-Z ]{0,40}-----
+    r"""(?x) -----BEGIN\ [A-Z ]{0,30}PRIVATE\ KEY
+        (?: (?:(?!-----BEGIN)[^"<])*? -----END\ [A-Z ]{0,40}-----
           | -* (?: [^"<]{0,120}? [A-Za-z0-9+/=]{30,} )* )  # the lines of one that is cut short""",
     *_TOKENS,
     _URL_LOGIN,
@@ -47,7 +50,7 @@ _LABELLED_VALUE = r"""(?xi)  # "access_token": "9f8e7d6c5b4a", but not `Refresh 
     [\w.+/~-]{12,} =*"""
 # Whatever its shape, what follows one of these is a secret. Quotation marks and tags stay.
 _PASSWORD = (
-    r"(?:(?:new|old|current|confirm|db|user|admin)[_-]?)?pass(?:wor|w)d(?:[_-]?confirm\w{0,5})?"
+    r"(?:(?:new|old|current|confirm|db|user|admin|root)[_-]?)?pass(?:wor|w)d(?:[_-]?confirm\w{0,5})?"
     r"|(?:client_)?secret|passphrase|passcode"
 )
 # A number in JSON, also where that JSON is inside a string. Its mask must be a string.
@@ -93,9 +96,9 @@ _LABELS = (
         ( {_LABEL} (?>(?:{_QUOTE})?) ) (?! (?<=":\ ) (?:null|true|false|[\[{{]) | \*\*\*\\?["'] )
         (?:{_LETTER})+""",
 )
-# A key and its number that are a secret. Four digits, since `"reset_password": 200` is a status.
+# A `key=number` that is a secret. A short number is a count: `"users_with_password": 1500`
 _SECRET_KEY = rf"""(?ix) (?:{_PASSWORD})=
-    | .* (?: (?:passw(?:or)?d|secret) = -?\d{{4}} | (?:token|api[_-]?key) = -?\d{{8}} )"""
+    | .* (?: (?:passw(?:or)?d|secret) = -?\d{{6}} | (?:token|api[_-]?key) = -?\d{{8}} )"""
 _SECRET_KEY_IN_LOG = rf"""(?ix) (?:{_PASSWORD})=
     | .* (?: secret | token | passw(?:or)?d | (?:api|access|private|secret)[_-]?key
            | authorization ) ="""
@@ -105,7 +108,7 @@ _SECRET_NAME = r"(?i)(?:token|secret|passw(?:or)?d|passphrase|credentials?|_key|
 def redact(text: str, token: str = "") -> str:
     """Masks what looks like a credential, `token`, and the secrets in our environment."""
     secrets = [token, *_own_secrets()] if token else _own_secrets()
-    text = _without(secrets, text, _SECRET_KEY_IN_LOG)
+    text = _without(secrets, _without_key_lines(text), _SECRET_KEY_IN_LOG)
     for shape in _SHAPES:
         text = re.sub(shape, MASK, text)
     for label in _LABELS:
@@ -122,7 +125,15 @@ def redact_values(text: str, public: str = "") -> str:
     text = _without(secrets, text, _SECRET_KEY)
     for shape in _VALUES:
         text = re.sub(shape, MASK, text)
+    text = _without_key_lines(text)
     return _without_named_values(re.sub(_LABELLED_VALUE, rf"\1{MASK}", text))
+
+
+def _without_key_lines(text: str) -> str:
+    def masked(block: re.Match[str]) -> str:
+        return re.sub(_ESCAPE_OR_KEY_LINE, lambda found: found[1] or MASK, block[0])
+
+    return re.sub(_KEY_BLOCK, masked, text) if "PRIVATE KEY" in text else text
 
 
 def _without(secrets: list[str], text: str, secret_key: str) -> str:
@@ -130,21 +141,21 @@ def _without(secrets: list[str], text: str, secret_key: str) -> str:
     secrets = [secret for secret in secrets if secret in text]
     numeric = [secret for secret in secrets if re.fullmatch(r"[\d.-]+", secret)]
 
-    def keyed(found: re.Match[str]) -> str:
+    def after_key(found: re.Match[str]) -> str:
         key, quote, number = found.groups()
         if re.match(secret_key, f"{key}={number}") or any(each in number for each in numeric):
             return found[0].removesuffix(number) + quote + MASK + quote
         return found[0]
 
-    def listed(found: re.Match[str]) -> str:
+    def outside_strings(found: re.Match[str]) -> str:
         if found["number"] and any(each in found["number"] for each in numeric):
             return f'{found["lead"]}"{MASK}"'
         return found[0]
 
     if '"' in text or "&quot;" in text:
-        text = re.sub(_KEYED_NUMBER, keyed, text)
+        text = re.sub(_KEYED_NUMBER, after_key, text)
     if numeric:
-        text = re.sub(_STRING_OR_NUMBER, listed, text)
+        text = re.sub(_STRING_OR_NUMBER, outside_strings, text)
     for secret in secrets:
         text = text.replace(secret, MASK)
     return text

@@ -32,9 +32,11 @@ def is_text(start: bytes, is_log: bool) -> bool:
         return False
     if re.match(rf"\0?{_WIDE}", text) or (is_log and re.match(_TEXT_LINE, text)):
         return True
-    # Text may have one of these: a log its NULs, and any file its controls or an old encoding.
-    signs = ["\0" in text, bool(re.search(_CONTROL, text)), "\ufffd" in text[:-1]]
-    return sum(signs) < 2 and (is_log or "\0" not in text)
+    has_nul, has_control = "\0" in text, bool(re.search(_CONTROL, text))
+    is_not_utf_8 = "\ufffd" in text[:-1]  # the last character may only be cut off
+    if has_nul and not is_log:
+        return False
+    return sum([has_nul, has_control, is_not_utf_8]) < 2  # text may show one such sign
 
 
 def masked(source: IO[bytes], mask: Mask) -> IO[bytes] | None:
@@ -48,12 +50,14 @@ def masked(source: IO[bytes], mask: Mask) -> IO[bytes] | None:
 
 
 def _also_wide(text: str, mask: Mask) -> str:
+    """Masks the text, and any stretch of UTF-16 in it, where each letter is followed by a NUL."""
     if "\0" in text:
         text = re.sub(_WIDE, lambda wide: "\0".join(mask(wide[0][::2])) + "\0", text)
     return mask(text)
 
 
 def _copy(source: IO[bytes], encoding: str, mask: Mask) -> IO[bytes] | None:
+    """A copy that is masked as text in this encoding, or None if that would change nothing."""
     errors = "surrogateescape" if encoding == "utf-8" else "surrogatepass"
     decoder = codecs.getincrementaldecoder(encoding)(errors)
     try:

@@ -1,6 +1,7 @@
 """Masks the secrets in what a validator's command left. A person's files are never changed."""
 
 import copy
+import errno
 import gzip
 import lzma
 import os
@@ -10,9 +11,10 @@ import tarfile
 import uuid
 import zlib
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple
-from zipfile import BadZipFile, ZipFile
+from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from plangate.syntax.redact import redact, redact_values
 from plangate.validation.evidence import listing
@@ -20,14 +22,15 @@ from plangate.validation.evidence.file_names import INVENTORY
 from plangate.validation.run import masked_text, traces
 
 _DEEPEST = 4  # archives in archives
+_NAME_IS_UTF_8 = 0x800  # a flag of a zip entry
 # What a damaged archive raises, and one that is encrypted.
 _UNREADABLE = (
     BadZipFile,
-    gzip.BadGzipFile,
     tarfile.TarError,
     zlib.error,
     lzma.LZMAError,
     EOFError,
+    OSError,
     RuntimeError,
     ValueError,
 )
@@ -71,7 +74,7 @@ def _rewrite(path: str, masked: Callable[[str, IO[bytes]], IO[bytes] | None]) ->
 class _Masker(NamedTuple):
     """Each method gives a masked copy, or None if there is nothing to mask."""
 
-    public: str
+    public: str  # text whose words are no secrets
     typed: Collection[str] = ()  # the passwords of the trace that holds the file
     depth: int = 0
 
@@ -89,7 +92,9 @@ class _Masker(NamedTuple):
                 return inside.gzip(name.removesuffix(".gz"), source)
             if start.startswith((b"ustar\0", b"ustar  \0"), 257):
                 return inside.tar(source)
-        except _UNREADABLE:
+        except _UNREADABLE as error:
+            if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+                raise  # the archive is sound, and must not pass for masked
             return None
         is_log = name.endswith((".log", ".txt")) and name != INVENTORY
         if not masked_text.is_text(start, is_log):
@@ -104,9 +109,10 @@ class _Masker(NamedTuple):
     def zip(self, source: IO[bytes]) -> IO[bytes] | None:
         target, has_secret = TemporaryFile(), False  # noqa: SIM115
         with ZipFile(source) as old, ZipFile(target, "w") as new:
+            new.comment = old.comment
             masker = self._replace(typed=traces.passwords(old))
             for entry in old.infolist():
-                with old.open(entry) as member, new.open(copy.copy(entry), "w") as written:
+                with old.open(entry) as member, new.open(_zip_header(entry), "w") as written:
                     clean = masker.file(entry.filename, member)
                     has_secret |= clean is not None
                     with clean or member as content:
@@ -116,21 +122,25 @@ class _Masker(NamedTuple):
 
     def tar(self, source: IO[bytes]) -> IO[bytes] | None:
         target, has_secret = TemporaryFile(), False  # noqa: SIM115
-        with tarfile.open(fileobj=source) as old, tarfile.open(fileobj=target, mode="w") as new:
+        with (
+            tarfile.open(fileobj=source, ignore_zeros=True) as old,  # reads on past a bad header
+            tarfile.open(fileobj=target, mode="w") as new,
+        ):
             for entry in old:
                 content = old.extractfile(entry) if entry.isfile() else None
                 if content:
                     clean = self.file(entry.name, content)
                     has_secret |= clean is not None
-                    content, entry = clean or content, copy.copy(entry)
-                    entry.size = content.seek(0, os.SEEK_END)
+                    content = clean or content
+                    entry = _tar_header(entry, size=content.seek(0, os.SEEK_END))
                     content.seek(0)
                 new.addfile(entry, content)
         return target if has_secret else None
 
     def gzip(self, name: str, source: IO[bytes]) -> IO[bytes] | None:
-        with TemporaryFile() as plain:
-            shutil.copyfileobj(gzip.GzipFile(fileobj=source, mode="rb"), plain)
+        with TemporaryFile() as plain, gzip.GzipFile(fileobj=source, mode="rb") as old:
+            with suppress(EOFError):  # a log that was cut off can still be read
+                plain.writelines(iter(old.read1, b""))
             plain.seek(0)
             clean = self.file(name, plain)
         if not clean:
@@ -140,3 +150,24 @@ class _Masker(NamedTuple):
             clean.seek(0)
             shutil.copyfileobj(clean, new)
         return target
+
+
+def _zip_header(entry: ZipInfo) -> ZipInfo:
+    header = copy.copy(entry)
+    if not entry.flag_bits & _NAME_IS_UTF_8:
+        # macOS writes UTF-8 without saying so, and Python has read that as code page 437.
+        with suppress(UnicodeError):
+            header.filename = entry.filename.encode("cp437").decode()
+    return header
+
+
+def _tar_header(entry: tarfile.TarInfo, size: int) -> tarfile.TarInfo:
+    """The header of a plain file of this size, though the old one may have been sparse."""
+    header = copy.copy(entry)
+    header.type, header.size = tarfile.REGTYPE, size
+    header.pax_headers = {
+        key: value
+        for key, value in entry.pax_headers.items()
+        if key not in ("size", "path") and not key.startswith("GNU.sparse.")
+    }
+    return header

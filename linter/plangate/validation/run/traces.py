@@ -10,6 +10,10 @@ from zipfile import ZipFile
 
 from plangate.syntax.redact import MASK
 
+# What surrounds a whole value: "value":"x" in JSON, fill(\"x\") in a string, or pw=x& in a form.
+_BEFORE_VALUE = r'(?:(?<=:")|(?<=\\")|(?<==))'
+_AFTER_VALUE = r'(?=\\?"(?!:)|&|$)'
+
 
 def passwords(archive: ZipFile) -> set[str]:
     """Each one as JSON writes it, and as a form sends it."""
@@ -42,6 +46,5 @@ def without(typed: Collection[str], text: str) -> str:
     """Masks a password where it is a whole value, since it may also be an everyday word."""
     for each in typed:
         if each in text:
-            whole = rf'(?:(?<=:")|(?<=\\")|(?<==)){re.escape(each)}(?=\\?"(?!:)|&|$)'
-            text = re.sub(whole, MASK, text)
+            text = re.sub(_BEFORE_VALUE + re.escape(each) + _AFTER_VALUE, MASK, text)
     return text
