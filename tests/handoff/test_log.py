@@ -66,11 +66,13 @@ def test_ordinary_lines_are_kept(line):
         "hunter2",
         "73519024",
         "qXvTzLmWpR",
+        "KWZrtbQLMxns",
         "ab/Cd9eF2gH+k/xyz",
         "P@ssw0rd!",
         "Tr&b4dor",
         "AB12-CD34-EF56",
         "correcthorsebatterystaple",
+        "kwzpRtvbqLmxnsDfghjWrtpq",
     ],
 )
 def test_an_issue_gets_no_opaque_word(secret):
@@ -84,6 +86,11 @@ def test_an_issue_gets_no_opaque_word(secret):
         "src/i18n/CartView.tsx(12,5): error TS2345: XMLHttpRequest is not defined",
         "error: Process completed with exit code 1.",
         "npm ERR! left-pad@1.3.0 took 1500ms (85%) on x86_64",
+        "CartServiceIntegrationTest > shouldReturnHtmlWhenCartHasItems() FAILED",
+        "/Users/ada/CheckoutViewControllerTests.swift:42: error: -[CartTests testAddToCart]",
+        "java.lang.ArrayIndexOutOfBoundsException: Index 3 out of bounds for length 3",
+        "expect(received).toBeInTheDocument()",
+        "note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace",
     ],
 )
 def test_an_issue_gets_an_ordinary_failure_whole(line):

@@ -13,12 +13,15 @@ _WORD = r"""[^\s"'`()\[\]{}<>,;:=|]+"""
 # What makes a word neither language nor a small number.
 _OPAQUE = r"""(?x)
       \d{7}
-    | [^\W\d_]{24}
+    | [A-Za-z]{24}
     | (?<![^\W_]) (?=[^\W_]{7}) (?=[^\W\d_]*+\d) \d*+[^\W\d_]   # hunter2, 9f8e7d6c
-    | (?:[A-Z]++[a-z]{1,2}+){3}                                 # qXvTzLmW, but not AssertionError
+    | (?:[A-Z]++[a-z]{1,2}+){3}                                 # qXvTzLmW
     | [^\W_] [!#$%^&*+~?] \w*\d | \d [!#$^&*] | \w@[A-Za-z]++\d   # Tr&b4, p@ss1
     | (?:[^\W_]{4}-){2} (?<!\D{10}) [^\W_]{4}                     # AB12-CD34-EF56"""
-_ASSIGNED = r"""\b([A-Z][A-Z0-9_]{2,}+=)(?![=\s])(?:"[^"]*+"|'[^']*+'|\S+)"""  # DEPLOY_PIN=opal
+# DEPLOY_PIN=opal, but not RUST_BACKTRACE=1
+_ASSIGNED = r"""\b([A-Z][A-Z0-9_]{2,}+=)(?![=\s]|[01](?![^\s`]))(?:"[^"]*+"|'[^']*+'|\S+)"""
+_READABLE = r"(?i)[aeiouy]|html|http|xml|sql|csv|pdf|jwt|^db$"  # a word, or a common abbreviation
+_FILE_OR_ERROR = r"(?:\.[a-z]{1,5}|Error|Exception)$"
 
 
 def excerpt(log: str, step_end: str, token: str) -> list[str]:
@@ -45,9 +48,22 @@ def for_issue(line: str) -> str:
 
 
 def _unless_opaque(word: str) -> str:
-    if re.search(r"\.[a-z]{1,4}$", word):  # a file's name says where the failure is
-        return "/".join(MASK if re.search(_OPAQUE, part) else part for part in word.split("/"))
-    return MASK if re.search(_OPAQUE, word) else word
+    if re.search(_FILE_OR_ERROR, word):  # its other parts still say what failed, and where
+        return re.sub(r"[^/.]+", lambda part: MASK if _is_opaque(part[0]) else part[0], word)
+    return MASK if _is_opaque(word) else word
+
+
+def _is_opaque(word: str) -> bool:
+    """A name in camel case, such as a test's, is judged by each of the words that it joins."""
+    for letters in re.findall(r"(?<![^\W_])[A-Za-z]{8,}+(?![^\W_])", word):
+        parts = re.split(r"(?<=[a-z])(?=[A-Z])", letters)
+        is_readable = all(re.search(_READABLE, part) for part in parts)
+        has_few_capitals = 3 * sum(map(str.isupper, letters)) <= len(letters)
+        if is_readable and has_few_capitals:
+            word = word.replace(letters, " ".join(parts))
+        elif not is_readable and not has_few_capitals and len(parts) > 1:
+            return True  # random letters
+    return bool(re.search(_OPAQUE, word))
 
 
 def _split(line: str) -> tuple[str, str]:
