@@ -41,7 +41,7 @@ def keep(project, changes) -> None:
         ),
         (
             SPEC.replace("The total includes tax.", "Prices are in euros.")
-            + "- `CART-003` Totals are shown with tax.\n",
+            + "- `CART-003` Totals are shown with tax included.\n",
             ["CART-002 was renumbered to CART-003 since main"],
         ),
         (
@@ -53,6 +53,11 @@ def keep(project, changes) -> None:
             ["CART-002 was renumbered to CART-003 since main"],
         ),
         (SPEC.replace(" includes tax", " is shown") + "- `CART-003` Tax is listed.\n", []),
+        (
+            SPEC.replace("The total includes tax.", "Withdrawn.")
+            + "- `CART-003` The total includes tax and shipping.\n",
+            [],
+        ),
     ],
 )
 def test_ids_are_append_only(project, base, spec, said):
@@ -60,6 +65,13 @@ def test_ids_are_append_only(project, base, spec, said):
     assert messages(project, "main") == said
     assert judge(project, "main").verdict == ("FAIL" if said else "PASS")
     assert messages(project) == []
+
+
+def test_a_rewording_beside_a_new_requirement_on_its_subject_only_warns(project, base):
+    reworded = SPEC.replace("The total includes tax.", "VAT is part of the sum.")
+    project.write("specs/cart.md", reworded + "- `CART-003` The total includes shipping.\n")
+    assert messages(project, "main") == ["CART-002 may have been renumbered to CART-003 since main"]
+    assert judge(project, "main").verdict == "PASS"
 
 
 def test_an_id_with_none_of_its_words_warns(project, base):

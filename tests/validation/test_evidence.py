@@ -265,3 +265,10 @@ def test_unreadable_facts_cannot_be_called_consistent(project, text):
     assert (rules(project), audit(project).verdict) == (["fact-mismatch"], "CONDITIONAL")
     project.config('[rules]\nfact-mismatch = "error"\n')
     assert audit(project).verdict == "FAIL"
+
+
+@pytest.mark.parametrize("words", ["no request for logo.png", "with the broken logo.png"])
+def test_a_remark_after_a_citation_cites_nothing(project, words):
+    manifest(project, "api")
+    evidence(project, "api", body=f"Evidence: step-01-users.txt, {words}")
+    assert audit(project).results["api"].verdict == "PASS"

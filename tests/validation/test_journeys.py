@@ -370,3 +370,30 @@ def test_a_failure_at_the_top_is_not_passed_over(project, has_manifest):
     project.write("e2e-evidence/report.md", "## Export\n\nVerdict: FAIL\n")
     found = {name: result.verdict for name, result in audit(project).results.items()}
     assert found == {"web": "PASS", "e2e-evidence": "FAIL"}
+
+
+BOTH_PASS = "| Journey | Verdict |\n|---|---|\n| Login | PASS |\n| Export | PASS |\n\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Total: 2/2 passed, 0/2 failed", "PASS"),
+        ("0 of 2 journeys failed", "PASS"),
+        ("Journey 1 passed.", "PASS"),
+        ("Total: 1,001 passed, 0 failed", "PASS"),
+        ("First attempt: 1/2 passed", "PASS"),
+        ("1/2 failed", "FAIL"),
+        ("2 passed, 1 error", "FAIL"),
+        ("Playwright: 1/2 passed", "CONDITIONAL"),
+        ("Summary: 1/2 passed on staging", "CONDITIONAL"),
+        ("## Login\n- GET /a → 500 Internal Server Error (expected 200)", "CONDITIONAL"),
+        ("## Login\n- GET /a returned 200 (expected 404 Not Found)", "CONDITIONAL"),
+        ("## Login\n- GET /a → 200 (expected 4xx)", "CONDITIONAL"),
+        ("## Login\n- GET /a → 204 (expected 2xx)", "PASS"),
+        ("## Login\n- GET /a → 204 (expected 200/204)", "PASS"),
+        ("## Login\n- load → 2 seconds (expected 3)", "PASS"),
+    ],
+)
+def test_a_count_beside_passed_journeys(line, expected):
+    assert verdict_of(BOTH_PASS + line, LOGIN_AND_EXPORT) == expected

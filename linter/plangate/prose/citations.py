@@ -254,10 +254,12 @@ class _Spot(NamedTuple):
 def _is_sentence(words: str, is_picture: bool) -> bool:
     """Whether the words before a file's name speak of that file, and are no part of the name."""
     each = words.lower().split()
-    if each[0] in ("the", "a", "an") or each[-1] in _VERBS:
+    if each[0] in ("the", "a", "an") or each[-1] in _VERBS or each[-1] == "for":
         return True
     has_verb = re.search(rf"^{_OPENING}|[a-z]{{3}}ed ", words) or _SENTENCE_WORDS & set(each)
-    return not is_picture and (bool(has_verb) or each[-1] in ("and", "or"))
+    if is_picture:
+        return False
+    return bool(has_verb) or "the" in each or each[-1] in ("and", "or")
 
 
 def _name(written: str) -> str:

@@ -15,8 +15,11 @@ EXPECTED = re.compile(rf"(?i)\W*+(?:expect|want|(?:\w+ )?{measures.LIMIT}\W*+(?:
 ACTUAL = re.compile(r"(?i)\W*+(?:actual|observed|got|received|seen|measured)\b")
 
 # A step that gives both: `GET /files/1 → 200 (should be 404)`
-_BOTH = r"""(?ix) (?:→|->|=>) \  (?:\w+\ )? (?P<seen>\d++) (?!\ ?(?:ms|s|[km]b)\b) (?:\ [a-z]+){0,2}
-    (?:\ \(|,\ ) (?:expected:?|should\ be) \  (?P<wanted> \d++ (?:\ or\ \d++)* ) (?=[;)]|\.?$)"""
+_BOTH = r"""(?ix) (?:→|->|=>|\breturned) \ ? (?:[a-z]+\ )?
+    (?P<seen>\d++) (?!\ ?(?:ms|s|sec\w*|[km]b)\b) (?:\ [a-z]+){0,3}  # 200 OK, but not 200 ms
+    (?:\ \(|,\ ) (?:expected:?|should\ be) \  (?:HTTP\ )?
+    (?P<wanted> \d[\dx]*+ (?:(?:\ or\ |/)\d[\dx]*+)* )                # 401 or 403, 4xx
+    (?-i: \ [A-Z][A-Za-z]+ ){0,3} (?=[;)]|\.?$)                      # Not Found"""
 _DENIED = r"(?:\b(?:no|not|never|nothing|without|(?<!\.)0)|n['’]t) ((?:\w+ ?){1,3})"
 # Words that name nothing: they say that it could be seen, that it was right, or that it was absent.
 _SHOWN = "show shown display appear visible load open render return expect same match yes no none 0"
@@ -29,7 +32,9 @@ def in_lines(blocks: Sequence[Block], topic: Topic) -> Iterator[tuple[Line, Stat
     for block in blocks:
         step = block.is_item and re.search(_BOTH, block.text)
         if step and not is_aside(block.text.partition(":")[0]):
-            yield block.line, "PASS" if step["seen"] in step["wanted"].split() else "CONDITIONAL"
+            wanted = re.findall(r"[\dx]+", step["wanted"].lower())
+            agrees = step["seen"] in wanted or f"{step['seen'][0]}xx" in wanted
+            yield block.line, "PASS" if agrees else "CONDITIONAL"
         for field in re.split(r"[,;.|—–] (?=[A-Za-z]+: )", block.text):
             label, _, text = field.partition(": ")
             if EXPECTED.match(label):

@@ -21,6 +21,17 @@ _WORD_FIRST = re.compile(  # Failed: 1
 _NUMBER_FIRST = re.compile(  # 1 journey was skipped
     rf"\b(?P<number>\d{{1,6}})\ (?:journeys?\ )?(?:was\ |were\ )?(?P<word>{_RESULT})", re.VERBOSE
 )
+_OF_ALL = r"\ ?(?:/|of|out\ of)(?:\ the)?\ ?\d+"
+# Other ways to write a count, each with the plain way.
+_SPELLINGS = (
+    (r"(?<=\d),(?=\d{3}\b)", ""),  # 1,002 passed
+    (rf"(?<=\d){_OF_ALL}(?= (?:journeys )?(?:were )?(?:failed|skipped|blocked))", ""),  # 0/4 failed
+    (r"\bjourney \d+(?:/\d+)?(?= passed)", "journey"),  # Journey 1 passed
+    (r"(passed, \d+) (?:errors?|failing)(?=$|[,.]| in \d)", r"\1 failed"),  # 4 passed, 1 error
+)
+_LABELLED_TALLY = rf"""(?x)  # Playwright: 3/4 passed
+    (?! first | initial | original | baseline | (?:attempt|run|try)\ \d )  # not of an earlier run
+    (?: [\w ]{{1,30}}: | in\ total,? ) \ \d+{_OF_ALL} \ (?:\w+\ )? passed"""
 
 
 def read(text: str, journeys: int, is_in_journey: bool, may_fail: bool) -> Stated | None:
@@ -32,6 +43,8 @@ def read(text: str, journeys: int, is_in_journey: bool, may_fail: bool) -> State
     text = measures.with_digits(text[:200].lower())
     if not re.search(r"\d", text):
         return None
+    for spelling, plain in _SPELLINGS:
+        text = re.sub(spelling, plain, text)
     start = re.match(_COUNTS, text)
     line = start[0] if start and (start[0] == text or not text.startswith("|")) else ""
     counts = _counts(line)
@@ -47,9 +60,14 @@ def read(text: str, journeys: int, is_in_journey: bool, may_fail: bool) -> State
     found = [_result_of_count(word, number, journeys) for word, number in counts]
     if measures.has_short_tally(line) and re.search(r"pass|total|journey|rate|compl", line):
         found.append("FAIL" if re.search(r"pass|total|success", line) else "CONDITIONAL")
-    elif measures.counts_too_few_checks(text):
+    elif measures.counts_too_few_checks(text) or _has_short_labelled_tally(text):
         found.append("CONDITIONAL")
     return worst(filter(None, found)) if any(found) else None
+
+
+def _has_short_labelled_tally(text: str) -> bool:
+    tally = re.match(_LABELLED_TALLY, text)
+    return bool(tally and measures.has_short_tally(tally[0]))
 
 
 def _counts(line: str) -> list[tuple[str, int]]:

@@ -1,12 +1,13 @@
 """A requirement id was removed or renumbered since the commit that `audit --base` names.
 
 Issues, tests and commits refer to requirements by id, so ids are append-only. A requirement may be
-reworded, or moved to another spec file. It counts as renumbered when its words, or most of those
-that say what it is about, now stand under another id. An id that keeps none of them only warns.
+reworded, or moved to another spec file. It counts as renumbered when all the words that say what it
+is about now stand under another id. It only warns if just some do, or if its id keeps none.
 
 Put the id back. To retire a requirement, keep its id and say beside it that it is withdrawn.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -17,6 +18,8 @@ from plangate.prose.requirement_ids import Requirement, subject
 from plangate.syntax.text import join
 from plangate.validation import requirements
 from plangate.validation.requirements import GitHistory, Requirements
+
+_WITHDRAWN = r"(?:withdrawn|removed|retired|deprecated|superseded|replaced|obsolete)\b"
 
 
 def check(context: Context) -> Iterator[Fault]:
@@ -44,10 +47,16 @@ def _changes(before: Requirements, now: Requirements, base: str) -> Iterator[Fau
     for name, old in before.items():
         if _wording(now, name) == old.wording:
             continue
-        new = (old.wording and arrived.get(old.wording)) or _reworded(old, now, gained)
-        if new:
+        copy = arrived.get(old.wording) if old.wording else None
+        if not copy and re.match(_WITHDRAWN, _wording(now, name) or ""):
+            continue
+        if new := copy or _reworded(old, now, gained):
+            # A reworded requirement and a new one on the same subject also share some words.
+            sure = bool(copy) or name not in now or _has_whole_subject(new, old)
+            was = "was" if sure else "may have been"
+            message = f"{name} {was} renumbered to {new.id} since {base}"
             help = f"give it back the id {name}, and add new requirements under new ids"
-            yield Fault(f"{name} was renumbered to {new.id} since {base}", help, new.place)
+            yield Fault(message, help, new.place, sure=sure)
         elif name not in now:
             help = "put it back; to retire it, keep the id and say that it is withdrawn"
             place = Place(old.place.path, span=(0, 0))
@@ -72,6 +81,12 @@ def _reworded(
         if len(shared) > len(words & own) and len(shared) >= needed:
             return now[name]
     return None
+
+
+def _has_whole_subject(new: Requirement, old: Requirement) -> bool:
+    """A subject of a word or two may well recur, as "Login" does in "Login history"."""
+    words = subject(old.wording)
+    return len(words) > 2 and words <= subject(new.wording)
 
 
 def _is_replaced(old: Requirement, new: Requirement) -> bool:
