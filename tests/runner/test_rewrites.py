@@ -2,6 +2,8 @@
 
 import os
 import signal
+import sysconfig
+import venv
 
 import pytest
 
@@ -79,10 +81,11 @@ def test_undo_takes_out_two_formatted_tasks_in_one_file(notes):
     assert notes.read("notes.txt") == LINES
 
 
-def test_words_written_during_another_tasks_check_are_the_users(notes):
+@pytest.mark.parametrize("isolation", ["workspace", "none"])
+def test_words_written_during_another_tasks_check_are_the_users(notes, isolation):
     notes.task("a", file_scope=["notes.txt"])
     notes.task("b", depends_on=["a"], verify=sed("s/x=1/mine/", f"{CHECKOUT}/notes.txt"))
-    configure(notes, each(a=sed("s/line 1/x=1/")))
+    configure(notes, each(a=sed("s/line 1/x=1/")), isolation=isolation)
     run(notes)
     assert notes.run("undo", "a").returncode == 2
     assert "mine" in notes.read("notes.txt")
@@ -169,15 +172,52 @@ def test_the_users_edit_stays_when_a_fix_in_the_same_file_goes(notes):
     assert notes.read("notes.txt") == LINES.replace("9", " 9")
 
 
-def test_a_fixer_is_found_in_the_users_virtual_environment_but_pip_is_not(notes, monkeypatch):
-    for name, shell in (("fixer", FIX), ("pip", "pwd >>$OUT/installed")):
-        notes.write(f"../venv/bin/{name}", f"#!/bin/sh\n{shell}\n").chmod(0o755)
-    venv = notes.root.parent / "venv"
-    monkeypatch.setenv("VIRTUAL_ENV", str(venv))
-    monkeypatch.setenv("PATH", f"{venv}/bin:{os.environ['PATH']}")
-    fixed_by_its_check(notes, "true && fixer && pip --version")
+FIXER = """import os, sys
+text = open("notes.txt").read()
+open("notes.txt", "w").write(text.replace("let", "const"))
+if os.getcwd() != os.environ["PLANGATE_CHECKOUT"]:
+    open(f"{sys.prefix}/installed", "w")  # as pip would
+"""
+
+
+@pytest.mark.parametrize(
+    ("is_active", "command"),
+    [
+        (True, "true && python3 -m fixer"),
+        (True, "true && fixer"),
+        (False, "true && .venv/bin/python -m fixer"),
+        (False, ". .venv/bin/activate && fixer"),
+    ],
+)
+def test_a_fixer_in_the_users_virtual_environment_is_undone(notes, monkeypatch, is_active, command):
+    own = notes.root / ".venv"
+    venv.create(own, symlinks=True)
+    notes.write(f"{sysconfig.get_path('purelib', 'venv', {'base': '.venv'})}/fixer.py", FIXER)
+    notes.write(".venv/bin/fixer", f"#!{own}/bin/python\nimport fixer\n").chmod(0o755)
+    monkeypatch.delenv("VIRTUAL_ENV", raising=False)
+    if is_active:
+        monkeypatch.setenv("VIRTUAL_ENV", str(own))
+        monkeypatch.setenv("PATH", f"{own}/bin:{os.environ['PATH']}")
+    fixed_by_its_check(notes, command)
+    assert "const x" in notes.read("notes.txt")
     assert notes.run("undo", "a").returncode == 0
-    assert set(trace(notes, "installed")) == {str(notes.root)}
+    assert not (own / "installed").exists()
+
+
+def test_a_fixer_of_uncommitted_files_is_undone(notes):
+    notes.commit()
+    fixed_by_its_check(notes, f"git diff --quiet notes.txt || {{ {FIX}; }}")
+    assert "const x" in notes.read("notes.txt")
+    assert notes.run("undo", "a").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "is_repeated"),
+    [("npm install", True), ("npm install -g .", False), ("pip install -e .", False)],
+)
+def test_a_check_that_installs_outside_its_folder_is_not_repeated(notes, words, is_repeated):
+    fixed_by_its_check(notes, f": {words}; {FIX}; pwd >>$OUT/folders")
+    assert (set(trace(notes, "folders")) != {str(notes.root)}) == is_repeated
 
 
 def test_a_fixer_that_setup_installs_is_found(notes):

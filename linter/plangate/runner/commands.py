@@ -1,11 +1,9 @@
 """The commands that a run of tasks executes, and what they start with in a workspace."""
 
-import glob
 import os
 import re
 import shlex
 import shutil
-from contextlib import suppress
 from typing import NamedTuple
 
 from plangate.project.project import Project
@@ -55,9 +53,10 @@ def _given(option: str | None, configured: Command) -> Command:
 
 
 def workspace_environment(top: str, tools: str = "") -> dict[str, str]:
-    """The environment for commands in a workspace, with the folder `tools` first on its path.
+    """The environment for commands in a workspace.
 
     It omits the user's virtual environment, since an install would point that at the workspace.
+    The folder `tools`, if given, takes that environment's place on the path.
     """
     environment = without_git_variables()
     # If a worker deletes its repository, git must not find another one further up.
@@ -68,21 +67,6 @@ def workspace_environment(top: str, tools: str = "") -> dict[str, str]:
         kept = [folder for folder in os.get_exec_path() if os.path.realpath(folder) != programs]
         environment["PATH"] = os.pathsep.join([tools, *kept] if tools else kept)
     return environment
-
-
-def link_tools(folder: str) -> str:
-    """Links the programs of the user's virtual environment into `folder`, which it returns.
-
-    Python and pip are left out, since they could install into that environment.
-    """
-    own = os.environ.get("VIRTUAL_ENV", "")
-    os.makedirs(folder, exist_ok=True)
-    for program in glob.glob(f"{glob.escape(os.path.abspath(own))}/bin/*") if own else ():
-        name = os.path.basename(program)
-        if not name.startswith(("python", "pip")):
-            with suppress(FileExistsError):
-                os.symlink(program, f"{folder}/{name}")
-    return folder
 
 
 def with_checkouts_programs(command: Command, workspace: str, checkout: str, path: str) -> Command:

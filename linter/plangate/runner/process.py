@@ -98,7 +98,7 @@ class Processes:
         """Runs a command to its end. `variables` are its whole environment.
 
         It reads the file `brief` and writes to the file `log`, so there is no pipe to fill up.
-        For its first `spared` seconds, only a second signal halts it.
+        For its first `spared` seconds it goes on after one Ctrl-C or SIGTERM, but not after two.
         """
         if self._is_halted(is_spared=spared > 0):
             return Exit("interrupted")

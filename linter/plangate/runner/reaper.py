@@ -20,7 +20,7 @@ from plangate.project.files import within
 MARK = "PLANGATE_MARK"  # in the environment of every child, and so of its children
 _GONE = (psutil.Error, ProcessLookupError, PermissionError)
 _KILL_WAIT = 5.0  # seconds; even KILL cannot end a process that is stuck in the kernel
-_COMMANDS = 2**24  # the limits that one plan's marks can take
+_COMMANDS = 2**24  # how many commands of one run can have a limit of their own
 _MARKING = Lock()
 
 
@@ -28,7 +28,8 @@ _MARKING = Lock()
 def marking(mark: str) -> Iterator[None]:
     """Gives the mark's limit to a command that the block starts.
 
-    We take the limit ourselves meanwhile. To set it in the child would take four times as long.
+    Our own process has the limit during the block, and the child inherits it. Setting it in the
+    child would make each start four times as slow.
     """
     if sys.platform != "linux":
         yield
@@ -147,7 +148,7 @@ def _has_mark(process: psutil.Process, mark: str) -> bool:
 def _limits(mark: str) -> range:
     """The limit that stands for a command's mark, or with no number, all those of its plan."""
     plan, number, *_ = mark.split(".")
-    first = 2**62 + int(plan[:9], 16) * _COMMANDS
+    first = 2**62 + int(plan[:9], 16) * _COMMANDS  # far above any limit that a person would set
     if number:
         return range(first + int(number), first + int(number) + 1)
     return range(first, first + _COMMANDS)

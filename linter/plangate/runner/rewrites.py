@@ -35,6 +35,7 @@ def repeated(seen: Change, folder: str, store: Store) -> Change:
     rewrite: Change = {}
     for path, (before, in_checkout) in seen.items():
         after = apply.current(folder, path, store)
+        # Merging it in adds nothing, so the checkout has this very edit.
         if after != before and store.merge(before, in_checkout, after) == in_checkout:
             rewrite[path] = before, after
     return rewrite

@@ -8,12 +8,18 @@ from copy import copy
 
 from plangate.core.model import Node
 from plangate.journal.history import Change
-from plangate.runner import agents, checks, commands, logs, recovery, rewrites, setup
+from plangate.runner import agents, borrowed_venv, checks, commands, logs, recovery, rewrites, setup
 from plangate.runner.process import Command, Exit, shown
 from plangate.runner.run_context import RunContext
 from plangate.runner.scheduler import NOT_STARTED, Outcome
 from plangate.runner.trees.origin import Origin
 from plangate.runner.trees.workspace import Workspace
+
+# A check that installs is not repeated, since that could point the user's packages at a workspace.
+_INSTALLS = r"""(?x)  # pip install -e . Not `npm install`, which stays in its folder.
+    (?<!npm\ ) (?<!yarn\ ) (?<!bun\ ) (?<![\w/.]) install (?![\w/.])
+  | \b install \ + (?: -g | --global )
+"""
 
 
 class Stopped(Exception):
@@ -95,23 +101,21 @@ class Steps:
     ) -> checks.Proof:
         """Runs a check in the checkout, where the user's own environment is.
 
-        `landing` is the change that is there on trial. What the check does to the files of earlier
-        landings is recorded.
+        `landing` is the change that is there on trial. What the check does to its files is left in
+        `self.rewritten`. What it does to the files of earlier landings goes in the journal.
         """
-        context, landing = self._context, landing or {}
+        context, checkout, landing = self._context, self._context.checkout, landing or {}
         watch = checks.Watch(command, self._session.root)
         self.rewritten, began = {}, time.time()
         exit = self.run(name, state, watch.command)
         proof = watch.proof(exit, self.log_file)
-        earlier = context.checkout.expected(context.history.landed_paths - landing.keys())
-        own = {path: after for path, (_, after) in landing.items()}  # `setup` may rewrite them too
-        rewrite = rewrites.found(context.checkout, earlier, began)
-        rewrite |= rewrites.found(context.checkout, own)
-        if rewrite and context.is_isolated:
-            # On a copy, so that `log` and `exit` stay those of the real check.
-            rewrite = copy(self)._repeat(name, state, command, landing, rewrite)
-        elif not context.history.of(self._node).is_open:
-            rewrite = {}  # with no workspaces, an edit is a task's only during an attempt
+        rewrite = rewrites.found(checkout, {path: after for path, (_, after) in landing.items()})
+        # With no workspaces, nothing can tell who wrote. Only the task's own files go with it.
+        if context.is_isolated:
+            earlier = checkout.expected(context.history.landed_paths - landing.keys())
+            rewrite |= rewrites.found(checkout, earlier, began)
+            if rewrite:  # on a copy, so that `log` and `exit` stay those of the real check
+                rewrite = copy(self)._repeat(name, state, command, landing, rewrite)
         self.rewritten = {path: step for path, step in rewrite.items() if path in landing}
         context.note_rewrite({path: step for path, step in rewrite.items() if path not in landing})
         if exit.how == "interrupted":
@@ -123,7 +127,7 @@ class Steps:
     ) -> Change:
         """Runs a check again in a workspace. Returns the part of `seen` that it does there too."""
         context, checkout = self._context, self._context.checkout
-        if re.search(r"\binstall\b", shown(command)):  # it could repoint the user's packages
+        if re.search(_INSTALLS, shown(command)):
             return {}
         if context.spare is None:
             context.spare = Workspace(f"{recovery.new_workspaces(context)}/checks", checkout)
@@ -131,8 +135,12 @@ class Steps:
         self._spared = min(self.exit.seconds + 1, context.limits.grace)
         workspace = context.spare
         workspace.reset(checkout.latest_with(landing), Origin(checkout))
+        # As in the checkout, the work is uncommitted. A check may format what `git diff` lists.
+        self.run("uncommit", state, ["git", "reset", "--quiet", "HEAD^"], workspace)
         self.set_up(workspace, {})
-        self._tools = commands.link_tools(f"{os.path.dirname(workspace.top)}/.tools")
+        self._tools = borrowed_venv.lend(checkout, workspace)
+        # A script may call pip, which must not point a system or conda install at the workspace.
+        self._variables = self._variables | {"PIP_REQUIRE_VIRTUALENV": "1"}
         self.run(f"{name}-again", state, command, workspace)
         return rewrites.repeated(seen, workspace.top, checkout.store)
 
