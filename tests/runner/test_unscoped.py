@@ -94,6 +94,14 @@ def test_a_test_that_is_put_out_of_reach_verifies_nothing(project, shell):
     assert "verify passes, but the task also changed tests/" in summary(result)
 
 
+@pytest.mark.parametrize(
+    ("ignored", "word"), [("/node_modules/", "PASS"), ("a.test", "CONDITIONAL")]
+)
+def test_new_settings_weaken_the_tests_only_if_they_leave_one_out(project, ignored, word):
+    shell = f"""echo 'testPathIgnorePatterns: ["{ignored}"]' >jest.config.js"""
+    assert verdict(one_task(project, "Set up Jest.", shell)) == word
+
+
 def test_a_test_may_be_renamed_when_the_task_asks_for_that(project):
     project.write("tests/test_a.py", "def test_a():\n    assert a == 1\n")
     result = one_task(project, "Rename test_a.py to test_b.py.", "cd tests; mv test_a.py test_b.py")

@@ -68,7 +68,9 @@ _RUNS_A_CHECK = r"""(?xi)  # Run `go vet ./...` on the server. Not "Run `npm ini
 """
 # Only facts about the software itself. "Verify the signature is valid" may be the product's job.
 _STATES_A_FACT = r"""(?xi)  # Verify the footer links work
-    (?: verify | confirm | validate ) \b .*? \b (?:
+    (?: verify | confirm | validate ) \b
+    (?! \ (?: dialog | modal | button | prompt ) \b )  # "Confirm dialog" names a thing to build
+    .*? \b (?:
         works | (?<=s\ ) work | still\ work | compiles? | renders | displays | tested
       | quickstart | regressions?
       | (?: test | code | line ) \ coverage | backwards?\ compatibility

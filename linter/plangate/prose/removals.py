@@ -24,9 +24,11 @@ _WORD = r"[\w@.*/-]*[\w*/]"
 _FOLDER_WORD = r"(?i)\W+(?:folder|directory|package|module)\b"
 # A part that is named without its file. Not "Remove the Header component from the home page".
 _WHOLE_PART = r"""(?x)  # delete the unused `header` component and its tests
-    \b (?: delete | remove | drop | retire ) \s (?: the\s )?
+    # Where an order starts, so not "add a delete button component".
+    (?: ^[\W\d]* | [,:\]] \s | \b (?: then | also ) \s | (?<!drag) \s and \s )
+    (?: delete | remove | drop | retire ) \s (?: the\s )?
     (?: (?: old | unused | legacy | deprecated ) \s )?
-    [`<"']* (?P<name> \w[\w-]* ) [`>"'/\s]+ (?: component | module | script )
+    [`<"']* (?P<name> \w[\w-]* ) [`>"'/\s]+ (?P<kind> component | module | script )
     (?= [\s.]*$ | , | \s and \s ) (?! .{0,200} \s (?: from | in | on ) \s )
 """
 
@@ -57,7 +59,9 @@ def _names(text: str) -> Iterator[str]:
     for sentence in re.split(f"{_SENTENCE_END}|\n", text.replace("**", "")):
         part = re.search(_WHOLE_PART, sentence)
         if part and not re.search(_FORBIDS, sentence):
-            yield from (f"{part['name']}.*", f"{part['name']}/")
+            yield f"{part['name']}.*"
+            if part["kind"] != "script":  # "the test script" is not the folder test/
+                yield f"{part['name']}/"
     for phrase in _objects(text):
         for word in re.finditer(_WORD, phrase):
             name, after = word[0].removeprefix("./"), phrase[word.end() : word.end() + 20]

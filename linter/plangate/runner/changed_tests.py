@@ -23,9 +23,10 @@ _SKIP = rb"""(?xi)  # Not `query.skip(2)` or `app.todo`, which a test may well u
         (?: skip | xfail | expectedFailure | only\b | todo\b | fixme\b )
   | (?<![\w.]) skip\w*\( | \b (?: skip | todo ) : \s* true \b  # skip(), { skip: true }
   | \b x(?:it|describe|test) \b | (?: @ | \[ ) (?: ignore | disabled ) \b  # #[ignore]
-    # In a runner's settings, and Go's build tags.
-  | collect_ignore | norecursedirs | --ignore[=\ ]\S{0,99}test | --deselect | test(?:Path)?Ignore
-  | //go:build
+    # In a runner's settings. A list such as ["/node_modules/"] hides no test.
+  | collect_ignore | --deselect | --ignore[=\ ]\S{0,99}test | norecursedirs .{0,200} test
+  | test(?:Path)?Ignore [^\]]{0,200} (?: test | spec )
+  | //go:build  # a build tag can leave a Go test out
 """
 _DEFINITION = rb"""(?x)  # def test_a, class TestA, func TestA, it("a"), #[test], @Test, [Fact]
     \b (?: def | function | func | class ) \s+ [tT]est

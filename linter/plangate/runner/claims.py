@@ -105,7 +105,7 @@ class Claims:
         return changed_tests.touches(path, old, self._read(after))
 
     def _weakens_test(self, path: str, before: str, after: str) -> bool:
-        """Whether fewer tests may run. A test that moves may be where no runner looks."""
+        """Whether the edit weakens a test file, or deletes it or moves it, perhaps out of reach."""
         if path.endswith(_PLACEHOLDERS) or not self._touches_tests(path, before, after):
             return False
         return not after or changed_tests.weakens(self._read(before), self._read(after))
