@@ -6,7 +6,7 @@ import pytest
 
 from plangate.runner import totals
 from plangate.runner.quiet_runners import with_skips_shown
-from tests.runner.support import configure, run, summary, verdict
+from tests.runner.support import WORK, configure, run, summary, trace, verdict
 
 SKIPPED = "echo 3 skipped in 0.1s"
 GO_TEST = 'package shop\nimport "testing"\nfunc TestCart(t *testing.T) { %s }\n'
@@ -32,6 +32,28 @@ def test_the_run_is_conditional_and_names_the_task(project):
 def test_running_again_does_not_make_it_a_pass(project):
     outcome(project, SKIPPED)
     assert verdict(run(project)) == "CONDITIONAL"
+
+
+def test_the_user_can_accept_that_no_test_runs(project):
+    assert "`plangate accept a`" in summary(outcome(project, SKIPPED))
+    project.run("accept", "a")
+    assert verdict(run(project)) == "PASS"
+
+
+def test_accepting_a_change_outside_the_scope_does_not_accept_that_too(project):
+    project.task("a", verify=SKIPPED)
+    configure(project, f"{WORK}; touch other.py")
+    run(project)
+    project.run("accept", "a")
+    assert verdict(run(project)) == "CONDITIONAL"
+
+
+def test_a_retry_is_shown_the_failure_among_many_passing_go_tests(project):
+    passing = 'for n in $(seq 300); do echo "=== RUN   T$n\n--- PASS: T$n (0.00s)"; done'
+    project.task("a", verify=f"echo want $((1 + 2)); {passing}; false")
+    configure(project, f"{WORK}; cat >$OUT/brief", retries=1)
+    run(project)
+    assert "want 3" in " ".join(trace(project, "brief"))
 
 
 def test_it_passes_once_a_later_task_has_made_the_tests_run(project):
@@ -68,6 +90,7 @@ def test_nodes_dot_reporter_hides_no_skip(project, skip, word):
         ("cd api && CI=1 go test; go vet", "cd api && CI=1 go test -v; go vet"),
         ("go test -C api ./... || exit 2", "go test -C api -v ./... || exit 2"),
         (["go", "test", "-run", "A|B c"], ["go", "test", "-v", "-run", "A|B c"]),
+        ("(timeout 60 go test)", "(timeout 60 go test -v)"),
         ("node --test-reporter dot --test", "node --test-reporter=spec --test"),
     ],
 )
@@ -83,6 +106,10 @@ def test_a_quiet_runner_is_asked_for_its_skips(command, shown):
         'test -n "$(go test)"',
         "grep -q 'go test' README.md",
         "cargo test",
+        "make -C go test",
+        "npm --prefix sdk/go test",
+        "./go test",
+        "# don't lose it\ngrep -q 'go test ./...' Makefile",
         "go test -C 'my api'",
     ],
 )

@@ -25,7 +25,7 @@ marked      The plan now says done. It follows an `end` that has `marking`.
 rewritten   A check rewrote files that had landed: the change `files`.
 undo        `tasks` were undone. By a task's id, `kept` has the change that `accept` would put back,
             and `passed_on` the edits that a task which is not undone made too, and now owns.
-accept      A task was accepted.
+accept      A done task was accepted: its paths outside, or with `needs_no_test`, its lack of proof.
 verdict     A run has ended: `verdict`.
 
 A run of platforms writes only `run`, `process`, an `end` with `seconds`, and a `verdict` for each

@@ -34,6 +34,7 @@ class Past:
         self.summary = ""
         self.changed = ""  # the files, in words
         self.verified = False
+        self.needs_no_test = False  # a person has accepted that its `verify` runs no test
         self.is_marking = False  # it is done, and its file does not say so yet
         self.seconds = 0.0
         self.notes: list[str] = []
@@ -90,7 +91,7 @@ class History:
         elif event == "marked":
             past.is_marking = False
         elif event == "accept":
-            past.outside = []
+            past.outside, past.needs_no_test = [], record.get("needs_no_test") is True
         elif event == "undo":
             self._undo(record)
 

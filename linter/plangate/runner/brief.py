@@ -143,7 +143,7 @@ class Briefing:
         past = self._history.of(node)
         if past.state in ("", "done", "undone") or not self._history.is_current(node):
             return ""
-        ending = indent("\n".join(logs.tail(f"{self._root}/{past.log}", 30)), "    ")
+        ending = indent("\n".join(logs.failure(f"{self._root}/{past.log}", 30)), "    ")
         output = f"\nThe end of its last output:\n{ending}" if ending else ""
         return f"Reason: {past.reason}{output}"
 

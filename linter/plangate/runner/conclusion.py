@@ -90,8 +90,9 @@ def _check(context: RunContext, command: Command, nodes: Sequence[Node]) -> list
     steps = Steps(context, nodes[0] if nodes else _PROJECT, "final")
     proof = steps.check("verify", "final check", command)
     whose = f"the verify of {join(names)}" if nodes else "the project's verify"
-    if proof.result == "nothing":
-        context.warn(f"at the end, {whose} {proof.reason}")
+    if proof.result == "nothing" and not any(context.history.of(n).needs_no_test for n in nodes):
+        advice = f"; if that is meant, `{hints.command('accept', names[0])}`" if names else ""
+        context.warn(f"at the end, {whose} {proof.reason}{advice}")
     if proof.result != "failed":
         return []
     undo = hints.command("undo", names[0] if names else "ID")

@@ -8,6 +8,9 @@ from plangate.syntax.redact import redact
 _MARGIN = 4096  # extra bytes to read, since half a secret would not be recognised
 # A colour code such as `ESC [31m`, or a title or link such as `ESC ]0;build BEL`.
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))")
+# What `go test -v` adds to the plain output. A check gets that flag; see `quiet_runners`.
+_PASSED = r"(?m)^(?:=== (?:RUN|PAUSE|CONT|NAME) .*| *--- (?:PASS|SKIP): .*|PASS)\n"
+_MAX_SEARCH = 2**22  # bytes
 
 
 def answer_file(log: str) -> str:
@@ -22,7 +25,17 @@ def answer_or_log(log: str) -> str:
 
 def tail(path: str, lines: int, size: int = 4096) -> list[str]:
     """The last lines that are not blank, with colours removed and secrets masked."""
-    text = redact(ending(answer_or_log(path), size + _MARGIN))[-size:]
+    return _last_lines(ending(answer_or_log(path), size + _MARGIN), lines, size)
+
+
+def failure(path: str, lines: int, size: int = 4096) -> list[str]:
+    """As `tail`, without the tests that passed, which could crowd out the one that failed."""
+    text = re.sub(_PASSED, "", ending(answer_or_log(path), _MAX_SEARCH))
+    return _last_lines(text, lines, size)
+
+
+def _last_lines(text: str, lines: int, size: int) -> list[str]:
+    text = redact(text[-size - _MARGIN :])[-size:]
     return [line.rstrip().expandtabs() for line in text.splitlines() if line.strip()][-lines:]
 
 

@@ -2,17 +2,21 @@
 
 import re
 import shlex
+from contextlib import suppress
 
 from plangate.runner.process import Command
+from plangate.syntax.shell import pipelines
 
 _QUOTED = r"""'[^']*'|"(?:\\.|[^"\\])*\""""
 # A pipe, a redirection or a substitution. What reads the output may depend on its form.
 _READS_OUTPUT = r"(?<!\|)\|(?!\|)|[<>`]|\$\("
-_QUIET = rf"""(?x)
-    {_QUOTED}
-  | (?P<go> (?<![\w.-]) go\ +test (?: \ +-C[ =][\w./-]+ )? (?![^\s;&)]) (?!\ +-C) )  # -C goes first
-  | (?P<node> --test-reporter[ =]dot (?![^\s;&)]) )
+# Only where go is the program. With -v, `make -C go test` would print its version and pass.
+_GO_TEST = r"""(?x)  # CI=1 timeout 60 go test -C api
+    (?: (?: \w+=[^\s'"]* | env | time | timeout\ \w+ ) \ + )*
+    (?: /\S+/bin/ )? go \ + test
+    (?: \ +-C[ =][\w./-]+ )? (?!\S) (?!\ +-C)  # go wants -C before any other flag
 """
+_NODE_DOTS = r"--test-reporter[ =]dot(?![^\s;&)])"
 
 
 def with_skips_shown(command: Command) -> Command:
@@ -25,10 +29,11 @@ def with_skips_shown(command: Command) -> Command:
 def _edited(text: str) -> str:
     if re.search(_READS_OUTPUT, re.sub(f"{_QUOTED}|2>&1", "", text)):
         return text
-    return re.sub(_QUIET, _replacement, text)
-
-
-def _replacement(found: re.Match[str]) -> str:
-    if found["go"]:
-        return f"{found[0]} -v"
-    return "--test-reporter=spec" if found["node"] else found[0]
+    text = re.sub(f"({_QUOTED})|{_NODE_DOTS}", lambda it: it[1] or "--test-reporter=spec", text)
+    with suppress(ValueError):  # the shell will say what is wrong with it
+        # From the end, so that the earlier positions stay true.
+        for step in sorted(pipelines(text), key=lambda step: step.start, reverse=True):
+            if go := re.match(_GO_TEST, text[step.start : step.end]):
+                end = step.start + go.end()
+                text = f"{text[:end]} -v{text[end:]}"
+    return text

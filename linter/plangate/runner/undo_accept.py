@@ -54,7 +54,7 @@ def accept(project: Project, plan: Plan, node: Node) -> int:
     with _opened(project, plan, node) as context:
         past = context.history.of(node)
         if context.history.status(node) == "done" and (past.was_undone or not past.kept):
-            _accept_outside(context, node)
+            _accept_doubts(context, node)
         else:
             _refuse_too_early(context, node)
             _accept_as_done(context, node)
@@ -70,11 +70,16 @@ def _nothing_to_undo(context: RunContext, node: Node) -> str:
     return f"it is not done; `{context.hints.command('run', node.id)}` runs it"
 
 
-def _accept_outside(context: RunContext, node: Node) -> None:
-    outside = context.checkout.named(context.history.of(node).outside, 50)
-    context.record("accept", node)
-    if outside:
+def _accept_doubts(context: RunContext, node: Node) -> None:
+    """Clears what keeps a done task from a PASS. Changes outside its scope come first."""
+    past = context.history.of(node)
+    if past.outside:
+        outside = context.checkout.named(past.outside, 50)
+        context.record("accept", node)
         _say(f"Accepted the changes of {node.id} to {outside}.")
+    elif node.verify:
+        context.record("accept", node, needs_no_test=True)
+        _say(f"{node.id} is done already. From now on, its verify need not run a test.")
     else:
         _say(f"{node.id} is done already.")
 
