@@ -1,5 +1,6 @@
 """A plan's commands, joined into one check and run as the runner would."""
 
+import re
 import subprocess
 
 import pytest
@@ -12,7 +13,8 @@ pytestmark = pytest.mark.posix
 
 def passes(*scripts: str) -> bool:
     check = pipelines.strict(shell.all_of([shell.script(each) for each in scripts]))
-    return subprocess.run(["sh", "-c", check], capture_output=True).returncode == 0
+    done = subprocess.run(["sh", "-c", check], capture_output=True, text=True)
+    return done.returncode == 0 and not re.search(shell.STEP_FAILED, done.stderr)
 
 
 @pytest.mark.parametrize("others", [(), ("true",), ("false; test $? -eq 1", "true")])
@@ -32,7 +34,14 @@ def passes(*scripts: str) -> bool:
         "set -u\nfor f in a; do\n STEP\n true\ndone",
         "STEP\ncat <<END\nupdate users\nset name = 1\nEND",
         "for f in a; do\n STEP\n [[ -n $f ]]\ndone",
-        "STEP; true",
+        "STEP; echo done",
+        "STEP && rm -f none; echo done",
+        "STEP & wait $!; echo done",
+        "STEP\nexit 0",
+        "if true; then STEP; fi; echo done",
+        "case a in a) STEP;; esac; echo done",
+        "echo a | while read a; do STEP; echo done; done",
+        "echo a | while read a; do STEP || exit 1; done; echo done",
         "STEP;\ntrue",
         "STEP # it's a comment\ntrue",
         'STEP; echo "exit: $?"',
@@ -76,7 +85,21 @@ def test_a_script_passes_only_if_each_of_its_lines_does(script, others):
         "{ true && false; } || true\ntrue",
         "if\n false\n false\nthen\n false\nfi\ntrue",
         "while false\ndo\n false\ndone\ntrue",
-        "has() {\n false\n true\n}\nhas || true\ntrue",
+        "false; true",
+        "{ false; echo a; } || echo b",
+        "count=$(echo a | grep -c b); test $count -eq 0",
+        'hits="$(echo a | grep b)"\ntest -z "$hits"',
+        "for f in a; do false && exit 1; done; echo done",
+        "if true; then\n false && exit 1\nfi\necho done",
+        "n=0; for f in a; do false && n=$((n + 1)); done; test $n -eq 0",
+        "bad=0; for f in a; do false && { echo $f; bad=1; }; done; exit $bad",
+        "false && (echo wrong; exit 1); echo done",
+        "for f in a b; do echo $f | grep b; done | wc -l | grep -q 1",
+        "(( 2 > 1 ))",
+        'v=abc; test "${v:0:2}" = ab',
+        "for i in {1..2}; do test $i -gt 0; done",
+        "function f() { true; }\nf",
+        "printf 'a\\tb' | grep -q $'a\\tb'",
         "names=(\n a\n b\n)\n[[ ${#names[@]} == 2 ]]",
         "for ((i = 0; i < 2; i++)); do [[\n -n $i\n]]; done",
         "for f in a; do\n false || true\n ! false\n echo a | grep -q a\n echo a | tail -1\ndone",
@@ -88,3 +111,18 @@ def test_a_script_may_allow_a_failure(script):
 
 def test_a_later_script_can_fail_the_check():
     assert not passes("for f in a; do\n true\ndone", "false")
+
+
+def test_a_failing_step_does_not_skip_the_one_that_restores_a_file(tmp_path):
+    (tmp_path / ".env").write_text("mine")
+    assert not passes(f"cd {tmp_path}\nmv .env saved\nfalse\nmv saved .env")
+    assert (tmp_path / ".env").read_text() == "mine"
+
+
+def test_nothing_runs_after_a_failed_cd(tmp_path):
+    assert not passes(f"cd {tmp_path}/none\ntouch {tmp_path}/ran")
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_step_may_fail_if_its_output_is_saved_for_the_next(tmp_path):
+    assert passes(f"ls {tmp_path}/none > {tmp_path}/out 2>&1; grep -q none {tmp_path}/out")

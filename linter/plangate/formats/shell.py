@@ -1,69 +1,107 @@
-"""Joins a plan's commands into one `verify`, which passes only if each of them does."""
+"""Joins a plan's commands into one `verify`, which passes only if each of their steps does."""
 
 import re
 import shlex
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 
+from plangate.diagnostic import Span
 from plangate.syntax.shell import Pipeline, pipelines
 
+STEP_FAILED = r"plangate: a step exited (\d+)"
+# It says so in the log and keeps the status, so that the script goes on just as it was written.
+_FAILED = 'failed() { set -- $?; echo "plangate: a step exited $1" >&2; return $1; }'
 _QUOTED = r"""(?s)\\.|"(?>(?:[^"\\]|\\.)*)"|'[^']*+'|(?<![^\s;&|])#[^\n]*+"""
 _IGNORES_FAILURE = r"\bset(?: +[-+]\w+)*? +(?:\+\w*e|\+o +errexit)"
 _STOPS_AT_FAILURE = r"\bset(?: +[-+]\w+)*? +-\w*e|errexit"
-_BASH_ONLY = r"""(?x) \[\[\s | for\s*\(\( | \w=\( | <\( | <<< | &> | \|& | [ ]==[ ]
-    | PIPESTATUS | pipefail | (?<![^\s(])source[ ] | \w\{\w[^\s{}]*,  # src/a{b,c}
+_BASH_SYNTAX = r"""(?x) \[\[\s | (?<!\$)\(\( | \w=\( | <\( | <<< | &> | \|& | [ ]==[ ]
+    | \$_  # $'a\tb', once its quotes are masked
+    | pipefail | (?<![^\s(]) (?:source|function|pushd|time)[ ]
+    | \w\{\w[^\s{}]*, | \{\w+\.\.\w+\}  # src/a{b,c} or {1..3}
 """
-# A block has the status of its last step, and the script may go on from that: `{ a; } || b`.
-_END_OF_BLOCK = r"[\s;]*(?:[})]|(?:fi|else|elif|esac)(?![^\s;]))"
+_BASH_EXPANSION = r"PIPESTATUS|\$\{\w+(?::\d|/|\^|,|\[)"  # ${name:0:3}, also in double quotes
+_ASSIGNMENT = r"""\w+=(?:"?\$\(.*\)"?|`.*`|\S*)"""
 # After `&&`, these make a condition of what is before them: `grep -q TODO a && exit 1`.
-_DECISION = r"(?s)(?:\{.*\s)?(?:exit|return|break|continue)(?![^\s;])|\w+=\w*$"
-# Before a `;`, these may fail: a count may be zero, and there may be nothing to clear away.
-_MAY_FAIL = r"(?:[ef]?grep|rg) +-[a-zA-Z]*c|(?:rm|p?kill|killall|wait)\b"
+_DECISION = rf"""(?xs) (?: [({{] (?:.*[;\n])? \s* )?  # also as the last step of a group
+    (?: (?:exit|return|break|continue) (?:[ ]\S+?)? | {_ASSIGNMENT} ) [\s;)}}]*"""
+# Before a `;`, these may fail: a count of zero, a clean-up, or output that is saved to be read.
+_MAY_FAIL = r"(?:[ef]?grep|rg) +-[a-zA-Z]*c|(?:rm|p?kill|killall)\b|.*\s> *(?!/dev/|&)\S"
+_BLOCKS = ("{", "if", "case", "for", "while", "until")
 
 
 def script(text: str) -> str:
     """One command for `sh`. Planners write for bash, so it starts bash where that is needed."""
-    guarded = _guarded(text.replace("\r\n", "\n").strip())
-    needs_bash = re.search(_BASH_ONLY, re.sub(_QUOTED, "_", guarded))
-    return f"bash -c {shlex.quote(guarded)}" if needs_bash else guarded
+    text = text.replace("\r\n", "\n").strip()
+    unquoted = re.sub(_QUOTED, "_", text)
+    if re.search(_BASH_SYNTAX, unquoted) or re.search(_BASH_EXPANSION, text):
+        return f"bash -c {shlex.quote(_guarded(text))}"
+    return _guarded(text)
 
 
 def _guarded(text: str) -> str:
-    """Puts `|| exit` after each step, since a shell gives only the status of the last one.
+    """Puts `|| failed` after each step, since a shell gives only the status of the last one.
 
-    `set -e` would not do: it overlooks `! a`, and the `a` of `a && b`.
+    Stopping at the first failure would not do: a later step may put the user's files back.
     """
     if re.search(_IGNORES_FAILURE, text):
         return text
     try:
-        found = pipelines(text)
+        steps = list(_steps_to_guard(text))
     except ValueError:  # the shell may understand more of it
         return f"set -e\n{text}"
     pieces, done = [], 0
-    for step, following in pairwise(found):
-        if _must_pass(text, step) and not _reads_status(text, step, following):
-            guard = " || return" if step.place == "function" else " || exit"
-            pieces += [text[done : step.end], guard]
-            done = step.end
-    return "".join([*pieces, text[done:]])
+    for step in reversed(steps):
+        # After a failed `cd`, the next steps would work on the wrong folder.
+        is_cd = step.operator != "&&" and text.startswith("cd ", step.start)
+        pieces += [text[done : step.end], " || exit" if is_cd else " || failed"]
+        done = step.end
+    head = f"{_FAILED}\n" if " || failed" in pieces else ""
+    return "".join([head, *pieces, text[done:]])
+
+
+def _steps_to_guard(text: str) -> Iterator[Pipeline]:
+    """From the last to the first, so that a block comes before the steps in it."""
+    excused: list[Span] = []  # blocks whose failure the script itself deals with
+    following = None
+    for step in reversed(pipelines(text)):
+        while excused and step.end <= excused[-1][0]:
+            excused.pop()
+        if not excused or step.start >= excused[-1][1]:
+            if _is_dealt_with(text, step, following):
+                excused.append((step.start, step.end))
+            else:
+                # So are those that are negated, or that feed a pipe.
+                last_stage = step.end if step.operator == "!" else step.stages[-1][0][0]
+                excused.append((step.start, last_stage))
+                if following and _must_pass(text, step):
+                    yield step
+        following = step
+
+
+def _is_dealt_with(text: str, step: Pipeline, following: Pipeline | None) -> bool:
+    """Whether the script goes on to use the step's status. Printing it decides nothing."""
+    if step.ending == "||":
+        return True
+    if not following:
+        return False
+    after = text[step.end : following.end]
+    if re.fullmatch(r" *; *(?:true|:)", after):
+        return True
+    only_prints = re.fullmatch(r"(?:echo|printf)\s[^|>]*", text[following.start : following.end])
+    return bool(re.search(r"\$\{?\?|PIPESTATUS", after)) and not only_prints
 
 
 def _must_pass(text: str, step: Pipeline) -> bool:
-    if step.place == "condition" or step.ending not in (";", "\n"):
-        return False
-    if re.compile(_END_OF_BLOCK).match(text, step.end):
+    if not step.is_step or step.ending not in (";", ";;", "\n"):
         return False
     last_stage = text[step.stages[-1][0][0] : step.end]
+    if step.operator == "&&":
+        return not re.fullmatch(_DECISION, last_stage)
+    is_block = len(step.stages) == 1 and last_stage.split(maxsplit=1)[0] in _BLOCKS
+    if is_block and step.operator != "!":
+        return False  # its own steps are guarded
     if step.ending == ";" and re.match(_MAY_FAIL, last_stage):
         return False
-    return not (step.operator == "&&" and re.match(_DECISION, last_stage))
-
-
-def _reads_status(text: str, step: Pipeline, following: Pipeline) -> bool:
-    """Whether the script goes on to look at the step's status. Printing it decides nothing."""
-    if not re.search(r"\$\{?\?|PIPESTATUS", text[step.end : following.end]):
-        return False
-    return not re.fullmatch(r"(?:echo|printf)\s[^|>]*", text[following.start : following.end])
+    return not re.fullmatch(_ASSIGNMENT, last_stage, re.DOTALL)
 
 
 def all_of(commands: Sequence[str]) -> str:

@@ -8,6 +8,7 @@ from glob import escape, glob
 from typing import Literal, NamedTuple
 
 from plangate.diagnostic import Unreadable
+from plangate.formats import shell
 from plangate.runner import logs, pipelines, quiet_runners, test_results, totals
 from plangate.runner.process import Command, Exit, shown
 from plangate.runner.test_results import Counts, summed
@@ -91,6 +92,8 @@ class Watch:
         tests = found[0] if found else None
         if not exit.ok:
             return Proof("failed", str(exit), tests)
+        if step := re.search(shell.STEP_FAILED, output):
+            return Proof("failed", f"had a step that exited {step[1]}", tests)
         failing = [counts for counts in found if counts.failed]
         if failing and not self._status_decides():
             return Proof("failed", f"{exit}, but not its tests: {failing[0]}", failing[0])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 _FUNCTION_HEAD = r"(?:function\s+)?[\w.:-]+[\s\\]*\([\s\\]*\)"  # my-check()
 _OPERATOR = re.compile(r"\d*(?:<<<|<<-?|[<>]&|>\||[<>]+)|&&|\|\||;;|\|&|[|&;()\n]")
@@ -15,15 +15,13 @@ _SEPARATORS = ("&&", "||", ";", ";;", "&", "\n")
 _CLOSERS = {"'": "'", '"': '"', "`": "`", "$(": ")", "${": "}", "(": ")"}
 
 Span = tuple[int, int]
-# "condition" is also the head of a loop, and brackets that hold no steps, such as `names=(a b)`.
-Place = Literal["script", "function", "condition"]
 
 
 class Pipeline(NamedTuple):
     stages: list[list[Span]]  # the tokens of each
     operator: str  # the operator or keyword before it
     ending: str  # and the one after it
-    place: Place
+    is_step: bool  # it is not in a condition, a loop's head, or brackets such as `names=(a b)`
 
     @property
     def start(self) -> int:
@@ -37,28 +35,22 @@ class Pipeline(NamedTuple):
 class _Level:
     """The pipeline that is being read, inside the compound command that `opener` starts."""
 
-    def __init__(self, opener: str, place: Place) -> None:
+    def __init__(self, opener: str, may_hold_steps: bool) -> None:
         self.closer = _OPENERS.get(opener, "")
-        self.outer_place = place
+        self.may_hold_steps = may_hold_steps
         self.stages: list[list[Span]] = [[]]
         self.operator = opener
         self.in_condition = opener in _CONDITIONS
         self.in_pattern = opener == "case"  # where `|` and `)` mean something else
-        self.after_function_head = False
 
     @property
-    def place(self) -> Place:
-        return "condition" if self.in_condition else self.outer_place
-
-    def open(self, opener: str, is_command: bool) -> "_Level":
-        if not is_command:
-            return _Level(opener, "condition")
-        return _Level(opener, "function" if self.after_function_head else self.place)
+    def is_at_step(self) -> bool:
+        return self.may_hold_steps and not self.in_condition
 
     def finish(self, ending: str) -> Iterator[Pipeline]:
         if all(self.stages):
-            yield Pipeline(self.stages, self.operator, ending, self.place)
-        self.stages, self.operator, self.after_function_head = [[]], ending, False
+            yield Pipeline(self.stages, self.operator, ending, self.is_at_step)
+        self.stages, self.operator = [[]], ending
 
 
 def pipelines(text: str) -> list[Pipeline]:
@@ -70,7 +62,7 @@ def pipelines(text: str) -> list[Pipeline]:
 
 
 def _pipelines(text: str) -> Iterator[Pipeline]:
-    levels = [_Level("", "script")]
+    levels = [_Level("", may_hold_steps=True)]
     for start, end in _tokens(text):
         token, level = text[start:end], levels[-1]
         stage = level.stages[-1]
@@ -80,9 +72,8 @@ def _pipelines(text: str) -> Iterator[Pipeline]:
             yield from levels.pop().finish(token)
             outer = levels[-1].stages[-1]
             outer.append((start, end))
-            if re.fullmatch(_FUNCTION_HEAD, text[outer[0][0] : end]):
+            if re.fullmatch(_FUNCTION_HEAD, text[outer[0][0] : end]):  # its body follows
                 outer.clear()
-                levels[-1].after_function_head = True
         elif level.in_pattern:
             level.in_pattern = token != ")"
         elif token in ("|", "|&"):
@@ -99,10 +90,10 @@ def _pipelines(text: str) -> Iterator[Pipeline]:
         else:
             if token == "{" and len(stage) == 2 and text[slice(*stage[0])] == "function":
                 stage.clear()  # bash's `function name {`
-                is_first = level.after_function_head = True
+                is_first = True
             stage.append((start, end))
             if token == "(" or (is_first and token in _OPENERS):
-                levels.append(level.open(token, is_first))
+                levels.append(_Level(token, may_hold_steps=is_first and level.is_at_step))
     if len(levels) > 1:
         raise ValueError("a compound command is not closed")
     yield from levels[0].finish("")
