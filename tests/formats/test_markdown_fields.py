@@ -154,10 +154,20 @@ def test_steps_with_fields_are_tasks(project):
 
 
 @pytest.mark.parametrize(
-    ("sentence", "rules"),
-    [("This holds the model.", ["file-conflict"]), ("Look at these first:", [])],
+    ("rest", "severities"),
+    [
+        ("This holds the model.\n- b.py", ["error"]),
+        ("Do not rename it.\n- Modify: `b.py` (the form)", ["error"]),
+        ("Keep the old name, since\nOther code imports it.\n- b.py", ["warning"]),
+        ("\nKeep the old name.\n\n- b.py", ["warning"]),
+        ("\nFrontend:\n- c.py\n\nAlso modify:\n- b.py", ["warning"]),
+        ("Look at these first:\n- b.py", []),
+        ("Do not touch these files.\n- b.py", []),
+        ("Follow these steps.\n1. Copy the pattern in `b.py`", []),
+        ("\n**Patterns to follow:**\n- b.py", []),
+    ],
 )
-def test_a_remark_between_two_files_does_not_end_their_list(project, sentence, rules):
-    first = f"## Task 1: Model\nFiles:\n- a.py\n{sentence}\n- b.py\n"
+def test_a_remark_between_two_files_does_not_end_their_list(project, rest, severities):
+    first = f"## Task 1: Model\nFiles:\n- a.py\n{rest}\n"
     project.write("PLAN.md", first + "## Task 2: Form\nFiles: b.py\nDepends on: none\n")
-    assert project.rules() == rules
+    assert [finding.severity for finding in project.check().findings] == severities

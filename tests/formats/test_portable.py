@@ -28,7 +28,7 @@ def test_text_scope_and_command_agree(project, root):
     [
         ("cd /home/k/x/web && cat /home/k/x/shop/cart.py", "cd web && cat ../shop/cart.py"),
         ("cd web && cd /home/k/x/shop", "cd web && cd ../shop"),
-        ("(cd /home/k/x/web); /home/k/x/run.sh", "(cd web); ./run.sh"),
+        ("(cd /home/k/x/web) && /home/k/x/run.sh", "(cd web) && ./run.sh"),
         ("cd /home/k/dev/shop && cat /home/k/dev/shop/shop/cart.py", "cat shop/cart.py"),
     ],
 )

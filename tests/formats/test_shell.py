@@ -86,6 +86,7 @@ def test_a_script_passes_only_if_each_of_its_lines_does(script, others):
         "if\n false\n false\nthen\n false\nfi\ntrue",
         "while false\ndo\n false\ndone\ntrue",
         "false; true",
+        "sleep 9 &\nkill $!\nwait $! 2> /dev/null\nkill $!\necho done",
         "{ false; echo a; } || echo b",
         "count=$(echo a | grep -c b); test $count -eq 0",
         'hits="$(echo a | grep b)"\ntest -z "$hits"',

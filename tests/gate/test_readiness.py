@@ -65,6 +65,23 @@ def test_only_the_current_context_counts(project, files, blocked):
 
 
 @pytest.mark.parametrize(
+    ("plan", "other"),
+    [
+        ("# Plan: Search Filters", "search"),
+        ("# Search filters\nAs in history/login/CONTEXT.md", "login"),
+        ("---\nlike: login\n---\n# Plan: search-filters", "login"),
+        ("# Plan: search-filters", "2026-01-05-search-filters"),
+    ],
+)
+def test_the_feature_in_the_title_counts_whatever_else_is_named(project, plan, other):
+    project.task("a")
+    project.write(".oh-my-link/plans/plan.md", plan)
+    project.write(".oh-my-link/history/search-filters/CONTEXT.md", TABLE.format("TBD"))
+    project.write(f".oh-my-link/history/{other}/CONTEXT.md", TABLE.format("SQLite"))
+    assert project.rules() == ["open-question"]
+
+
+@pytest.mark.parametrize(
     ("line", "rules"),
     [("Like search, but with a form.", ["open-question"]), ("See history/search/CONTEXT.md", [])],
 )

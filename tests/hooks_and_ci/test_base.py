@@ -47,6 +47,13 @@ def test_with_no_plan_a_wrong_path_or_base_is_still_an_error(branch, arguments):
     assert branch.run("check", "--base", *arguments).returncode == 2
 
 
+@pytest.mark.parametrize("path", ["PLAN.md", f"{TASKS}/a.yaml", f"{TASKS}/login/a.json"])
+def test_what_only_looks_like_a_plan_is_still_an_error(branch, path):
+    branch.git("rm", "-rq", "specs")
+    branch.write(path, "# Plan\n\n### Add login\n")
+    assert branch.run("check", "--base", "main").returncode == 2
+
+
 def test_the_json_report_names_what_was_left_out(branch):
     report = json.loads(branch.run("check", "--base", "main", "--format", "json").stdout)
     jsonschema.validate(report, json.loads((ROOT / "schemas/report.schema.json").read_text()))

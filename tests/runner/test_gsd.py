@@ -1,5 +1,3 @@
-import subprocess
-
 import pytest
 
 from tests.formats.gsd_plans import PHASE, plan
@@ -52,8 +50,9 @@ def test_what_an_automated_element_means(project, written, meant):
     ],
 )
 def test_the_verify_passes_only_if_every_command_does(project, commands, passes):
-    shell = subprocess.run(["sh", "-c", verify(project, *commands)], cwd=project.root)
-    assert shell.returncode == (0 if passes else 1)
+    plan(project, "03-01", body=step("Build it", *commands))
+    configure(project, WORK)
+    assert run(project).returncode == (0 if passes else 1)
 
 
 def test_a_check_that_is_meant_to_fail_is_left_out(project):

@@ -44,10 +44,10 @@ def _check_since(base: str, path: str | None, stage: Stage | None, strict: bool)
         project, plans, whole = selection.load()
     except discover.NoPlan:
         # A project is without a plan once its last is archived. Any other path may be misspelt.
-        root = discover.root(path)
-        if path and os.path.realpath(path) != root:
+        project = Project(discover.root(path))
+        if (path and os.path.realpath(path) != project.root) or discover.near_miss(project.files):
             raise
-        return changes.since_base(Report(Project(root), [], []), base, strict, ())
+        return changes.since_base(Report(project, [], []), base, strict, ())
     report = check_plans(project, plans, stage=stage, strict=strict, whole=whole)
     return changes.since_base(report, base, strict, selection.may_rest)
 

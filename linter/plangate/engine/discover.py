@@ -125,13 +125,20 @@ def _readable() -> Iterator[None]:
         raise UserError(message, "make it a readable folder, or delete it") from None
 
 
-def _advice(top: Files) -> str:
+def near_miss(top: Files) -> str:
+    """In a project with no plan, what is wrong with something that looks like one."""
     for format in formats.FORMATS:
         if format.empty_help and top.exists(format.markers[0]):
             return f"{top.absolute(format.markers[0])} holds no {format.noun}; {format.empty_help}"
     for name in filter(formats.is_called_a_plan, top.names("")):
         if not formats.of_named(top, name):
             return f"{top.absolute(name)} has no numbered task; {formats.TASK_FORM}"
+    return ""
+
+
+def _advice(top: Files) -> str:
+    if problem := near_miss(top):
+        return problem
     places = join(list(dict.fromkeys(each.markers[0] for each in formats.FORMATS)), limit=20)
     return f"plangate looks in {places}; name any other Markdown plan, or a project's folder"
 

@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from plangate.diagnostic import Span
 from plangate.syntax.shell import Pipeline, pipelines
 
-STEP_FAILED = r"plangate: a step exited (\d+)"
+STEP_FAILED = r"plangate: the check fails, since a step exited (\d+)"
 # It says so in the log and keeps the status, so that the script goes on just as it was written.
-_FAILED = 'failed() { set -- $?; echo "plangate: a step exited $1" >&2; return $1; }'
+_FAILED = """\
+failed() { set -- $?; echo "plangate: the check fails, since a step exited $1" >&2; return $1; }
+"""
 _QUOTED = r"""(?s)\\.|"(?>(?:[^"\\]|\\.)*)"|'[^']*+'|(?<![^\s;&|])#[^\n]*+"""
 _IGNORES_FAILURE = r"\bset(?: +[-+]\w+)*? +(?:\+\w*e|\+o +errexit)"
 _STOPS_AT_FAILURE = r"\bset(?: +[-+]\w+)*? +-\w*e|errexit"
@@ -23,8 +25,9 @@ _ASSIGNMENT = r"""\w+=(?:"?\$\(.*\)"?|`.*`|\S*)"""
 # After `&&`, these make a condition of what is before them: `grep -q TODO a && exit 1`.
 _DECISION = rf"""(?xs) (?: [({{] (?:.*[;\n])? \s* )?  # also as the last step of a group
     (?: (?:exit|return|break|continue) (?:[ ]\S+?)? | {_ASSIGNMENT} ) [\s;)}}]*"""
-# Before a `;`, these may fail: a count of zero, a clean-up, or output that is saved to be read.
-_MAY_FAIL = r"(?:[ef]?grep|rg) +-[a-zA-Z]*c|(?:rm|p?kill|killall)\b|.*\s> *(?!/dev/|&)\S"
+_CLEANS_UP = r"(?:rm|p?kill|killall)\s|wait\s.*2>"
+# Before a `;`, these may fail: a count that is zero, and output that is saved to be read.
+_MAY_FAIL = r"(?:[ef]?grep|rg) +-[a-zA-Z]*c|.*\s> *(?!/dev/|&)\S"
 _BLOCKS = ("{", "if", "case", "for", "while", "until")
 
 
@@ -54,7 +57,7 @@ def _guarded(text: str) -> str:
         is_cd = step.operator != "&&" and text.startswith("cd ", step.start)
         pieces += [text[done : step.end], " || exit" if is_cd else " || failed"]
         done = step.end
-    head = f"{_FAILED}\n" if " || failed" in pieces else ""
+    head = _FAILED if " || failed" in pieces else ""
     return "".join([head, *pieces, text[done:]])
 
 
@@ -99,7 +102,7 @@ def _must_pass(text: str, step: Pipeline) -> bool:
     is_block = len(step.stages) == 1 and last_stage.split(maxsplit=1)[0] in _BLOCKS
     if is_block and step.operator != "!":
         return False  # its own steps are guarded
-    if step.ending == ";" and re.match(_MAY_FAIL, last_stage):
+    if re.match(_CLEANS_UP, last_stage) or (step.ending == ";" and re.match(_MAY_FAIL, last_stage)):
         return False
     return not re.fullmatch(_ASSIGNMENT, last_stage, re.DOTALL)
 

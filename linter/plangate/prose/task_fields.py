@@ -42,6 +42,10 @@ _NOT_WRITTEN = r"""(?xi) \W*+ (?:
     | unchanged | no[ ] | none | \w+[ ]outside )\b (?![./-]\w|_)"""
 _UNTOUCHED = r"""(?xi) (?:`|[ ]*\|) \W*
     (?: read[- ]only | reference | verify(?:[ ]only|\)) | no[ ](?:change|edit) | unchanged )"""
+# "Do not touch these files." or "Read first:"
+_INTRODUCES = r"(?i):\W*$|\b(?:these|following|below)\b"
+_ONLY_TO_READ = r"""(?xi) n't\b | \b (?: not | never | keep | leave | unchanged | untouched
+    | existing | read | look | see | refer\w* | related | patterns? | examples? | context )\b"""
 _WRITES = r"""(?xi)  # "Read and modify: ", or "(also update "
     (?<!not[ ]) (?<!n't[ ]) (?<!never[ ]) (?<![\w/`-]) (?P<also>also[ ])?
     (?:modify|update|edit|create|write|change|extend) \**:?\**[ ]"""
@@ -147,6 +151,16 @@ def _among_words(entry: str, exists: Callable[[str], bool]) -> Iterator[TaskFile
         more = re.compile(r"`([^`]++)`|[^\s,;`)]++").match(entry, verb.end())
         if more and not text[slice(*more.span())].strip() and paths.is_file(_path(more)[0]):
             yield TaskFile(*_path(more), is_sure and bool(verb["also"]))
+
+
+def is_only_files(entry: str) -> bool:
+    """Whether an entry has files and no other words, apart from a remark such as "(new)"."""
+    return bool(_plainly_listed(_listing(entry).rstrip()))
+
+
+def may_lead_to_files(line: str) -> bool:
+    """Whether the files listed below a line of prose may be ones that the task writes."""
+    return not (re.search(_INTRODUCES, line) and re.search(_ONLY_TO_READ, line))
 
 
 def unread(entry: str, listed: Callable[[str], list[TaskFile]]) -> str:

@@ -8,7 +8,7 @@ from plangate import formats
 from plangate.core.model import LazyFields, LazyNode, Node, Plan, SourceMap, digest
 from plangate.diagnostic import Edit, Fault, Place, Span, Unreadable
 from plangate.formats.markdown import Profile, tasks
-from plangate.formats.markdown.tasks import Entry
+from plangate.formats.markdown.tasks import Entry, further_files
 from plangate.project.files import Files
 from plangate.prose import task_fields
 from plangate.prose.task_files import TaskFile
@@ -200,10 +200,14 @@ class PlanFile(SourceMap):
 
     def _written(self, name: str) -> list[TaskFile]:
         found: dict[str, TaskFile] = {}
-        for line in self.entries[name].values("files"):
+        entry = self.entries[name]
+        lines = [(line, True) for line in entry.values("files")]
+        lines += [(line, False) for line in further_files(entry)]
+        for line, is_in_field in lines:
             for written, (start, end), sure in self._listed(line.text):
                 path = written if self.profile.is_strict else self._in_project(written)
-                file = TaskFile(path, (line.start + start, line.start + end), sure)
+                span = line.start + start, line.start + end
+                file = TaskFile(path, span, sure and is_in_field)
                 found.setdefault(path, file)
         return [file for file in found.values() if file.text]
 

@@ -1,6 +1,7 @@
 """The numbered tasks of a Markdown plan, and the labelled fields of each."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,11 +9,13 @@ from plangate.diagnostic import Fault, Place, Span
 from plangate.formats import checklist
 from plangate.formats.checklist.repeats import renumbered
 from plangate.formats.checklist.unclosed import uncovered
+from plangate.prose import task_fields
 from plangate.prose.task_fields import NUMBER, is_other_label, label_of, written
 from plangate.syntax import markdown
 from plangate.syntax.markdown import BULLET, Block, Line
 
 _LONGEST_VALUE = 5000  # past this, a wrapped line is a value of its own
+_LONGEST_REMARK = 3  # lines
 _REST = r"(?![\w'’]) [*_]*+ (?P<stop>[ ]?[.:：)—–-])? [*_\s]*+ (?P<mark>\(P\)[ ]?)?"
 _BOX = r"\\?\[ (?P<box>[ xX~/-]{0,3}) \\?\] (?P<optional>\\?\*(?!\*))?"
 # `### Task 2: Title` or `- [ ] **U2. Title**`
@@ -261,10 +264,36 @@ def _is_new_paragraph(line: Line, name: str, is_empty: bool, after_blank: bool) 
 
 
 def _is_remark_in_list(lines: list[Line], at: int) -> bool:
-    """Whether a line is between two list items. One that ends in a colon starts a new list."""
-    neighbours = lines[at - 1 : at + 2 : 2]
-    is_between_items = len(neighbours) == 2 and all(map(markdown.item, neighbours))
-    return is_between_items and not lines[at].text.rstrip("* ").endswith(":")
+    """Whether a line is between two listed files. One that ends in a colon starts a new list."""
+    following = markdown.item(lines[at + 1]) if at + 1 < len(lines) else None
+    if not following or not markdown.item(lines[at - 1]):
+        return False
+    remark = lines[at].text
+    is_file = task_fields.is_only_files(following.text)
+    return (
+        is_file and not remark.rstrip("* ").endswith(":") and task_fields.may_lead_to_files(remark)
+    )
+
+
+def further_files(entry: Entry) -> Iterator[Line]:
+    """Listed files that only some lines of prose, such as "Frontend:", part from a `Files` list."""
+    for field in entry.fields:
+        if field.name != "files":
+            continue
+        prose = 0  # lines in a row
+        below = bisect_right(entry.lines, field.end, key=lambda line: line.start)
+        for at in range(below, len(entry.lines)):
+            line = entry.lines[at]
+            item = markdown.item(line)
+            if line.level or label_of(line.text) or is_other_label(line.text):
+                break
+            if item and task_fields.is_only_files(item.text):
+                prose = 0
+                yield Line(line.text[item.column :], line.start + item.column)
+            elif line.text.strip():
+                prose += 1
+                if item or prose > _LONGEST_REMARK or not task_fields.may_lead_to_files(line.text):
+                    break
 
 
 def _is_list(label: Line) -> bool:

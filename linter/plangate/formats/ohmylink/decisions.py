@@ -63,27 +63,31 @@ def _current_context(files: Files) -> list[str]:
     slugs = files.names(f"{_HOME}/history")
     dated = (re.match(r"\d{4}[\d-]{4,}-(.+)", slug) for slug in slugs)
     archived = {found[1] for found in dated if found}
-    live = {}
+    contexts = {}
     for slug in slugs:
         folder = f"{_HOME}/history/{slug}"
-        is_archived = slug in archived or files.exists(f"{folder}/tasks")
-        if is_archived or not os.access(files.absolute(folder), os.R_OK):
-            continue
-        if paths := _named(files, folder, "context.md"):
-            live[slug] = paths
-    words = _plan_words(files) if len(live) > 1 else set()
-    current = [slug for slug in live if slug.lower() in words] or list(live)
-    return [path for slug in current for path in live[slug]]
+        if not files.exists(f"{folder}/tasks") and os.access(files.absolute(folder), os.R_OK):
+            contexts[slug] = _named(files, folder, "context.md")
+    found = [slug for slug in contexts if contexts[slug]]
+    current = _in_the_plan(files, found) or [slug for slug in found if slug not in archived]
+    return [path for slug in current for path in contexts[slug]]
 
 
-def _plan_words(files: Files) -> set[str]:
-    """The words of the plan's first line, and the folders of `history/` that it points to.
+def _in_the_plan(files: Files, slugs: list[str]) -> list[str]:
+    """The features that the plan's title names, and those whose folders it points to.
 
     Further down, a feature may be named only in passing.
     """
     try:
-        text = files.text(f"{_HOME}/plans/plan.md").lower()
+        text = files.text(f"{_HOME}/plans/plan.md").lower() if slugs else ""
     except Unreadable:
-        return set()
-    title = text.strip().partition("\n")[0]
-    return {*re.findall(r"[\w-]+", title), *re.findall(r"history[/\\]([\w-]+)", text)}
+        return []
+    heading = re.search(r"(?m)^#.*", text)
+    title = _words(heading[0] if heading else text.strip().partition("\n")[0])
+    linked = set(re.findall(r"history[/\\]([\w-]+)", text))
+    return [slug for slug in slugs if slug.lower() in linked or _words(slug.lower()) in title]
+
+
+def _words(text: str) -> str:
+    """The words, each between spaces, so that `search-filters` is found in "search filters"."""
+    return " ".join(["", *re.findall(r"[^\W_]+", text), ""])
