@@ -19,6 +19,7 @@ PIECES = [
 FOUND = [
     (plan_targets.manifests, "role: &a x\nmember: &a y\n"),
     (project_targets.ignore_files, "[[:up[:upper:]]"),
+    (run_targets.journals, '{"version": 1, "event": "end", "id": "a", "seconds": -2}'),
     (run_targets.shell_pipelines, "f(\t) { a | tee out; }"),
     (run_targets.shell_scripts, "(cd app; make\n  make test)"),
     (run_targets.shell_scripts, "(npm start &\nsleep 1; curl a)"),

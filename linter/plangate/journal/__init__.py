@@ -117,12 +117,18 @@ def has_started(root: str, plan: Plan, at: str = "") -> bool:
     return bool(started) and any(node.fingerprint() in started for node in plan.nodes)
 
 
+def seconds_in(record: Record, key: str) -> float:
+    """A record's time or duration. It is 0 if that is missing, or damaged past all sense."""
+    value = record.get(key)
+    return value if isinstance(value, int | float) and 0 <= value < 1e12 else 0.0
+
+
 def durations(root: str, plan: Plan) -> dict[str, float]:
     """The seconds that each node took in its last complete run, by id."""
     measured = {
-        (str(record.get("id")), str(record.get("definition"))): record["seconds"]
+        (str(record.get("id")), str(record.get("definition"))): seconds_in(record, "seconds")
         for record in Journal(root, plan).records("end")
-        if isinstance(record.get("seconds"), int | float)
+        if seconds_in(record, "seconds") == record.get("seconds")
     }
     if not plan.format.home:  # as in `has_started`, the fingerprints may differ
         return {name: seconds for (name, _), seconds in measured.items()}

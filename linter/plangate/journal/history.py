@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 
 from plangate.core.model import Node, Plan
-from plangate.journal import Journal, Record
+from plangate.journal import Journal, Record, seconds_in
 
 # For each path from the top of the repository, its entry in the store before and after.
 Change = dict[str, tuple[str, str]]
@@ -169,7 +169,9 @@ class History:
             setattr(past, name, record[name] if isinstance(record.get(name), str) else "")
         past.is_marking = record.get("marking") is True
         past.verified = record.get("verified") is True
-        past.seconds = _number(record, "seconds") or _number(record, "elapsed") or past.seconds
+        past.seconds = (
+            seconds_in(record, "seconds") or seconds_in(record, "elapsed") or past.seconds
+        )
         past.notes = _texts(record, "notes")
         past.outside = sorted({*past.outside, *_texts(record, "outside")})
         past.shared |= _change(record, "shared")
@@ -210,7 +212,7 @@ def _started(old: Past, definition: str, record: Record) -> Past:
     if record.get("gone") is True:  # a person has taken its earlier work out by other means
         past.landed, past.shared, past.outside = {}, {}, []
     past.title = title
-    past.is_open, past.began = True, _number(record, "time")
+    past.is_open, past.began = True, seconds_in(record, "time")
     return past
 
 
@@ -267,8 +269,3 @@ def _table(record: Record, key: str) -> Record:
 def _texts(record: Record, key: str) -> list[str]:
     value = record.get(key)
     return [str(item) for item in value] if isinstance(value, list) else []
-
-
-def _number(record: Record, key: str) -> float:
-    value = record.get(key)
-    return value if isinstance(value, int | float) else 0.0
