@@ -7,7 +7,6 @@ import pytest
 
 import plangate
 from plangate.engine import discover, fix
-from plangate.formats import shell
 from plangate.formats.status_store import store_of
 from plangate.prose import task_fields
 from tests.formats.test_mutations import COMPOUND, HEADED, KIRO
@@ -203,7 +202,7 @@ def test_fix_keeps_the_order_that_silence_gave(project):
     ("text", "expected"),
     [
         ("Verify: `pytest -q`", "pytest -q"),
-        ("**Verify:**\n```bash\nmake\nmake test\n```", shell.script("make\nmake test")),
+        ("**Verify:**\n```bash\nmake\nmake test\n```", "make\nmake test"),
         ("Verify: `a.py` has the class", ""),
         ("Verify: open the page", ""),
         ("Run: `t a`\nExpected: FAIL\nRun: `t b`\nExpected: PASS", "t b"),

@@ -1,20 +1,23 @@
 """A plan's commands, joined into one check and run as the runner would."""
 
-import re
 import subprocess
+from tempfile import TemporaryDirectory
 
 import pytest
 
 from plangate.formats import shell
-from plangate.runner import pipelines
+from plangate.runner import failed_steps, pipelines
 
 pytestmark = pytest.mark.posix
 
 
 def passes(*scripts: str) -> bool:
-    check = pipelines.strict(shell.all_of([shell.script(each) for each in scripts]))
-    done = subprocess.run(["sh", "-c", check], capture_output=True, text=True)
-    return done.returncode == 0 and not re.search(shell.STEP_FAILED, done.stderr)
+    with TemporaryDirectory() as folder:
+        record = f"{folder}/it's a record"
+        verify = shell.all_of([shell.script(each) for each in scripts])
+        check = pipelines.strict(failed_steps.recording(verify, record))
+        done = subprocess.run(["sh", "-c", check], capture_output=True)
+        return done.returncode == 0 and not failed_steps.first(record)
 
 
 @pytest.mark.parametrize("others", [(), ("true",), ("false; test $? -eq 1", "true")])
@@ -38,6 +41,17 @@ def passes(*scripts: str) -> bool:
         "STEP && rm -f none; echo done",
         "STEP & wait $!; echo done",
         "STEP\nexit 0",
+        "check() {\n STEP\n}\ncheck\necho done",
+        "{ echo a; STEP; }; echo done",
+        "for f in a; do STEP; echo done; done 2> /dev/null",
+        "exec > /dev/null 2>&1\nSTEP\necho done",
+        "(STEP\necho done) 2>&1 | tail -1",
+        'out=$(STEP)\necho "$out"',
+        "STEP && n=$(echo 1)\necho done",
+        "bash -c 'STEP; echo done'",
+        "[[ -n 'a' ]]\nSTEP | tail -1",
+        "set +e\nfalse\nset -e\nSTEP && echo fine\necho done",
+        "trap 'echo no' ERR\nSTEP\necho done",
         "if true; then STEP; fi; echo done",
         "case a in a) STEP;; esac; echo done",
         "echo a | while read a; do STEP; echo done; done",
@@ -58,7 +72,9 @@ def passes(*scripts: str) -> bool:
         "STEP <<END\ntext\nEND\ntrue",
         "STEP \\\n  argument\ntrue",
         "STEP &&\n  true\ntrue",
-        "x=$(true # it's not understood\n)\nSTEP\ntrue",
+        "x=$(true # it's a comment\n)\nSTEP\ntrue",
+        'x="$(cat <<END\nit\'s text\nEND\n)"\nSTEP\ntrue',
+        "x=$(( (1 << 2) + 1 ))\nSTEP\ntrue",
     ],
 )
 def test_a_script_passes_only_if_each_of_its_lines_does(script, others):
@@ -86,6 +102,10 @@ def test_a_script_passes_only_if_each_of_its_lines_does(script, others):
         "if\n false\n false\nthen\n false\nfi\ntrue",
         "while false\ndo\n false\ndone\ntrue",
         "false; true",
+        "has() {\n false\n}\n! has\necho done",
+        "set -e\n[ -f /no/such/file ] && . /no/such/file\necho done",
+        'out=$(ls /no/such/file 2>&1); echo "$out" | grep -q such',
+        "n=0; for f in a; do [[ -n $f ]] && ((n++)); done; [[ $n -eq 1 ]]",
         "sleep 9 &\nkill $!\nwait $! 2> /dev/null\nkill $!\necho done",
         "{ false; echo a; } || echo b",
         "count=$(echo a | grep -c b); test $count -eq 0",
@@ -118,6 +138,12 @@ def test_a_failing_step_does_not_skip_the_one_that_restores_a_file(tmp_path):
     (tmp_path / ".env").write_text("mine")
     assert not passes(f"cd {tmp_path}\nmv .env saved\nfalse\nmv saved .env")
     assert (tmp_path / ".env").read_text() == "mine"
+
+
+@pytest.mark.parametrize("others", [(), ("true",)])
+def test_set_e_still_stops_a_script(tmp_path, others):
+    assert not passes(f"set -e\nfalse\ntouch {tmp_path}/ran", *others)
+    assert not (tmp_path / "ran").exists()
 
 
 def test_nothing_runs_after_a_failed_cd(tmp_path):

@@ -21,7 +21,14 @@ from plangate.journal import Journal, durations, folder, has_started
 from plangate.journal.history import History
 from plangate.project.project import Project
 from plangate.prose.verdicts import in_output
-from plangate.runner import check_scripts, pipelines, result_file, test_results, totals
+from plangate.runner import (
+    check_scripts,
+    failed_steps,
+    pipelines,
+    result_file,
+    test_results,
+    totals,
+)
 from plangate.syntax.redact import redact_values
 from plangate.validation.run import redaction
 from tests.fuzz.support import fixture_texts, scratch
@@ -81,7 +88,7 @@ def shell_scripts(text: str) -> None:
     script = shell.script(text)
     if script.startswith("bash -c ") and not text.lstrip().startswith("bash"):
         assert len(shlex.split(script)) == 3
-    if not _parses(shell.all_of([script, "true"])):
+    if not _parses(pipelines.strict(failed_steps.recording(shell.all_of([script, "true"]), "a"))):
         # A script may be empty, or end within a here-document, only where it stands alone.
         assert not (_parses(text) and _parses(f"(\n{text}\n)"))
 

@@ -82,6 +82,23 @@ def test_the_feature_in_the_title_counts_whatever_else_is_named(project, plan, o
 
 
 @pytest.mark.parametrize(
+    ("title", "question", "rules"),
+    [
+        ("Add filters to search", "search-filters", ["open-question"]),
+        ("search-filters", "search", []),
+    ],
+)
+def test_an_archived_feature_never_stands_in_for_a_live_one(project, title, question, rules):
+    project.task("a")
+    project.write(".oh-my-link/plans/plan.md", f"# {title}\n")
+    project.touch(".oh-my-link/history/2026-01-05-search/tasks/old.json")
+    for slug in ("search", "search-filters"):
+        decision = "TBD" if slug == question else "SQLite"
+        project.write(f".oh-my-link/history/{slug}/CONTEXT.md", TABLE.format(decision))
+    assert project.rules() == rules
+
+
+@pytest.mark.parametrize(
     ("line", "rules"),
     [("Like search, but with a form.", ["open-question"]), ("See history/search/CONTEXT.md", [])],
 )

@@ -55,6 +55,14 @@ def test_the_verify_passes_only_if_every_command_does(project, commands, passes)
     assert run(project).returncode == (0 if passes else 1)
 
 
+def test_the_failing_step_is_named_and_the_script_is_shown_as_written(project):
+    verify(project, "test -f none.txt\necho done")
+    configure(project, WORK)
+    shown = run(project).stdout
+    assert "    | test -f none.txt\n    | echo done\n" in shown
+    assert 'verify had a step that exited 1: "test -f none.txt"' in shown
+
+
 def test_a_check_that_is_meant_to_fail_is_left_out(project):
     assert verify(project, "pytest", name="Task 1 (RED): tests") == ""
 

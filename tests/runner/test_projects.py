@@ -77,12 +77,12 @@ def test_python_with_a_src_layout_and_an_editable_install(project):
     check = "python -B -c 'import app; assert app.ANSWER == 42'"
     project.task("a", file_scope=["src/app/"], verify=check)
     project.task("b", file_scope=["src/app/"], verify=check, depends_on=["a"])
-    look = 'echo "$VIRTUAL_ENV $PATH" >$OUT/seen'
+    look = 'echo "$VIRTUAL_ENV $UV_PROJECT_ENVIRONMENT $PATH" >$OUT/seen'
     answer = f"{look}; echo ANSWER = %s >src/app/__init__.py"
     configure(project, each(a=answer % 42, b=answer % 7))
     project.commit()
     active = {"VIRTUAL_ENV": str(folder), "PATH": f"{folder}/bin:{os.environ['PATH']}"}
-    result = run(project, env=os.environ | active)
+    result = run(project, env=os.environ | active | {"UV_PROJECT_ENVIRONMENT": str(folder)})
     assert "  done: a" in summary(result)
     assert "  failed: b" in summary(result)  # in a copy, the check would have tested the checkout
     assert project.read("src/app/__init__.py") == "ANSWER = 42\n"

@@ -42,10 +42,11 @@ _NOT_WRITTEN = r"""(?xi) \W*+ (?:
     | unchanged | no[ ] | none | \w+[ ]outside )\b (?![./-]\w|_)"""
 _UNTOUCHED = r"""(?xi) (?:`|[ ]*\|) \W*
     (?: read[- ]only | reference | verify(?:[ ]only|\)) | no[ ](?:change|edit) | unchanged )"""
-# "Do not touch these files." or "Read first:"
-_INTRODUCES = r"(?i):\W*$|\b(?:these|following|below)\b"
-_ONLY_TO_READ = r"""(?xi) n't\b | \b (?: not | never | keep | leave | unchanged | untouched
-    | existing | read | look | see | refer\w* | related | patterns? | examples? | context )\b"""
+_INTRODUCES = r"(?i):\W*$|\b(?:these|following|below)\b"  # "Do not touch these files."
+_INTRODUCES_WRITTEN = r"""(?xi)  # "Frontend:" or "Also modify:", but not "Do not modify:"
+    \W* (?: backend | frontend | server | client | api | ui | tests? | docs? | config ) \W* $
+  | (?! .* (?: n't | \b (?: not? | never | without ) \b ) )
+    .* \b (?: modify | update | edit | create | change | add ) \b"""
 _WRITES = r"""(?xi)  # "Read and modify: ", or "(also update "
     (?<!not[ ]) (?<!n't[ ]) (?<!never[ ]) (?<![\w/`-]) (?P<also>also[ ])?
     (?:modify|update|edit|create|write|change|extend) \**:?\**[ ]"""
@@ -160,7 +161,7 @@ def is_only_files(entry: str) -> bool:
 
 def may_lead_to_files(line: str) -> bool:
     """Whether the files listed below a line of prose may be ones that the task writes."""
-    return not (re.search(_INTRODUCES, line) and re.search(_ONLY_TO_READ, line))
+    return not re.search(_INTRODUCES, line) or bool(re.match(_INTRODUCES_WRITTEN, line))
 
 
 def unread(entry: str, listed: Callable[[str], list[TaskFile]]) -> str:

@@ -39,7 +39,7 @@ These are settled. Follow them.
 {{upstream}}
 
 ## Verification
-When you finish, this command is run from the project root and must pass:
+When you finish, this is run from the project root, and each command in it must pass:
 {{verify}}
 
 ## The last attempt did not succeed

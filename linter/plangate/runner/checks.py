@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from glob import escape, glob
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from plangate.diagnostic import Unreadable
-from plangate.formats import shell
-from plangate.runner import logs, pipelines, quiet_runners, test_results, totals
+from plangate.runner import failed_steps, logs, pipelines, quiet_runners, test_results, totals
 from plangate.runner.process import Command, Exit, shown
 from plangate.runner.test_results import Counts, summed
 
@@ -68,10 +68,18 @@ class Watch:
 
     `own` is a folder that only this check writes to. Unless the check runs `alone`, a result file
     counts only if it is in that folder or the command names it. Any other may be another check's.
+    With `record`, a file in which to list those that fail, every step of the command must pass.
     """
 
-    def __init__(self, command: Command, folder: str, own: str = "", alone: bool = True) -> None:
-        self.command = pipelines.strict(quiet_runners.with_skips_shown(command))
+    def __init__(
+        self, command: Command, folder: str, own: str = "", alone: bool = True, record: str = ""
+    ) -> None:
+        edited = quiet_runners.with_skips_shown(command)
+        if record and isinstance(edited, str):
+            Path(record).unlink(missing_ok=True)
+            edited = failed_steps.recording(edited, record)
+        self.command = pipelines.strict(edited)
+        self._record = record
         self._text = shown(command)
         folders = _working_folders(self._text, folder)
         usual = [f"{escape(base)}/{each}" for base in folders for each in _USUAL_RESULTS]
@@ -92,8 +100,8 @@ class Watch:
         tests = found[0] if found else None
         if not exit.ok:
             return Proof("failed", str(exit), tests)
-        if step := re.search(shell.STEP_FAILED, output):
-            return Proof("failed", f"had a step that exited {step[1]}", tests)
+        if self._record and (reason := failed_steps.first(self._record)):
+            return Proof("failed", reason, tests)
         failing = [counts for counts in found if counts.failed]
         if failing and not self._status_decides():
             return Proof("failed", f"{exit}, but not its tests: {failing[0]}", failing[0])

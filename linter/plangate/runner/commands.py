@@ -61,6 +61,8 @@ def workspace_environment(top: str, tools: str = "") -> dict[str, str]:
     environment = without_git_variables()
     # If a worker deletes its repository, git must not find another one further up.
     environment["GIT_CEILING_DIRECTORIES"] = os.path.dirname(top)
+    if os.path.isabs(environment.get("UV_PROJECT_ENVIRONMENT", "")):
+        del environment["UV_PROJECT_ENVIRONMENT"]
     own = environment.pop("VIRTUAL_ENV", "")
     if own:
         programs = os.path.realpath(f"{own}/bin")

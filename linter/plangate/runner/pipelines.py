@@ -6,10 +6,11 @@ Only the pipelines that end in viewers are touched, and the result is plain POSI
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
 from plangate.runner.process import Command
-from plangate.syntax.shell import Span, pipelines
+from plangate.syntax.shell import Pipeline, Span, pipelines
 
 CUT_OFF = "plangate: head cut off the command before it"
 # Viewers: programs that show or save their input, and whose exit status says nothing about it.
@@ -20,6 +21,7 @@ _VIEWER = r"""(?x) (?:\S*/)? (?:
 # A search that feeds a viewer is only a filter, so finding nothing is not a failure.
 _FILTER = r"(?:[ef]?grep|rg|awk)\s"
 _SHELL = r"(?:\S*/)?(?:ba|da|z)?sh(?: -[a-z]+)* -[a-z]*c"  # /bin/bash -e -c
+_LITERAL = r"""(?:'[^']*'|"[^"$`\\]*")+"""  # a word in which the shell expands nothing
 
 # A stage's status, and the end of `head`, reach the last group through descriptor 8.
 # Descriptor 9 is the real output, and 7 is the log. 141 is death by SIGPIPE.
@@ -46,31 +48,55 @@ def strict(command: Command) -> Command:
 
 
 def _strict(text: str) -> str:
-    # A command that uses these descriptors itself must keep them.
-    if "|" not in text or re.search(r"(?<!\S)[789][<>]|[<>]&[789]", text):
-        return text
     try:
-        edits = [edit for each in pipelines(text) for edit in _edits(text, each.stages)]
+        return rewritten(text, _strict_edits) if "|" in text else text
     except ValueError:  # the shell will say what is wrong with it
         return text
+
+
+def rewritten(text: str, edits_of: Callable[[str, list[Pipeline]], Iterable[Edit]]) -> str:
+    """Edits a script, also inside its `sh -c '…'`. Raises ValueError if it is not whole."""
+    found = pipelines(text)
+    edits = list(edits_of(text, found))
+    for stage in (stage for each in found for stage in each.stages):
+        start, end = stage[-1]
+        is_script = re.fullmatch(_SHELL, text[stage[0][0] : start].strip())
+        if is_script and re.fullmatch(_LITERAL, text[start:end]):
+            inner = "".join(shlex.split(text[start:end]))
+            with suppress(ValueError):
+                if (new := rewritten(inner, edits_of)) != inner:
+                    edits.append((start, end, shlex.quote(new)))
     pieces, done = [], 0
     for start, end, new in sorted(edits, key=lambda edit: edit[0]):
         pieces += [text[done:start], new]
         done = end
-    return "".join(["exec 7>&2; ", *pieces, text[done:]]) if edits else text
+    return "".join([*pieces, text[done:]])
+
+
+def first_viewer(text: str, stages: list[list[Span]]) -> int:
+    """The index of the first of the viewers that end a pipeline, or else its length."""
+    first = len(stages)
+    while first > 1:
+        stage = stages[first - 1]
+        words = text[stage[0][0] : stage[-1][1]]
+        is_filter = first < len(stages) and re.match(_FILTER, words)
+        if not is_filter and not re.match(_VIEWER, words):
+            break
+        first -= 1
+    return first
+
+
+def _strict_edits(text: str, found: list[Pipeline]) -> list[Edit]:
+    # A command that uses these descriptors itself must keep them.
+    if re.search(r"(?<!\S)[789][<>]|[<>]&[789]", text):
+        return []
+    edits = [edit for each in found for edit in _edits(text, each.stages)]
+    return [(0, 0, "exec 7>&2; "), *edits] if edits else []
 
 
 def _edits(text: str, stages: list[list[Span]]) -> Iterator[Edit]:
     spans = [(stage[0][0], stage[-1][1]) for stage in stages]
-    for stage in stages:
-        yield from _inner_script(text, stage)
-    first = len(spans)  # the index of the first of the viewers that end the pipeline
-    while first > 1:
-        stage_text = text[slice(*spans[first - 1])]
-        is_filter = first < len(spans) and re.match(_FILTER, stage_text)
-        if not is_filter and not re.match(_VIEWER, stage_text):
-            break
-        first -= 1
+    first = first_viewer(text, stages)
     if first == len(spans):
         return
     start, source_end, end = spans[0][0], spans[first - 1][1], spans[-1][1]
@@ -81,14 +107,3 @@ def _edits(text: str, stages: list[list[Span]]) -> Iterator[Edit]:
             yield begin, begin, "{ "
             yield finish, finish, " && echo head >&8; }"
     yield end, end, _CLOSE
-
-
-def _inner_script(text: str, stage: list[Span]) -> Iterator[Edit]:
-    """Rewrites the script of `sh -c '…'`, if the outer shell expands nothing in it."""
-    start, end = stage[-1]
-    word = text[start:end]
-    is_literal = re.fullmatch(r"""'[^']*'|"[^"$`\\]*\"""", word)
-    if is_literal and re.fullmatch(_SHELL, text[stage[0][0] : start].strip()):
-        script = _strict(word[1:-1])
-        if script != word[1:-1]:
-            yield start, end, shlex.quote(script)

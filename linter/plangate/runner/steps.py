@@ -105,7 +105,9 @@ class Steps:
         `self.rewritten`. What it does to the files of earlier landings goes in the journal.
         """
         context, checkout, landing = self._context, self._context.checkout, landing or {}
-        watch = checks.Watch(command, self._session.root)
+        root, is_the_tasks = self._session.root, command == self._node.verify
+        record = f"{root}/{self.path(f'{name}.steps')}" if is_the_tasks else ""
+        watch = checks.Watch(command, root, record=record)
         self.rewritten, began = {}, time.time()
         exit = self.run(name, state, watch.command)
         proof = watch.proof(exit, self.log_file)

@@ -12,7 +12,7 @@ _OPENERS |= {"for": "done", "while": "done", "until": "done"}
 _CONDITIONS = ("[[", "if", "elif", "for", "while", "until")
 _BEFORE_A_COMMAND = ("!", "then", "else", "elif", "do")
 _SEPARATORS = ("&&", "||", ";", ";;", "&", "\n")
-_CLOSERS = {"'": "'", '"': '"', "`": "`", "$(": ")", "${": "}", "(": ")"}
+_CLOSERS = {"'": "'", '"': '"', "`": "`", "${": "}"}
 
 Span = tuple[int, int]
 
@@ -104,9 +104,9 @@ def _is_compound(text: str, stage: list[Span]) -> bool:
     return len(stage) == 2 and text[slice(*stage[0])] in _OPENERS
 
 
-def _tokens(text: str) -> Iterator[Span]:
+def _tokens(text: str, position: int = 0) -> Iterator[Span]:
     """Words and operators. Comments and the bodies of here-documents are left out."""
-    position, previous = 0, ""
+    previous = ""
     documents: list[str] = []  # the words that end the here-documents of this line
     while True:
         blank = _BLANK.match(text, position)
@@ -138,7 +138,9 @@ def _word_end(text: str, position: int, closer: str = "") -> int:
             position += 1
         elif character == "\\":
             position += 2
-        elif opener in _CLOSERS and _opens(opener, closer):
+        elif opener == "$(" and closer != "`":
+            position = _substitution_end(text, position + 2)
+        elif opener in _CLOSERS and closer != "`" and (opener, closer) != ("'", '"'):
             position = _word_end(text, position + len(opener), _CLOSERS[opener])
         else:
             position += 1
@@ -147,8 +149,11 @@ def _word_end(text: str, position: int, closer: str = "") -> int:
     return len(text)
 
 
-def _opens(opener: str, closer: str) -> bool:
-    """Whether `opener` starts a nested quotation or expansion inside the one `closer` ends."""
-    if opener == "(":
-        return closer == ")"
-    return closer != "`" and (opener, closer) != ("'", '"')
+def _substitution_end(text: str, position: int) -> int:
+    """Where an open `$(` ends. It holds a script, which may have comments and here-documents."""
+    depth = 1
+    for start, end in _tokens(text, position):
+        depth += {"(": 1, ")": -1}.get(text[start:end], 0)
+        if not depth:
+            return end
+    raise ValueError("a substitution is not closed")

@@ -69,7 +69,9 @@ def _current_context(files: Files) -> list[str]:
         if not files.exists(f"{folder}/tasks") and os.access(files.absolute(folder), os.R_OK):
             contexts[slug] = _named(files, folder, "context.md")
     found = [slug for slug in contexts if contexts[slug]]
-    current = _in_the_plan(files, found) or [slug for slug in found if slug not in archived]
+    named, live = _in_the_plan(files, found), [slug for slug in found if slug not in archived]
+    # A name that was archived may be in use again, or the plan may only build on that feature.
+    current = [slug for slug in named if slug in live] or [*named, *live]
     return [path for slug in current for path in contexts[slug]]
 
 
@@ -85,9 +87,11 @@ def _in_the_plan(files: Files, slugs: list[str]) -> list[str]:
     heading = re.search(r"(?m)^#.*", text)
     title = _words(heading[0] if heading else text.strip().partition("\n")[0])
     linked = set(re.findall(r"history[/\\]([\w-]+)", text))
-    return [slug for slug in slugs if slug.lower() in linked or _words(slug.lower()) in title]
+    in_title = {_words(slug) for slug in slugs if _words(slug) in title}
+    longest = {each for each in in_title if sum(each in other for other in in_title) == 1}
+    return [slug for slug in slugs if slug.lower() in linked or _words(slug) in longest]
 
 
 def _words(text: str) -> str:
     """The words, each between spaces, so that `search-filters` is found in "search filters"."""
-    return " ".join(["", *re.findall(r"[^\W_]+", text), ""])
+    return " ".join(["", *re.findall(r"[^\W_]+", text.lower()), ""])

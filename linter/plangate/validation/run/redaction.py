@@ -7,6 +7,7 @@ import lzma
 import os
 import re
 import shutil
+import stat
 import tarfile
 import uuid
 import zlib
@@ -63,7 +64,10 @@ def _rewrite(path: str, masked: Callable[[str, IO[bytes]], IO[bytes] | None]) ->
     with open(path, "rb") as source:
         content = masked(os.path.basename(path), source)
     if content:
-        clean = os.path.join(os.path.dirname(path), f".{uuid.uuid4().hex}.tmp")
+        folder = os.path.dirname(path)
+        if not os.access(folder, os.W_OK):  # as when a command copies a read-only tree
+            os.chmod(folder, os.stat(folder).st_mode | stat.S_IWUSR)
+        clean = os.path.join(folder, f".{uuid.uuid4().hex}.tmp")
         with content, open(clean, "wb") as target:
             content.seek(0)
             shutil.copyfileobj(content, target)

@@ -1,0 +1,107 @@
+"""Makes a task's `verify` write down each step that fails, since a shell gives only the last.
+
+The script goes on just as it was written. Stopping would not do: a later step may put the user's
+files back.
+"""
+
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from plangate.runner import logs, pipelines
+from plangate.syntax.redact import redact
+from plangate.syntax.shell import Pipeline, Span
+from plangate.syntax.text import quote
+
+# The last part gives the step's status back, and with `&&` it does not set off `set -e`.
+_GUARD = "; {{ _pg=$?; [ $_pg = 0 ] || printf '%s %s\\n' $_pg {} >>{}; (exit $_pg) && :; }}"
+_OWN_RULES = r"(?s)\bset +\+\w*e.*?(?:\bset +-\w*e|\Z)"  # from `set +e` to `set -e`
+_BLOCKS = ("if", "case", "for", "while", "until")
+# After `&&`, these make a condition of what is before them: `grep -q TODO a && exit 1`.
+_DECISION = r"""(?xs) (?: [({] (?:.*[;\n])? \s* )?  # also as the last step of a group
+    (?: (?: exit | return | break | continue | source | \. ) (?:[ ]\S+?)?
+      | \w+= (?: \w* | \$\(\(.*\)\) ) | \(\(\w+\+\+\)\)  # bad=1, n=$((n + 1)) or ((n++))
+    ) [\s;)}]*"""
+_MAY_FAIL = r"""(?xs) (?: rm | p?kill | killall ) \s | wait \s .* 2>  # a clean-up
+    | \(\(\w+\+\+\)\)
+    | \w+= "? (?:\$\(|`) (?: (?:.*\|)? \s* (?:git[ ])? (?:[ef]?grep|rg) \s  # hits=$(grep a b)
+                           | .* 2>&1 )  # an error message, kept to be read
+"""
+# A count may be zero, and output may be saved to be read, if a `;` says to go on.
+_MAY_FAIL_IN_A_LINE = r"(?:[ef]?grep|rg) +-[a-zA-Z]*c|.*\s> *(?!/dev/|&)\S"
+
+
+def recording(script: str, record: str) -> str:
+    """The script, made to add the status and the text of each failing step to the file `record`."""
+    try:
+        return pipelines.rewritten(script, partial(_guards, record))
+    except ValueError:  # the shell may understand more of it
+        return f"set -e\n{script}"
+
+
+def first(record: str) -> str:
+    """Words for the first step that failed, or "" if none did."""
+    status, _, step = logs.ending(record, 2**20).partition("\n")[0].partition(" ")
+    return f"had a step that exited {status}: {quote(redact(step))}" if status else ""
+
+
+def _guards(record: str, text: str, found: Sequence[Pipeline]) -> Iterator[pipelines.Edit]:
+    own_rules = [each.span() for each in re.finditer(_OWN_RULES, text)]
+    for step in _steps_to_guard(text, found):
+        words = text[step.start : step.end]
+        if any(start <= step.start < end for start, end in own_rules):
+            continue
+        if words.startswith("cd ") and step.operator != "&&":
+            yield step.end, step.end, " || exit"  # or the next steps would work on another folder
+        else:
+            line = shlex.quote(" ".join(words[:500].split()))
+            yield step.end, step.end, _GUARD.format(line, shlex.quote(record))
+
+
+def _steps_to_guard(text: str, found: Sequence[Pipeline]) -> Iterator[Pipeline]:
+    """From the last to the first, so that a block comes before the steps in it."""
+    excused: list[Span] = []  # where the script itself deals with a failure
+    following = None
+    for step in reversed(found):
+        while excused and step.end <= excused[-1][0]:
+            excused.pop()
+        if not excused or step.start >= excused[-1][1]:
+            is_dealt_with = _is_dealt_with(text, step, following)
+            if is_dealt_with or step.operator == "!":
+                excused.append((step.start, step.end))
+            else:  # what feeds a pipe gives its output, and not its status
+                source = step.stages[pipelines.first_viewer(text, step.stages) - 1]
+                excused.append((step.start, source[0][0]))
+            if following and not is_dealt_with and _must_pass(text, step):
+                yield step
+        following = step
+
+
+def _is_dealt_with(text: str, step: Pipeline, following: Pipeline | None) -> bool:
+    """Whether the script goes on to use the step's status. Printing it decides nothing."""
+    if step.ending == "||":
+        return True
+    if not following:
+        return False
+    after = text[step.end : following.end]
+    if re.fullmatch(r" *; *(?:true|:)", after):
+        return True
+    only_prints = re.fullmatch(r"(?:echo|printf)\s[^|>]*", text[following.start : following.end])
+    return bool(re.search(r"\$\{?\?|PIPESTATUS", after)) and not only_prints
+
+
+def _must_pass(text: str, step: Pipeline) -> bool:
+    if not step.is_step or step.ending not in (";", ";;", "\n"):
+        return False
+    if re.compile(r"[\s;]*\}").match(text, step.end):
+        return False  # it gives its status to a group, or to the caller of a function
+    last_stage = text[step.stages[-1][0][0] : step.end]
+    if step.operator == "&&":
+        return not re.fullmatch(_DECISION, last_stage)
+    is_block = len(step.stages) == 1 and text[slice(*step.stages[0][0])] in _BLOCKS
+    if is_block and step.operator != "!":
+        return False  # its own steps are guarded
+    if step.ending == ";" and re.match(_MAY_FAIL_IN_A_LINE, last_stage):
+        return False
+    return not re.match(_MAY_FAIL, last_stage)
