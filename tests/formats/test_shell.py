@@ -106,7 +106,7 @@ def test_a_script_passes_only_if_each_of_its_lines_does(script, others):
         "set -e\n[ -f /no/such/file ] && . /no/such/file\necho done",
         'out=$(ls /no/such/file 2>&1); echo "$out" | grep -q such',
         "n=0; for f in a; do [[ -n $f ]] && ((n++)); done; [[ $n -eq 1 ]]",
-        "sleep 9 &\nkill $!\nwait $! 2> /dev/null\nkill $!\necho done",
+        "sleep 9 &\nkill $!\nwait $!\nkill $!\necho done",
         "{ false; echo a; } || echo b",
         "count=$(echo a | grep -c b); test $count -eq 0",
         'hits="$(echo a | grep b)"\ntest -z "$hits"',

@@ -23,7 +23,7 @@ _DECISION = r"""(?xs) (?: [({] (?:.*[;\n])? \s* )?  # also as the last step of a
     (?: (?: exit | return | break | continue | source | \. ) (?:[ ]\S+?)?
       | \w+= (?: \w* | \$\(\(.*\)\) ) | \(\(\w+\+\+\)\)  # bad=1, n=$((n + 1)) or ((n++))
     ) [\s;)}]*"""
-_MAY_FAIL = r"""(?xs) (?: rm | p?kill | killall ) \s | wait \s .* 2>  # a clean-up
+_MAY_FAIL = r"""(?xs) (?: rm | p?kill | killall ) \s  # a clean-up
     | \(\(\w+\+\+\)\)
     | \w+= "? (?:\$\(|`) (?: (?:.*\|)? \s* (?:git[ ])? (?:[ef]?grep|rg) \s  # hits=$(grep a b)
                            | .* 2>&1 )  # an error message, kept to be read
@@ -104,4 +104,6 @@ def _must_pass(text: str, step: Pipeline) -> bool:
         return False  # its own steps are guarded
     if step.ending == ";" and re.match(_MAY_FAIL_IN_A_LINE, last_stage):
         return False
+    if last_stage.startswith("wait ") and "kill " in text[max(0, step.start - 200) : step.start]:
+        return False  # for a server that was just stopped
     return not re.match(_MAY_FAIL, last_stage)
