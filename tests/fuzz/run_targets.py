@@ -41,6 +41,7 @@ _COMMANDS = [
     "case a in a|b) c | tee out;; (d) e;; esac\nf() { a | tee out; }; f &",
     "sh -c 'a | tee out' | cat\necho \"$(a | b)\" `c` ${A:-a | b} $((1 | 2)) | cat",
     "cat <<'EOF' | tee out\nit's | tee\nEOF\n! a || b \\\n  c |\n  cat",
+    "a && echo PASS || echo 'FAIL: b' >&2\nif a; then printf \"Missing: $b\\n\"; fi",
     "a 'b\nc' &&\n  d  # e\n[[ -f a ]] || b; c\nd &\n(cd e && f)",
 ]
 _NODE_JUNIT = """<testsuites><testcase name="a" classname="test"><skipped type="todo"/><failure/>

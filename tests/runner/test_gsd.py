@@ -63,6 +63,14 @@ def test_the_failing_step_is_named_and_the_script_is_shown_as_written(project):
     assert 'verify had a step that exited 1: "test -f none.txt"' in shown
 
 
+def test_a_check_that_only_prints_its_failure_fails(project):
+    verify(project, "test -f none.txt && echo PASS || echo FAIL")
+    configure(project, WORK)
+    ran = run(project)
+    assert ran.returncode == 1
+    assert 'verify gave its own result as a failure: "echo FAIL"' in ran.stdout
+
+
 def test_a_check_that_is_meant_to_fail_is_left_out(project):
     assert verify(project, "pytest", name="Task 1 (RED): tests") == ""
 

@@ -53,6 +53,13 @@ _WANTS_FAILURE = r"""(?x)
         (?i: (?:error\\?\|)? fail\w* (?:\\?\|error)? ) \)? ["']? \s* (?: $ | &&\s*echo[^|]*$ )
   | ^ ! \s+ (?:\S+\ ){0,2} (?: pytest | vitest | jest | test(?!\ -) ) \b
 """
+_SAYS_FAILED = r"""(?x)
+    [❌✗]
+  | \W*+ (?: FAIL(?:ED)? | MISSING ) \b
+  | \W*+ (?i: fail(?:ed)? | error | missing ) \s*+ (?: $ | [:!$-] )  # Missing: $file
+  | (?: \S+ | .*: ) \  (?: FAIL(?:ED)? | MISSING ) $  # build FAILED
+"""
+_IS_ALLOWED = r"\b(?:RED|OK)\b|(?i:as expected|\(expected\)|retry|optional|continuing)"
 
 
 def is_command(text: str) -> bool:
@@ -88,6 +95,11 @@ def expects_failure(command: str, task: str = "") -> bool:
     if any(re.search(_FAILS_FIRST, text) for text in (task, *said)):
         return True
     return bool(re.search(_WRITES_FAILING, task) or re.search(_WANTS_FAILURE, command))
+
+
+def says_it_failed(message: str) -> bool:
+    """Whether a check gives its own result as a failure, as `… || echo FAIL` does."""
+    return bool(re.match(_SAYS_FAILED, message)) and not re.search(_IS_ALLOWED, message)
 
 
 def _unquoted(text: str) -> str:

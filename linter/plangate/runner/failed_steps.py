@@ -9,6 +9,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from plangate.prose.commands import says_it_failed
 from plangate.runner import logs, pipelines
 from plangate.syntax.redact import redact
 from plangate.syntax.shell import Pipeline, Span
@@ -16,6 +17,10 @@ from plangate.syntax.text import quote
 
 # The last part gives the step's status back, and with `&&` it does not set off `set -e`.
 _GUARD = "; {{ _pg=$?; [ $_pg = 0 ] || printf '%s %s\\n' $_pg {} >>{}; (exit $_pg) && :; }}"
+_SAID = "said"  # in the record, in place of a status
+_BRANCHES = ("&&", "||", "then", "else")
+_PRINTS = r"""(?x) (?: echo (?:\ -e)? | printf ) \ ( (?: "[^"]*" | '[^']*' | [^"'<>] )*? )
+    (?: \ 1?>&2 )?"""
 _OWN_RULES = r"(?s)\bset +\+\w*e.*?(?:\bset +-\w*e|\Z)"  # from `set +e` to `set -e`
 _BLOCKS = ("if", "case", "for", "while", "until")
 # After `&&`, these make a condition of what is before them: `grep -q TODO a && exit 1`.
@@ -43,6 +48,8 @@ def recording(script: str, record: str) -> str:
 def first(record: str) -> str:
     """Words for the first step that failed, or "" if none did."""
     status, _, step = logs.ending(record, 2**20).partition("\n")[0].partition(" ")
+    if status == _SAID:
+        return f"gave its own result as a failure: {quote(redact(step))}"
     return f"had a step that exited {status}: {quote(redact(step))}" if status else ""
 
 
@@ -50,13 +57,16 @@ def _guards(record: str, text: str, found: Sequence[Pipeline]) -> Iterator[pipel
     own_rules = [each.span() for each in re.finditer(_OWN_RULES, text)]
     for step in _steps_to_guard(text, found):
         words = text[step.start : step.end]
-        if any(start <= step.start < end for start, end in own_rules):
+        line, file = shlex.quote(" ".join(words[:500].split())), shlex.quote(record)
+        if _announces_failure(text, step):
+            yield step.start, step.start, "{ "
+            yield step.end, step.end, f"; printf '{_SAID} %s\\n' {line} >>{file}; }}"
+        elif any(start <= step.start < end for start, end in own_rules):
             continue
-        if words.startswith("cd ") and step.operator != "&&":
+        elif words.startswith("cd ") and step.operator != "&&":
             yield step.end, step.end, " || exit"  # or the next steps would work on another folder
         else:
-            line = shlex.quote(" ".join(words[:500].split()))
-            yield step.end, step.end, _GUARD.format(line, shlex.quote(record))
+            yield step.end, step.end, _GUARD.format(line, file)
 
 
 def _steps_to_guard(text: str, found: Sequence[Pipeline]) -> Iterator[Pipeline]:
@@ -73,9 +83,19 @@ def _steps_to_guard(text: str, found: Sequence[Pipeline]) -> Iterator[Pipeline]:
             else:  # what feeds a pipe gives its output, and not its status
                 source = step.stages[pipelines.first_viewer(text, step.stages) - 1]
                 excused.append((step.start, source[0][0]))
-            if following and not is_dealt_with and _must_pass(text, step):
+            must_pass = following and not is_dealt_with and _must_pass(text, step)
+            if must_pass or _announces_failure(text, step):
                 yield step
         following = step
+
+
+def _announces_failure(text: str, step: Pipeline) -> bool:
+    """Whether the step is a branch such as `|| echo FAIL`, which leaves the script passing."""
+    if not step.is_step or step.operator not in _BRANCHES or len(step.stages) > 1:
+        return False
+    printing = re.fullmatch(_PRINTS, text[step.start : step.end])
+    message = re.sub(r"""["']|\\n""", "", printing[1]) if printing else ""
+    return says_it_failed(message.strip())
 
 
 def _is_dealt_with(text: str, step: Pipeline, following: Pipeline | None) -> bool:
