@@ -118,6 +118,17 @@ def test_a_file_that_does_not_fit_is_not_lost(project, source):
     assert files(project) == AFTER | {"big.bin": (project.root.parent / "big").read_bytes()}
 
 
+@pytest.mark.parametrize("finish", [("accept", "a"), ("run", "--mode", "sequential")])
+def test_a_change_stays_whole_if_a_kill_leaves_part_of_it_in(project, finish):
+    lay_out(project, verify=f'[ -e gone.txt ] || [ -e "$OUT/ready" ] || {{ {HANG}; }}')
+    kill_a_run(project)
+    project.write("app.txt", project.read("app.txt").replace("by the task", "BY THE TASK"))
+    configure(project, "true")
+    assert "may have left edits in app.txt" in project.run(*finish).stdout
+    assert status(project, "a") == "done"
+    assert files(project) == {"app.txt": LINES.replace("line 1", "BY THE TASK").encode()}
+
+
 def test_the_users_edits_after_a_kill_outlive_the_recovery(project):
     lay_out(project, verify=f"[ -e gone.txt ] || {{ {HANG}; }}")
     kill_a_run(project)

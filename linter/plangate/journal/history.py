@@ -178,7 +178,9 @@ class History:
         past.finished &= past.state not in ("failed", "held")
         past.unrecorded |= "after" in record and bool(past.changed)
         landed = _change(record, "landed")
-        if landed or past.state in ("done", "waiting"):
+        if past.state == "interrupted":  # a crash may leave only some of its files in
+            past.kept = {path: step for path, step in past.kept.items() if path not in landed}
+        elif landed or past.state in ("done", "waiting"):
             past.kept = {}
         if landed:
             self._add_landing(past, landed)
