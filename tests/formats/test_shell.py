@@ -75,6 +75,8 @@ def passes(*scripts: str) -> bool:
         "x=$(true # it's a comment\n)\nSTEP\ntrue",
         'x="$(cat <<END\nit\'s text\nEND\n)"\nSTEP\ntrue',
         "x=$(( (1 << 2) + 1 ))\nSTEP\ntrue",
+        'STEP; rc=$?; echo "exit $rc"',
+        "STEP\nrc=$?\nprintf '%s' $rc\ntest -n rcs",
         'STEP && echo PASS || echo "FAIL: it is < 4"',
         "! STEP && echo 'FAIL refs remain' || echo OK",
         "STEP || echo FAIL >&2; echo done",
@@ -127,6 +129,10 @@ def test_a_script_passes_only_if_each_of_its_lines_does(script, others):
         "bad=0; for f in a; do false && { echo $f; bad=1; }; done; exit $bad",
         "false && (echo wrong; exit 1); echo done",
         "for f in a b; do echo $f | grep b; done | wc -l | grep -q 1",
+        "false; rc=$?; echo $rc; test $rc -eq 1",
+        "false; rc=$?; echo $rc | grep -q 1",
+        "false\nrc=$?\ncase $rc in 1) true;; *) false;; esac",
+        "false; rc=$?; (( rc == 1 ))",
         'false || echo "no match"',
         'false || echo "FAIL (expected)"',
         "echo FAIL",
@@ -172,3 +178,10 @@ def test_nothing_runs_after_a_failed_cd(tmp_path):
 
 def test_a_step_may_fail_if_its_output_is_saved_for_the_next(tmp_path):
     assert passes(f"ls {tmp_path}/none > {tmp_path}/out 2>&1; grep -q none {tmp_path}/out")
+    assert passes(f"cd {tmp_path}; ls none > 'out' 2>&1; cat out | grep -q none")
+
+
+@pytest.mark.parametrize("rest", ["echo done", "tail -5 out", "cat out; rm out; test -d ."])
+def test_a_step_must_pass_if_its_saved_output_is_only_shown(tmp_path, rest):
+    assert passes(f"cd {tmp_path}; ls . > out 2>&1; {rest}")
+    assert not passes(f"cd {tmp_path}; ls none > out 2>&1; {rest}")

@@ -33,8 +33,11 @@ _MAY_FAIL = r"""(?xs) (?: rm | p?kill | killall ) \s  # a clean-up
     | \w+= "? (?:\$\(|`) (?: (?:.*\|)? \s* (?:git[ ])? (?:[ef]?grep|rg) \s  # hits=$(grep a b)
                            | .* 2>&1 )  # an error message, kept to be read
 """
-# A count may be zero, and output may be saved to be read, if a `;` says to go on.
-_MAY_FAIL_IN_A_LINE = r"(?:[ef]?grep|rg) +-[a-zA-Z]*c|.*\s> *(?!/dev/|&)\S"
+_COUNTS = r"(?:[ef]?grep|rg) +-[a-zA-Z]*c"
+_SAVES_OUTPUT = r""".*\s> *["']?(?!/dev/|&)([^\s"']+)"""
+_SAVES_STATUS = r"""(\w+)="?\$\?"?"""
+_ONLY_SHOWS = r"(?<![^;&{\n])[ \t]*+(?:echo|printf|cat|tail|head|rm) (?>[^|;&\n]*)(?!\|[^|])"
+_LOOKAHEAD = 4000  # characters, so that a long script costs no more for each step
 
 
 def recording(script: str, record: str) -> str:
@@ -107,8 +110,17 @@ def _is_dealt_with(text: str, step: Pipeline, following: Pipeline | None) -> boo
     after = text[step.end : following.end]
     if re.fullmatch(r" *; *(?:true|:)", after):
         return True
-    only_prints = re.fullmatch(r"(?:echo|printf)\s[^|>]*", text[following.start : following.end])
+    next_words = text[following.start : following.end]
+    if saved := re.fullmatch(_SAVES_STATUS, next_words):
+        return _is_used(saved[1], text, following.end)
+    only_prints = re.fullmatch(r"(?:echo|printf)\s[^|>]*", next_words)
     return bool(re.search(r"\$\{?\?|PIPESTATUS", after)) and not only_prints
+
+
+def _is_used(name: str, text: str, start: int) -> bool:
+    """Whether the rest of the script does more with a variable or a file than show it."""
+    rest = re.sub(_ONLY_SHOWS, "", text[start : start + _LOOKAHEAD])
+    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", rest))
 
 
 def _must_pass(text: str, step: Pipeline) -> bool:
@@ -122,8 +134,10 @@ def _must_pass(text: str, step: Pipeline) -> bool:
     is_block = len(step.stages) == 1 and text[slice(*step.stages[0][0])] in _BLOCKS
     if is_block and step.operator != "!":
         return False  # its own steps are guarded
-    if step.ending == ";" and re.match(_MAY_FAIL_IN_A_LINE, last_stage):
-        return False
+    if step.ending == ";":  # a count may be zero, and an error may be saved to be read
+        saved = re.match(_SAVES_OUTPUT, last_stage)
+        if re.match(_COUNTS, last_stage) or (saved and _is_used(saved[1], text, step.end)):
+            return False
     if last_stage.startswith("wait ") and "kill " in text[max(0, step.start - 200) : step.start]:
         return False  # for a server that was just stopped
     return not re.match(_MAY_FAIL, last_stage)
