@@ -6,18 +6,23 @@ from tempfile import TemporaryDirectory
 import pytest
 
 from plangate.formats import shell
-from plangate.runner import failed_steps, pipelines
+from plangate.runner.checks import Watch
+from plangate.runner.process import Exit, in_bash
 
 pytestmark = pytest.mark.posix
 
 
-def passes(*scripts: str) -> bool:
-    with TemporaryDirectory() as folder:
-        record = f"{folder}/it's a record"
-        verify = shell.all_of([shell.script(each) for each in scripts])
-        check = pipelines.strict(failed_steps.recording(verify, record))
-        done = subprocess.run(["sh", "-c", check], capture_output=True)
-        return done.returncode == 0 and not failed_steps.first(record)
+def result(verify: str) -> str:
+    with TemporaryDirectory() as folder, open(f"{folder}/log", "wb") as log:
+        watch = Watch(verify, folder, record=f"{folder}/it's a record")
+        done = subprocess.run(in_bash(watch.command), cwd=folder, stdout=log, stderr=log)
+        return watch.proof(Exit("exited", done.returncode), log.name).result
+
+
+def passes(*scripts: str, join=shell.all_of) -> bool:
+    found = result(join([shell.script(each) for each in scripts]))
+    assert found != "nothing"
+    return found == "passed"
 
 
 @pytest.mark.parametrize("others", [(), ("true",), ("false; test $? -eq 1", "true")])
@@ -77,6 +82,26 @@ def passes(*scripts: str) -> bool:
         "x=$(( (1 << 2) + 1 ))\nSTEP\ntrue",
         'STEP; rc=$?; echo "exit $rc"',
         "STEP\nrc=$?\nprintf '%s' $rc\ntest -n rcs",
+        "diff <(echo a | sort) <(echo a)\nSTEP\ntrue",
+        "while read a; do STEP; done < <(echo a | sort)\ntrue",
+        "time for f in a; do STEP; done\ntrue",
+        "[[ a.ts =~ \\.(js|ts)$ ]]\nSTEP\ntrue",
+        "STEP 'a > b'; test -n b",
+        "STEP\nsh -c 'false; test $? -eq 1'",
+        "STEP\n# $? is not used\ntrue",
+        "STEP\ntrap 'rc=$?' EXIT\ntrue",
+        'STEP\ntest "$(false; echo $?)" = 1',
+        "(set +e; false; true)\nSTEP\ntrue",
+        'out=$(STEP 2>&1)\necho "$out"\ntest -n out.txt',
+        "timeout 60 bash -c 'STEP; echo done'",
+        "for f in a b; do test $f = b || STEP; done || exit 1",
+        "(STEP; echo a) || { echo no; exit 1; }",
+        "(STEP; echo a) || echo FAIL",
+        "trap 'kill 99999999' EXIT\nSTEP &\nwait $!\ntrue",
+        "printf $'it\\'s'\nSTEP\ntrue",
+        "echo a | while read a; do STEP; sleep 0; done\ntrue",
+        "! STEP && echo FAIL",
+        "(STEP)# a comment\ntrue",
         'STEP && echo PASS || echo "FAIL: it is < 4"',
         "! STEP && echo 'FAIL refs remain' || echo OK",
         "STEP || echo FAIL >&2; echo done",
@@ -133,6 +158,20 @@ def test_a_script_passes_only_if_each_of_its_lines_does(script, others):
         "false; rc=$?; echo $rc | grep -q 1",
         "false\nrc=$?\ncase $rc in 1) true;; *) false;; esac",
         "false; rc=$?; (( rc == 1 ))",
+        "[ -d none ] && rm -r none\ntrue",
+        'fail() { exit 1; }\nfalse && fail "it is left"\ntrue',
+        'false && echo "WARN: it is left"\ntrue',
+        'false && bad="$bad yes"\ntest -z "$bad"',
+        "echo 99999999 | xargs -r kill\ntrue",
+        "rm none &>/dev/null\ntrue",
+        "bash -c 'false; echo a' || true",
+        "tidy() {\n false\n echo a\n}\ntidy || true",
+        "tidy() {\n false\n echo a\n}\ntrap tidy EXIT\ntrue",
+        "for i in 1 2; do\n s=$(cat up)\n [ -e up ] && break\n touch up; sleep 0\ndone",
+        "n=0\n(( n++ ))\ntrue",
+        'mkdir sub\ncd "$_"\ntest -d ../sub',
+        "shopt -s nullglob\ndeclare -a names\ntrue",
+        "sleep 600 &\nkill %1\nwait",
         'false || echo "no match"',
         'false || echo "FAIL (expected)"',
         "echo FAIL",
@@ -185,3 +224,44 @@ def test_a_step_may_fail_if_its_output_is_saved_for_the_next(tmp_path):
 def test_a_step_must_pass_if_its_saved_output_is_only_shown(tmp_path, rest):
     assert passes(f"cd {tmp_path}; ls . > out 2>&1; {rest}")
     assert not passes(f"cd {tmp_path}; ls none > out 2>&1; {rest}")
+
+
+def test_a_test_that_a_process_lives_is_no_clean_up():
+    assert not passes("kill -0 99999999\ntrue")
+
+
+def test_the_step_is_named_with_what_leads_to_it(tmp_path):
+    watch = Watch("false && echo fine\ntrue", str(tmp_path), record=f"{tmp_path}/record")
+    subprocess.run(in_bash(watch.command))
+    (tmp_path / "log").touch()
+    assert '"false && echo fine"' in watch.proof(Exit("exited"), f"{tmp_path}/log").reason
+
+
+@pytest.mark.parametrize(
+    "script", ["shopt -s extglob\nfalse\necho !(a)", "cat <<END\n  END\nfalse", "true\n[[ a b ]]"]
+)
+def test_a_script_that_cannot_be_split_into_steps_is_no_proof(script):
+    assert result(script) != "passed"
+
+
+def test_a_failing_item_of_a_list_does_not_skip_the_one_that_restores_a_file(tmp_path):
+    (tmp_path / ".env").write_text("mine")
+    save, restore = f"mv {tmp_path}/.env saved", f"mv saved {tmp_path}/.env"
+    assert not passes(save, "false", restore, save, restore, join=shell.in_turn)
+    assert (tmp_path / ".env").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    "items",
+    [
+        ["mkdir a", "cd a", "test -d ../a"],
+        ["mkdir a b", "cd a && true", "cd b && true", "test -d a"],
+        ["mkdir a", "cd a && true", "cd ..", "test -d a"],
+        ["export NAME=a", 'test "$NAME" = a'],
+        ["sleep 600 &", "kill $!"],
+        ["false && exit 1 || exit 0"],
+    ],
+)
+def test_the_items_of_a_list_are_one_session(items):
+    assert passes(*items, "true", join=shell.in_turn)
+    assert not passes(*items, "false", "true", join=shell.in_turn)

@@ -5,7 +5,6 @@ import io
 import json
 import math
 import re
-import shlex
 import subprocess
 import zipfile
 from contextlib import suppress
@@ -44,6 +43,7 @@ _COMMANDS = [
     "a && echo PASS || echo 'FAIL: b' >&2\nif a; then printf \"Missing: $b\\n\"; fi",
     "a 'b\nc' &&\n  d  # e\n[[ -f a ]] || b; c\nd &\n(cd e && f)",
 ]
+_ODD_DOCUMENT = r"<<.*[`$].*"  # shells disagree on where such a here-document's name ends
 _NODE_JUNIT = """<testsuites><testcase name="a" classname="test"><skipped type="todo"/><failure/>
 </testcase><testsuite name="b" errors="1"><error/></testsuite>
 <!-- pass 1 --> <!-- fail 1 --> <!-- cancelled 0 --></testsuites>"""
@@ -78,6 +78,7 @@ def _parses(script: str) -> bool:
 
 def shell_pipelines(text: str) -> None:
     list(check_scripts.files(text))
+    text = re.sub(_ODD_DOCUMENT, "<<END", text)
     rewritten = pipelines.strict(text)
     if rewritten != text and not _parses(rewritten):
         assert not _parses(text)
@@ -85,13 +86,12 @@ def shell_pipelines(text: str) -> None:
 
 def shell_scripts(text: str) -> None:
     text = re.sub(r"[^\S \t\n]", " ", text)  # to the shell, other blanks are letters
+    text = re.sub(_ODD_DOCUMENT, "<<END", text)
     text = text.rstrip("\\ \t\n")  # with a last backslash, the command is not whole
-    script = shell.script(text)
-    if script.startswith("bash -c ") and not text.lstrip().startswith("bash"):
-        assert len(shlex.split(script)) == 3
-    if not _parses(pipelines.strict(failed_steps.recording(shell.all_of([script, "true"]), "a"))):
-        # A script may be empty, or end within a here-document, only where it stands alone.
-        assert not (_parses(text) and _parses(f"(\n{text}\n)"))
+    with suppress(ValueError):  # the runner then runs it as written, and takes it for no proof
+        for joined in (shell.all_of([text, "true"]), shell.in_turn([text, "true"])):
+            watched = pipelines.strict(failed_steps.recording(joined, "a"))
+            assert _parses(watched) or not _parses(joined)
 
 
 def printed_totals(text: str) -> None:

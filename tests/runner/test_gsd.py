@@ -68,7 +68,7 @@ def test_a_check_that_only_prints_its_failure_fails(project):
     configure(project, WORK)
     ran = run(project)
     assert ran.returncode == 1
-    assert 'verify gave its own result as a failure: "echo FAIL"' in ran.stdout
+    assert 'verify gave its own result as a failure: "test -f none.txt' in ran.stdout
 
 
 def test_a_check_that_is_meant_to_fail_is_left_out(project):

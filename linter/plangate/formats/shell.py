@@ -1,37 +1,36 @@
 """Joins a plan's scripts into one `verify`. The runner sees to it that each step must pass."""
 
 import re
-import shlex
 from collections.abc import Sequence
 
-_QUOTED = r"""(?s)\\.|"(?>(?:[^"\\]|\\.)*)"|'[^']*+'|(?<![^\s;&|])#[^\n]*+"""
 _STOPS_AT_FAILURE = r"\bset(?: +[-+]\w+)*? +-\w*e|errexit"
-_BASH_SYNTAX = r"""(?x) \[\[\s | (?<!\$)\(\( | \w=\( | <\( | <<< | &> | \|& | [ ]==[ ]
-    | \$_  # $'a\tb', once its quotes are masked
-    | pipefail | [ ]ERR\b | (?<![^\s(]) (?:source|function|pushd|time)[ ]
-    | \w\{\w[^\s{}]*, | \{\w+\.\.\w+\}  # src/a{b,c} or {1..3}
-"""
-_BASH_EXPANSION = r"PIPESTATUS|\$\{\w+(?::\d|/|\^|,|\[)"  # ${name:0:3}, also in double quotes
+_AFFECTS_THE_SHELL = r"(?<![^\s;&|({])(?:cd|pushd|exit|exec|set|trap)\b"
+_ONLY_PREPARES = r"(?:cd|pushd|set) [^;&|\n]*|popd|trap .*"
 
 
 def script(text: str) -> str:
-    """One command for `sh`. Planners write for bash, so it starts bash where that is needed."""
-    text = text.replace("\r\n", "\n").strip()
-    unquoted = re.sub(_QUOTED, "_", text)
-    if re.search(_BASH_SYNTAX, unquoted) or re.search(_BASH_EXPANSION, text):
-        return f"bash -c {shlex.quote(text)}"
-    return text
+    return text.replace("\r\n", "\n").strip()
 
 
-def all_of(commands: Sequence[str]) -> str:
-    """Joins commands with `&&`, each in a subshell so that a `cd` or `exit` affects no other."""
-    distinct = list(dict.fromkeys(commands))
+def all_of(scripts: Sequence[str]) -> str:
+    """Joins separate checks with `&&`, each in a subshell so that it affects no other."""
+    distinct = list(dict.fromkeys(scripts))
     if len(distinct) < 2:
         return "".join(distinct)
-    if any(re.search(_STOPS_AT_FAILURE, command) for command in distinct):
+    if any(re.search(_STOPS_AT_FAILURE, each) for each in distinct):
         # A shell ignores `set -e` in everything that stands before an `&&`.
         return "\n".join(map(_subshell, distinct))
     return " &&\n".join(map(_subshell, distinct))
+
+
+def in_turn(steps: Sequence[str]) -> str:
+    """Joins the items of a list as the lines of one script, since a later one may clean up.
+
+    `cd web && make` holds only for its own item, unless one such as `cd ..` shows otherwise.
+    """
+    if len(steps) < 2 or any(re.fullmatch(_ONLY_PREPARES, step) for step in steps):
+        return "\n".join(steps)
+    return "\n".join(_subshell(s) if re.search(_AFFECTS_THE_SHELL, s) else s for s in steps)
 
 
 def _subshell(command: str) -> str:

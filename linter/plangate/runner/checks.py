@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from plangate.diagnostic import Unreadable
 from plangate.runner import failed_steps, logs, pipelines, quiet_runners, test_results, totals
-from plangate.runner.process import Command, Exit, shown
+from plangate.runner.process import Command, Exit, parses, shown
 from plangate.runner.test_results import Counts, summed
 
 _MAX_LOG = 16 * 2**20  # bytes that are read from the end of a log
@@ -77,8 +77,11 @@ class Watch:
         edited = quiet_runners.with_skips_shown(command)
         if record and isinstance(edited, str):
             Path(record).unlink(missing_ok=True)
-            edited = failed_steps.recording(edited, record)
-        self.command = pipelines.strict(edited)
+            watched = _with_every_step_watched(edited, record)
+        else:
+            watched = pipelines.strict(edited)
+        self.command = watched or edited
+        self._is_followed = bool(watched)
         self._record = record
         self._text = shown(command)
         folders = _working_folders(self._text, folder)
@@ -107,6 +110,8 @@ class Watch:
             return Proof("failed", f"{exit}, but not its tests: {failing[0]}", failing[0])
         if pipelines.CUT_OFF in output:
             return Proof("nothing", "was cut off by head, which proves nothing; use tail", tests)
+        if not self._is_followed:
+            return Proof("nothing", "has steps that cannot be told apart; put it in a file", tests)
         if damage:
             return Proof("nothing", damage, tests)
         if found and not failing and not summed(found).passed:
@@ -143,6 +148,15 @@ class Watch:
                     size -= before.size
                 counts = totals.read(logs.ending(path, min(size, _MAX_LOG)))
                 yield counts if size <= _MAX_LOG or (counts and counts.failed) else None
+
+
+def _with_every_step_watched(script: str, record: str) -> Command:
+    """Empty if that cannot be done. A script that the edits broke would stop half-way."""
+    try:
+        watched = shown(pipelines.strict(failed_steps.recording(script, record)))
+        return watched if parses(watched) else ""
+    except ValueError:
+        return ""
 
 
 def _working_folders(text: str, folder: str) -> list[str]:

@@ -20,13 +20,15 @@ _VIEWER = r"""(?x) (?:\S*/)? (?:
 ) (?!\S)"""
 # A search that feeds a viewer is only a filter, so finding nothing is not a failure.
 _FILTER = r"(?:[ef]?grep|rg|awk)\s"
-_SHELL = r"(?:\S*/)?(?:ba|da|z)?sh(?: -[a-z]+)* -[a-z]*c"  # /bin/bash -e -c
+_SHELL = r"""(?x) (?: (?: \w+=\S* | env | timeout\ \w+ ) \  )*  # timeout 5 /bin/bash -e -c
+    (?:\S*/)? (?:ba|da|z)?sh (?:\ -[a-z]+)* \ -[a-z]*c"""
+_IS_ALLOWED = r" *\|\| *(?:true|:)(?!\w)"
 _LITERAL = r"""(?:'[^']*'|"[^"$`\\]*")+"""  # a word in which the shell expands nothing
 
 # A stage's status, and the end of `head`, reach the last group through descriptor 8.
 # Descriptor 9 is the real output, and 7 is the log. 141 is death by SIGPIPE.
 _OPEN = (
-    "( _pg=$?; ( trap 'echo last $? >&8' EXIT; { ( trap 'echo $? >&8' EXIT; (exit $_pg) && :; ( "
+    " ( _pg=$?; ( trap 'echo last $? >&8' EXIT; { ( trap 'echo $? >&8' EXIT; (exit $_pg) && :; ( "
 )
 _AFTER_SOURCE = " ) 8>&- 9>&- ) "
 _CLOSE = (
@@ -58,7 +60,8 @@ def rewritten(text: str, edits_of: Callable[[str, list[Pipeline]], Iterable[Edit
     """Edits a script, also inside its `sh -c '…'`. Raises ValueError if it is not whole."""
     found = pipelines(text)
     edits = list(edits_of(text, found))
-    for stage in (stage for each in found for stage in each.stages):
+    counted = [each for each in found if not re.compile(_IS_ALLOWED).match(text, each.end)]
+    for stage in (stage for each in counted for stage in each.stages):
         start, end = stage[-1]
         is_script = re.fullmatch(_SHELL, text[stage[0][0] : start].strip())
         if is_script and re.fullmatch(_LITERAL, text[start:end]):
@@ -68,7 +71,7 @@ def rewritten(text: str, edits_of: Callable[[str, list[Pipeline]], Iterable[Edit
                     edits.append((start, end, shlex.quote(new)))
     pieces, done = [], 0
     for start, end, new in sorted(edits, key=lambda edit: edit[0]):
-        pieces += [text[done:start], new]
+        pieces += [text[done:start], new, " "]  # the space keeps it apart from a `#` that follows
         done = end
     return "".join([*pieces, text[done:]])
 

@@ -1,6 +1,8 @@
 """Starts commands, each in a session of its own, and ends every process that they leave."""
 
+import os
 import shlex
+import shutil
 import signal
 import subprocess
 import time
@@ -43,6 +45,19 @@ class Exit(NamedTuple):
 
 def shown(command: Command) -> str:
     return command if isinstance(command, str) else shlex.join(command)
+
+
+def in_bash(command: Command) -> Command:
+    """Planners write for bash, and /bin/sh may be a shell that lacks much of it."""
+    bash = shutil.which("bash")
+    return [bash, "--norc", "-c", command] if bash and isinstance(command, str) else command
+
+
+def parses(script: str) -> bool:
+    """Whether the shell that `in_bash` picks can read the script. It runs none of it."""
+    shell = shutil.which("bash") or "/bin/sh"
+    read = subprocess.run([shell, "-n"], input=os.fsencode(script), capture_output=True, env={})
+    return read.returncode == 0 and not read.stderr  # bash exits 0 for a mistake within `[[ ]]`
 
 
 class _Child:
@@ -114,8 +129,8 @@ class Processes:
                 return Exit("unstartable", error=f"{shown(command)}: {reason}")
         how = self._wait(process, _Child(process.pid, mark, timeout, spared), earlier)
         seconds = timeout if how == "timed out" and timeout else time.monotonic() - began
-        if how == "exited" and isinstance(command, str) and process.returncode in (126, 127):
-            complaint = _shell_error(log)
+        if how == "exited" and process.returncode in (126, 127):
+            complaint = _shell_error(command, log)
             if complaint:
                 return Exit("unstartable", error=complaint)
         return Exit(how, process.returncode, seconds)
@@ -168,7 +183,8 @@ def _start(
     )
 
 
-def _shell_error(log: str) -> str:
+def _shell_error(command: Command, log: str) -> str:
     """Why the shell could not start a program, or "" if the program itself exited 126 or 127."""
-    said = logs.tail(log, 10)
-    return said[-1] if said and all(line.startswith("/bin/sh: ") for line in said) else ""
+    shell = "/bin/sh" if isinstance(command, str) else command[0]
+    said = logs.tail(log, 10) if shell.endswith("sh") else []
+    return said[-1] if said and all(line.startswith(f"{shell}: ") for line in said) else ""

@@ -9,7 +9,7 @@ from copy import copy
 from plangate.core.model import Node
 from plangate.journal.history import Change
 from plangate.runner import agents, borrowed_venv, checks, commands, logs, recovery, rewrites, setup
-from plangate.runner.process import Command, Exit, shown
+from plangate.runner.process import Command, Exit, in_bash, shown
 from plangate.runner.run_context import RunContext
 from plangate.runner.scheduler import NOT_STARTED, Outcome
 from plangate.runner.trees.origin import Origin
@@ -67,7 +67,14 @@ class Steps:
         """Sets the standard input of the commands that follow."""
         self._brief = self.write(f"{role}.md", text)
 
-    def run(self, name: str, state: str, command: Command, where: Workspace | None = None) -> Exit:
+    def run(
+        self,
+        name: str,
+        state: str,
+        command: Command,
+        where: Workspace | None = None,
+        is_tasks_check: bool = False,
+    ) -> Exit:
         """Runs a command in a workspace, or else in the checkout. The board shows `state`."""
         session, node = self._session, self._node
         self.log = self.path(f"{name}.log")
@@ -85,7 +92,7 @@ class Steps:
         timeout, variables = self._context.limits.timeout, self._variables
         self.exit = session.execute(
             node,
-            command,
+            in_bash(command) if is_tasks_check else command,
             self._brief,
             self.log,
             timeout,
@@ -109,7 +116,7 @@ class Steps:
         record = f"{root}/{self.path(f'{name}.steps')}" if is_the_tasks else ""
         watch = checks.Watch(command, root, record=record)
         self.rewritten, began = {}, time.time()
-        exit = self.run(name, state, watch.command)
+        exit = self.run(name, state, watch.command, is_tasks_check=is_the_tasks)
         proof = watch.proof(exit, self.log_file)
         rewrite = rewrites.found(checkout, {path: after for path, (_, after) in landing.items()})
         # With no workspaces, nothing can tell who wrote. Only the task's own files go with it.
@@ -143,7 +150,7 @@ class Steps:
         self._tools = borrowed_venv.lend(checkout, workspace)
         # A script may call pip, which must not point a system or conda install at the workspace.
         self._variables = self._variables | {"PIP_REQUIRE_VIRTUALENV": "1"}
-        self.run(f"{name}-again", state, command, workspace)
+        self.run(f"{name}-again", state, command, workspace, command == self._node.verify)
         return rewrites.repeated(seen, workspace.top, checkout.store)
 
     def set_up(self, workspace: Workspace, change: Change) -> Exit:

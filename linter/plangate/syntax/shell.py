@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _FUNCTION_HEAD = r"(?:function\s+)?[\w.:-]+[\s\\]*\([\s\\]*\)"  # my-check()
-_OPERATOR = re.compile(r"\d*(?:<<<|<<-?|[<>]&|>\||[<>]+)|&&|\|\||;;|\|&|[|&;()\n]")
+_OPERATOR = re.compile(r"&>>?|\d*(?:<<<|<<-?|[<>]&|>\||[<>]+)|&&|\|\||;;|\|&|[|&;()\n]")
 _BLANK = re.compile(r"(?:[ \t]|\\\n)*(?:#.*)?")
+_ESCAPED = re.compile(r"(?s)\$'(?>(?:[^'\\]|\\.)*)'")  # $'it\'s'
 _OPENERS = {"(": ")", "{": "}", "[[": "]]", "if": "fi", "case": "esac"}
 _OPENERS |= {"for": "done", "while": "done", "until": "done"}
 _CONDITIONS = ("[[", "if", "elif", "for", "while", "until")
@@ -22,6 +23,7 @@ class Pipeline(NamedTuple):
     operator: str  # the operator or keyword before it
     ending: str  # and the one after it
     is_step: bool  # it is not in a condition, a loop's head, or brackets such as `names=(a b)`
+    list_start: int  # where the first of the pipelines starts that `&&` and `||` join it to
 
     @property
     def start(self) -> int:
@@ -40,6 +42,7 @@ class _Level:
         self.may_hold_steps = may_hold_steps
         self.stages: list[list[Span]] = [[]]
         self.operator = opener
+        self.list_start = 0
         self.in_condition = opener in _CONDITIONS
         self.in_pattern = opener == "case"  # where `|` and `)` mean something else
 
@@ -49,7 +52,9 @@ class _Level:
 
     def finish(self, ending: str) -> Iterator[Pipeline]:
         if all(self.stages):
-            yield Pipeline(self.stages, self.operator, ending, self.is_at_step)
+            if self.operator not in ("&&", "||"):
+                self.list_start = self.stages[0][0][0]
+            yield Pipeline(self.stages, self.operator, ending, self.is_at_step, self.list_start)
         self.stages, self.operator = [[]], ending
 
 
@@ -74,6 +79,8 @@ def _pipelines(text: str) -> Iterator[Pipeline]:
             outer.append((start, end))
             if re.fullmatch(_FUNCTION_HEAD, text[outer[0][0] : end]):  # its body follows
                 outer.clear()
+        elif level.closer == "]]":
+            continue  # `|` and brackets belong to a pattern here
         elif level.in_pattern:
             level.in_pattern = token != ")"
         elif token in ("|", "|&"):
@@ -88,8 +95,8 @@ def _pipelines(text: str) -> Iterator[Pipeline]:
             if token != "!":
                 level.in_condition = token in _CONDITIONS
         else:
-            if token == "{" and len(stage) == 2 and text[slice(*stage[0])] == "function":
-                stage.clear()  # bash's `function name {`
+            if token in _OPENERS and _is_prefix(text, stage, token):
+                stage.clear()
                 is_first = True
             stage.append((start, end))
             if token == "(" or (is_first and token in _OPENERS):
@@ -97,6 +104,12 @@ def _pipelines(text: str) -> Iterator[Pipeline]:
     if len(levels) > 1:
         raise ValueError("a compound command is not closed")
     yield from levels[0].finish("")
+
+
+def _is_prefix(text: str, stage: list[Span], opener: str) -> bool:
+    """Whether the words so far are bash's `time` or `function name`, before a compound command."""
+    words = [text[slice(*span)] for span in stage[:3]]
+    return words == ["time"] or (opener == "{" and len(words) == 2 and words[0] == "function")
 
 
 def _is_compound(text: str, stage: list[Span]) -> bool:
@@ -140,6 +153,8 @@ def _word_end(text: str, position: int, closer: str = "") -> int:
             position += 2
         elif opener == "$(" and closer != "`":
             position = _substitution_end(text, position + 2)
+        elif opener == "$'" and not closer and (escaped := _ESCAPED.match(text, position)):
+            position = escaped.end()
         elif opener in _CLOSERS and closer != "`" and (opener, closer) != ("'", '"'):
             position = _word_end(text, position + len(opener), _CLOSERS[opener])
         else:

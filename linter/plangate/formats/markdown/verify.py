@@ -9,7 +9,7 @@ from plangate.syntax.markdown import Line
 
 _CODE = r"""(?xi)  # ", then `ruff check .` passes"
     (?> (?: [\s,;.&] | (?:and|then|run)\b | [-*+][ ] | \d+[.)][ ] )* ) (?:
-        ```(?P<shell>(?:ba|z)?sh|shell)? [ \t\r]*+\n (?P<fenced>(?s:.*?)) \n\s*```
+        ```(?P<shell>(?:ba|z)?sh|shell)? [ \t\r]*+\n (?P<fenced>(?s:.*?)) \n(?P<indent>[ \t]*+)```
       | `(?P<inline>[^`\n]++)` (?:[ ](?: passes | (?:should|must)[ ]pass | exits[ ]0 ))?
     )"""
 _EXPECTED = r"\W*Expected\**:(.*)"
@@ -24,7 +24,7 @@ def command(text: str, entry: Entry) -> str:
     """All of `Verify`, or else the last `Run:`, if that is expected to pass."""
     found, unread = stated(text, entry)
     if found and not unread:
-        return shell.all_of([shell.script(each) for each in found])
+        return shell.in_turn(found)
     return _last_run(text, entry)
 
 
@@ -50,7 +50,7 @@ def _read(text: str, field: Field, end: int) -> tuple[list[str], bool]:
             break  # a later paragraph
         if written and code["fenced"] and not code["shell"]:
             return written, False  # it may be the output
-        written.append(code["fenced"] or code["inline"] or "")
+        written.append(_script(code))
         at = code.end()
         if expected := re.compile(_EXPECTED).match(text, at, end):
             if not task_fields.expects_a_pass(expected[1]):
@@ -69,5 +69,11 @@ def _last_run(text: str, entry: Entry) -> str:
     expected = re.compile(_EXPECTED).match(text, code.end(), entry.end) if code else None
     if not (code and expected and task_fields.expects_a_pass(expected[1])):
         return ""
-    written = code["fenced"] or code["inline"] or ""
-    return shell.script(written) if commands.is_command(written) else ""
+    return _script(code) if commands.is_command(_script(code)) else ""
+
+
+def _script(code: re.Match[str]) -> str:
+    """As in Markdown, a fence's lines lose its own indentation. A here-document depends on that."""
+    if code["inline"]:
+        return shell.script(code["inline"])
+    return shell.script(re.sub(rf"(?m)^[ \t]{{0,{len(code['indent'])}}}", "", code["fenced"]))
