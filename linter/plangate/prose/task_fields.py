@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from plangate.diagnostic import Span
-from plangate.prose import paths, unwritten
+from plangate.prose import file_lists, paths, unwritten
 from plangate.prose.task_files import TaskFile
 
 NUMBER = r"\d{1,6}+(?>(?:\.\d{1,4}){0,4})[a-z]?+"  # 3, 3.1 or 3a
@@ -40,13 +40,17 @@ _PLAIN_ENTRY = r"""(?x) \s*+ (?:(?:Create|Modify|Test):[ ])?
 _NOT_WRITTEN = r"""(?xi) \W*+ (?:
     read | reference | keep | inspect | verify | review | check | see | run | consumes | existing
     | unchanged | no[ ] | none | \w+[ ]outside )\b (?![./-]\w|_)"""
-_UNTOUCHED = r"""(?xi) (?:`|[ ]*\|) \W*
-    (?: read[- ]only | reference | verify(?:[ ]only|\)) | no[ ](?:change|edit) | unchanged )"""
-_INTRODUCES = r"(?i):\W*$|\b(?:these|following|below)\b"  # "Do not touch these files."
-_INTRODUCES_WRITTEN = r"""(?xi)  # "Frontend:" or "Also modify:", but not "Do not modify:"
-    \W* (?: backend | frontend | server | client | api | ui | tests? | docs? | config ) \W* $
-  | (?! .* (?: n't | \b (?: not? | never | without ) \b ) )
-    .* \b (?: modify | update | edit | create | change | add ) \b"""
+_READ_NOTE = r"""(?:
+    read[- ]only | reference | verify(?:[ ]only|\)) | no[ ](?:change|edit)s? | unchanged
+    | for[ ](?:reference|context)
+    | (?:do[ ]not|don['’]t)[ ](?:touch|modify|edit|change) (?![ ][\w`]) )"""
+# After a path with no backticks, the note must be the whole remark.
+_UNTOUCHED = rf"(?xi) (?:`|[ ]*\|) \W* {_READ_NOTE} | [ ][(—–-][ ]? {_READ_NOTE} (?![ ]?\w)"
+# "Do not modify: `a.py`", up to the end of its clause
+_FORBIDDEN = rf"""(?xi) ^\W*+ (?: do[ ]? | must[ ] | (?=never) ) {file_lists.FORBIDS}
+    (?: (?! ; | ,[ ](?:but|only)\b ) . )*+"""
+# The "Frontend:" or "Update" before an entry's files
+_LEAD = r"(?i)[^\w`]*+(?:\w[\w -]{0,40}+[*_]*+:[*_]*+|create|modify|update|edit|delete) ++"
 _WRITES = r"""(?xi)  # "Read and modify: ", or "(also update "
     (?<!not[ ]) (?<!n't[ ]) (?<!never[ ]) (?<![\w/`-]) (?P<also>also[ ])?
     (?:modify|update|edit|create|write|change|extend) \**:?\**[ ]"""
@@ -81,6 +85,8 @@ class Needs(NamedTuple):
 def label_of(line: str) -> tuple[str, int] | None:
     """The field that a line starts, and the column of its value."""
     found = _KNOWN.match(line)
+    if found and " to " in found[0].lower() and file_lists.rules_out(found[0]):  # "Files to read"
+        return None
     return (str(found.lastgroup), found.end()) if found else None
 
 
@@ -133,7 +139,7 @@ def _plainly_listed(entry: str) -> list[TaskFile]:
 
 
 def _among_words(entry: str, exists: Callable[[str], bool]) -> Iterator[TaskFile]:
-    entry = _without_links(entry)
+    entry = re.sub(_FORBIDDEN, _blank, _without_links(entry))
     is_tree = "├" in entry or "└" in entry or "│" in entry  # its lines omit their folders
     if is_tree or unwritten.is_no_file(entry.strip()):
         return
@@ -155,13 +161,25 @@ def _among_words(entry: str, exists: Callable[[str], bool]) -> Iterator[TaskFile
 
 
 def is_only_files(entry: str) -> bool:
-    """Whether an entry has files and no other words, apart from a remark such as "(new)"."""
-    return bool(_plainly_listed(_listing(entry).rstrip()))
+    """Whether an entry has only files, apart from a lead such as "Test:" and a closing remark."""
+    entry = _without_links(entry)
+    lead = _lead(entry)
+    listing = _listing(entry[len(lead) :]).partition(": ")[0]
+    words = [_path(token)[0] for token in re.finditer(_TOKEN, listing) if token[0] != "and"]
+    # A branch, a route or a package looks like a folder: "Branch: fix/form", "/api/users".
+    may_be_folder = not lead and not any(word.startswith(("/", "@")) for word in words)
+    return bool(words) and all(_is_path(word, may_be_folder) for word in words)
 
 
-def may_lead_to_files(line: str) -> bool:
-    """Whether the files listed below a line of prose may be ones that the task writes."""
-    return not re.search(_INTRODUCES, line) or bool(re.match(_INTRODUCES_WRITTEN, line))
+def _lead(entry: str) -> str:
+    """The label or verb that an entry starts with, if more follows it."""
+    found = re.match(_LEAD, entry.rstrip())
+    return found[0] if found else ""
+
+
+def _starts_unwritten(entry: str) -> bool:
+    """Whether an entry starts with a word such as "Keep", or a label such as "Read-only:"."""
+    return bool(re.match(_NOT_WRITTEN, entry)) or file_lists.rules_out(_lead(entry))
 
 
 def unread(entry: str, listed: Callable[[str], list[TaskFile]]) -> str:
@@ -174,7 +192,9 @@ def unread(entry: str, listed: Callable[[str], list[TaskFile]]) -> str:
     if is_whole or lists_no_change(entry):
         return ""
     if not files:
-        is_only_read = re.match(_NOT_WRITTEN, entry) or re.search(_UNTOUCHED, entry)
+        if re.match(_FORBIDDEN, entry):
+            return ""
+        is_only_read = _starts_unwritten(entry) or re.search(_UNTOUCHED, entry)
         return "" if is_only_read and not unwritten.is_no_file(entry.strip()) else entry.strip()
     text = _listing(_without_links(entry))
     is_row = "|" in text  # of a table, whose other cells are words
@@ -207,7 +227,7 @@ def _listing(entry: str) -> str:
     """The part of an entry that lists what is written. The rest is blanked out or cut off."""
     text = _without_remarks(re.sub(r"^[\s>*+–-]+ ", _blank, entry))
     text = re.split(r"(?:[—–]| --?) (?!\w+: `)|(?<=`)[:.] ", text)[0]
-    if not re.match(_NOT_WRITTEN, entry):
+    if not _starts_unwritten(entry):
         return text
     verb = re.search(_WRITES, text)
     return text[verb.end() :].rjust(len(text)) if verb else ""

@@ -9,7 +9,7 @@ from plangate.diagnostic import Fault, Place, Span
 from plangate.formats import checklist
 from plangate.formats.checklist.repeats import renumbered
 from plangate.formats.checklist.unclosed import uncovered
-from plangate.prose import task_fields
+from plangate.prose import file_lists, paths, task_fields
 from plangate.prose.task_fields import NUMBER, is_other_label, label_of, written
 from plangate.syntax import markdown
 from plangate.syntax.markdown import BULLET, Block, Line
@@ -225,8 +225,11 @@ def _below(lines: list[Line], first: int, name: str, is_empty: bool) -> Iterator
     """The lines of a field below its label, each with whether it starts a list item."""
     label, after_blank = lines[first], False
     indent = label.indent
+    resume = 0  # past a list of files that are not written
     for at in range(first + 1, len(lines)):
         line = lines[at]
+        if at < resume:
+            continue
         if not line.text.strip():
             after_blank = True
             continue
@@ -249,6 +252,10 @@ def _below(lines: list[Line], first: int, name: str, is_empty: bool) -> Iterator
                 return
             continue
         after_blank = is_empty = False
+        if name == "files" and _starts_list(lines, at):
+            resume = _past_unwritten(lines, at)
+            if resume > at:
+                continue
         column = item.column if item else 0
         yield Line(line.text[column:], line.start + column), bool(item)
 
@@ -259,41 +266,103 @@ def _is_new_paragraph(line: Line, name: str, is_empty: bool, after_blank: bool) 
         return after_blank
     if is_empty:  # a table or a line of paths may stand apart from its label
         return after_blank and not re.match(_PATHS, line.text)
+    if _ends_in_colon(line) and file_lists.is_other_field(line.text):
+        return True
     is_sentence = re.match(r"\s*[A-Z][a-z]* \w", line.text)
     return after_blank or bool(is_sentence and not written(line.text))
 
 
 def _is_remark_in_list(lines: list[Line], at: int) -> bool:
-    """Whether a line is between two listed files. One that ends in a colon starts a new list."""
+    """Whether a line is a sentence between two listed files. Any other starts a new list."""
     following = markdown.item(lines[at + 1]) if at + 1 < len(lines) else None
     if not following or not markdown.item(lines[at - 1]):
         return False
-    remark = lines[at].text
-    is_file = task_fields.is_only_files(following.text)
-    return (
-        is_file and not remark.rstrip("* ").endswith(":") and task_fields.may_lead_to_files(remark)
-    )
+    remark = lines[at].text.rstrip("* ")
+    if not remark.endswith(".") or not task_fields.is_only_files(following.text):
+        return False
+    return file_lists.may_lead_to_written(remark)
+
+
+def _starts_list(lines: Sequence[Line], at: int) -> bool:
+    """Whether a line ends in a colon, or has a list item right below it."""
+    is_above_item = at + 1 < len(lines) and markdown.item(lines[at + 1]) is not None
+    return is_above_item or _ends_in_colon(lines[at])
+
+
+def _ends_in_colon(line: Line) -> bool:
+    return line.text.rstrip("*_ ").endswith(":")
+
+
+def _past_unwritten(lines: Sequence[Line], first: int) -> int:
+    """Where the list under a line such as "Read only:" ends. For any other line, its own index."""
+    lead = lines[first]
+    is_item = markdown.item(lead) is not None
+    if not file_lists.rules_out(lead.text) or task_fields.lists_no_change(lead.text):
+        return first
+    # Words beside a file are about that file, and not about the list below it.
+    names_file = paths.tokens(lead.text) or written(_words(lead).text)
+    if names_file and (is_item or not _ends_in_colon(lead)):
+        return first
+    covers_siblings = not is_item or _ends_in_colon(lead)
+    for at in range(first + 1, len(lines)):
+        line = lines[at]
+        if not line.text.strip():
+            continue
+        if line.level or line.indent < lead.indent or label_of(line.text):
+            return at
+        if line.indent > lead.indent:
+            covers_siblings = not is_item
+        elif not covers_siblings:
+            return at
+        elif _is_sub_label(line) and (is_item or not markdown.item(line)):
+            return at  # a label in the list itself only groups its entries
+    return len(lines)
+
+
+def _is_sub_label(line: Line) -> bool:
+    """Whether a line starts a new group, and is not the end of a wrapped sentence."""
+    if is_other_label(line.text):
+        return True
+    return _ends_in_colon(line) and not _words(line).text.lstrip()[:1].islower()
+
+
+def _words(line: Line) -> Line:
+    """The line without its bullet."""
+    item = markdown.item(line)
+    return Line(line.text[item.column :], line.start + item.column) if item else line
 
 
 def further_files(entry: Entry) -> Iterator[Line]:
-    """Listed files that only some lines of prose, such as "Frontend:", part from a `Files` list."""
+    """Listed files that a sub-label or some lines of prose part from a `Files` list."""
     for field in entry.fields:
-        if field.name != "files":
+        if field.name == "files":
+            below = bisect_right(entry.lines, field.end, key=lambda line: line.start)
+            yield from _files_from(entry.lines, below, is_empty=not field.values)
+
+
+def _files_from(lines: Sequence[Line], first: int, is_empty: bool) -> Iterator[Line]:
+    """The entries from a line onwards, up to the next field or to prose about something else."""
+    prose = 0  # lines in a row
+    resume = 0  # past a list of files that are not written
+    for at in range(first, len(lines)):
+        line, words = lines[at], _words(lines[at])
+        if at < resume or not line.text.strip():
             continue
-        prose = 0  # lines in a row
-        below = bisect_right(entry.lines, field.end, key=lambda line: line.start)
-        for at in range(below, len(entry.lines)):
-            line = entry.lines[at]
-            item = markdown.item(line)
-            if line.level or label_of(line.text) or is_other_label(line.text):
-                break
-            if item and task_fields.is_only_files(item.text):
-                prose = 0
-                yield Line(line.text[item.column :], line.start + item.column)
-            elif line.text.strip():
-                prose += 1
-                if item or prose > _LONGEST_REMARK or not task_fields.may_lead_to_files(line.text):
-                    break
+        if label_of(line.text) or markdown.is_break(line) or file_lists.is_other_field(words.text):
+            return
+        resume = _past_unwritten(lines, at)
+        if resume > at:
+            continue
+        if task_fields.is_only_files(words.text):
+            prose, is_empty = 0, False
+            yield words
+            continue
+        prose += 1
+        is_field = is_other_label(line.text) and not file_lists.is_label(words.text)
+        # Below an empty `Files:`, a sentence need not say that the files are written.
+        may_lead = (is_empty and prose == 1) or file_lists.may_lead_to_written(words.text)
+        if is_field or not may_lead or prose > _LONGEST_REMARK:
+            return
 
 
 def _is_list(label: Line) -> bool:
