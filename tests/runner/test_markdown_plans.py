@@ -2,7 +2,9 @@
 
 import json
 
-from tests.runner.support import NOTE, configure, each, run, trace, verdict
+import pytest
+
+from tests.runner.support import NOTE, WORK, configure, each, run, summary, trace, verdict
 
 SPEC = ".kiro/specs/shop/tasks.md"
 KIRO = "\ufeff- [ ] 1. Shop\r\n  - [ ] 1.1 Search\r\n  - [ ] 1.2 Paging\r\n- [ ] 2. Orders\r\n"
@@ -65,3 +67,30 @@ def test_a_check_that_passed_before_proves_no_work_on_listed_files(project):
     project.write("PLAN.md", "## Task 1: Check passwords\nFiles: src/c.py\nVerify: `true`\n")
     configure(project, "true")
     assert verdict(run(project, "--plan", "PLAN.md")) == "FAIL"
+
+
+def deletes_settings(project, rest):
+    project.write("conf/user.cfg", "mine")
+    project.write("PLAN.md", f"## Task 1: Search\nFiles: src/1.py{rest}\n")
+    configure(project, f"{WORK}; rm conf/user.cfg")
+    return run(project, "--plan", "PLAN.md")
+
+
+@pytest.mark.parametrize(
+    "rest",
+    ["\n\nThe settings matter.\n\n- conf/user.cfg", "\n\n**Config:**\n- conf/"],
+)
+def test_deleting_a_guessed_file_is_held_until_it_is_accepted(project, rest):
+    result = deletes_settings(project, rest)
+    assert "it deletes conf/user.cfg, which its text does not ask for" in summary(result)
+    assert project.read("conf/user.cfg") == "mine"
+    project.run("accept", "1")
+    assert not (project.root / "conf/user.cfg").exists()
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [", conf/user.cfg", ", conf/\n\nAlso:\n- conf/user.cfg", "\n\nAlso delete:\n- conf/user.cfg"],
+)
+def test_a_file_may_be_deleted_if_it_is_stated_or_its_removal_is_asked_for(project, rest):
+    assert verdict(deletes_settings(project, rest)) == "PASS"

@@ -92,6 +92,7 @@ class Claims:
             asked_for = set(gone) - set(removals.unasked(_text(node), gone))
             outside = [path for path in weakened if path not in asked_for]
         hold = self._scope_problem(node, change, unclaimed, deleted)
+        hold = hold or self._guess_problem(node, change, covered)
         return ScopeResult(inside, outside, hold or self._content_problem(change, large), tests)
 
     def _unasked_deletions(self, node: Node, change: Change, counted: set[str]) -> list[str]:
@@ -125,6 +126,18 @@ class Claims:
             return ""
         where = "outside its scope, " if lists_files(node) else ""
         return f"{where}it {' and '.join(found)}"
+
+    def _guess_problem(self, node: Node, change: Change, covered: list[str]) -> str:
+        """Why the change is held for deleting a file that is only guessed to be its own, or ""."""
+        guessed = {p for p in covered if not change[p][1] and self._is_guessed(node, p)}
+        deleted = self._unasked_deletions(node, change, guessed) if guessed else []
+        return f"it {_UNASKED.format(self._named(deleted))}" if deleted else ""
+
+    def _is_guessed(self, node: Node, path: str) -> bool:
+        """Whether the task's scope covers the path, but only by entries that prose hints at."""
+        claims = [claim for area in self._covering(node, path) for claim in area.claims]
+        own = [(field, index) for owner, field, index in claims if owner.id == node.id]
+        return bool(own) and all(field == "scope" and at in node.guessed for field, at in own)
 
     def _content_problem(self, change: Change, large: Collection[str]) -> str:
         """Why the change is held even inside the scope, or ""."""
