@@ -48,8 +48,13 @@ def rules_out(line: str) -> bool:
     return bool(re.search(_LEAVES_ALONE, line) or (is_label(line) and re.search(_ONLY_READ, line)))
 
 
+def introduces(line: str) -> bool:
+    """Whether a line points to the list below it."""
+    return bool(re.search(_INTRODUCES, line))
+
+
 def may_lead_to_written(line: str) -> bool:
     """Whether the task may write the files below a line. A sentence about them must say so."""
     if rules_out(line) or is_other_field(line):
         return False
-    return is_label(line) or not re.search(_INTRODUCES, line) or bool(re.search(_WRITES, line))
+    return is_label(line) or not introduces(line) or bool(re.search(_WRITES, line))

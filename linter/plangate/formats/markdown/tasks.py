@@ -248,7 +248,7 @@ def _below(lines: list[Line], first: int, name: str, is_empty: bool) -> Iterator
         if item and not is_inside and re.match(_BULLETED, label.text):  # the label's sibling
             return
         if not item and not is_inside and _is_new_paragraph(line, name, is_empty, after_blank):
-            if after_blank or not _is_remark_in_list(lines, at):
+            if after_blank or not _is_remark_in_list(lines, at) or file_lists.rules_out(line.text):
                 return
             continue
         after_blank = is_empty = False
@@ -272,7 +272,7 @@ def _is_new_paragraph(line: Line, name: str, is_empty: bool, after_blank: bool) 
     return after_blank or bool(is_sentence and not written(line.text))
 
 
-def _is_remark_in_list(lines: list[Line], at: int) -> bool:
+def _is_remark_in_list(lines: Sequence[Line], at: int) -> bool:
     """Whether a line is a sentence between two listed files. Any other starts a new list."""
     following = markdown.item(lines[at + 1]) if at + 1 < len(lines) else None
     if not following or not markdown.item(lines[at - 1]):
@@ -280,7 +280,7 @@ def _is_remark_in_list(lines: list[Line], at: int) -> bool:
     remark = lines[at].text.rstrip("* ")
     if not remark.endswith(".") or not task_fields.is_only_files(following.text):
         return False
-    return file_lists.may_lead_to_written(remark)
+    return not file_lists.introduces(remark) or file_lists.may_lead_to_written(remark)
 
 
 def _starts_list(lines: Sequence[Line], at: int) -> bool:
@@ -350,6 +350,8 @@ def _files_from(lines: Sequence[Line], first: int, is_empty: bool) -> Iterator[L
             continue
         if label_of(line.text) or markdown.is_break(line) or file_lists.is_other_field(words.text):
             return
+        if not markdown.item(line) and _is_remark_in_list(lines, at):
+            continue  # "Do not change the API." may be about the file above or those below
         resume = _past_unwritten(lines, at)
         if resume > at:
             continue
