@@ -67,7 +67,7 @@ def test_duty(project, text, duty):
     ],
 )
 def test_every_command_of_a_verify_is_run(project, value):
-    assert task(project, f"A\nVerify:{value}").verify == "t a\nt b"
+    assert task(project, f"A\nVerify:{value}").verify == "(t a) &&\n(t b)"
     assert plangate.check(project.root / PLAN).findings == []
 
 

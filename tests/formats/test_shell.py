@@ -100,7 +100,13 @@ def passes(*scripts: str, join=shell.all_of) -> bool:
         "trap 'kill 99999999' EXIT\nSTEP &\nwait $!\ntrue",
         "printf $'it\\'s'\nSTEP\ntrue",
         "echo a | while read a; do STEP; sleep 0; done\ntrue",
-        "! STEP && echo FAIL",
+        "! STEP && echo FAIL\ntrue",
+        "STEP && echo 'error-handling verified'",
+        "STEP && echo 'warning banner shown'\ntrue",
+        "STEP || { echo FAIL; echo details; }",
+        "STEP && echo fine || echo 'Build failed'",
+        "for i in 1 2; do if true; then STEP; break; fi; sleep 0; done\ntrue",
+        "[ -d . ] && rm -f none && STEP\ntrue",
         "(STEP)# a comment\ntrue",
         'STEP && echo PASS || echo "FAIL: it is < 4"',
         "! STEP && echo 'FAIL refs remain' || echo OK",
@@ -244,11 +250,15 @@ def test_a_script_that_cannot_be_split_into_steps_is_no_proof(script):
     assert result(script) != "passed"
 
 
-def test_a_failing_item_of_a_list_does_not_skip_the_one_that_restores_a_file(tmp_path):
-    (tmp_path / ".env").write_text("mine")
-    save, restore = f"mv {tmp_path}/.env saved", f"mv saved {tmp_path}/.env"
-    assert not passes(save, "false", restore, save, restore, join=shell.in_turn)
-    assert (tmp_path / ".env").read_text() == "mine"
+def test_nothing_of_a_script_with_a_syntax_error_runs(tmp_path):
+    assert result(f"touch {tmp_path}/ran\necho print(1)") == "failed"
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("guard", ["false", "cd none && true", "set -e; false; true"])
+def test_a_list_stops_at_a_failing_item(tmp_path, guard):
+    assert not passes(guard, "cd ..", f"touch {tmp_path}/ran", join=shell.in_turn)
+    assert not (tmp_path / "ran").exists()
 
 
 @pytest.mark.parametrize(
@@ -258,10 +268,11 @@ def test_a_failing_item_of_a_list_does_not_skip_the_one_that_restores_a_file(tmp
         ["mkdir a b", "cd a && true", "cd b && true", "test -d a"],
         ["mkdir a", "cd a && true", "cd ..", "test -d a"],
         ["export NAME=a", 'test "$NAME" = a'],
-        ["sleep 600 &", "kill $!"],
+        ["echo a >>log", "echo a >>log", "test $(wc -l <log) = 2"],
+        ["cd .", "set +e", "true && exit 0"],
         ["false && exit 1 || exit 0"],
     ],
 )
-def test_the_items_of_a_list_are_one_session(items):
+def test_a_list_carries_over_only_what_an_item_prepares(items):
     assert passes(*items, "true", join=shell.in_turn)
     assert not passes(*items, "false", "true", join=shell.in_turn)

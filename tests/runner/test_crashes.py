@@ -129,6 +129,20 @@ def test_a_change_stays_whole_if_a_kill_leaves_part_of_it_in(project, finish):
     assert files(project) == {"app.txt": LINES.replace("line 1", "BY THE TASK").encode()}
 
 
+@pytest.mark.parametrize("finish", [("accept", "a"), ("run", "--mode", "sequential")])
+def test_a_part_that_a_kill_left_in_comes_back_if_the_user_reverts_it(project, finish):
+    lay_out(project, verify=f'[ -e gone.txt ] || [ -e "$OUT/ready" ] || {{ {HANG}; }}')
+    kill_a_run(project)
+    project.write("app.txt", project.read("app.txt").replace("by the task", "mine"))
+    assert "cannot be undone" in project.run("undo", "a").stderr
+    project.write("app.txt", LINES)
+    configure(project, "true")
+    project.run(*finish)
+    assert (status(project, "a"), files(project)) == ("done", AFTER)
+    project.run("undo", "a")
+    assert files(project) == BEFORE
+
+
 def test_the_users_edits_after_a_kill_outlive_the_recovery(project):
     lay_out(project, verify=f"[ -e gone.txt ] || {{ {HANG}; }}")
     kill_a_run(project)

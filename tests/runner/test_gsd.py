@@ -63,6 +63,28 @@ def test_the_failing_step_is_named_and_the_script_is_shown_as_written(project):
     assert 'verify had a step that exited 1: "test -f none.txt"' in shown
 
 
+@pytest.mark.parametrize(
+    "script",
+    [
+        "mv mine.cfg saved && test -d src && mv saved mine.cfg",
+        "cp mine.cfg saved; echo a >mine.cfg; cd src; cd ..; cp saved mine.cfg",
+        "cd src && touch mine.cfg\nrm -f mine.cfg 2>/dev/null",
+    ],
+)
+def test_a_check_that_moves_files_is_not_made_to_fail_before_the_change(project, script):
+    project.write("mine.cfg", "mine")
+    verify(project, script)
+    configure(project, WORK)
+    assert "verify moves or deletes files, so it was not tried" in run(project).stdout
+    assert project.read("mine.cfg") == "mine"
+
+
+def test_a_check_that_only_deletes_temporary_files_can_verify(project):
+    verify(project, 'out=$(mktemp); ls src >"$out"; test -s "$out"; rm -f "$out"')
+    configure(project, WORK)
+    assert "unverified" not in run(project).stdout
+
+
 def test_a_check_that_only_prints_its_failure_fails(project):
     verify(project, "test -f none.txt && echo PASS || echo FAIL")
     configure(project, WORK)

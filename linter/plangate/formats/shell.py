@@ -1,11 +1,12 @@
 """Joins a plan's scripts into one `verify`. The runner sees to it that each step must pass."""
 
 import re
+import shlex
 from collections.abc import Sequence
 
 _STOPS_AT_FAILURE = r"\bset(?: +[-+]\w+)*? +-\w*e|errexit"
-_AFFECTS_THE_SHELL = r"(?<![^\s;&|({])(?:cd|pushd|exit|exec|set|trap)\b"
-_ONLY_PREPARES = r"(?:cd|pushd|set) [^;&|\n]*|popd|trap .*"
+_ONLY_CD = r"cd [^;&|\n]*"
+_ONLY_PREPARES = rf"{_ONLY_CD}|(?:export|source|\.) [^;&|\n]*|\w+=(?:\S*|\$\([^()]*\))"
 
 
 def script(text: str) -> str:
@@ -13,26 +14,33 @@ def script(text: str) -> str:
 
 
 def all_of(scripts: Sequence[str]) -> str:
-    """Joins separate checks with `&&`, each in a subshell so that it affects no other."""
+    """Joins separate checks with `&&`, so that none affects another."""
     distinct = list(dict.fromkeys(scripts))
-    if len(distinct) < 2:
-        return "".join(distinct)
-    if any(re.search(_STOPS_AT_FAILURE, each) for each in distinct):
-        # A shell ignores `set -e` in everything that stands before an `&&`.
-        return "\n".join(map(_subshell, distinct))
-    return " &&\n".join(map(_subshell, distinct))
+    return " &&\n".join(map(_apart, distinct)) if len(distinct) > 1 else "".join(distinct)
 
 
 def in_turn(steps: Sequence[str]) -> str:
-    """Joins the items of a list as the lines of one script, since a later one may clean up.
+    """Joins the items of a list with `&&`. One that only prepares, as `cd web` does, carries over.
 
-    `cd web && make` holds only for its own item, unless one such as `cd ..` shows otherwise.
+    `cd web && make` holds for itself alone, unless an item such as `cd ..` shows otherwise.
     """
-    if len(steps) < 2 or any(re.fullmatch(_ONLY_PREPARES, step) for step in steps):
-        return "\n".join(steps)
-    return "\n".join(_subshell(s) if re.search(_AFFECTS_THE_SHELL, s) else s for s in steps)
+    if len(steps) < 2:
+        return "".join(steps)
+    shares_folder = any(re.fullmatch(_ONLY_CD, step) for step in steps)
+    joined = []
+    for step in steps:
+        if re.fullmatch(_ONLY_PREPARES, step) and "#" not in step:
+            joined.append(step)
+        elif shares_folder and step.startswith("cd "):
+            joined.append(f"{{ {step}\n}}")
+        else:
+            joined.append(_apart(step))
+    return " &&\n".join(joined)
 
 
-def _subshell(command: str) -> str:
+def _apart(command: str) -> str:
+    """The command in a shell of its own."""
+    if re.search(_STOPS_AT_FAILURE, command):  # a subshell ignores `set -e` before an `&&`
+        return f"bash -c {shlex.quote(command)}"
     start = "( " if command.startswith("(") else "("  # `((` is arithmetic
     return f"{start}{command}\n)" if "#" in command or "<<" in command else f"{start}{command})"

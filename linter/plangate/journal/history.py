@@ -212,6 +212,8 @@ def _started(old: Past, definition: str, record: Record) -> Past:
             past.landed, past.shared, past.outside = old.landed, old.shared, old.outside
             past.done_at = old.landed_at if old.state == "done" else old.done_at
     if record.get("gone") is True:  # a person has taken its earlier work out by other means
+        if past.state == "interrupted":  # that was part of a change that it has yet to finish
+            past.kept = past.landed.get(past.landed_at, {}) | past.kept
         past.landed, past.shared, past.outside = {}, {}, []
     past.title = title
     past.is_open, past.began = True, seconds_in(record, "time")

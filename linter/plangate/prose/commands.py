@@ -53,13 +53,16 @@ _WANTS_FAILURE = r"""(?x)
         (?i: (?:error\\?\|)? fail\w* (?:\\?\|error)? ) \)? ["']? \s* (?: $ | &&\s*echo[^|]*$ )
   | ^ ! \s+ (?:\S+\ ){0,2} (?: pytest | vitest | jest | test(?!\ -) ) \b
 """
-_SAYS_FAILED = r"""(?x)
+_FAILURE_LABEL = r"""(?x)
     [❌✗]
-  | \W*+ (?: FAIL(?:ED)? | MISSING ) \b
-  | \W*+ (?i: fail(?:ed)? | error | missing ) \s*+ (?: $ | [:!$-] )  # Missing: $file
-  | (?: \S+ | .*: ) \  (?: FAIL(?:ED)? | MISSING ) $  # build FAILED
+  | \W*+ (?: FAIL (?![\w-]) | (?: FAILED | ERROR | MISSING ) (?: $ | : (?!\ 0$) ) )
 """
-_IS_ALLOWED = r"\b(?:RED|OK)\b|(?i:as expected|\(expected\)|retry|optional|continuing)"
+# These may also describe what a test has found, as in `&& echo "status: FAILED"`.
+_FAILURE_WORDS = r"""(?xi)
+    \W*+ (?: fail(?:ed)? | missing ) (?![\w-]) | \W*+ error (?: $ | : )
+  | .* [\ _] (?: fail(?:ed)? | missing ) \W*+ $
+"""
+_IS_MEANT = r"\bRED\b|(?i:as expected|\(expected\)|retrying|continuing|falling back|\(optional\))"
 
 
 def is_command(text: str) -> bool:
@@ -97,9 +100,11 @@ def expects_failure(command: str, task: str = "") -> bool:
     return bool(re.search(_WRITES_FAILING, task) or re.search(_WANTS_FAILURE, command))
 
 
-def says_it_failed(message: str) -> bool:
-    """Whether a check gives its own result as a failure, as `… || echo FAIL` does."""
-    return bool(re.match(_SAYS_FAILED, message)) and not re.search(_IS_ALLOWED, message)
+def says_it_failed(message: str, follows_failure: bool) -> bool:
+    """Whether a check gives its own result as a failure. After `||`, a milder word is enough."""
+    is_said = re.match(_FAILURE_LABEL, message)
+    is_said = is_said or (re.match(_FAILURE_WORDS, message) if follows_failure else None)
+    return bool(is_said) and not re.search(_IS_MEANT, message)
 
 
 def _unquoted(text: str) -> str:

@@ -69,8 +69,9 @@ class Attempt:
             self._base = dict(self._base)
             del self._base[self._result_path]
         tree = workspace.reset(self._base, origin)
-        if self._past.kept and not self._past.was_undone:
-            self._put_back(workspace, self._past.kept)
+        kept = context.kept(self.node)
+        if kept and not self._past.was_undone:
+            self._put_back(workspace, kept)
         self._set_up(workspace, self._carried)
         workspace.packages.remember()
         context.record("baseline", self.node, snapshot=tree, **workspace.description())

@@ -1,4 +1,4 @@
-"""Finds the scripts that a check runs by name, which a worker could change to make it pass."""
+"""What a check does by name: the scripts that it runs, and whether it moves files."""
 
 import json
 import posixpath
@@ -39,6 +39,18 @@ def files(command: str) -> Iterator[str]:
             # A word may be a whole command, as in `sh -c 'sh check.sh'`.
             for name in (word, *word.split()):
                 yield posixpath.join(folder, name.lstrip("<").partition("::")[0])
+
+
+def moves_files(command: str) -> bool:
+    """Whether it moves, replaces or deletes files that may be the user's."""
+    for part in re.split(r"[;&|\n()]+|-c ['\"]", command):
+        words = list(dropwhile(_LEADING.fullmatch, _words(re.sub(r"\d?>.*", "", part))))
+        is_temporary = bool(words) and words[-1].startswith(("/tmp/", "$"))
+        if words[:1] in (["rm"], ["mv"], ["cp"]) and not is_temporary:
+            return True
+        if words[:2] in (["git", "stash"], ["git", "checkout"], ["git", "restore"]):
+            return True
+    return False
 
 
 def package_scripts(command: str) -> list[str]:

@@ -80,6 +80,8 @@ class Watch:
             watched = _with_every_step_watched(edited, record)
         else:
             watched = pipelines.strict(edited)
+        if not watched and not parses(shown(edited)):
+            edited = f"set -n\n{edited}"  # the shell names the mistake, and runs nothing before it
         self.command = watched or edited
         self._is_followed = bool(watched)
         self._record = record

@@ -37,15 +37,15 @@ def first(record: str) -> str:
 
 def _guards(record: str, text: str, found: Sequence[Pipeline]) -> Iterator[pipelines.Edit]:
     script = Script(text, found)
-    for step in script.steps_that_count():
+    for step, must_pass in script.steps():
         words = text[step.list_start : min(step.end, step.list_start + 500)]
         line = shlex.quote(" ".join(words.split()))
         if script.announces_failure(step):
             yield step.start, step.start, "{ "
             yield step.end, step.end, f"; printf '{_SAID} %s\\n' {line} >>{record}; }}"
-            if script.is_only_a_complaint(step):
-                yield step.end, step.end, " || :"
-        elif text.startswith("cd ", step.start) and step.operator != "&&":
+        if not must_pass:
+            continue
+        if text.startswith("cd ", step.start) and step.operator != "&&":
             yield step.end, step.end, " || exit"  # or the next steps would work on another folder
         else:
             yield step.end, step.end, _GUARD.format(line, record)

@@ -1,7 +1,7 @@
 """Puts an attempt's change into the checkout, checks it there, and takes it out if it fails."""
 
 from plangate.journal.history import Change, combined
-from plangate.runner import checks, rewrites, setup
+from plangate.runner import check_scripts, checks, rewrites, setup
 from plangate.runner.attempt import Attempt
 from plangate.runner.claims import lists_files
 from plangate.runner.process import Command
@@ -24,6 +24,7 @@ class Landing:
         self._steps = attempt.steps
         self._has_dependants = has_dependants  # that are not done yet
         self._verify_failed_before = False
+        self._before = "passed before its change too"  # why else a pass proves nothing
         self._project_failed_before = False
         self.landed: Change = {}  # what this attempt has in the checkout now
         self.rewritten: Change = {}  # what the checks have done to the changed files
@@ -37,7 +38,10 @@ class Landing:
         context, steps = self._context, self._steps
         if trouble := steps.set_up_checkout():
             raise steps.give_up(trouble)
-        if self._node.verify:
+        # Without the change it is bound to fail half-way, perhaps before it puts a file back.
+        if check_scripts.moves_files(self._node.verify):
+            self._before = "moves or deletes files, so it was not tried before its change"
+        elif self._node.verify:
             files = {path: context.checkout.current(path) for path in self._attempt.change}
             proof = steps.check("before", "checking", self._node.verify)
             self.was_rewritten_before = bool(rewrites.found(context.checkout, files))
@@ -49,7 +53,7 @@ class Landing:
         """Applies the change and checks it. Raises `Stopped` unless the task is done."""
         attempt = self._attempt
         if not attempt.is_in_scope and not self._verify_failed_before:
-            reason = "the worker changed nothing in its scope, and verify passed before"
+            reason = f"the worker changed nothing in its scope, and verify {self._before}"
             raise self._steps.fail(reason)
         try:
             self._put_in()
@@ -87,7 +91,7 @@ class Landing:
             if proof.result == "failed":
                 raise self._failure(f"verify {proof.reason}")
             passed = proof.result == "passed"
-            doubt = "verify passed before its change too" if passed else f"verify {proof.reason}"
+            doubt = f"verify {self._before if passed else proof.reason}"
         is_proof = passed
         if passed and self._verify_failed_before and attempt.changed_tests:
             names = self._context.checkout.named(attempt.changed_tests, 4)

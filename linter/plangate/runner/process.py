@@ -1,6 +1,5 @@
 """Starts commands, each in a session of its own, and ends every process that they leave."""
 
-import os
 import shlex
 import shutil
 import signal
@@ -56,7 +55,8 @@ def in_bash(command: Command) -> Command:
 def parses(script: str) -> bool:
     """Whether the shell that `in_bash` picks can read the script. It runs none of it."""
     shell = shutil.which("bash") or "/bin/sh"
-    read = subprocess.run([shell, "-n"], input=os.fsencode(script), capture_output=True, env={})
+    text = script.encode(errors="replace")
+    read = subprocess.run([shell, "-n"], input=text, capture_output=True, env={})
     return read.returncode == 0 and not read.stderr  # bash exits 0 for a mistake within `[[ ]]`
 
 

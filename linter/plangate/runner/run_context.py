@@ -75,6 +75,14 @@ class RunContext:
             else:
                 return left
 
+    def kept(self, node: Node) -> Change:
+        """The kept change, with any file that a crash left in and a person has since reverted."""
+        past = self.history.of(node)
+        is_cut_off = past.state == "interrupted" and past.landed_at > past.done_at
+        left = past.landed[past.landed_at] if is_cut_off else {}
+        reverted = {p: step for p, step in left.items() if self.checkout.current(p) == step[0]}
+        return reverted | past.kept
+
     def is_gone(self, node: Node) -> bool:
         """Whether every file that the task landed is back as it was before."""
         landed = combined(self.history.of(node).landed.values())

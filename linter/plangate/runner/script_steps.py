@@ -10,18 +10,19 @@ from plangate.syntax.shell import Pipeline, Span
 
 _NEAR = 4000  # characters that are read around a step, so that the cost stays linear
 _BLOCKS = ("if", "case", "for", "while", "until")
-_BRANCHES = ("&&", "||", "then", "else")
+_BRANCH = r"(&&|\|\||\bthen|\belse)[\s\\]*(?:[{(]\s*)?\Z"
 _PRINTS = r"""(?x) (?: echo (?:\ -e)? | printf ) \ ( (?: "[^"]*" | '[^']*' | [^"'<>] )*? )
     (?: \ 1?>&2 )?"""
 _INCREMENT = r"\(\(\ ?\w+\+\+\ ?\)\)"
 # After `&&`, these make a condition of what is before them: `grep -q TODO a && exit 1`.
 _DECISION = rf"""(?xs) (?: [({{] (?:.*[;\n])? \s* )?  # also as the last step of a group
     (?: (?: exit | return | break | continue | source | \. ) (?:[ ]\S+?)?
-      | (?: fail | die | error | warn ) (?:[ ].*)? | echo [ ] \W* (?i:warn) .*
+      | (?: fail | die | error | warn ) (?:[ ].*)? | echo [ ] \W* (?: WARN | (?i:warning:) ) .*
       | \w+= (?: \w* | "(?:[^"$`]|\$\w)*" | \$\(\(.*\)\) ) | {_INCREMENT}  # bad=1 or n=$((n + 1))
     ) [\s;)}}]*"""
 _CLEANS_UP = r"(?:xargs (?:-\S+ )*)?(?:rm|p?kill|killall)(?! -0)(?!\S)"
-_CLEANS_UP_IF = rf"(?:\[\[?|test) [^&|]*&& {_CLEANS_UP}"  # [ -d build ] && rm -r build
+_CLEANS_UP_IF = r"""(?x)  # [ -d build ] && rm -r build
+    (?: \[\[? | test ) \ -\w\ "? ([^\s"]+) [^&|]* && \ (?:rm|kill) \  [^&|]* \1 [^&|]*"""
 _KEEPS_HITS = r"""(?s)\w+="?(?:\$\(|`)(?:.*\|)?\s*(?:git )?(?:[ef]?grep|rg)\s"""  # n=$(grep a b)
 _KEEPS_ERROR = r"""(?s)(\w+)="?(?:\$\(|`).*2>&1"""
 _KEEPS_STATUS = r"""(\w+)="?\$\?"?"""
@@ -39,9 +40,13 @@ class Script:
         self._text = text
         self._found = found
         self._own_rules = list(self._after_set_plus_e())
+        self._waits = [(step.start, step.end) for step in found if self._is_a_wait(step)]
 
-    def steps_that_count(self) -> Iterator[Pipeline]:
-        """From the last to the first, so that a block comes before the steps in it."""
+    def steps(self) -> Iterator[tuple[Pipeline, bool]]:
+        """Those that the script does not excuse, each with whether it must pass.
+
+        From the last to the first, so that a block comes before the steps in it.
+        """
         excused: list[Span] = []  # where the script itself deals with a failure
         following = None
         for step in reversed(self._found):
@@ -54,31 +59,24 @@ class Script:
                 else:  # what feeds a pipe gives its output, and not its status
                     source = step.stages[first_viewer(self._text, step.stages) - 1]
                     excused.append((step.start, source[0][0]))
-                must_pass = following and not is_dealt_with and self._must_pass(step)
-                if must_pass or self.announces_failure(step):
-                    yield step
+                yield step, bool(following) and not is_dealt_with and self._must_pass(step)
             following = step
 
     def announces_failure(self, step: Pipeline) -> bool:
         """Whether the step is a branch such as `|| echo FAIL`, which leaves the script passing."""
-        if not step.is_step or step.operator not in _BRANCHES or len(step.stages) > 1:
-            return False
         printing = re.fullmatch(_PRINTS, self._near(step.start, step.end))
-        message = re.sub(r"""["']|\\n""", "", printing[1]) if printing else ""
-        return says_it_failed(message.strip())
-
-    def is_only_a_complaint(self, step: Pipeline) -> bool:
-        """Whether it ends `grep -q TODO a && echo FAIL`, where all is well if the search fails."""
-        condition = self._near(step.list_start, step.start)
-        is_pair = re.findall(r"&&|\|\|", condition) == ["&&"]
-        return is_pair and step.ending not in ("&&", "||")
+        if not printing or not step.is_step or len(step.stages) > 1:
+            return False
+        branch = re.search(_BRANCH, self._before(step))
+        message = re.sub(r"""["']|\\n""", "", printing[1]).strip()
+        return bool(branch and says_it_failed(message, branch[1] in ("||", "else")))
 
     def _is_dealt_with(self, step: Pipeline, following: Pipeline | None) -> bool:
         """Whether the script goes on to use the step's status. Printing it decides nothing."""
         if step.ending == "||":
             gives_up = re.match(_GIVES_UP, self._near(step.end))
             return not gives_up and not (following and self.announces_failure(following))
-        if self._is_a_wait(step) or self._is_an_optional_function(step):
+        if self._is_an_optional_function(step):
             return True
         if not following:
             return False
@@ -94,21 +92,25 @@ class Script:
     def _must_pass(self, step: Pipeline) -> bool:
         if not step.is_step or step.ending not in (";", ";;", "\n"):
             return False
-        if any(start <= step.start < end for start, end in self._own_rules):
+        if _is_within(step, self._own_rules):
             return False
         if re.match(r"[\s;]*\}", self._near(step.end)):
             return False  # it gives its status to a group, or to the caller of a function
         last_stage = self._near(step.stages[-1][0][0], step.end)
         if step.operator == "&&":
             whole = self._near(step.list_start, step.end)
-            return not re.fullmatch(_DECISION, last_stage) and not re.match(_CLEANS_UP_IF, whole)
+            if whole.count("&&") == 1 and self.announces_failure(step):
+                return False  # all is well if `grep -q TODO a && echo FAIL` finds nothing
+            return not (re.fullmatch(_DECISION, last_stage) or re.fullmatch(_CLEANS_UP_IF, whole))
         if len(step.stages) == 1 and self._first_word(step) in _BLOCKS and step.operator != "!":
             return False  # its own steps count
         if re.match(f"{_CLEANS_UP}|{_INCREMENT}", last_stage) or re.match(_KEEPS_HITS, last_stage):
             return False
         if last_stage.startswith("wait "):  # perhaps for a server that was just stopped
-            before = self._text[max(0, step.start - 200) : step.start]
-            return not re.search(r"(?m)(?:^|[;&|] ?)\s*p?kill ", re.sub(_OTHER_CODE, "", before))
+            before = re.sub(_OTHER_CODE, "", self._before(step))
+            return not re.search(r"(?m)(?:^|[;&|] ?)\s*p?kill ", before)
+        if re.match(r"\w+=", last_stage) and _is_within(step, self._waits):
+            return False  # state=$(probe)
         if kept := re.match(_KEEPS_ERROR, last_stage):
             return not self._is_used(kept[1], step)
         if step.ending == ";":  # a count may be zero, and an error may be saved to be read
@@ -125,7 +127,7 @@ class Script:
         """Whether it is the body of a function that `trap` calls, or that has `|| true`."""
         if self._first_word(step) != "{":
             return False
-        head = re.search(r"([\w-]+) ?\(\)\s*$", self._text[max(0, step.start - 80) : step.start])
+        head = re.search(r"([\w-]+) ?\(\)\s*$", self._before(step))
         if not head:
             return False
         calls = rf"""(?<![\w-])(?:trap ["']?{head[1]}\b|{head[1]}{_IS_ALLOWED})"""
@@ -158,5 +160,12 @@ class Script:
     def _first_word(self, step: Pipeline) -> str:
         return self._near(*step.stages[0][0])
 
+    def _before(self, step: Pipeline) -> str:
+        return self._text[max(0, step.start - 200) : step.start]
+
     def _near(self, start: int, end: int | None = None) -> str:
         return self._text[start : min(end or len(self._text), start + _NEAR)]
+
+
+def _is_within(step: Pipeline, spans: Sequence[Span]) -> bool:
+    return any(start <= step.start < end for start, end in spans)

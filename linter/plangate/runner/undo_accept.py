@@ -106,7 +106,7 @@ def _accept_as_done(context: RunContext, node: Node) -> None:
         committer = commit.Committer(context)
     help = f"`{hints.command('run', node.id)}` does it again on the files as they are now"
     with _all_or_nothing(context, node, "does not merge", help):
-        landed = context.apply(node.id, [past.kept])
+        landed = context.apply(node.id, [context.kept(node)])
     changed = context.checkout.named(past.change, 20)
     reason = "signed off by hand" if node.duty in ("person", "sign-off") else "accepted by hand"
     facts = {"changed": changed, "summary": past.summary, "landed": landed, "marking": True}

@@ -2,7 +2,7 @@
 
 A `phrase` is a command only if it is marked as code, and `absent` says that there is no check.
 The name of its task may come first, before ` :: `.
-After `prints: ` comes a message of a check, which says that it `failed`, or is `harmless`.
+After `&& ` or `|| ` comes a message of a check, which says that it `failed`, or is `harmless`.
 """
 
 import re
@@ -19,8 +19,8 @@ def real(shared):
 
 
 def judge(text: str) -> str:
-    if text.startswith("prints: "):
-        return "failed" if commands.says_it_failed(text.removeprefix("prints: ")) else "harmless"
+    if text.startswith(("&& ", "|| ")):
+        return "failed" if commands.says_it_failed(text[3:], text[0] == "|") else "harmless"
     task, _, command = text.rpartition(" :: ")
     if not commands.is_command(command):
         return "absent" if commands.says_there_is_none(command) else "none"
