@@ -119,3 +119,29 @@ def test_other_files_stay_out_with_no_warning(project, rest):
 )
 def test_a_warning_about_something_else_leaves_a_file_stated(project, rest):
     assert scope(project, f"Files:\n- a.py\n{rest}") == ["a.py", "b.py"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- Existing:\n  - `b.py`",
+        "Existing files:\n- `b.py` (add the route)",
+        "- Modify (no change of behaviour):\n  - `b.py`",
+        "- Fix references: `b.py`",
+        "- API reference: `b.py`",
+        "- Context: `b.py` (add the provider)",
+        "- `b.py` — for context propagation",
+        "See the design for details.\n- `b.py`",
+        "Paths start at the root; do not edit generated files.\n- `b.py`",
+        "- Do not modify `a.py`. Edit `b.py` instead.",
+    ],
+)
+def test_only_plain_words_take_a_listed_file_out(project, text):
+    assert scope(project, f"**Files:**\n{text}") == ["b.py"]
+
+
+@pytest.mark.parametrize(
+    "text", ["- New:\n  - b.py", "- Do not modify `a.py`. Edit `b.py` instead."]
+)
+def test_a_label_or_a_ban_in_the_list_is_no_unread_entry(project, text):
+    assert findings(project, f"## Task 1: Form\nFiles:\n{text}\n") == []

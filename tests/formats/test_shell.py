@@ -164,6 +164,8 @@ def test_a_script_passes_only_if_each_of_its_lines_does(script, others):
         "false; rc=$?; echo $rc | grep -q 1",
         "false\nrc=$?\ncase $rc in 1) true;; *) false;; esac",
         "false; rc=$?; (( rc == 1 ))",
+        'out=$(ls none 2>&1); echo "$out" 2>&1 | grep -q none',
+        'false && echo "FAIL: accepted" || echo "PASS: correctly failed"',
         "[ -d none ] && rm -r none\ntrue",
         'fail() { exit 1; }\nfalse && fail "it is left"\ntrue',
         'false && echo "WARN: it is left"\ntrue',
@@ -232,6 +234,10 @@ def test_a_step_must_pass_if_its_saved_output_is_only_shown(tmp_path, rest):
     assert not passes(f"cd {tmp_path}; ls none > out 2>&1; {rest}")
 
 
+def test_a_script_that_only_draws_a_warning_is_run():
+    assert result("false && cat <<END\n  END") == "failed"
+
+
 def test_a_test_that_a_process_lives_is_no_clean_up():
     assert not passes("kill -0 99999999\ntrue")
 
@@ -250,8 +256,9 @@ def test_a_script_that_cannot_be_split_into_steps_is_no_proof(script):
     assert result(script) != "passed"
 
 
-def test_nothing_of_a_script_with_a_syntax_error_runs(tmp_path):
-    assert result(f"touch {tmp_path}/ran\necho print(1)") == "failed"
+@pytest.mark.parametrize("mistake", ["echo print(1)", "[[ 2 >= 1 ]]", "echo 'open"])
+def test_nothing_of_a_script_with_a_syntax_error_runs(tmp_path, mistake):
+    assert result(f"touch {tmp_path}/ran\n{mistake}") == "failed"
     assert not (tmp_path / "ran").exists()
 
 

@@ -79,6 +79,17 @@ def test_a_check_that_moves_files_is_not_made_to_fail_before_the_change(project,
     assert project.read("mine.cfg") == "mine"
 
 
+@pytest.mark.parametrize(
+    "damage", ["mv ./mine.cfg saved", "cp mine.cfg saved && echo other >mine.cfg"]
+)
+def test_a_file_that_a_failing_check_does_not_put_back_is_named_and_kept(project, damage):
+    project.write("mine.cfg", "my settings\n")
+    verify(project, f"{damage} && false && mv saved mine.cfg")
+    configure(project, WORK)
+    assert "failed, and left mine.cfg changed or gone" in run(project).stdout
+    assert "\n-my settings\n" in project.run("diff", "--all").stdout
+
+
 def test_a_check_that_only_deletes_temporary_files_can_verify(project):
     verify(project, 'out=$(mktemp); ls src >"$out"; test -s "$out"; rm -f "$out"')
     configure(project, WORK)

@@ -90,7 +90,12 @@ def test_deleting_a_guessed_file_is_held_until_it_is_accepted(project, rest):
 
 @pytest.mark.parametrize(
     "rest",
-    [", conf/user.cfg", ", conf/\n\nAlso:\n- conf/user.cfg", "\n\nAlso delete:\n- conf/user.cfg"],
+    [
+        ", conf/user.cfg",
+        ", conf/\n\nAlso:\n- conf/user.cfg",
+        "\n\nAlso delete:\n- conf/user.cfg",
+        "\n- `conf/user.cfg` (delete if needed)",
+    ],
 )
 def test_a_file_may_be_deleted_if_it_is_stated_or_its_removal_is_asked_for(project, rest):
     assert verdict(deletes_settings(project, rest)) == "PASS"

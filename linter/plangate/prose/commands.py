@@ -60,7 +60,8 @@ _FAILURE_LABEL = r"""(?x)
 # These may also describe what a test has found, as in `&& echo "status: FAILED"`.
 _FAILURE_WORDS = r"""(?xi)
     \W*+ (?: fail(?:ed)? | missing ) (?![\w-]) | \W*+ error (?: $ | : )
-  | .* [\ _] (?: fail(?:ed)? | missing ) \W*+ $
+  | (?! .* (?: ✓ | \b (?: pass | ok | no | nothing | correctly ) \b ) )  # "OK: no test failed"
+    .* [\ _] (?: fail(?:ed)? | missing ) \W*+ $
 """
 _IS_MEANT = r"\bRED\b|(?i:as expected|\(expected\)|retrying|continuing|falling back|\(optional\))"
 

@@ -10,14 +10,20 @@ _LEAVES_ALONE = r"""(?xi) \b (?:
   | read[ -]only | only[ ](?:to[ ])?(?:be[ ])?read | for[ ] (?: reference | context )
   | as[ ]an?[ ] (?: model | example | guide | reference )
   | leave[ ](?:\w++[ ]){0,3} (?: alone | as[ ](?:is|they) ) ) \b
-  | ^\W*+ (?: read | see | look | consult ) \b"""
-# These count only in a label. Most must be all of it, since "Input form:" is work.
-_ONLY_READ = r"""(?xi) \b (?: not | never | read | references? ) \b
-  | (?: ^\W*+ | \b (?: to | for | also ) [ ] ) (?:
-        reading | related | relevant | existing | background | similar | context | keep | avoid
-      | ignored? | excluded? | protected | frozen | see | follow | uses | used | consumes | inspect
-      | review | check | verify | inputs? | based | imports | requires | depends
-    ) (?: [ ] (?: files | code | tests | only | by | on ) )*+ \W*+ $"""
+  | ^\W*+ (?: read | see | look | consult ) [ ]"""
+# These must be all of a label, since "Input form:" and "API reference:" are work.
+_LABEL_OF = r"""(?xi) \W*+ (?: files[ ] )? (?: (?: to | for | also ) [ ] )? (?: {} )
+    (?: [ ] (?: files | code | tests | only | by | on ) )*+ \W*+ $"""
+_ONLY_READ = _LABEL_OF.format(
+    "never|read|reading|references?|see|inspect|keep|avoid|ignored?|excluded?|protected|frozen"
+)
+# Within a `Files` list, "Existing:" stands against "New:". Below it, it is only background.
+_BACKGROUND = _LABEL_OF.format(
+    "related|relevant|existing|background|similar|context|follow|uses|used|consumes|review"
+    "|check|verify|inputs?|based|imports|requires|depends"
+)
+# "Modify (no change of behaviour):"
+_STARTS_WORK = r"(?i)\W*+(?:modify|update|edit|create|change|fix|move|refactor)\b"
 _WRITES = r"""(?xi) \b (?:
     modif(?:y|ie[sd]) | (?: updat | creat | chang | delet | remov ) e[sd]?
   | (?: edit | add | touch | affect ) (?:e?[sd])? ) \b"""
@@ -41,11 +47,18 @@ def is_other_field(line: str) -> bool:
 
 def rules_out(line: str) -> bool:
     """Whether the files below a line are only to be read, or are not to be touched."""
+    if re.match(_STARTS_WORK, line):
+        return False
     if re.search(f"(?xi){FORBIDS}", line):
         return True
     if re.search(_WRITES, line):  # "Read and update:"
         return False
-    return bool(re.search(_LEAVES_ALONE, line) or (is_label(line) and re.search(_ONLY_READ, line)))
+    return bool(re.search(_LEAVES_ALONE, line) or re.match(_ONLY_READ, line))
+
+
+def is_background(line: str) -> bool:
+    """Whether a line starts with a label such as "Related:", whose files are likely only read."""
+    return bool(re.match(_BACKGROUND, line.partition(":")[0]))
 
 
 def introduces(line: str) -> bool:
@@ -55,6 +68,6 @@ def introduces(line: str) -> bool:
 
 def may_lead_to_written(line: str) -> bool:
     """Whether the task may write the files below a line. A sentence about them must say so."""
-    if rules_out(line) or is_other_field(line):
+    if rules_out(line) or is_background(line) or is_other_field(line):
         return False
     return is_label(line) or not introduces(line) or bool(re.search(_WRITES, line))

@@ -42,13 +42,13 @@ _NOT_WRITTEN = r"""(?xi) \W*+ (?:
     | unchanged | no[ ] | none | \w+[ ]outside )\b (?![./-]\w|_)"""
 _READ_NOTE = r"""(?:
     read[- ]only | reference | verify(?:[ ]only|\)) | no[ ](?:change|edit)s? | unchanged
-    | for[ ](?:reference|context)
+    | for[ ](?:reference|context) (?![ ](?!only)\w)
     | (?:do[ ]not|don['’]t)[ ](?:touch|modify|edit|change) (?![ ][\w`]) )"""
 # After a path with no backticks, the note must be the whole remark.
 _UNTOUCHED = rf"(?xi) (?:`|[ ]*\|) \W* {_READ_NOTE} | [ ][(—–-][ ]? {_READ_NOTE} (?![ ]?\w)"
 # "Do not modify: `a.py`", up to the end of its clause
 _FORBIDDEN = rf"""(?xi) ^\W*+ (?: do[ ]? | must[ ] | (?=never) ) {file_lists.FORBIDS}
-    (?: (?! ; | ,[ ](?:but|only)\b ) . )*+"""
+    (?: (?! ; | \.[ ] | ,[ ](?:but|only)\b ) . )*+"""
 # The "Frontend:" or "Update" before an entry's files
 _LEAD = r"(?i)[^\w`]*+(?:\w[\w -]{0,40}+[*_]*+:[*_]*+|create|modify|update|edit|delete) ++"
 _WRITES = r"""(?xi)  # "Read and modify: ", or "(also update "
@@ -192,11 +192,11 @@ def unread(entry: str, listed: Callable[[str], list[TaskFile]]) -> str:
     if is_whole or lists_no_change(entry):
         return ""
     if not files:
-        if re.match(_FORBIDDEN, entry):
+        if re.match(_FORBIDDEN, entry) or entry.rstrip("*_ ").endswith(":"):  # or heads a group
             return ""
         is_only_read = _starts_unwritten(entry) or re.search(_UNTOUCHED, entry)
         return "" if is_only_read and not unwritten.is_no_file(entry.strip()) else entry.strip()
-    text = _listing(_without_links(entry))
+    text = _listing(re.sub(_FORBIDDEN, _blank, _without_links(entry)))
     is_row = "|" in text  # of a table, whose other cells are words
     for part in re.finditer(r"(?>(?:`[^`]*+`|\{[^{}]*+\}|[^,;])+)", text):
         is_remark = is_row or re.search(f"{_HEDGED}|read|reference", entry[slice(*part.span())])

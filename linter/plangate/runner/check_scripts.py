@@ -41,16 +41,16 @@ def files(command: str) -> Iterator[str]:
                 yield posixpath.join(folder, name.lstrip("<").partition("::")[0])
 
 
-def moves_files(command: str) -> bool:
-    """Whether it moves, replaces or deletes files that may be the user's."""
+def moved(command: str) -> list[str]:
+    """The arguments with which it moves, replaces or deletes files that may be the user's."""
+    found = []
     for part in re.split(r"[;&|\n()]+|-c ['\"]", command):
         words = list(dropwhile(_LEADING.fullmatch, _words(re.sub(r"\d?>.*", "", part))))
         is_temporary = bool(words) and words[-1].startswith(("/tmp/", "$"))
-        if words[:1] in (["rm"], ["mv"], ["cp"]) and not is_temporary:
-            return True
-        if words[:2] in (["git", "stash"], ["git", "checkout"], ["git", "restore"]):
-            return True
-    return False
+        is_move = words[:1] in (["rm"], ["mv"], ["cp"]) and not is_temporary
+        if is_move or words[:2] in (["git", "stash"], ["git", "checkout"], ["git", "restore"]):
+            found += words[1:]
+    return found
 
 
 def package_scripts(command: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from glob import escape, glob
@@ -10,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from plangate.diagnostic import Unreadable
 from plangate.runner import failed_steps, logs, pipelines, quiet_runners, test_results, totals
-from plangate.runner.process import Command, Exit, parses, shown
+from plangate.runner.process import Command, Exit, shown, syntax_error
 from plangate.runner.test_results import Counts, summed
 
 _MAX_LOG = 16 * 2**20  # bytes that are read from the end of a log
@@ -80,8 +81,9 @@ class Watch:
             watched = _with_every_step_watched(edited, record)
         else:
             watched = pipelines.strict(edited)
-        if not watched and not parses(shown(edited)):
-            edited = f"set -n\n{edited}"  # the shell names the mistake, and runs nothing before it
+        mistake = "" if watched else syntax_error(shown(edited))
+        if mistake and "warning:" not in mistake:  # it would stop half-way, perhaps with status 0
+            edited = f"printf '%s\\n' {shlex.quote(mistake)}; exit 2"
         self.command = watched or edited
         self._is_followed = bool(watched)
         self._record = record
@@ -156,7 +158,7 @@ def _with_every_step_watched(script: str, record: str) -> Command:
     """Empty if that cannot be done. A script that the edits broke would stop half-way."""
     try:
         watched = shown(pipelines.strict(failed_steps.recording(script, record)))
-        return watched if parses(watched) else ""
+        return "" if syntax_error(watched) else watched
     except ValueError:
         return ""
 

@@ -130,6 +130,7 @@ class Claims:
     def _guess_problem(self, node: Node, change: Change, covered: list[str]) -> str:
         """Why the change is held for deleting a file that is only guessed to be its own, or ""."""
         guessed = {p for p in covered if not change[p][1] and self._is_guessed(node, p)}
+        guessed = {p for p in guessed if not removals.may_remove(_text(node), p.split("/")[-1])}
         deleted = self._unasked_deletions(node, change, guessed) if guessed else []
         return f"it {_UNASKED.format(self._named(deleted))}" if deleted else ""
 

@@ -1,5 +1,8 @@
 """Puts an attempt's change into the checkout, checks it there, and takes it out if it fails."""
 
+import os
+import posixpath
+
 from plangate.journal.history import Change, combined
 from plangate.runner import check_scripts, checks, rewrites, setup
 from plangate.runner.attempt import Attempt
@@ -9,6 +12,7 @@ from plangate.runner.run_context import RunContext
 from plangate.runner.steps import Stopped
 from plangate.runner.task_states import NO_CHECK
 from plangate.runner.trees import apply
+from plangate.runner.trees.store import Snapshot, difference
 
 
 class Landing:
@@ -39,7 +43,7 @@ class Landing:
         if trouble := steps.set_up_checkout():
             raise steps.give_up(trouble)
         # Without the change it is bound to fail half-way, perhaps before it puts a file back.
-        if check_scripts.moves_files(self._node.verify):
+        if check_scripts.moved(self._node.verify):
             self._before = "moves or deletes files, so it was not tried before its change"
         elif self._node.verify:
             files = {path: context.checkout.current(path) for path in self._attempt.change}
@@ -87,8 +91,10 @@ class Landing:
         attempt, steps = self._attempt, self._steps
         doubt, passed = NO_CHECK, False
         if self._node.verify:
+            at_risk = self._at_risk()
             proof = self._check("verify", self._node.verify)
             if proof.result == "failed":
+                self._keep_what_is_missing(at_risk)
                 raise self._failure(f"verify {proof.reason}")
             passed = proof.result == "passed"
             doubt = f"verify {self._before if passed else proof.reason}"
@@ -106,6 +112,28 @@ class Landing:
             if attempt.is_stale and not self.verified and lists_files(self._node):
                 raise steps.fail(f"the worker changed none of the task's files, and {doubt}")
             attempt.notes.append("it changed nothing, and was taken for a step that only checks")
+
+    def _at_risk(self) -> Snapshot:
+        """The user's files that `verify` moves by name, as they are now."""
+        checkout = self._context.checkout
+        names = check_scripts.moved(self._node.verify)
+        paths = {posixpath.normpath(checkout.selection.prefix + name) for name in names}
+        inside = [path for path in paths if not path.startswith(("/", "../"))]
+        files = [path for path in inside if os.path.isfile(f"{checkout.top}/{path}")]
+        return {path: checkout.current(path) for path in files if path not in self._attempt.change}
+
+    def _keep_what_is_missing(self, at_risk: Snapshot) -> None:
+        """A failing check may stop between moving a file away and putting it back."""
+        context = self._context
+        left = difference(at_risk, {path: context.checkout.current(path) for path in at_risk})
+        if left:
+            result_text = context.history.of(self._node).result_text
+            context.record("kept", self._node, aside=left, account=result_text)
+            names, see = context.checkout.named(left, 4), context.hints.command("diff", "--all")
+            context.warn(
+                f"the verify of {self._node.id} failed, and left {names} changed or gone;"
+                f" `{see}` shows what was there"
+            )
 
     def _verify_project(self) -> None:
         if not self._context.commands.verify:

@@ -52,12 +52,13 @@ def in_bash(command: Command) -> Command:
     return [bash, "--norc", "-c", command] if bash and isinstance(command, str) else command
 
 
-def parses(script: str) -> bool:
-    """Whether the shell that `in_bash` picks can read the script. It runs none of it."""
+def syntax_error(script: str) -> str:
+    """What the shell that `in_bash` picks says against the script, or "". It runs none of it."""
     shell = shutil.which("bash") or "/bin/sh"
     text = script.encode(errors="replace")
     read = subprocess.run([shell, "-n"], input=text, capture_output=True, env={})
-    return read.returncode == 0 and not read.stderr  # bash exits 0 for a mistake within `[[ ]]`
+    # Not the status: bash exits 0 after a mistake within `[[ ]]`.
+    return read.stderr.decode(errors="replace").partition("\n")[0]
 
 
 class _Child:

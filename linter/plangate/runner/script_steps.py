@@ -27,7 +27,7 @@ _KEEPS_HITS = r"""(?s)\w+="?(?:\$\(|`)(?:.*\|)?\s*(?:git )?(?:[ef]?grep|rg)\s"""
 _KEEPS_ERROR = r"""(?s)(\w+)="?(?:\$\(|`).*2>&1"""
 _KEEPS_STATUS = r"""(\w+)="?\$\?"?"""
 _COUNTS = r"(?:[ef]?grep|rg) +-[a-zA-Z]*c"
-_ONLY_SHOWS = r"(?<![^;&{\n])[ \t]*+(?:echo|printf|cat|tail|head|rm) (?>[^|;&\n]*)(?!\|[^|])"
+_ONLY_SHOWS = r"(?<![^;&{\n])[ \t]*+(?:echo|printf|cat|tail|head|rm) (?>(?:>&|[^|;&\n])*)(?!\|[^|])"
 _STATUS = r"\$\{?\?|PIPESTATUS|\$_\b"  # `$_` is also lost if anything runs in between
 # A `$?` in these is not the status of the step before: a comment, a quoted script, `$(a; echo $?)`.
 _OTHER_CODE = r"(?<!\S)#.*|'[^']*'|\\.|\$\([^()]*[;&\n][^()]*\)"

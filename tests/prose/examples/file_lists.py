@@ -10,4 +10,6 @@ def judge(text: str) -> str:
         return "field"
     if file_lists.rules_out(text):
         return "unwritten"
+    if file_lists.is_background(text):
+        return "background"
     return "written" if file_lists.may_lead_to_written(text) else "unclear"

@@ -299,6 +299,10 @@ def _past_unwritten(lines: Sequence[Line], first: int) -> int:
     is_item = markdown.item(lead) is not None
     if not file_lists.rules_out(lead.text) or task_fields.lists_no_change(lead.text):
         return first
+    # A sentence right below the label is an aside. Or else the task would have no files.
+    is_first = first > 0 and label_of(lines[first - 1].text) and _ends_in_colon(lines[first - 1])
+    if is_first and lead.text.rstrip().endswith(".") and not file_lists.introduces(lead.text):
+        return first
     # Words beside a file are about that file, and not about the list below it.
     names_file = paths.tokens(lead.text) or written(_words(lead).text)
     if names_file and (is_item or not _ends_in_colon(lead)):
@@ -352,6 +356,8 @@ def _files_from(lines: Sequence[Line], first: int, is_empty: bool) -> Iterator[L
             return
         if not markdown.item(line) and _is_remark_in_list(lines, at):
             continue  # "Do not change the API." may be about the file above or those below
+        if file_lists.is_background(words.text) and not is_empty:
+            return
         resume = _past_unwritten(lines, at)
         if resume > at:
             continue
