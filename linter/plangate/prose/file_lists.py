@@ -13,7 +13,7 @@ _LEAVES_ALONE = r"""(?xi) \b (?:
   | ^\W*+ (?: read | see | look | consult ) [ ]"""
 # These must be all of a label, since "Input form:" and "API reference:" are work.
 _LABEL_OF = r"""(?xi) \W*+ (?: files[ ] )? (?: (?: to | for | also ) [ ] )? (?: {} )
-    (?: [ ] (?: files | code | tests | only | by | on ) )*+ \W*+ $"""
+    (?> (?: [ ] (?: files | code | tests | only | by | on ) )* ) \W*+ $"""
 _ONLY_READ = _LABEL_OF.format(
     "never|read|reading|references?|see|inspect|keep|avoid|ignored?|excluded?|protected|frozen"
 )
@@ -31,7 +31,7 @@ _OTHER_FIELD = r"""(?xi) \W*+ (?: (?: test | execution | implementation ) [ ] )?
     approach | goal | notes? | steps? | run | expected | patterns? | scenarios? | requirements?
   | interfaces | prerequisites | commands? | risks? | spec | design | example ) \b"""
 # "Database:", "**Admin pages**" or "### Frontend". A full stop would make it a sentence.
-_LABEL = r"[^\w`]*+\w[\w/&+'’-]*+(?:,? [\w/&+'’-]++){0,3}+[*_ ]*+(?:\([^()]*+\))?[*_:： ]*+"
+_LABEL = r"[^\w`]*+\w[\w/&+'’-]*+(?>(?:,? [\w/&+'’-]++){0,3})[*_ ]*+(?:\([^()]*+\))?[*_:： ]*+"
 _INTRODUCES = r"(?i)[:：][*_\s]*+$|\b(?:these|following|below)\b"
 
 

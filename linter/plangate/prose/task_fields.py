@@ -48,7 +48,7 @@ _READ_NOTE = r"""(?:
 _UNTOUCHED = rf"(?xi) (?:`|[ ]*\|) \W* {_READ_NOTE} | [ ][(—–-][ ]? {_READ_NOTE} (?![ ]?\w)"
 # "Do not modify: `a.py`", up to the end of its clause
 _FORBIDDEN = rf"""(?xi) ^\W*+ (?: do[ ]? | must[ ] | (?=never) ) {file_lists.FORBIDS}
-    (?: (?! ; | \.[ ] | ,[ ](?:but|only)\b ) . )*+"""
+    (?> (?: (?! ; | \.[ ] | ,[ ](?:but|only)\b ) . )* )"""
 # The "Frontend:" or "Update" before an entry's files
 _LEAD = r"(?i)[^\w`]*+(?:\w[\w -]{0,40}+[*_]*+:[*_]*+|create|modify|update|edit|delete) ++"
 _WRITES = r"""(?xi)  # "Read and modify: ", or "(also update "
