@@ -28,10 +28,14 @@ _SPELLINGS = (
     (rf"(?<=\d){_OF_ALL}(?= (?:journeys )?(?:were )?(?:failed|skipped|blocked))", ""),  # 0/4 failed
     (r"\bjourney \d+(?:/\d+)?(?= passed)", "journey"),  # Journey 1 passed
     (r"(passed, \d+) (?:errors?|failing)(?=$|[,.]| in \d)", r"\1 failed"),  # 4 passed, 1 error
+    (r"(passed: \d+[\s,;|]+)errors?(?=: \d)", r"\1failed"),  # Passed: 4, Errors: 1
 )
-_LABELLED_TALLY = rf"""(?x)  # Playwright: 3/4 passed
+_LABELLED_TALLY = rf"""(?x)
     (?! first | initial | original | baseline | (?:attempt|run|try)\ \d )  # not of an earlier run
-    (?: [\w ]{{1,30}}: | in\ total,? ) \ \d+{_OF_ALL} \ (?:\w+\ )? passed"""
+    (?: [\w ]{{1,30}}: | in\ total,? ) \ \d+{_OF_ALL} \ (?:\w+\ )? passed  # Playwright: 3/4 passed
+  | \W* (?: (?:final|overall)\ )? (?: results? | score | tally | summary | overall )
+    [\s:=|—–-]+ \d+{_OF_ALL} \W* $  # Result: 3/4"""
+_COUNTS_ERRORS = r"\W*(?:total )?errors[\s:=|]+[1-9]\d*\W*"  # Errors: 1
 
 
 def read(text: str, journeys: int, is_in_journey: bool, may_fail: bool) -> Stated | None:
@@ -60,12 +64,14 @@ def read(text: str, journeys: int, is_in_journey: bool, may_fail: bool) -> State
     found = [_result_of_count(word, number, journeys) for word, number in counts]
     if measures.has_short_tally(line) and re.search(r"pass|total|journey|rate|compl", line):
         found.append("FAIL" if re.search(r"pass|total|success", line) else "CONDITIONAL")
-    elif measures.counts_too_few_checks(text) or _has_short_labelled_tally(text):
+    elif _counts_a_shortfall(text):
         found.append("CONDITIONAL")
     return worst(filter(None, found)) if any(found) else None
 
 
-def _has_short_labelled_tally(text: str) -> bool:
+def _counts_a_shortfall(text: str) -> bool:
+    if measures.counts_too_few_checks(text) or re.fullmatch(_COUNTS_ERRORS, text):
+        return True
     tally = re.match(_LABELLED_TALLY, text)
     return bool(tally and measures.has_short_tally(tally[0]))
 
