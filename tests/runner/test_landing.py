@@ -260,3 +260,12 @@ def test_a_project_check_that_has_come_to_skip_every_test_is_no_pass(project):
     project.task("a")
     configure(project, verify="test -e src && echo 3 skipped in 0.1s || echo 3 passed in 0.1s")
     assert verdict(run(project)) != "PASS"
+
+
+@pytest.mark.parametrize("verify", ["test ! -e src/a.py\ntrue", "[[ ! -e src/a.py ]] || echo FAIL"])
+def test_every_step_of_the_projects_check_counts(project, verify):
+    project.task("a")
+    configure(project, verify=verify)
+    result = run(project)
+    assert (verdict(result), status(project, "a")) == ("FAIL", "failed")
+    assert "the project's verify" in summary(result)

@@ -1,4 +1,4 @@
-"""Decides what a check proves, for both a task's `verify` and a platform's command."""
+"""Decides what a check proves, for both a `verify` and a platform's command."""
 
 import os
 import re

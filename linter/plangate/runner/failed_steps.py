@@ -1,4 +1,4 @@
-"""Makes a task's `verify` write down each step that fails, since a shell gives only the last.
+"""Makes a `verify` write down each step that fails, since a shell gives only the last.
 
 The script goes on just as it was written. Stopping would not do: a later step may put the user's
 files back.

@@ -1,7 +1,7 @@
 """Decides which steps of a script must pass, and which ones its author lets fail."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from plangate.prose.commands import says_it_failed
@@ -39,8 +39,8 @@ class Script:
     def __init__(self, text: str, found: Sequence[Pipeline]) -> None:
         self._text = text
         self._found = found
-        self._own_rules = list(self._after_set_plus_e())
-        self._waits = [(step.start, step.end) for step in found if self._is_a_wait(step)]
+        self._own_rules = _offsets(self._after_set_plus_e())
+        self._waits = _offsets((step.start, step.end) for step in found if self._is_a_wait(step))
 
     def steps(self) -> Iterator[tuple[Pipeline, bool]]:
         """Those that the script does not excuse, each with whether it must pass.
@@ -92,7 +92,7 @@ class Script:
     def _must_pass(self, step: Pipeline) -> bool:
         if not step.is_step or step.ending not in (";", ";;", "\n"):
             return False
-        if _is_within(step, self._own_rules):
+        if step.start in self._own_rules:
             return False
         if re.match(r"[\s;]*\}", self._near(step.end)):
             return False  # it gives its status to a group, or to the caller of a function
@@ -109,7 +109,7 @@ class Script:
         if last_stage.startswith("wait "):  # perhaps for a server that was just stopped
             before = re.sub(_OTHER_CODE, "", self._before(step))
             return not re.search(r"(?m)(?:^|[;&|] ?)\s*p?kill ", before)
-        if re.match(r"\w+=", last_stage) and _is_within(step, self._waits):
+        if re.match(r"\w+=", last_stage) and step.start in self._waits:
             return False  # state=$(probe)
         if kept := re.match(_KEEPS_ERROR, last_stage):
             return not self._is_used(kept[1], step)
@@ -167,5 +167,5 @@ class Script:
         return self._text[start : min(end or len(self._text), start + _NEAR)]
 
 
-def _is_within(step: Pipeline, spans: Sequence[Span]) -> bool:
-    return any(start <= step.start < end for start, end in spans)
+def _offsets(spans: Iterable[Span]) -> set[int]:
+    return {offset for start, end in spans for offset in range(start, end)}

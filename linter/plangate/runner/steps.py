@@ -73,7 +73,7 @@ class Steps:
         state: str,
         command: Command,
         where: Workspace | None = None,
-        is_tasks_check: bool = False,
+        is_check: bool = False,
     ) -> Exit:
         """Runs a command in a workspace, or else in the checkout. The board shows `state`."""
         session, node = self._session, self._node
@@ -92,7 +92,7 @@ class Steps:
         timeout, variables = self._context.limits.timeout, self._variables
         self.exit = session.execute(
             node,
-            in_bash(command) if is_tasks_check else command,
+            in_bash(command) if is_check else command,
             self._brief,
             self.log,
             timeout,
@@ -112,11 +112,10 @@ class Steps:
         `self.rewritten`. What it does to the files of earlier landings goes in the journal.
         """
         context, checkout, landing = self._context, self._context.checkout, landing or {}
-        root, is_the_tasks = self._session.root, command == self._node.verify
-        record = f"{root}/{self.path(f'{name}.steps')}" if is_the_tasks else ""
-        watch = checks.Watch(command, root, record=record)
+        root = self._session.root
+        watch = checks.Watch(command, root, record=f"{root}/{self.path(f'{name}.steps')}")
         self.rewritten, began = {}, time.time()
-        exit = self.run(name, state, watch.command, is_tasks_check=is_the_tasks)
+        exit = self.run(name, state, watch.command, is_check=True)
         proof = watch.proof(exit, self.log_file)
         rewrite = rewrites.found(checkout, {path: after for path, (_, after) in landing.items()})
         # With no workspaces, nothing can tell who wrote. Only the task's own files go with it.
@@ -150,7 +149,7 @@ class Steps:
         self._tools = borrowed_venv.lend(checkout, workspace)
         # A script may call pip, which must not point a system or conda install at the workspace.
         self._variables = self._variables | {"PIP_REQUIRE_VIRTUALENV": "1"}
-        self.run(f"{name}-again", state, command, workspace, command == self._node.verify)
+        self.run(f"{name}-again", state, command, workspace, is_check=True)
         return rewrites.repeated(seen, workspace.top, checkout.store)
 
     def set_up(self, workspace: Workspace, change: Change) -> Exit:
