@@ -134,7 +134,9 @@ def test_a_part_that_a_kill_left_in_comes_back_if_the_user_reverts_it(project, f
     lay_out(project, verify=f'[ -e gone.txt ] || [ -e "$OUT/ready" ] || {{ {HANG}; }}')
     kill_a_run(project)
     project.write("app.txt", project.read("app.txt").replace("by the task", "mine"))
-    assert "cannot be undone" in project.run("undo", "a").stderr
+    refused = project.run("undo", "a")
+    assert "cannot be undone" in refused.stderr
+    assert "may have left edits in app.txt" in refused.stdout
     project.write("app.txt", LINES)
     configure(project, "true")
     project.run(*finish)

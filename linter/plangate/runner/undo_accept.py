@@ -29,7 +29,7 @@ def undo(project: Project, plan: Plan, node: Node) -> int:
         unknown = [each.id for each in done if not history.of(each).landed]
         diff, accept = hints.command("diff", node.id), hints.command("accept", node.id)
         help = (
-            "nothing was changed. Undo the later task that changed it, or set your own edit aside;"
+            "undo the later task that changed it, or set your own edit aside;"
             f" or take out by hand what `{diff}` shows"
         )
         with _all_or_nothing(context, node, "cannot be undone", help):
@@ -137,11 +137,13 @@ def _opened(project: Project, plan: Plan, node: Node) -> Iterator[RunContext]:
     with session.opened(project.root, plan, settings.limits(project, options).grace) as opened:
         context = RunContext(opened, project, plan, options)
         with context.checkout.locked():
-            recovery.recover(context)
-            yield context
-            context.warn(Steps(context, node, "review").set_up_checkout())
-    for warning in context.warnings:
-        _say(f"Warning: {warning}")
+            try:
+                recovery.recover(context)
+                yield context
+                context.warn(Steps(context, node, "review").set_up_checkout())
+            finally:  # also after a refusal, since a recovery reports only once
+                for warning in context.warnings:
+                    _say(f"Warning: {warning}")
 
 
 @contextmanager
