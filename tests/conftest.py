@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -12,6 +13,9 @@ NEEDS_POSIX = "needs the links, file names, modes, signals or shell of POSIX"
 def pytest_configure(config):
     # The tests start plangate thousands of times, and each would compile its source again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # Under `nohup`, children would ignore the SIGHUP that a test sends. A handler is not inherited.
+    if os.name == "posix" and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: None)
     config.addinivalue_line("markers", f"posix: {NEEDS_POSIX}, and so is skipped on Windows")
 
 
