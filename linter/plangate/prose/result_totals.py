@@ -28,14 +28,19 @@ _SPELLINGS = (
     (rf"(?<=\d){_OF_ALL}(?= (?:journeys )?(?:were )?(?:failed|skipped|blocked))", ""),  # 0/4 failed
     (r"\bjourney \d+(?:/\d+)?(?= passed)", "journey"),  # Journey 1 passed
     (r"(passed, \d+) (?:errors?|failing)(?=$|[,.]| in \d)", r"\1 failed"),  # 4 passed, 1 error
-    (r"(passed: \d+[\s,;|]+)errors?(?=: \d)", r"\1failed"),  # Passed: 4, Errors: 1
 )
-_LABELLED_TALLY = rf"""(?x)
+_LABELLED_TALLY = rf"""(?x)  # Playwright: 3/4 passed
     (?! first | initial | original | baseline | (?:attempt|run|try)\ \d )  # not of an earlier run
-    (?: [\w ]{{1,30}}: | in\ total,? ) \ \d+{_OF_ALL} \ (?:\w+\ )? passed  # Playwright: 3/4 passed
-  | \W* (?: (?:final|overall)\ )? (?: results? | score | tally | summary | overall )
-    [\s:=|—–-]+ \d+{_OF_ALL} \W* $  # Result: 3/4"""
-_COUNTS_ERRORS = r"\W*(?:total )?errors[\s:=|]+[1-9]\d*\W*"  # Errors: 1
+    (?: [\w ]{{1,30}}: | in\ total,? ) \ \d+{_OF_ALL} \ (?:\w+\ )? passed"""
+_BARE_TALLY = r"""(?x)  # Result: 3/4
+    \W* (?: (?:final|overall|test)\ )? (?: results? | score | tally | summary | overall )
+    [\s:=|—–-]+ (?P<part>\d+) \ ?(?:/|of|out\ of)\ ? (?P<whole>\d+) (?![\w/]) (?P<tests>\ tests)?"""
+# "Tests run: 4, Errors: 1" has only counts. Three digits would be a status code.
+_ONLY_COUNTS = rf"""(?x)
+    (?> (?: [^\w(] | \d++
+          | (?: {_RESULT} | errors? | warnings? | count | total | tests | run | result ) \b )* )
+    (?: $ | \((?!expected) )"""
+_SOME_ERRORS = r"\berror(?:s| count)[\s:=|]+[1-9]\d?\b|(?:^|, )[1-9]\d? errors?\b"
 
 
 def read(text: str, journeys: int, is_in_journey: bool, may_fail: bool) -> Stated | None:
@@ -64,14 +69,19 @@ def read(text: str, journeys: int, is_in_journey: bool, may_fail: bool) -> State
     found = [_result_of_count(word, number, journeys) for word, number in counts]
     if measures.has_short_tally(line) and re.search(r"pass|total|journey|rate|compl", line):
         found.append("FAIL" if re.search(r"pass|total|success", line) else "CONDITIONAL")
-    elif _counts_a_shortfall(text):
+    elif _counts_a_shortfall(text, journeys):
         found.append("CONDITIONAL")
     return worst(filter(None, found)) if any(found) else None
 
 
-def _counts_a_shortfall(text: str) -> bool:
-    if measures.counts_too_few_checks(text) or re.fullmatch(_COUNTS_ERRORS, text):
+def _counts_a_shortfall(text: str, journeys: int) -> bool:
+    if measures.counts_too_few_checks(text):
         return True
+    if re.match(_ONLY_COUNTS, text) and re.search(_SOME_ERRORS, text.partition("(")[0]):
+        return True
+    bare = re.match(_BARE_TALLY, text)
+    if bare and (bare["tests"] or int(bare["whole"]) == journeys):  # and not "Score: 98/100"
+        return int(bare["part"]) < int(bare["whole"])
     tally = re.match(_LABELLED_TALLY, text)
     return bool(tally and measures.has_short_tally(tally[0]))
 
