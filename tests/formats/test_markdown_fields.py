@@ -64,6 +64,10 @@ def test_duty(project, text, duty):
         "\n- `t a`\n\n- `t b`\n\nWrite it.",
         "\n1. `t a`\n   Expected: 3 passed\n2. `t b`",
         " `t a`\nVerify: `t b`\n\n`c.py` is the model.",
+        "\n```bash\nt a\n```\nThen:\n```bash\nt b\n```",
+        " `t a`, `t b`\n\nCommit:\n```bash\ngit commit -m a\n```",
+        " `t a`, `t b`\n\nTests:\n- `tests/test_a.py`",
+        " `t a`, `t b`\n\nThe test to write:\n```\nassert a\n```",
     ],
 )
 def test_every_command_of_a_verify_is_run(project, value):
@@ -83,6 +87,8 @@ def test_every_command_of_a_verify_is_run(project, value):
         " `true`\n```\n3 passed\n```",
         " `true`, `README.md`",
         ' `parse("x") == 3`',
+        "\n- `true`\n\nTests:\n- `pytest -q`",
+        "\n```sh\ntrue\n```\nThen check the types:\n```sh\nmypy .\n```",
         " `grep -c old a.py`\nExpected: 0, no matches, exit 1",
     ],
 )

@@ -145,3 +145,11 @@ def test_only_plain_words_take_a_listed_file_out(project, text):
 )
 def test_a_label_or_a_ban_in_the_list_is_no_unread_entry(project, text):
     assert findings(project, f"## Task 1: Form\nFiles:\n{text}\n") == []
+
+
+@pytest.mark.parametrize(
+    "new, existing", [("New files:", "Existing files:"), ("**New:**", "**Existing:**")]
+)
+def test_existing_files_are_written_if_they_follow_new_ones(project, new, existing):
+    found = scope(project, f"**Files:**\n{new}\n- `a.py`\n\n{existing}\n- `b.py`")
+    assert [path.rstrip("?") for path in found] == ["a.py", "b.py"]

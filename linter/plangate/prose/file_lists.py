@@ -16,8 +16,9 @@ _LABEL_OF = r"""(?xi) \W*+ (?: files[ ] )? (?: (?: to | for | also ) [ ] )? (?: 
     (?> (?: [ ] (?: files | code | tests | only | by | on ) )* ) \W*+ $"""
 _ONLY_READ = _LABEL_OF.format(
     "never|read|reading|references?|see|inspect|keep|avoid|ignored?|excluded?|protected|frozen"
+    "|forbidden"
 )
-# Within a `Files` list, "Existing:" stands against "New:". Below it, it is only background.
+# Within a `Files` list, or after "New:", "Existing:" is work. Elsewhere it is only background.
 _BACKGROUND = _LABEL_OF.format(
     "related|relevant|existing|background|similar|context|follow|uses|used|consumes|review"
     "|check|verify|inputs?|based|imports|requires|depends"
@@ -59,6 +60,14 @@ def rules_out(line: str) -> bool:
 def is_background(line: str) -> bool:
     """Whether a line starts with a label such as "Related:", whose files are likely only read."""
     return bool(re.match(_BACKGROUND, line.partition(":")[0]))
+
+
+def heads_new_files(line: str) -> bool:
+    return bool(re.match(_LABEL_OF.format("new"), line))
+
+
+def heads_existing_files(line: str) -> bool:
+    return bool(re.match(_LABEL_OF.format("existing"), line))
 
 
 def introduces(line: str) -> bool:

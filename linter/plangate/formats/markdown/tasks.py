@@ -341,10 +341,11 @@ def further_files(entry: Entry) -> Iterator[Line]:
     for field in entry.fields:
         if field.name == "files":
             below = bisect_right(entry.lines, field.end, key=lambda line: line.start)
-            yield from _files_from(entry.lines, below, is_empty=not field.values)
+            has_new = any(file_lists.heads_new_files(value.text) for value in field.values)
+            yield from _files_from(entry.lines, below, not field.values, has_new)
 
 
-def _files_from(lines: Sequence[Line], first: int, is_empty: bool) -> Iterator[Line]:
+def _files_from(lines: Sequence[Line], first: int, is_empty: bool, has_new: bool) -> Iterator[Line]:
     """The entries from a line onwards, up to the next field or to prose about something else."""
     prose = 0  # lines in a row
     resume = 0  # past a list of files that are not written
@@ -356,6 +357,9 @@ def _files_from(lines: Sequence[Line], first: int, is_empty: bool) -> Iterator[L
             return
         if not markdown.item(line) and _is_remark_in_list(lines, at):
             continue  # "Do not change the API." may be about the file above or those below
+        if has_new and file_lists.heads_existing_files(words.text):
+            continue
+        has_new = has_new or file_lists.heads_new_files(words.text)
         if file_lists.is_background(words.text) and not is_empty:
             return
         resume = _past_unwritten(lines, at)

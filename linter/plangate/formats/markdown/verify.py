@@ -8,7 +8,8 @@ from plangate.prose import commands, task_fields
 from plangate.syntax.markdown import Line
 
 _CODE = r"""(?xi)  # ", then `ruff check .` passes"
-    (?> (?: [\s,;.&] | (?:and|then|run)\b | [-*+][ ] | \d+[.)][ ] )* ) (?:
+    (?> (?: [\s,;.&] | (?:then|also)(?:[ ]run)?: | (?:and|then|run)\b | [-*+][ ] | \d+[.)][ ] )* )
+    (?:
         ```(?P<shell>(?:ba|z)?sh|shell)? [ \t\r]*+\n (?P<fenced>(?s:.*?)) \n(?P<indent>[ \t]*+)```
       | `(?P<inline>[^`\n]++)` (?:[ ](?: passes | (?:should|must)[ ]pass | exits[ ]0 ))?
     )"""
@@ -17,6 +18,9 @@ _RUN = r"\W*Run\**:\**"
 _MORE = r"""(?x) [ \t.]*+ (?: \S | \r?\n[ \t]*+[a-z(] )  # words on the same line, or wrapped
     | [\s.]*+ (?:```|~~~) (?: \s | console | terminal | \w*sh )  # a fence that may hold commands
 """
+_LEADS_TO_A_CHECK = r"""(?xi) [\s.]*+  # "Tests:" or "Then check the types:"
+    (?= then\b | also\b | (?:\w++[ ]){0,4} (?:test|lint|check|typecheck|build) )
+    (?: \w++[ ]? ){1,8} : [ \t\r]*+\n"""
 _NEXT_ITEM = r"[\s.]*+(?:[-*+] |\d+[.)] )"
 
 
@@ -57,7 +61,16 @@ def _read(text: str, field: Field, end: int) -> tuple[list[str], bool]:
                 return written, False
             at = expected.end()
     has_item = at < field.end and re.compile(_NEXT_ITEM).match(text, at, end)
-    return written, bool(written) and not (has_item or re.compile(_MORE).match(text, at, end))
+    has_more = has_item or re.compile(_MORE).match(text, at, end) or _has_more_checks(text, at, end)
+    return written, bool(written) and not has_more
+
+
+def _has_more_checks(text: str, at: int, end: int) -> bool:
+    lead = re.compile(_LEADS_TO_A_CHECK).match(text, at, end)
+    code = re.compile(_CODE).match(text, lead.end(), end) if lead else None
+    if not code or (code["fenced"] and not code["shell"]):
+        return False
+    return commands.is_command(_script(code))
 
 
 def _last_run(text: str, entry: Entry) -> str:
