@@ -136,6 +136,7 @@ def test_a_part_that_a_kill_left_in_comes_back_if_the_user_reverts_it(project, f
     project.write("app.txt", project.read("app.txt").replace("by the task", "mine"))
     refused = project.run("undo", "a")
     assert "cannot be undone" in refused.stderr
+    assert "Taking back what a command that was cut off wrote for a." in refused.stdout
     assert "may have left edits in app.txt" in refused.stdout
     project.write("app.txt", LINES)
     configure(project, "true")

@@ -137,6 +137,8 @@ def _opened(project: Project, plan: Plan, node: Node) -> Iterator[RunContext]:
     with session.opened(project.root, plan, settings.limits(project, options).grace) as opened:
         context = RunContext(opened, project, plan, options)
         with context.checkout.locked():
+            if cut_off := [name for name, past in context.history.pasts.items() if past.applying]:
+                _say(f"Taking back what a command that was cut off wrote for {join(cut_off)}.")
             try:
                 recovery.recover(context)
                 yield context
