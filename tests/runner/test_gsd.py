@@ -86,8 +86,9 @@ def test_a_file_that_a_failing_check_does_not_put_back_is_named_and_kept(project
     project.write("mine.cfg", "my settings\n")
     verify(project, f"{damage} && false && mv saved mine.cfg")
     configure(project, WORK)
-    assert "failed, and left mine.cfg changed or gone" in run(project).stdout
-    assert "\n-my settings\n" in project.run("diff", "--all").stdout
+    said = run(project).stdout
+    advice = said.partition("failed, and left mine.cfg changed or gone; `")[2].partition("`")[0]
+    assert "\n-my settings\n" in project.run(*advice.split()[1:]).stdout
 
 
 def test_a_check_that_only_deletes_temporary_files_can_verify(project):

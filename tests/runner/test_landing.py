@@ -262,10 +262,34 @@ def test_a_project_check_that_has_come_to_skip_every_test_is_no_pass(project):
     assert verdict(run(project)) != "PASS"
 
 
-@pytest.mark.parametrize("verify", ["test ! -e src/a.py\ntrue", "[[ ! -e src/a.py ]] || echo FAIL"])
+@pytest.mark.parametrize(
+    "verify",
+    [
+        "test ! -e src/a.py\ntrue",
+        "[[ ! -e src/a.py ]] || echo FAIL",
+        ["sh", "-c", "test ! -e src/a.py; echo done"],
+    ],
+)
 def test_every_step_of_the_projects_check_counts(project, verify):
     project.task("a")
     configure(project, verify=verify)
     result = run(project)
     assert (verdict(result), status(project, "a")) == ("FAIL", "failed")
     assert "the project's verify" in summary(result)
+
+
+def test_a_project_check_may_prepare_what_is_missing(project):
+    project.task("a")
+    script = "[ -f .env ] && export A=1\n[ ! -d . ] && mkdir .\nrmdir none\ntrue"
+    configure(project, verify=script)
+    assert verdict(run(project)) == "PASS"
+
+
+@pytest.mark.parametrize("swap", ["mv mine.cfg saved", "cp mine.cfg saved && echo x >mine.cfg"])
+def test_a_project_check_that_fails_with_a_file_moved_is_not_run_again(project, swap):
+    project.write("mine.cfg", "my settings\n")
+    project.task("a")
+    configure(project, verify=f"{swap} && test ! -e src/a.py && mv saved mine.cfg")
+    assert "failed, and left mine.cfg changed or gone" in run(project).stdout
+    assert (status(project, "a"), project.read("saved")) == ("failed", "my settings\n")
+    assert "\n-my settings\n" in project.run("diff", "--all").stdout

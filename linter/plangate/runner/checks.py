@@ -76,9 +76,9 @@ class Watch:
         self, command: Command, folder: str, own: str = "", alone: bool = True, record: str = ""
     ) -> None:
         edited = quiet_runners.with_skips_shown(command)
-        if record and isinstance(edited, str):
+        if record and pipelines.is_script(edited):
             Path(record).unlink(missing_ok=True)
-            watched = _with_every_step_watched(edited, record)
+            watched = _with_every_step_watched(shown(edited), record)
         else:
             watched = pipelines.strict(edited)
         mistake = "" if watched else syntax_error(shown(edited))

@@ -7,7 +7,7 @@ from plangate.journal.history import Change, combined
 from plangate.runner import check_scripts, checks, rewrites, setup
 from plangate.runner.attempt import Attempt
 from plangate.runner.claims import lists_files
-from plangate.runner.process import Command
+from plangate.runner.process import Command, shown
 from plangate.runner.run_context import RunContext
 from plangate.runner.steps import Stopped
 from plangate.runner.task_states import NO_CHECK
@@ -30,6 +30,7 @@ class Landing:
         self._verify_failed_before = False
         self._before = "passed before its change too"  # why else a pass proves nothing
         self._project_failed_before = False
+        self._left_files_moved = False  # by the latest check
         self.landed: Change = {}  # what this attempt has in the checkout now
         self.rewritten: Change = {}  # what the checks have done to the changed files
         self.was_rewritten_before = False  # `verify` edited those files before the landing
@@ -91,10 +92,8 @@ class Landing:
         attempt, steps = self._attempt, self._steps
         doubt, passed = NO_CHECK, False
         if self._node.verify:
-            at_risk = self._at_risk()
             proof = self._check("verify", self._node.verify)
             if proof.result == "failed":
-                self._keep_what_is_missing(at_risk)
                 raise self._failure(f"verify {proof.reason}")
             passed = proof.result == "passed"
             doubt = f"verify {self._before if passed else proof.reason}"
@@ -113,26 +112,27 @@ class Landing:
                 raise steps.fail(f"the worker changed none of the task's files, and {doubt}")
             attempt.notes.append("it changed nothing, and was taken for a step that only checks")
 
-    def _at_risk(self) -> Snapshot:
-        """The user's files that `verify` moves by name, as they are now."""
+    def _at_risk(self, command: Command) -> Snapshot:
+        """The user's files that a check moves by name, as they are now."""
         checkout = self._context.checkout
-        names = check_scripts.moved(self._node.verify)
+        names = check_scripts.moved(shown(command))
         paths = {posixpath.normpath(checkout.selection.prefix + name) for name in names}
         inside = [path for path in paths if not path.startswith(("/", "../"))]
         files = [path for path in inside if os.path.isfile(f"{checkout.top}/{path}")]
         return {path: checkout.current(path) for path in files if path not in self._attempt.change}
 
-    def _keep_what_is_missing(self, at_risk: Snapshot) -> None:
+    def _keep_what_is_missing(self, at_risk: Snapshot, proof: checks.Proof) -> None:
         """A failing check may stop between moving a file away and putting it back."""
         context = self._context
         left = difference(at_risk, {path: context.checkout.current(path) for path in at_risk})
-        if left:
+        self._left_files_moved = bool(left) and proof.result == "failed"
+        if self._left_files_moved:
             result_text = context.history.of(self._node).result_text
             context.record("kept", self._node, aside=left, account=result_text)
-            names, see = context.checkout.named(left, 4), context.hints.command("diff", "--all")
+            names, see = context.checkout.named(left, 4), context.hints.command("diff")
             context.warn(
-                f"the verify of {self._node.id} failed, and left {names} changed or gone;"
-                f" `{see}` shows what was there"
+                f"a check of {self._node.id} failed, and left {names} changed or gone;"
+                f" `{see} --all` shows what was there"
             )
 
     def _verify_project(self) -> None:
@@ -154,6 +154,8 @@ class Landing:
         """Whether the project's check fails without the change too. If so, the change stays in."""
         if self._attempt.workspace is None:
             return self._project_failed_before
+        if self._left_files_moved:  # a second run would overwrite its backup, or fail for that
+            return False
         self._take_out()
         if self.landed or not self._project_fails_before():
             return False
@@ -188,12 +190,18 @@ class Landing:
         """Runs a check with the change in the checkout, and notes how it rewrites the change."""
         change = self.landed if self._attempt.workspace else self._attempt.change
         try:
-            return self._steps.check(name, "verifying", command, combined([change, self.rewritten]))
+            return self._check_with_care(name, command, combined([change, self.rewritten]))
         finally:  # also if it is interrupted
             self.rewritten = combined([self.rewritten, self._steps.rewritten])
 
+    def _check_with_care(self, name: str, command: Command, change: Change) -> checks.Proof:
+        at_risk = self._at_risk(command)
+        proof = self._steps.check(name, "verifying", command, change)
+        self._keep_what_is_missing(at_risk, proof)
+        return proof
+
     def _project_fails_before(self) -> bool:
-        proof = self._steps.check("project-before", "verifying", self._context.commands.verify)
+        proof = self._check_with_care("project-before", self._context.commands.verify, {})
         return proof.result == "failed"
 
     def _failure(self, reason: str) -> Stopped:

@@ -42,11 +42,14 @@ Edit = tuple[int, int, str]
 
 
 def strict(command: Command) -> Command:
-    if not isinstance(command, str):
-        if re.fullmatch(_SHELL, " ".join(command[:-1])):
-            return [*command[:-1], _strict(command[-1])]
-        return command
-    return _strict(command)
+    if isinstance(command, str):
+        return _strict(command)
+    return [*command[:-1], _strict(command[-1])] if is_script(command) else command
+
+
+def is_script(command: Command) -> bool:
+    """Whether a shell reads it: text, or a list such as `["sh", "-c", "a; b"]`."""
+    return isinstance(command, str) or bool(re.fullmatch(_SHELL, " ".join(command[:-1])))
 
 
 def _strict(text: str) -> str:
@@ -63,8 +66,8 @@ def rewritten(text: str, edits_of: Callable[[str, list[Pipeline]], Iterable[Edit
     counted = [each for each in found if not re.compile(_IS_ALLOWED).match(text, each.end)]
     for stage in (stage for each in counted for stage in each.stages):
         start, end = stage[-1]
-        is_script = re.fullmatch(_SHELL, text[stage[0][0] : start].strip())
-        if is_script and re.fullmatch(_LITERAL, text[start:end]):
+        is_shell = re.fullmatch(_SHELL, text[stage[0][0] : start].strip())
+        if is_shell and re.fullmatch(_LITERAL, text[start:end]):
             inner = "".join(shlex.split(text[start:end]))
             with suppress(ValueError):
                 if (new := rewritten(inner, edits_of)) != inner:

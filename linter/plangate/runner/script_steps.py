@@ -20,9 +20,10 @@ _DECISION = rf"""(?xs) (?: [({{] (?:.*[;\n])? \s* )?  # also as the last step of
       | (?: fail | die | error | warn ) (?:[ ].*)? | echo [ ] \W* (?: WARN | (?i:warning:) ) .*
       | \w+= (?: \w* | "(?:[^"$`]|\$\w)*" | \$\(\(.*\)\) ) | {_INCREMENT}  # bad=1 or n=$((n + 1))
     ) [\s;)}}]*"""
-_CLEANS_UP = r"(?:xargs (?:-\S+ )*)?(?:rm|p?kill|killall)(?! -0)(?!\S)"
+_CLEANS_UP = r"(?:xargs (?:-\S+ )*)?(?:rm|rmdir|p?kill|killall)(?! -0)(?!\S)"
 _CLEANS_UP_IF = r"""(?x)  # [ -d build ] && rm -r build
     (?: \[\[? | test ) \ -\w\ "? ([^\s"]+) [^&|]* && \ (?:rm|kill) \  [^&|]* \1 [^&|]*"""
+_PREPARES_IF = r"(?:\[\[?|test) [^&|]*&& (?:export|mkdir) [^&]*"  # [ ! -d out ] && mkdir out
 _KEEPS_HITS = r"""(?s)\w+="?(?:\$\(|`)(?:.*\|)?\s*(?:git )?(?:[ef]?grep|rg)\s"""  # n=$(grep a b)
 _KEEPS_ERROR = r"""(?s)(\w+)="?(?:\$\(|`).*2>&1"""
 _KEEPS_STATUS = r"""(\w+)="?\$\?"?"""
@@ -101,7 +102,8 @@ class Script:
             whole = self._near(step.list_start, step.end)
             if whole.count("&&") == 1 and self.announces_failure(step):
                 return False  # all is well if `grep -q TODO a && echo FAIL` finds nothing
-            return not (re.fullmatch(_DECISION, last_stage) or re.fullmatch(_CLEANS_UP_IF, whole))
+            is_optional = re.fullmatch(_CLEANS_UP_IF, whole) or re.fullmatch(_PREPARES_IF, whole)
+            return not (is_optional or re.fullmatch(_DECISION, last_stage))
         if len(step.stages) == 1 and self._first_word(step) in _BLOCKS and step.operator != "!":
             return False  # its own steps count
         if re.match(f"{_CLEANS_UP}|{_INCREMENT}", last_stage) or re.match(_KEEPS_HITS, last_stage):
