@@ -150,6 +150,7 @@ def test_a_label_or_a_ban_in_the_list_is_no_unread_entry(project, text):
 @pytest.mark.parametrize(
     "new, existing", [("New files:", "Existing files:"), ("**New:**", "**Existing:**")]
 )
-def test_existing_files_are_written_if_they_follow_new_ones(project, new, existing):
-    found = scope(project, f"**Files:**\n{new}\n- `a.py`\n\n{existing}\n- `b.py`")
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_existing_files_are_written_if_they_follow_new_ones(project, new, existing, gap):
+    found = scope(project, f"**Files:**{gap}{new}\n- `a.py`\n\n{existing}\n- `b.py`")
     assert [path.rstrip("?") for path in found] == ["a.py", "b.py"]

@@ -341,7 +341,8 @@ def further_files(entry: Entry) -> Iterator[Line]:
     for field in entry.fields:
         if field.name == "files":
             below = bisect_right(entry.lines, field.end, key=lambda line: line.start)
-            has_new = any(file_lists.heads_new_files(value.text) for value in field.values)
+            listed = [field.label, *field.values]
+            has_new = any(file_lists.heads_new_files(line.text) for line in listed)
             yield from _files_from(entry.lines, below, not field.values, has_new)
 
 
