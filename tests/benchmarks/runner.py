@@ -10,6 +10,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from tests.support import PLANGATE, Workspace
@@ -72,9 +73,17 @@ def timed(contender, tasks: int, files: int) -> float:
     return seconds
 
 
+def timed_orchestra() -> float:
+    """Its workers sometimes fail as they add their worktrees. Only a whole run is timed."""
+    for _ in range(9):
+        with suppress(subprocess.CalledProcessError):
+            return timed(for_orchestra, 20, 500)
+    return timed(for_orchestra, 20, 500)
+
+
 def peer(rounds: int) -> None:
     """The contenders take turns, so that load on the machine meets them alike."""
-    pairs = [(timed(for_plangate, 20, 500), timed(for_orchestra, 20, 500)) for _ in range(rounds)]
+    pairs = [(timed(for_plangate, 20, 500), timed_orchestra()) for _ in range(rounds)]
     ours, theirs = map(statistics.median, zip(*pairs, strict=True))
     print(f"20 tasks in 500 files: {ours:.2f} s; parallel-orchestra {theirs:.2f} s")
     print(f"speed over parallel-orchestra: {theirs / ours:.1f}x")
