@@ -22,6 +22,8 @@ _GONE = (psutil.Error, ProcessLookupError, PermissionError)
 _KILL_WAIT = 5.0  # seconds; even KILL cannot end a process that is stuck in the kernel
 _COMMANDS = 2**24  # how many commands of one run can have a limit of their own
 _MARKING = Lock()
+# A Python that was built for an old C library, as some of conda's are, cannot read the limit.
+_HAS_LIMITS = sys.platform == "linux" and hasattr(psutil.Process, "rlimit")
 
 
 @contextmanager
@@ -31,7 +33,7 @@ def marking(mark: str) -> Iterator[None]:
     Our own process has the limit during the block, and the child inherits it. Setting it in the
     child would make each start four times as slow.
     """
-    if sys.platform != "linux":
+    if not _HAS_LIMITS:
         yield
         return
     with _MARKING, ExitStack() as restoring:
@@ -139,7 +141,7 @@ def _has_mark(process: psutil.Process, mark: str) -> bool:
     if process.environ().get(MARK, "").startswith(mark):
         return True
     # A git of our own has the limit too, if another thread started it during `marking`.
-    if sys.platform != "linux" or process.ppid() == os.getpid():
+    if not _HAS_LIMITS or process.ppid() == os.getpid():
         return False
     soft, _ = process.rlimit(psutil.RLIMIT_LOCKS)
     return soft in _limits(mark)
