@@ -180,7 +180,10 @@ def test_a_quick_workers_detached_child_cannot_write_into_the_next_change(projec
     assert sorted(files(project)) == ["src/a.py", "src/b.py"]
 
 
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows others' limits")
+needs_limits = pytest.mark.skipif(
+    sys.platform != "linux" or not hasattr(psutil.Process, "rlimit"),
+    reason="needs Linux, and a Python that can read a process's limits",
+)
 
 
 def hide(name):
@@ -193,7 +196,7 @@ def is_alive(name):
     return f"grep -qs '^State:.[^Z]' /proc/$(cat $OUT/{name})/status"
 
 
-@linux_only
+@needs_limits
 def test_a_child_that_detaches_and_clears_its_environment_ends_with_its_command(project):
     project.task("a", verify=f"{hide('of-check')}; ! {is_alive('of-worker')}")
     configure(project, f"{WORK}; {hide('of-worker')}", verify=f"! {is_alive('of-check')}")
@@ -201,7 +204,7 @@ def test_a_child_that_detaches_and_clears_its_environment_ends_with_its_command(
     assert processes_in(project) == []
 
 
-@linux_only
+@needs_limits
 def test_such_a_child_of_another_worker_goes_on(project):
     project.task("a")
     project.task("b")
@@ -210,7 +213,7 @@ def test_such_a_child_of_another_worker_goes_on(project):
     assert verdict(run(project, mode="parallel")) == "PASS"
 
 
-@linux_only
+@needs_limits
 def test_such_a_child_of_a_killed_run_is_ended_by_the_next(project):
     project.task("a")
     configure(project, f"{hide('child')}; {say('ready')}; sleep 600")
